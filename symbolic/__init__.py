@@ -1,0 +1,2 @@
+from symbolic.expr.errors import InputError
+from symbolic.notation.reader import read

@@ -1,0 +1,109 @@
+"""The tidying that a person does without comment: 1*x is x, and (i + 2) - 2 is i.
+
+Nothing here is trusted. The order of terms is kept, and powers such as 2^18 stay as they are.
+"""
+
+from flint import fmpq
+
+from symbolic.expr import tree
+from symbolic.expr.evaluate import rational
+from symbolic.expr.tree import ONE, ZERO, Expr, lift
+
+
+def tidy(e: Expr) -> Expr:
+    if isinstance(e, tree.Poly):
+        e = e.written()
+    e = e.map(tidy)
+    match e:
+        case tree.Add():
+            return _sum(e)
+        case tree.Mul() | tree.Div() | tree.Neg():
+            scale, above, below = split(e)
+            if len(above) == 1 and not below and scale == -1 and isinstance(above[0], tree.Add):
+                return _sum(e)
+            return joined(scale, above, below)
+        case tree.Pow(base, exponent):
+            if exponent == ZERO or base == ONE:
+                return ONE
+            return base if exponent == ONE else e
+    return e
+
+
+def split(e: Expr) -> tuple[fmpq, list[Expr], list[Expr]]:
+    """A product as its literal number, its other factors, and its divisors."""
+    match e:
+        case tree.Num(_, 0):
+            return e.value, [], []
+        case tree.Neg(arg):
+            scale, above, below = split(arg)
+            return -scale, above, below
+        case tree.Mul(factors):
+            scale, above, below = fmpq(1), [], []
+            for s, a, b in map(split, factors):
+                scale, above, below = scale * s, above + a, below + b
+            return scale, above, below
+        case tree.Div(top, bottom):
+            (s, a, b), (t, c, d) = split(top), split(bottom)
+            if t:
+                return s / t, a + d, b + c
+    return fmpq(1), [e], []
+
+
+def joined(scale: fmpq, above: list[Expr], below: list[Expr]) -> Expr:
+    if not scale:
+        return ZERO
+    above, below = list(above), list(below)
+    for factor in list(below):
+        if factor in above:
+            above.remove(factor)
+            below.remove(factor)
+    sums = [factor for factor in above if isinstance(factor, tree.Ranged)]
+    top = tree.product([lift(abs(scale.p)), *(f for f in above if f not in sums)])
+    bottom = tree.product([lift(scale.q), *below])
+    size = tree.product([*(tree.factors_of(top) if bottom == ONE else [top / bottom]), *sums])
+    return -size if scale < 0 else size
+
+
+def _is_linear(e: Expr) -> bool:
+    return all(
+        isinstance(node, tree.Add | tree.Neg | tree.Num | tree.Sym)
+        or (isinstance(node, tree.Mul) and not node.factors[0].free and len(node.factors) == 2)
+        for node in e.walk()
+    )
+
+
+def _sum(e: Expr) -> Expr:
+    found: dict[tuple[tuple[Expr, ...], tuple[Expr, ...]], fmpq] = {}
+
+    def collect(term: Expr, weight: fmpq) -> None:
+        scale, above, below = split(term)
+        inner = above[0] if len(above) == 1 and not below else None
+        if isinstance(inner, tree.Add) and (abs(scale) == 1 or _is_linear(inner)):
+            for each in inner.terms:
+                collect(each, weight * scale)
+        else:
+            key = tuple(above), tuple(below)
+            found[key] = found.get(key, fmpq(0)) + weight * scale
+
+    collect(e, fmpq(1))
+    terms = [joined(scale, list(a), list(b)) for (a, b), scale in found.items() if scale]
+    if terms and isinstance(terms[0], tree.Neg):  # prefer n - k to -k + n
+        first = next((term for term in terms if not isinstance(term, tree.Neg)), terms[0])
+        terms.insert(0, terms.pop(terms.index(first)))
+    return tree.total(terms)
+
+
+def computed(e: Expr, most: int = 10**9) -> Expr:
+    """Tidied, with every part that has no letters and a short value worked out."""
+
+    def work(e: Expr) -> Expr:
+        number = rational(e, terms=500)
+        if number is not None and max(abs(number.p), number.q) <= most:
+            return lift(number)
+        e = e.map(work)
+        if isinstance(e, tree.Call) and e.name == "binomial":
+            n, k = e.args
+            return ONE if k in (ZERO, n) else n if k == ONE else e
+        return e
+
+    return tidy(work(tidy(e)))

@@ -1,0 +1,1 @@
+"""The trusted part: it checks certificates and counterexamples, and alone makes verdicts."""

@@ -1,0 +1,69 @@
+"""A claim, and the conditions that may be added to it so that it is defined."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from symbolic.expr import tree
+from symbolic.expr.evaluate import integer
+from symbolic.expr.functions import is_odd_root
+from symbolic.expr.tree import Expr
+from symbolic.kernel.domain import Domain, Fact
+
+
+@dataclass(frozen=True)
+class Claim:
+    """At every point of the domain both sides are defined, and `left op right`."""
+
+    left: Expr
+    op: str
+    right: Expr
+    domain: Domain
+
+    @property
+    def fact(self) -> Fact:
+        return Fact.of(tree.bare(self.left), self.op, tree.bare(self.right))
+
+    @property
+    def statement(self) -> tree.Rel:
+        return tree.relation(self.left, self.op, self.right)
+
+
+class Condition(NamedTuple):
+    """A fact, for every index of the ranges if there are any."""
+
+    fact: Fact
+    ranges: tuple[tree.Ranged, ...] = ()
+
+
+def possible_conditions(e: Expr, ranges: tuple[tree.Ranged, ...] = ()) -> Iterator[Condition]:
+    """What each written denominator, root and logarithm needs, innermost first."""
+    if isinstance(e, tree.Limit | tree.Integral):
+        return
+    for i, child in enumerate(e.children):
+        inside = isinstance(e, tree.Ranged) and i == 0
+        yield from possible_conditions(child, (*ranges, e) if inside else ranges)  # type: ignore[arg-type]
+    for fact in _needs(e):
+        moving = any(each.var in fact.expr.free for each in ranges)
+        if not moving or fact.op == "!=":
+            yield Condition(fact, ranges if moving else ())
+
+
+def _needs(e: Expr) -> Iterator[Fact]:
+    match e:
+        case tree.Div(_, bottom):
+            yield Fact(bottom, "!=")
+        case tree.Pow(base, exponent) if integer(exponent) is not None:
+            yield from [Fact(base, "!=")] if (integer(exponent) or 0) < 0 else []
+        case tree.Pow(base, _):
+            yield from (Fact(base, ">="), Fact(base, "!="))
+        case tree.Call("sqrt", (x,)):
+            yield Fact(x, ">=")
+        case tree.Call("root", (x, _)) if not is_odd_root(e):
+            yield Fact(x, ">=")
+        case tree.Call("log", (x, *base)):
+            yield Fact(x, ">")
+            for b in base:
+                yield from (Fact(b, ">"), Fact.of(b, "!=", 1))
+        case tree.Call("tan", (x,)):
+            yield Fact(tree.call("cos", x), "!=")

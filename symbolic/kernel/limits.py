@@ -1,0 +1,191 @@
+"""Limits, from Taylor's theorem: truncated series in a small t > 0 with exact coefficients."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import reduce
+
+from symbolic.expr import tree
+from symbolic.expr.functions import unfolded
+from symbolic.expr.tree import INFINITY, Expr
+from symbolic.kernel import elementary, special
+from symbolic.kernel.algebra import Algebra, run
+from symbolic.kernel.defined import defined
+from symbolic.kernel.domain import Domain, Rejected, require
+from symbolic.kernel.growth import decays
+from symbolic.kernel.ratio import Ratio
+
+SEQUENCE_LETTERS = frozenset("ijklmnMN")  # these tend to infinity through the integers
+
+
+@dataclass(frozen=True)
+class _Series:
+    """t^order (c_0 + c_1 t + ... + O(t^len(terms)))"""
+
+    order: Ratio
+    terms: list[Ratio]
+
+
+class _Expansion:
+    def __init__(self, alg: Algebra, e: tree.Limit, direction: int, length: int) -> None:
+        self.alg, self.var, self.length = alg, e.var, length
+        roots = any(call.name == "sqrt" for call in e.body.find(tree.Call))
+        step = alg.number(2 if roots else 1)
+        if e.to == INFINITY:
+            self.variable = _Series(-step, self.constant(alg.one).terms)
+        else:
+            offset = _Series(step, self.constant(alg.number(direction)).terms)
+            self.variable = self.add(self.of(e.to, constant=True), offset)
+
+    def constant(self, value: Ratio) -> _Series:
+        return self.trim(self.alg.zero, [value] + [self.alg.zero] * (self.length - 1))
+
+    def trim(self, order: Ratio, terms: list[Ratio]) -> _Series:
+        while terms and self.alg.is_zero(terms[0]):
+            order, terms = order + 1, terms[1:]
+        return _Series(order, terms)
+
+    def padded(self, s: _Series, order: Ratio) -> list[Ratio]:
+        gap = (s.order - order).constant()
+        if gap is None or gap.q != 1 or not 0 <= gap <= 1000:
+            raise Rejected("a limit has no series in whole powers")
+        return [self.alg.zero] * int(gap) + s.terms
+
+    def add(self, a: _Series, b: _Series) -> _Series:
+        order = a.order if self.alg.holds(b.order - a.order, ">=") else b.order
+        pairs = zip(self.padded(a, order), self.padded(b, order), strict=False)
+        return self.trim(order, [x + y for x, y in pairs])
+
+    def times(self, a: _Series, b: _Series) -> _Series:
+        terms = [
+            sum((a.terms[i] * b.terms[n - i] for i in range(n + 1)), self.alg.zero)
+            for n in range(min(len(a.terms), len(b.terms)))
+        ]
+        return self.trim(a.order + b.order, terms)
+
+    def taylor(self, s: _Series, coefficient: Callable[[Ratio, int], Ratio]) -> _Series:
+        """f(s), where coefficient(c, j) is the j-th Taylor coefficient of f at c."""
+        terms = self.padded(s, self.alg.zero)[: self.length]
+        if not terms:
+            raise Rejected("a limit needs more terms")
+        small = self.trim(self.alg.zero, [self.alg.zero, *terms[1:]])
+        result = _Series(self.alg.zero, [])  # O(1): the remainder, before its factors of `small`
+        for j in reversed(range(len(terms))):
+            result = self.add(self.times(result, small), self.constant(coefficient(terms[0], j)))
+        return result
+
+    def power(self, s: _Series, e: Ratio) -> _Series:
+        alg, n = self.alg, e.constant()
+        if n is not None and n.q == 1 and 0 <= n <= 12:
+            return reduce(self.times, [s] * int(n), self.constant(alg.one))
+        sign = "!=" if alg.is_integer(e) else ">"
+        require(s.terms and alg.holds(s.terms[0], sign), "a base keeps its sign near the limit")
+
+        def coefficient(c: Ratio, j: int) -> Ratio:
+            falling = math.prod((e - i for i in range(j)), start=alg.one)
+            return elementary.power(alg, c, e - j) * falling / math.factorial(j)
+
+        unit = self.taylor(_Series(alg.zero, s.terms), coefficient)
+        return _Series(unit.order + s.order * e, unit.terms)
+
+    def _log(self, c: Ratio, j: int) -> Ratio:
+        require(self.alg.holds(c, ">"), "a logarithm has a positive limit")
+        return -((-c) ** -j) / j if j else elementary.logarithm(self.alg, c)
+
+    def _exp(self, c: Ratio, j: int) -> Ratio:
+        return elementary.power(self.alg, self.alg.new(elementary.E), c) / math.factorial(j)
+
+    def _sin(self, c: Ratio, j: int) -> Ratio:
+        cos, sin = elementary.cosine_and_sine(self.alg, c)
+        return (sin, cos, -sin, -cos)[j % 4] / math.factorial(j)
+
+    def of(self, e: Expr, constant: bool = False) -> _Series:
+        alg = self.alg
+        if constant or self.var not in e.free:
+            defined(e, alg.domain)
+            return self.constant(alg.of(e))
+        match e:
+            case tree.Sym():
+                return self.variable
+            case tree.Add(parts) | tree.Mul(parts):
+                return reduce(self.add if isinstance(e, tree.Add) else self.times, map(self.of, parts))
+            case tree.Neg(arg):
+                return self.times(self.constant(-alg.one), self.of(arg))
+            case tree.Div(top, bottom):
+                return self.times(self.of(top), self.power(self.of(bottom), -alg.one))
+            case tree.Poly():
+                return self.of(e.written())
+            case tree.Pow(base, exponent) if self.var in exponent.free:
+                return self.of(tree.call("exp", exponent * tree.call("log", base)))
+            case tree.Pow(base, exponent):
+                defined(exponent, alg.domain)
+                return self.power(self.of(base), alg.of(exponent))
+            case tree.Call() if (definition := unfolded(e)) is not None:
+                return self.of(definition)
+            case tree.Call("exp" | "log" | "sin" as name, (x,)):
+                return self.taylor(self.of(x), getattr(self, f"_{name}"))
+            case tree.Call("cos", (x,)):
+                return self.of(tree.call("sin", x + tree.PI / 2))
+            case tree.Call("binomial", (u, v)) if self.var not in v.free and defined(v, alg.domain):
+                top, k = self.of(u), alg.of(v)
+                if alg.is_integer(k) and alg.holds(k, ">=") and alg.holds(-top.order - 1, ">="):
+                    lead = self.times(self.power(top, k), self.constant(special.rho(alg, k)))
+                    return _Series(lead.order, lead.terms[:1])  # u^k/k! (1 + O(1/u))
+        raise Rejected(f"no rule expands {e}")
+
+    def limit(self, e: Expr) -> Ratio:
+        s = self.of(e)
+        if self.alg.holds(s.order, ">"):
+            return self.alg.zero
+        require(s.terms and not s.order, "a limit is finite")
+        return s.terms[0]
+
+
+def _by_series(e: tree.Limit, domain: Domain, length: int) -> Expr:
+    def task(alg: Algebra) -> Expr:
+        directions = (1,) if e.to == INFINITY else {"+": (1,), "-": (-1,), "": (1, -1)}[e.side]
+        values = [_Expansion(alg, e, each, length).limit(e.body) for each in directions]
+        require(alg.is_zero(values[0] - values[-1]), "a limit is the same from both sides")
+        return alg.expr(values[0])
+
+    return run(domain, task)
+
+
+def _by_growth(e: tree.Limit, domain: Domain) -> Expr:
+    integer = e.var in SEQUENCE_LETTERS
+    n, far = domain.eventually(e.var, integer)
+    defined(e.at(n), far)
+    if e.to == INFINITY and decays(e.body, e.var, domain, summable=False, integer=integer):
+        return tree.ZERO
+    raise Rejected("no rule finds this limit")
+
+
+def _by_parts(e: tree.Limit, domain: Domain) -> Expr:
+    """The limit of a sum is the sum of the limits, and so on; and partial sums tend to a series."""
+    body = e.body
+    if isinstance(body, tree.Add | tree.Neg | tree.Mul | tree.Div):
+        return body.map(lambda part: limit(tree.Limit(part, e.var, e.to, e.side), domain))
+    if isinstance(body, tree.Sum) and e.to == INFINITY and e.var in SEQUENCE_LETTERS:
+        series = tree.Sum(body.body, body.var, body.low, INFINITY)
+        if body.high == tree.Sym(e.var) and e.var not in series.free:
+            return series
+    raise Rejected("no rule finds this limit")
+
+
+def limit(e: tree.Limit, domain: Domain) -> Expr:
+    """An expression that equals the limit wherever the expression is defined."""
+    if e.var not in e.body.free:
+        return e.body
+    if e.to == -INFINITY:
+        return limit(tree.Limit(e.at(-tree.Sym(e.var)), e.var, INFINITY), domain)
+    methods: list[Callable[[], Expr]] = [
+        lambda: _by_series(e, domain, 4),
+        lambda: _by_series(e, domain, 9),
+        lambda: _by_growth(e, domain),
+    ]
+    for method in methods:
+        try:
+            return method()
+        except Rejected:
+            continue
+    return _by_parts(e, domain)

@@ -1,0 +1,1 @@
+"""Text to tree (LaTeX and plain), and tree to text (LaTeX, terminal, MathML and Typst)."""
