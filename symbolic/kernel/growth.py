@@ -35,7 +35,7 @@ def groups(alg: Algebra, value: Ratio, k: str) -> list[Ratio]:
         for i, n in zip(moving, powers, strict=True):
             part *= alg.context.gen(i) ** n
         result.append(Ratio(part) / Ratio(value.den))
-    return result
+    return result if value else []
 
 
 def is_moving(alg: Algebra, i: int, k: str) -> bool:

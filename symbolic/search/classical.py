@@ -1,0 +1,101 @@
+"""Match an infinite series against the kernel's table of classical ones."""
+
+from collections.abc import Iterator
+
+from flint import fmpq
+
+from symbolic.expr.functions import sqrt
+from symbolic.expr.tree import Expr, Sym, lift
+from symbolic.kernel import rules
+from symbolic.kernel.algebra import Algebra, run
+from symbolic.kernel.defined import holds
+from symbolic.kernel.domain import Domain, Rejected
+from symbolic.kernel.growth import groups
+from symbolic.kernel.ratio import Ratio, coefficients
+from symbolic.kernel.theorems import THEOREMS
+from symbolic.search.gosper import NotHypergeometric, is_plain, moving_part, telescope, term_ratio
+from symbolic.search.ranges import Family
+from symbolic.search.written import written
+
+Instance = tuple[str, tuple[Expr, ...]]
+
+
+def _instances(alg: Algebra, term: Ratio, k: str) -> Iterator[Instance]:
+    """The theorems that the ratio of consecutive terms suggests."""
+    powers = moving_part(alg, term, k)
+    ratio = term_ratio(alg, powers, k)
+    top, bottom = (coefficients(poly, alg.index(k)) for poly in (ratio.num, ratio.den))
+    rate = Ratio(top[-1]) / Ratio(bottom[-1])
+    x = written(alg, rate)
+    negative = alg.holds(-rate, ">=")
+
+    def root(value: Ratio) -> Expr:
+        unit, factors = value.factors()
+        if any(m % 2 for _, m in factors):
+            return sqrt(written(alg, value))
+        result = alg.of(sqrt(lift(abs(unit))))
+        for factor, m in factors:
+            result *= Ratio(factor) ** (m // 2)
+        return written(alg, result)
+
+    if len(bottom) - len(top) == 1:
+        yield "the exponential series", (x,)
+    elif len(bottom) - len(top) == 2:
+        for name in ("cos", "sin") if negative else ("cosh", "sinh"):
+            yield f"the series of {name}", (root(rate * (-4 if negative else 4)),)
+    elif any(alg.atoms[i].kind == "rho" for i in powers):
+        yield "the central binomial series", (x,)
+        for i, count in powers.items():
+            if (arg := alg.atoms[i].arg) is not None and alg.atoms[i].kind == "rho":
+                a = arg - alg.of(Sym(k)) + 1 if count < 0 else -arg - alg.of(Sym(k))
+                if k not in alg.names(a):
+                    yield "Newton's binomial series", (written(alg, a), x)
+    elif rate.constant() in (1, -1):
+        yield from _rational(alg, term, k, ", alternating" * negative)
+    else:
+        yield "the logarithmic series", (x,)
+        if not negative:
+            yield "the series of artanh", (root(rate),)
+
+
+def _rational(alg: Algebra, term: Ratio, k: str, variant: str) -> Iterator[Instance]:
+    for factor, multiplicity in term.den.factor()[1]:
+        parts = coefficients(factor, alg.index(k))
+        a = (Ratio(parts[0]) / Ratio(parts[-1])).constant()
+        if len(parts) != 2 or a is None:
+            continue
+        a -= a.ceil() - 1
+        if variant or a != 1:
+            yield f"Gauss's digamma theorem{variant}", (lift(a),)
+        for s in range(2, int(multiplicity) + 1, 2):
+            odd = ", odd terms" * (a == fmpq(1, 2))
+            yield f"Euler's formula for zeta(2m){variant or odd}", (lift(s),)
+
+
+def citations(family: Family, domain: Domain) -> list[rules.Rule]:
+    """Theorems to subtract so that the rest of a series that starts near 0 telescopes."""
+    k, inside = family.inside(domain)
+
+    def task(alg: Algebra) -> list[rules.Rule]:
+        plan: list[rules.Rule] = []
+        for term in groups(alg, alg.of(family.summand(k)), k.name):
+            usable = {}
+            for name, args in dict.fromkeys(_instances(alg, term, k.name)):
+                try:
+                    series = THEOREMS[name](k, *args)
+                    other = alg.of(series.term)
+                except Rejected:
+                    continue
+                similar = other and is_plain(alg, other / term, k.name)
+                if similar and all(holds(fact, domain) for fact in series.hypotheses):
+                    usable[name, args] = other
+            found = telescope(alg, [*usable.values(), term], k.name)
+            for (name, args), weight in zip(usable, found[0] if found else (), strict=False):
+                if weight:
+                    plan.append(rules.Cite(name, args, written(alg, -weight)))
+        return plan
+
+    try:
+        return run(inside, task)
+    except NotHypergeometric:
+        return []

@@ -1,0 +1,203 @@
+"""Settle a claim: a quick look for a counterexample, the search for a proof, and a longer hunt."""
+
+import itertools
+import time
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from symbolic.expr import tree
+from symbolic.expr.convert import from_sympy, to_sympy
+from symbolic.expr.errors import Unsure
+from symbolic.expr.tree import Expr, Sym, lift, substitute
+from symbolic.kernel import verdict as kernel
+from symbolic.kernel.calculus import Calculus
+from symbolic.kernel.claim import Claim, Condition, possible_conditions
+from symbolic.kernel.defined import defined, holds
+from symbolic.kernel.domain import Domain, Fact, Rejected
+from symbolic.kernel.verdict import PROVED, Certificate, Counterexample, Verdict
+from symbolic.search.closed import candidates
+from symbolic.search.hunt import Hunt, points
+from symbolic.search.prover import Prover, Stop
+
+FOREVER = float("inf")
+
+
+class Decision(NamedTuple):
+    verdict: Verdict
+    repair: tuple[tree.Rel, Verdict] | None = None  # a narrower domain where the claim is proved
+
+
+def _is_defined(e: Expr, domain: Domain) -> bool:
+    with suppress(Rejected, Unsure):
+        return defined(e, domain)
+    return False
+
+
+def needed_conditions(claim: Claim) -> tuple[Condition, ...]:
+    """The denominators, roots and logarithms that the domain leaves in doubt."""
+    e, domain = claim.fact.expr, claim.domain
+    if not e.free or _is_defined(e, domain):
+        return ()
+    doubtful = _doubtful(e, domain)
+    conditions = []
+    for each in dict.fromkeys(possible_conditions(e)):
+        fact = each.fact
+        real = fact.expr.free & domain.names - domain.integers
+        if fact.expr not in doubtful or not fact.expr.free or (each.ranges and not real):
+            continue
+        if each.ranges:
+            conditions += [each] if not _holds_inside(each, domain) else []
+        elif not _holds_inside(each, domain) and _matters(fact, doubtful[fact.expr], domain):
+            narrower = domain.given(fact)
+            if next(points(replace(claim, domain=narrower), thorough=True), None) is not None:
+                conditions.append(each)
+                domain = narrower
+    return tuple(conditions)
+
+
+def _holds_inside(condition: Condition, domain: Domain) -> bool:
+    with suppress(Rejected, Unsure):
+        for each in condition.ranges:
+            domain = domain.inside(each)[1]
+        return _is_defined(condition.fact.expr, domain) and holds(condition.fact, domain)
+    return False
+
+
+def _doubtful(e: Expr, domain: Domain) -> dict[Expr, list[tuple[Expr, Domain]]]:
+    """For each operand, the nodes built on it that may be undefined, with their own domains."""
+    found: dict[Expr, list[tuple[Expr, Domain]]] = {}
+    if isinstance(e, tree.Limit | tree.Integral) or _is_defined(e, domain):
+        return found
+    for i, child in enumerate(e.children):
+        inside = domain.inside(e)[1] if isinstance(e, tree.Ranged) and i == 0 else domain
+        for operand, nodes in _doubtful(child, inside).items():
+            found.setdefault(operand, []).extend(nodes)
+    for each in possible_conditions(e):
+        found.setdefault(each.fact.expr, [])
+        if each.fact.expr in e.children or isinstance(e, tree.Call):
+            found[each.fact.expr].append((e, domain))
+    return found
+
+
+def _matters(fact: Fact, nodes: list[tuple[Expr, Domain]], domain: Domain) -> bool:
+    """A power needs a sign only if its exponent may be fractional, and no 0 only if it may be negative."""
+    for node, inside in nodes:
+        if not isinstance(node, tree.Pow):
+            return True
+        probe = (lift(-1) if fact.op == ">=" else tree.ZERO) ** node.exponent
+        if not _is_defined(probe, inside.given(*domain.facts)):
+            return True
+    return False
+
+
+def antiderivatives(e: Expr, domain: Domain) -> dict[tree.Integral, Expr]:
+    """SymPy's proposals, for the integrals that are not in the kernel's table."""
+    found = {}
+    for each in e.find(tree.Integral):
+        with suppress(Rejected, Unsure):
+            Calculus().eliminate(each, domain)
+            continue
+        if tree.INFINITY in each.high.walk() or tree.INFINITY in each.low.walk():
+            continue
+        import sympy
+
+        with suppress(Exception):  # whatever goes wrong in SymPy, there is just no candidate
+            g = sympy.integrate(to_sympy(each.body), sympy.Symbol(each.var), conds="none")
+            found[each] = from_sympy(g)
+    return found
+
+
+def attempt(claim: Claim, certificate: Certificate, deadline: float = FOREVER) -> Verdict:
+    """Search for the proof that completes a certificate, and hand it to the kernel."""
+    if claim.op != "=":
+        return kernel.prove(claim, certificate)
+    reason = ""
+    with suppress(Rejected, Unsure):
+        domain = claim.domain.given(*(c.fact for c in certificate.conditions if not c.ranges))
+        e = Calculus(certificate.antiderivatives).eliminate(claim.fact.expr, domain)
+        generic = frozenset(x for x in e.free if kernel.can_be_generic(e, x, domain))
+        certificate = replace(certificate, generic=generic)
+    for each in (certificate, replace(certificate, generic=frozenset()))[: 1 + bool(certificate.generic)]:
+        try:
+            proof = Prover(deadline).prove(kernel.opening(claim, each)[0])
+        except (Rejected, Unsure) as error:
+            reason = str(error)
+        except Stop as error:
+            return Verdict(claim, reason=str(error))
+        else:
+            return kernel.prove(claim, replace(each, proof=proof))
+    return Verdict(claim, reason=reason)
+
+
+def summed_series(e: Expr, deadline: float) -> list[tuple[Expr, Expr, Certificate]]:
+    """Proved closed forms of the infinite series without letters in an expression."""
+    found = []
+    for series in dict.fromkeys(s for s in e.find(tree.Sum) if s.high == tree.INFINITY):
+        if series.free or not _is_defined(series, Domain()):
+            continue
+        for value in itertools.islice(candidates(series, Domain()), 2):
+            lemma = attempt(Claim(series, "=", value, Domain()), Certificate(), deadline)
+            if lemma.certificate:
+                found.append((series, value, lemma.certificate))
+                break
+    return found
+
+
+def _through_closed_forms(hunt: Hunt) -> Verdict | None:
+    """A series that converges slowly is compared through its proved closed form."""
+    for point in itertools.islice(points(hunt.claim), 3):
+        e = substitute(hunt.claim.fact.expr, {name: lift(x) for name, x in point.items()})
+        if series := summed_series(e, hunt.deadline):
+            other = replace(hunt, evidence=replace(hunt.evidence, series=tuple(series)))
+            if verdict := other.at(point, bits=700):
+                return verdict
+    return None
+
+
+def _repair(verdict: Verdict, hunt: Hunt, base: Certificate) -> tuple[tree.Rel, Verdict] | None:
+    """If the claim fails only at the start of some integer's range, prove the rest."""
+    claim = verdict.claim
+    for name in sorted(claim.domain.integers):
+        assert verdict.point is not None
+        start = int(verdict.point[name]) + 1
+        for _ in range(5):
+            later = replace(claim, domain=claim.domain.given(Fact.of(Sym(name), ">=", start)))
+            if next(points(later), None) is None:
+                break
+            failure = replace(hunt, claim=later).quick()
+            if failure is None:
+                proved = attempt(later, base, min(hunt.deadline, time.monotonic() + 1))
+                if proved.status == PROVED:
+                    return tree.relation(Sym(name), ">=", start), proved
+                break
+            assert failure.point is not None
+            start = int(failure.point[name]) + 1
+    return None
+
+
+def decide(
+    claim: Claim,
+    seconds: float = FOREVER,
+    hunting: bool = True,
+    repairing: bool = False,
+    conditional: bool = True,
+) -> Decision:
+    now = time.monotonic()
+    e = claim.fact.expr
+    conditions = needed_conditions(claim) if conditional else ()
+    hints = antiderivatives(e, claim.domain)
+    base = Certificate(conditions=conditions, antiderivatives=hints)
+    hunt = Hunt(claim, conditions, now + 0.85 * seconds, Counterexample({}, antiderivatives=hints))
+    infinite = any(each.high == tree.INFINITY for each in e.find(tree.Ranged)) or e.find(tree.Limit)
+    verdict = hunt.quick() if hunting and (conditions or not infinite) else None
+    if verdict is None:
+        verdict = attempt(claim, base, now + 0.5 * seconds)
+        if verdict.status != PROVED and hunting:
+            found = hunt.quick() if infinite else None
+            if not found and infinite and not e.find(tree.Derivative):
+                found = _through_closed_forms(hunt)
+            verdict = found or hunt.thorough() or verdict
+    if verdict.status == kernel.REFUTED and repairing and not infinite:
+        return Decision(verdict, _repair(verdict, hunt, base))
+    return Decision(verdict)

@@ -1,0 +1,137 @@
+"""Recurrences for a goal: Zeilberger's for its sums, and first-order ones for its other terms."""
+
+from collections.abc import Callable, Iterator
+
+from symbolic.expr import tree
+from symbolic.expr.tree import Expr, Product, Sym, substitute
+from symbolic.kernel import rules
+from symbolic.kernel.algebra import Algebra, run
+from symbolic.kernel.domain import Domain, Fact, Goal, Rejected, Unsettled
+from symbolic.kernel.growth import groups, is_moving
+from symbolic.kernel.linear import linear
+from symbolic.kernel.ratio import Ratio
+from symbolic.search.antidifference import constant_gap, peeled, shift
+from symbolic.search.gosper import (
+    NotHypergeometric,
+    cleared,
+    is_plain,
+    monomial,
+    moving_part,
+    telescope_all,
+)
+from symbolic.search.ranges import Family
+from symbolic.search.written import rationalised, written
+
+
+def stepping(domain: Domain, n: str, order: int) -> Domain:
+    """Where n, n + 1, ..., n + order are all in the domain."""
+    moving = [fact for fact in domain.facts if n in fact.expr.free]
+    return domain.given(*(Fact(shift(e, n, order), op) for e, op in moving))
+
+
+def _usually(domain: Domain, task: Callable[[Algebra], rules.Induct | None]) -> rules.Induct | None:
+    """Run a search in the widest of the cases that it asks for."""
+    for _ in range(6):
+        try:
+            return run(domain, task)
+        except Unsettled as open_:
+            if not isinstance(open_.question, Fact):
+                return None
+            wider = domain.given(open_.question)
+            domain = domain.given(open_.question.negated()) if wider.forced() else wider
+        except (NotHypergeometric, Rejected):
+            return None
+    return None
+
+
+def induction(alg: Algebra, n: str, weights: list[Ratio]) -> rules.Induct:
+    weights = cleared([rationalised(alg, w) for w in weights])
+    zeros = (Ratio(factor) for factor, _ in weights[-1].num.factor()[1])
+    guards = tuple(Fact(alg.expr(z), "!=") for z in zeros)
+    return rules.Induct(n, tuple(written(alg, w) for w in weights), guards)
+
+
+def for_sums(family: Family, domain: Domain, n: str, order: int) -> rules.Induct | None:
+    k, inside = family.inside(domain)
+    f = family.summand(k)
+
+    def task(alg: Algebra) -> rules.Induct | None:
+        terms = groups(alg, alg.of(peeled(f)), k.name)
+        if not terms:
+            return None
+        hardest = max(len(_inner(alg, term, k.name)) for term in terms)
+        outer = [
+            alg.expr(term / monomial(alg, inner))
+            for term in terms
+            if len(inner := _inner(alg, term, k.name)) == hardest
+        ]
+        classes = [[alg.of(shift(e, n, j)) for j in range(order + 1)] for e in outer]
+        ratios = [terms[1] / terms[0] for terms in classes]
+        if order == 1 and not any(k.name in alg.names(r) or r - ratios[0] for r in ratios):
+            return induction(alg, n, [-ratios[0], alg.one])
+        weights = telescope_all(alg, classes, k.name)
+        return induction(alg, n, weights) if weights and weights[0] else None
+
+    return _usually(stepping(inside, n, order), task)
+
+
+def _inner(alg: Algebra, term: Ratio, k: str) -> dict[int, int]:
+    """The harmonic numbers and inner sums of a term, which summation by parts removes."""
+    degrees = term.num.degrees()
+    return {
+        i: int(degrees[i])
+        for i in term.generators()
+        if is_moving(alg, i, k) and alg.atoms[i].kind in ("harmonic", "other")
+    }
+
+
+def _product_steps(e: Product, n: str) -> tuple[Expr, Expr]:
+    """The factors that a product gains and loses as n grows by 1."""
+    gaps = [constant_gap(shift(end, n, 1), end) for end in (e.high, e.low)]
+    if n in e.body.free or any(gap is None or not 0 <= gap <= 6 for gap in gaps):
+        raise NotHypergeometric
+    gained = tree.product(e.at(e.high + i + 1) for i in range(gaps[0] or 0))
+    return gained, tree.product(e.at(e.low + i) for i in range(gaps[1] or 0))
+
+
+def for_terms(goal: Goal, n: str) -> rules.Induct | None:
+    """A first-order recurrence that removes one of the terms of a goal without sums."""
+
+    def task(alg: Algebra) -> rules.Induct | None:
+        terms = groups(alg, Ratio(alg.of(goal.expr).num), n)
+        terms.sort(key=lambda t: not alg.expr(t).find(Product))
+        for term in terms if len(terms) > 1 else ():
+            powers = moving_part(alg, term, n)
+            ratio = alg.one
+            for i, count in powers.items():
+                if isinstance(e := alg.atoms[i].expr, Product):
+                    gained, lost = _product_steps(e, n)
+                    ratio *= (alg.of(gained) / alg.of(lost)) ** count
+                    term /= alg.generator(i) ** count
+            term /= Ratio(alg.of(goal.expr).den)
+            rest = alg.of(shift(alg.expr(term), n, 1)) / term
+            if is_plain(alg, rest, n) or alg.expr(ratio) != tree.ONE:
+                return induction(alg, n, [-ratio * rest, alg.one])
+        return None
+
+    return _usually(stepping(goal.domain, n, 1), task)
+
+
+def freeing(e: Product, domain: Domain) -> Iterator[rules.Reindex]:
+    """Shift a product so that its factors, like n + k, no longer mention n."""
+    k = domain.inside(e)[0]
+    for n in sorted(e.body.free & (e.low.free | e.high.free) - {e.var}):
+        for reverse, offset in ((False, -Sym(n)), (False, Sym(n)), (True, Sym(n))):
+            body = e.at(offset - k if reverse else k + offset)
+            if (form := linear(body)) is not None and n not in form:
+                yield rules.Reindex(e, offset, reverse)
+
+
+def variables(goal: Goal, ranged: tuple[tree.Ranged, ...]) -> list[str]:
+    """The letters to try for induction: those in upper limits first."""
+    domain = goal.domain
+    bounded = {name for row in domain.rows for name, c in row.terms if c > 0}
+    limits = frozenset[str]().union(*(each.high.free for each in ranged))
+    lower = frozenset[str]().union(*(each.low.free for each in ranged))
+    names = goal.expr.free & domain.integers & bounded
+    return sorted(names, key=lambda n: (n not in limits, n not in lower, n != "n", n))
