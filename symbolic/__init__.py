@@ -1,2 +1,70 @@
-from symbolic.expr.errors import InputError
-from symbolic.notation.reader import read
+"""Exact, checked, step-by-step mathematics for teachers. Whatever is not listed here is private."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from symbolic import rules
+    from symbolic.derivation.closed_form import closed_form
+    from symbolic.derivation.recurrence import recurrence
+    from symbolic.derivation.steps import Derivation, StepError
+    from symbolic.derivation.verify import verify
+    from symbolic.expr.errors import InputError
+    from symbolic.games.solve import solve, solve_process
+    from symbolic.notation.reader import read
+    from symbolic.notes.report import check
+    from symbolic.numeric.digits import evaluate
+    from symbolic.puzzles.bridge import bridge
+    from symbolic.puzzles.escape import escape
+    from symbolic.puzzles.monty_hall import monty_hall
+    from symbolic.worksheets.sheet import worksheet
+
+__all__ = [
+    "Derivation",
+    "InputError",
+    "StepError",
+    "bridge",
+    "check",
+    "closed_form",
+    "escape",
+    "evaluate",
+    "monty_hall",
+    "read",
+    "recurrence",
+    "rules",
+    "solve",
+    "solve_process",
+    "verify",
+    "worksheet",
+]
+
+# Each name is loaded when it is first used, so that the command line starts at once.
+_HOMES = {
+    "Derivation": "derivation.steps",
+    "InputError": "expr.errors",
+    "StepError": "derivation.steps",
+    "bridge": "puzzles.bridge",
+    "check": "notes.report",
+    "closed_form": "derivation.closed_form",
+    "escape": "puzzles.escape",
+    "evaluate": "numeric.digits",
+    "monty_hall": "puzzles.monty_hall",
+    "read": "notation.reader",
+    "recurrence": "derivation.recurrence",
+    "solve": "games.solve",
+    "solve_process": "games.solve",
+    "verify": "derivation.verify",
+    "worksheet": "worksheets.sheet",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name == "rules":
+            return import_module("symbolic.rules")
+        if name not in _HOMES:
+            raise AttributeError(f"module 'symbolic' has no attribute {name!r}")
+        return getattr(import_module(f"symbolic.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

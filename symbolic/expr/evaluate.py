@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TypeAlias
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, ctx, fmpq, fmpq_poly, fmpz
 
 from symbolic.expr import tree
+from symbolic.expr.binomial_sums import binomial_sum
 from symbolic.expr.errors import TooLarge, Undefined, Unsure
 from symbolic.expr.functions import unfolded
 from symbolic.expr.tree import Call, Expr, Ranged
@@ -260,6 +261,10 @@ class Evaluator:
 
     def _fold(self, e: Ranged, point: Point) -> Value:
         low, high = (_integer(self.value(end, point), "a limit") for end in (e.low, e.high))
+        if high - low > 200 and isinstance(e, tree.Sum) and self.terms_left >= 10**5:
+            fast = self._binomial_sum(e, point, low, high)
+            if fast is not None:
+                return fast
         self.terms_left -= max(0, high - low + 1)
         if self.terms_left < 0:
             raise TooLarge("the sums and products have too many terms to evaluate")
@@ -272,6 +277,40 @@ class Evaluator:
             if len(values) == 64:
                 values = [combine(values)]
         return combine(values)
+
+    def _polynomial(self, e: Expr, k: str, point: Point) -> fmpq_poly | None:
+        if k not in e.free:
+            value = self.value(e, point)
+            return fmpq_poly([value]) if isinstance(value, fmpq) else None
+        if isinstance(e, tree.Sym):
+            return fmpq_poly([0, 1])
+        if not isinstance(e, tree.Add | tree.Neg):
+            return None
+        parts = [part for c in e.children if (part := self._polynomial(c, k, point)) is not None]
+        total = sum(parts, fmpq_poly([0]))
+        return None if len(parts) < len(e.children) else -total if isinstance(e, tree.Neg) else total
+
+    def _binomial_sum(self, e: Ranged, point: Point, low: int, high: int) -> fmpq | None:
+        """Recognise a product of linear factors, one C(n, k) and powers of nonzero rationals."""
+        weight, ratio, scale, tops = fmpq_poly([1]), fmpq(1), fmpq(1), []
+        for factor in tree.factors_of(e.body):
+            parts = [self._polynomial(c, e.var, point) for c in factor.children]
+            if (line := self._polynomial(factor, e.var, point)) is not None:
+                weight *= line
+                continue
+            if len(parts) != 2 or parts[0] is None or parts[1] is None or parts[0].degree() != 0:
+                return None
+            x, line = parts[0][0], parts[1]
+            if isinstance(factor, tree.Pow) and line.denom() == 1:
+                afford(x.height_bits() * (abs(int(line[0])) + abs(int(line[1])) * (high + 1)))
+                ratio, scale = ratio * x ** int(line[1]), scale * x ** int(line[0])
+            elif isinstance(factor, Call) and factor.name == "binomial" and line.coeffs() == [0, 1]:
+                tops.append(x)
+            else:
+                return None
+        if len(tops) != 1 or tops[0].q != 1 or not 0 <= tops[0] <= MAX_TERMS:
+            return None
+        return scale * binomial_sum(int(tops[0]), ratio, tuple(weight.coeffs()), low, high)
 
 
 def _add(values: list[Value]) -> Value:

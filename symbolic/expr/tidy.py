@@ -13,6 +13,8 @@ from symbolic.expr.tree import ONE, ZERO, Expr, lift
 def tidy(e: Expr) -> Expr:
     if isinstance(e, tree.Poly):
         e = e.written()
+    if isinstance(e, tree.Shown) and not e.label:
+        return e
     e = e.map(tidy)
     match e:
         case tree.Add():
@@ -57,7 +59,9 @@ def joined(scale: fmpq, above: list[Expr], below: list[Expr]) -> Expr:
         if factor in above:
             above.remove(factor)
             below.remove(factor)
-    sums = [factor for factor in above if isinstance(factor, tree.Ranged)]
+    # Sums, and powers of fractions, stand beside a fraction and not on top of it.
+    tall = [f for f in above if isinstance(f, tree.Pow) and f.base.find(tree.Div) and (below or scale.q != 1)]
+    sums = tall + [factor for factor in above if isinstance(factor, tree.Ranged)]
     top = tree.product([lift(abs(scale.p)), *(f for f in above if f not in sums)])
     bottom = tree.product([lift(scale.q), *below])
     size = tree.product([*(tree.factors_of(top) if bottom == ONE else [top / bottom]), *sums])
@@ -97,10 +101,13 @@ def computed(e: Expr, most: int = 10**9) -> Expr:
     """Tidied, with every part that has no letters and a short value worked out."""
 
     def work(e: Expr) -> Expr:
-        number = rational(e, terms=500)
+        number = None if isinstance(e, tree.Ranged) else rational(e, terms=0)
         if number is not None and max(abs(number.p), number.q) <= most:
             return lift(number)
         e = e.map(work)
+        if isinstance(e, tree.Pow) and isinstance(x := tidy(e.exponent), tree.Div) and x.top == ONE:
+            if isinstance(x.bottom, tree.Num) and x.bottom.digits < 100:
+                return tree.call("sqrt", e.base) if x.bottom.digits == 2 else tree.call("root", e.base, x.bottom)
         if isinstance(e, tree.Call) and e.name == "binomial":
             n, k = e.args
             return ONE if k in (ZERO, n) else n if k == ONE else e

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from flint import fmpq
@@ -17,12 +18,19 @@ if TYPE_CHECKING:
     from symbolic.kernel.algebra import Algebra, Atom
 
 E = tree.call("exp", 1)
+MAX_INDEX = 1000  # a higher root, or a higher power of a sum, is left as it stands
+MAX_EXPANDED_POWER = 400
 
 
 def power(alg: Algebra, base: Ratio, exponent: Ratio) -> Ratio:
     number = exponent.constant()
+    if number is not None and base and number.q > MAX_INDEX:
+        return alg.new(alg.expr(base) ** number)
     if number is not None and number.q == 1:
-        return base ** int(number.p)
+        if abs(number) <= MAX_EXPANDED_POWER or len(base.num) + len(base.den) <= 2:
+            with suppress(TooLarge):
+                return base ** int(number.p)
+        return alg.new(alg.expr(base) ** abs(number)) ** (1 if number > 0 else -1)
     base = alg.reduced(base)
     if alg.holds(base, "=") or (number is None and not alg.decide(base, "!=")):
         return alg.zero if alg.decide(exponent, ">") else alg.one
@@ -69,7 +77,7 @@ def _pieces(value: Ratio) -> Iterator[tuple[fmpq, Ratio]]:
 def _finest(alg: Algebra, key: object, coefficient: fmpq) -> int:
     """The common denominator of all the coefficients met with this key."""
     denominator = math.lcm(alg.hints.get(key, 1), int(coefficient.q))
-    if denominator > 1000:
+    if denominator > MAX_INDEX:
         raise TooLarge("a root has too large an index")
     alg.improve(key, denominator)
     return denominator

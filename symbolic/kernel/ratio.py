@@ -105,6 +105,8 @@ class Ratio:
         a, b = self.num.gcd(other.den), other.num.gcd(self.den)
         return Ratio(_times(self.num / a, other.num / b), _times(self.den / b, other.den / a))
 
+    __radd__, __rmul__ = __add__, __mul__
+
     def __truediv__(self, other: Ratio | fmpq | int) -> Ratio:
         return self * (other**-1 if isinstance(other, Ratio) else 1 / fmpq(other))
 

@@ -32,7 +32,7 @@ def _product(parts: Iterable[SignSet]) -> SignSet:
 
 def _sum(parts: list[SignSet]) -> SignSet:
     seen = frozenset().union(*parts)
-    if seen >= NONZERO:
+    if sum(part != {0} for part in parts) > 1 and seen >= NONZERO:
         return ANY
     return seen if all(0 in part for part in parts) else seen - {0}
 
@@ -154,9 +154,23 @@ class Signs:
             return result if len(result) == 1 else result & self._by_ranges(poly)
         result = self._by_ranges(poly) & self._two_powers(poly)
         used = generators(poly)
+        if len(result) > 1:
+            result &= self._under_root(poly, used)
         if len(used) == 1 and len(result) > 1:
             result &= self._one_atom(poly, used[0])
         return result
+
+    def _under_root(self, poly: Polynomial, used: list[int]) -> SignSet:
+        """If y is a root of a x + b, write x in terms of y."""
+        for i in used:
+            degree, base = self.alg.atoms[i].relation or (0, self.alg.zero)
+            form = self._linear(base.num) if base.den.is_one() else None
+            for name in filter(None, form or ()):
+                if form and len(set(form) - {""}) == 1 and (at := self.alg.index(name)) in used:
+                    values = list(poly.context().gens())
+                    values[at] += (values[i] ** degree - base.num) / form[name]
+                    return self._polynomial(poly.compose(*values))
+        return ANY
 
     def _one_atom(self, poly: Polynomial, i: int) -> SignSet:
         """For an irreducible polynomial in one atom: look at its roots."""
@@ -186,9 +200,9 @@ class Signs:
         return atom.kind == "rho" and self.alg.is_not_integer(atom.arg)
 
     def _two_powers(self, poly: Polynomial) -> SignSet:
-        """a^e - b^e is not zero if e is not, and a and b differ in size."""
+        """u a^e + v b^e, by comparing a with b."""
         atoms = [self.alg.atoms[i] for i in generators(poly)]
-        if len(poly) != 2 or abs(poly.coeffs()[0]) != abs(poly.coeffs()[1]):
+        if len(poly) != 2:
             return ANY
         bases = [atom.base for atom in atoms if atom.base is not None]
         exponents = {atom.arg.key(): atom.arg for atom in atoms if atom.arg is not None}
@@ -201,8 +215,13 @@ class Signs:
             )
             for powers in poly.monoms()
         )
-        parts = (*exponents.values(), a - b, a + b)
-        return NONZERO if all(self.alg.holds(part, "!=") for part in parts) else ANY
+        (u, v), (e,) = poly.coeffs(), exponents.values()
+        if u * v < 0 and all(self.alg.holds(base, ">") for base in bases):
+            # u a^e + v b^e = u (a^e - b^e) + (u + v) b^e
+            gap = _product((frozenset((sign(u),)), self.of(a - b), self.of(e)))
+            return _sum([gap, frozenset((sign(u + v),))])
+        apart = abs(u) == abs(v) and all(self.alg.holds(x, "!=") for x in (e, a - b, a + b))
+        return NONZERO if apart else ANY
 
     def _by_ranges(self, poly: Polynomial) -> SignSet:
         """Map one atom's range onto t > 0, and look at the signs of the coefficients of t."""

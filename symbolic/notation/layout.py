@@ -1,14 +1,16 @@
 """Lay a tree out as boxes. Brackets are decided here once, and each format only spells the boxes."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from symbolic.expr import tree
-from symbolic.expr.tidy import computed, tidy
+from symbolic.expr.evaluate import integer
+from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import Expr
 from symbolic.notation.tokens import FUNCTION_LETTERS, GREEK
 
-Box: TypeAlias = "Mark | Row | Fraction | Script | Fence | Root | Big | Brace"
 
 
 @dataclass(frozen=True)
@@ -32,8 +34,8 @@ class Fraction:
 @dataclass(frozen=True)
 class Script:
     base: Box
-    below: "Box | None" = None
-    above: "Box | None" = None
+    below: Box | None = None
+    above: Box | None = None
 
 
 @dataclass(frozen=True)
@@ -46,14 +48,14 @@ class Fence:
 @dataclass(frozen=True)
 class Root:
     body: Box
-    index: "Box | None" = None
+    index: Box | None = None
 
 
 @dataclass(frozen=True)
 class Big:
     symbol: str  # ∑ ∏ ∫ or lim
     below: Box
-    above: "Box | None" = None
+    above: Box | None = None
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,7 @@ class Brace:
     label: Box
 
 
+Box: TypeAlias = Mark | Row | Fraction | Script | Fence | Root | Big | Brace
 RELATIONS = {"!=": "≠", "<=": "≤", ">=": "≥", "~=": "≈", "~": "∼", "|": "∣", "->": "→", "<=>": "⟺"}
 PLUS, MINUS, DOT = (Mark("operator", text) for text in "+−·")
 TIMES, THIN, SLASH = Mark("product", ""), Mark("space", " "), Mark("sign", "/")
@@ -133,7 +136,7 @@ class _Layout:
                     closed = brackets(self.of(top))
                 return row(closed, SLASH, self.factor(bottom, last=False, divisor=True))
             case tree.Div(top, bottom):
-                return Fraction(self.of(top), self.of(bottom))
+                return Fraction(layout(top, inline=True), layout(bottom, inline=True))
             case tree.Pow(base, exponent):
                 return self.raised(self.base(base), exponent)
             case tree.Call():
@@ -149,9 +152,7 @@ class _Layout:
             case tree.Poly():
                 return self.of(e.written())
             case tree.Shown(tree.Sum() as whole, ""):
-                ends = (whole.low, whole.low + 1, whole.high)
-                a, b, z = (_put_in(whole, computed(end)) for end in ends)
-                return Fence("(", self.of(tree.Add((a, b, tree.Words("⋯"), z))), ")")
+                return Fence("(", self.of(_term_by_term(whole)), ")")
             case tree.Shown(body, label):
                 return Brace(self.term(body), letter(label))
         return self.binder(e)
@@ -175,7 +176,7 @@ class _Layout:
         for i, e in enumerate(factors):
             box = self.factor(e, last=i == len(factors) - 1)
             if parts:
-                parts.append(_between(factors[i - 1], parts[-1], box))
+                parts.append(_between(factors[i - 1], e, parts[-1], box))
             parts.append(box)
         return row(*parts)
 
@@ -242,13 +243,16 @@ def _written(e: Expr) -> Expr:
     return e.written() if isinstance(e, tree.Poly) else e
 
 
-def _put_in(whole: tree.Sum, index: Expr) -> Expr:
-    """One term of a sum, with small brackets worked out and the rest left to show the pattern."""
+def _term_by_term(whole: tree.Sum) -> Expr:
+    """Brackets are worked out, and the rest is left to show the pattern."""
 
     def work(e: Expr) -> Expr:
         return tidy(e) if isinstance(e, tree.Add) else e.map(work)
 
-    return work(whole.at(index))
+    count = integer(tidy(whole.high - whole.low + 1))
+    short = count is not None and 0 < count <= 4
+    first = [work(whole.at(tidy(whole.low + i))) for i in range(count if count and short else 2)]
+    return tree.Add((*first,) if short else (*first, tree.Words("⋯"), work(whole.at(whole.high))))
 
 
 def _is_open(e: Expr) -> bool:
@@ -258,12 +262,14 @@ def _is_open(e: Expr) -> bool:
     return isinstance(e, _OPERATORS)
 
 
-def _between(previous: Expr, left: Box, right: Box) -> Box:
+def _between(previous: Expr, e: Expr, left: Box, right: Box) -> Box:
     first, end = items_of(right)[0], items_of(left)[-1]
     while isinstance(first, Script):
         first = first.base
     stacked = isinstance(first, Fraction) and not first.is_binomial
     if (isinstance(first, Mark) and first.kind == "number") or _is_open(previous):
+        return DOT
+    if isinstance(first, Fraction) and isinstance(previous, tree.Num) and not e.free:
         return DOT
     if stacked and (isinstance(end, Fraction) or not previous.free):
         return DOT

@@ -26,6 +26,8 @@ def _row(items: tuple[Box, ...]) -> str:
             named = isinstance(after[0], Mark) and after[0].kind == "name"
             number = isinstance(before[0], Mark) and before[0].kind == "number"
             parts.append("" if (simple or number) and not named else " ")
+        elif item == L.THIN and after and spell(after[0])[:1].isdigit():
+            parts.append("·")
         elif _is_quotient(item) and {L.TIMES, L.THIN, L.DOT} & {*before, *after}:
             parts.append(f"({spell(item)})")
         elif isinstance(item, Mark) and item.kind == "name" and after:
@@ -66,6 +68,8 @@ def spell(box: Box) -> str:
             return f"√{_script(body)}"
         case L.Root(body, index):
             assert index is not None
+            if spell(index) == "3":
+                return f"∛{_script(body)}"
             return f"{_script(body)}^(1/{_script(index)})"
         case L.Big(symbol, below, above):
             span = spell(below) + ("" if above is None else f"..{spell(above)}")

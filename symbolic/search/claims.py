@@ -35,7 +35,8 @@ class Assumptions(NamedTuple):
         return frozenset(name for name, _ in self.kinds)
 
     def __or__(self, other: "Assumptions") -> "Assumptions":
-        return Assumptions(self.kinds + other.kinds, self.relations + other.relations)
+        kinds = tuple(dict(self.kinds + other.kinds).items())
+        return Assumptions(kinds, tuple(dict.fromkeys(self.relations + other.relations)))
 
 
 def _name(text: str) -> str:

@@ -96,6 +96,8 @@ class Prover:
         for family in shape.families:
             with suppress(Rejected, Unsure):
                 yield from ((plan, 0) for plan in ranges.telescoping(family, domain))
+        if plan := ranges.cut_to_match(shape, domain, same_body=False):
+            yield plan, credit  # sums that only overlap often match once they are cut, with no induction
         if credit <= 0:
             return
         for method in (self._series, self._reindex, self._induct, self._last):

@@ -1,0 +1,5 @@
+import sys
+
+from symbolic.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,122 @@
+"""The commands and their flags. This module imports nothing heavy, so --help is instant."""
+
+import argparse
+import re
+from decimal import Decimal, InvalidOperation
+from typing import Any, NoReturn
+
+FORMATS = ("text", "latex", "markdown", "html", "json")
+PARAMETERS = {
+    "escape": {"prisoners": "4", "heads": "1/2"},
+    "bridge": {"players": "16", "steps": "18", "fall": "1/2"},
+    "monty-hall": {"doors": "3", "cars": "1", "opened": "1", "host": "knows", "bias": "none"},
+}
+_MEANINGS = {
+    "heads": "the chance of heads",
+    "fall": "the chance that a guess is wrong",
+    "opened": "how many doors the host opens",
+    "host": "knows, ignorant or biased",
+    "bias": "the chance that a biased host opens the door he favours",
+}
+_PUZZLE = "escape, bridge, monty-hall, or a Python file with your own game (which is run)"
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(allow_abbrev=False, **settings)
+        # A formula such as -1/2 or -x^2 is no flag.
+        self._negative_number_matcher = re.compile(r"-(?!-|[ho]$)")
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: error: {message} (see --help)\n")
+
+
+def _whole(text: str) -> int:
+    """1000000, 1e6 or 10^6"""
+    try:
+        number = Decimal(re.sub(r"^10(\^|\*\*)", "1e", text))
+        if number.adjusted() < 40 and number == int(number):
+            return int(number)
+    except (InvalidOperation, ValueError, OverflowError):
+        pass
+    raise argparse.ArgumentTypeError(f"expected a whole number such as 1000 or 1e6, not {text!r}")
+
+
+def _output(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--format", choices=FORMATS, help="default: text, or by the suffix of -o")
+    parser.add_argument("-o", "--output", metavar="FILE", help="write .tex, .pdf, .docx, .html, .md, .txt or .json")
+
+
+def _puzzle(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("puzzle", metavar="PUZZLE", help=_PUZZLE)
+    for puzzle, defaults in PARAMETERS.items():
+        group = parser.add_argument_group(f"{puzzle} (a letter asks for the general result)")
+        for name, default in defaults.items():
+            meaning = _MEANINGS.get(name, f"the number of {name}")
+            group.add_argument(f"--{name}", metavar=name[0].upper(), help=f"{meaning} (default: {default})")
+
+
+def _claim(parser: argparse.ArgumentParser, seconds: int) -> None:
+    advice = "such as 'n integer', 'x real' or '0 < p < 1'; may be repeated"
+    parser.add_argument("--assume", action="append", default=[], metavar="A", help=advice)
+    parser.add_argument("--timeout", type=float, default=seconds, metavar="S", help=f"seconds (default: {seconds})")
+
+
+def parser() -> argparse.ArgumentParser:
+    top = _Parser(
+        prog="symbolic",
+        description="Exact, checked, step-by-step mathematics for teachers.",
+        epilog="Exit codes: 0 done or proved; 1 refuted, a mistake or a disagreement; 2 bad input; 3 undecided.",
+    )
+    commands = top.add_subparsers(dest="command", metavar="COMMAND", required=True)
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary)
+
+    each = command("derive", "derive a puzzle's answer step by step")
+    _puzzle(each)
+    each.add_argument("--digits", type=_whole, metavar="D", help="significant digits of each result")
+    each.add_argument("--plot", action="append", default=[], metavar="KIND", help="include a plot")
+    _output(each)
+
+    each = command("simulate", "play a puzzle many times, and compare with the exact answer")
+    _puzzle(each)
+    each.add_argument("--trials", type=_whole, help="default: 1e6, or 1e5 for your own game")
+    each.add_argument("--seed", type=_whole, metavar="S")
+    _output(each)
+
+    each = command("eval", "print correctly rounded digits")
+    each.add_argument("expression", metavar="EXPRESSION")
+    each.add_argument("--digits", type=_whole, default=50, metavar="D", help="default: 50")
+    each.add_argument("--format", choices=("text", "json"))
+
+    each = command("verify", "prove or refute a claim, written in LaTeX or plain text")
+    each.add_argument("claim", metavar="CLAIM")
+    _claim(each, 10)
+    _output(each)
+
+    each = command("sum", "find the closed form of a sum, with steps")
+    each.add_argument("expression", metavar="EXPRESSION")
+    _claim(each, 20)
+    _output(each)
+
+    each = command("check", "check the relations in .tex, .md or .ipynb notes")
+    each.add_argument("files", nargs="+", metavar="FILE")
+    each.add_argument("-v", "--verbose", action="store_true", help="list every relation")
+    each.add_argument("--timeout", type=float, default=3, metavar="S", help="for each relation (default: 3)")
+    each.add_argument("--format", choices=("text", "json"))
+
+    each = command("plot", "plot a puzzle as .png, .svg or .pdf")
+    _puzzle(each)
+    each.add_argument("--kind", metavar="K", help="a wrong kind lists the right ones")
+    each.add_argument("-o", "--output", metavar="FILE", required=True)
+
+    each = command("worksheet", "write numbered exercises, and a separate answer key")
+    each.add_argument("topics", nargs="+", metavar="PUZZLE", help=f"sums, {_PUZZLE}")
+    each.add_argument("--variants", type=_whole, default=6, metavar="N", help="default: 6")
+    each.add_argument("--kind", action="append", choices=("solve", "blanks", "mistake"), help="default: all in turn")
+    each.add_argument("--seed", type=_whole, metavar="S")
+    each.add_argument("--title", default="Worksheet")
+    each.add_argument("-o", "--output", metavar="FILE", required=True)
+    each.add_argument("--key", metavar="FILE", help="default: the sheet's name with -key added")
+    return top

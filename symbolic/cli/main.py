@@ -1,0 +1,133 @@
+"""The entry point: one call for each command, and its exit code."""
+
+from __future__ import annotations
+
+import io
+import json
+import os
+import shutil
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import symbolic
+from symbolic.cli.arguments import PARAMETERS, parser
+from symbolic.expr.errors import InputError
+
+if TYPE_CHECKING:
+    from symbolic.derivation.steps import Derivation
+    from symbolic.pages.printable import Printable
+
+DONE, FALSE, BAD_INPUT, UNDECIDED = range(4)
+
+
+def _emit(result: Printable, args: Namespace) -> None:
+    from symbolic.pages import files
+
+    if getattr(args, "output", None) not in (None, "-"):
+        files.write(result._files(args.output, args.format))
+    else:
+        columns = min(max(shutil.get_terminal_size((100, 0)).columns, 60), 120)
+        sys.stdout.write(result._printed(args.format or "text", columns))
+
+
+def _derivation(args: Namespace) -> Derivation:
+    name = args.puzzle if args.puzzle.endswith(".py") else args.puzzle.replace("_", "-")
+    if name not in PARAMETERS and not name.endswith(".py"):
+        raise InputError(f"there is no puzzle '{name}': choose {', '.join(PARAMETERS)} or a .py file")
+    given = {p: getattr(args, p) for each in PARAMETERS.values() for p in each if getattr(args, p) is not None}
+    for flag in given:
+        if flag not in PARAMETERS.get(name, ()):
+            raise InputError(f"--{flag} is not a parameter of {name}")
+    if name not in PARAMETERS:
+        from symbolic.games.script import derivation_of
+
+        return derivation_of(name)
+    result: Derivation = getattr(symbolic, name.replace("-", "_"))(**given)
+    return result
+
+
+def _derive(args: Namespace) -> int:
+    from symbolic.numeric.digits import check_digits
+
+    digits = None if args.digits is None else check_digits(args.digits)
+    d = _derivation(args)
+    d._digits = digits
+    for kind in args.plot:
+        d.include_plot(kind)
+    _emit(d, args)
+    return DONE
+
+
+def _simulate(args: Namespace) -> int:
+    default = 10**5 if args.puzzle.endswith(".py") else 10**6
+    simulation = _derivation(args).simulate(default if args.trials is None else args.trials, args.seed)
+    _emit(simulation, args)
+    return DONE if simulation.agrees else FALSE
+
+
+def _eval(args: Namespace) -> int:
+    from symbolic.notation.latex import latex
+
+    decimal = symbolic.evaluate(args.expression, args.digits)
+    e = symbolic.read(args.expression)
+    print(json.dumps({"exact": str(e), "latex": latex(e), "decimal": decimal}) if args.format == "json" else decimal)
+    return DONE
+
+
+def _verify(args: Namespace) -> int:
+    verdict = symbolic.verify(args.claim, args.assume, args.timeout)
+    _emit(verdict, args)
+    return {"proved": DONE, "refuted": FALSE}.get(verdict.status, UNDECIDED)
+
+
+def _sum(args: Namespace) -> int:
+    d = symbolic.closed_form(args.expression, args.assume, args.timeout)
+    _emit(d, args)
+    return DONE if d._results else UNDECIDED
+
+
+def _check(args: Namespace) -> int:
+    report = symbolic.check(*args.files, timeout=args.timeout)
+    for warning in report.warnings:
+        print(f"warning: {warning}", file=sys.stderr)
+    print(json.dumps(report._json(), indent=2) if args.format == "json" else report._text(args.verbose))
+    return FALSE if report.mistakes else DONE
+
+
+def _plot(args: Namespace) -> int:
+    from symbolic.pages.files import save_chart
+
+    save_chart(_derivation(args)._chart(args.kind), args.output)
+    return DONE
+
+
+def _worksheet(args: Namespace) -> int:
+    from symbolic.games.script import derivation_of
+
+    topics = [derivation_of(each) if each.endswith(".py") else each for each in args.topics]
+    sheet = symbolic.worksheet(*topics, variants=args.variants, seed=args.seed, kinds=args.kind, title=args.title)
+    sheet.save(args.output, args.key)
+    return DONE
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = parser().parse_args(argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        code: int = globals()[f"_{args.command}"](args)
+        sys.stdout.flush()
+    except (InputError, ArithmeticError) as error:
+        print(f"symbolic: error: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return 130
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit would flush again
+        if not isinstance(error, BrokenPipeError):
+            print(f"symbolic: error: {error}", file=sys.stderr)
+        return 141 if isinstance(error, BrokenPipeError) else BAD_INPUT
+    return code

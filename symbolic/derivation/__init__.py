@@ -1,0 +1,1 @@
+"""Checked steps, the classroom rules that compute them, and verdicts for a reader."""

@@ -1,0 +1,153 @@
+"""A checked certificate as a proof for a reader: the recurrence, the certificate, the base cases."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+
+from symbolic.derivation.wording import listed, solved
+from symbolic.expr import tree
+from symbolic.expr.errors import Unsure
+from symbolic.expr.evaluate import rational
+from symbolic.expr.tidy import tidy
+from symbolic.expr.tree import INFINITY, ZERO, Expr, Head, Sym, relation, substitute
+from symbolic.kernel import rules
+from symbolic.kernel.domain import Fact, Goal, Rejected
+from symbolic.kernel.rules import Proof
+from symbolic.kernel.theorems import THEOREMS
+from symbolic.kernel.verdict import Verdict, opening
+from symbolic.pages.model import Block, Equations, Line, Paragraph, Prose, prose
+from symbolic.search.written import size
+
+MAX_SHOWN = 1200  # nodes of a certificate
+_NAMES = ("D", "U", "V", "W", "Y", "Z")
+
+
+def recurrence_side(name: str, n: str, coefficients: tuple[Expr, ...]) -> Expr:
+    terms = [c * Head(name, (tidy(Sym(n) + j),)) for j, c in enumerate(coefficients)]
+    return tidy(tree.total(reversed(terms)))
+
+
+def _display(left: Expr, right: Expr) -> Block:
+    return Equations((Line(left, "=", right),))
+
+
+def _say(text: str, *values: Prose | Expr | str | int, lead: str = "") -> Block:
+    return Paragraph(prose(text, *values), lead)
+
+
+def _method(proof: Proof) -> Prose:
+    used = list(proof.rules())
+    names = dict.fromkeys(rule.name for rule in used if isinstance(rule, rules.Induct))
+    if names:
+        return prose("by induction on {}", listed(map(Sym, names)))
+    return ("by telescoping",) if any(isinstance(r, rules.Telescope) for r in used) else ("by algebra",)
+
+
+class _Writer:
+    def __init__(self, verdict: Verdict) -> None:
+        self.claim = verdict.claim
+        self.inductions = 0
+
+    def main(self, proof: Proof, goal: Goal, depth: int = 0) -> Iterator[Block]:
+        rule, subgoals = proof.rule, rules.subgoals(proof.rule, goal)
+        pairs = list(zip(proof.parts, subgoals, strict=True))
+        if isinstance(rule, rules.Zero):
+            yield _say("What is left cancels when it is put over a common denominator.")
+        elif isinstance(rule, rules.Induct):
+            yield from self._induction(rule, pairs, depth)
+        elif isinstance(rule, rules.Split):
+            yield from self._cases(rule, pairs, depth)
+        else:
+            yield from self._rewriting(rule)
+            yield from self.main(*pairs[-1], depth)
+
+    def _cases(self, rule: rules.Split, pairs: list[tuple[Proof, Goal]], depth: int) -> Iterator[Block]:
+        question = rule.question
+        if isinstance(question, Fact):
+            names = [prose(solved(fact)) for fact in (question, question.negated())]
+        else:
+            names = [prose("{} of the form {}", Sym(question.name), g.case[0][1]) for _, g in pairs]
+        live = [(name, *pair) for name, pair in zip(names, pairs, strict=True) if not pair[1].domain.is_empty()]
+        live.sort(key=lambda each: (len(each[2].domain.names), len(list(each[1].rules()))))
+        for name, proof, _ in live[:-1] if not depth else ():
+            yield _say("The case {} is checked on its own, {}.", name, _method(proof))
+        if live:
+            yield from [_say("Now take {}.", live[-1][0])] if len(live) > 1 and not depth else []
+            yield from self.main(*live[-1][1:], depth)
+
+    def _induction(self, rule: rules.Induct, pairs: list[tuple[Proof, Goal]], depth: int) -> Iterator[Block]:
+        name, n = _NAMES[min(self.inductions, 5)], Sym(rule.name)
+        subject = "what is left" if self.inductions else "the left side minus the right side"
+        self.inductions += 1
+        yield _say("Let {} be {}. We show that", Head(name, (n,)), subject, lead="Recurrence")
+        yield _display(recurrence_side(name, n.name, rule.coefficients), ZERO)
+        yield from self.main(*pairs[0], depth + 1)
+        cases = [case for proof, goal in pairs[1:] for case in self._base(proof, goal, {}, depth)]
+        start = listed(cases, "; ") if len(cases) <= 8 else (f"{len(cases)} cases are checked",)
+        yield _say(
+            "{}. Everywhere else the leading coefficient of the recurrence is not {}, so {} by induction.",
+            start, 0, relation(Head(name, (n,)), "=", 0), lead="Base cases",
+        )
+
+    def _base(self, proof: Proof, goal: Goal, values: Mapping[str, Expr], depth: int) -> Iterator[Prose]:
+        new = dict(goal.case)
+        values = {name: tidy(substitute(e, new)) for name, e in values.items()} | new
+        if goal.domain.is_empty():
+            return
+        if isinstance(proof.rule, rules.Split) and not values:
+            for part, case in zip(proof.parts, rules.subgoals(proof.rule, goal), strict=True):
+                yield from self._base(part, case, values, depth)
+            return
+        where = listed(relation(Sym(name), "=", e) for name, e in values.items()) or ("the rest",)
+        value = None if depth or self.inductions > 3 else rational(substitute(tree.bare(self.claim.left), values))
+        if value is not None and value.height_bits() < 200:
+            yield prose("For {} both sides are {}", where, tree.lift(value))
+        else:
+            yield prose("For {} it holds {}", where, _method(proof))
+
+    def _rewriting(self, rule: rules.Rule) -> Iterator[Block]:
+        if isinstance(rule, rules.Cite):
+            term, value, _ = THEOREMS[rule.theorem](k := Sym(tree.fresh("k", tree.Add(rule.args).free)), *rule.args)
+            yield _say("By {},", rule.theorem)
+            yield _display(tidy(tree.Sum(term, k.name, ZERO, INFINITY)), tidy(value))
+        elif isinstance(rule, rules.Swap):
+            yield _say("Change the order of summation.")
+        elif isinstance(rule, rules.Lemma):
+            yield _say("The same rules show that")
+            yield _display(rule.old, rule.new)
+        elif isinstance(rule, rules.Telescope):
+            yield from self._telescoping(rule)
+
+    def _telescoping(self, rule: rules.Telescope) -> Iterator[Block]:
+        k, first, g = Sym(rule.index), rule.sums[0][1], rule.antidifference
+        span = tidy(relation(first.low, "<=", k, "<" if first.high == INFINITY else "<=", first.high))
+        summand = tidy(tree.total(m * each.at(k) for m, each in rule.sums))
+        if max(size(g), size(rule.rest), size(summand)) > MAX_SHOWN:
+            yield _say("For {} the summands telescope, by a certificate too long to print.", span)
+            return
+        difference = ZERO if g == ZERO else Head("G", (k + 1,)) - Head("G", (k,))
+        yield _say("For {},", span, lead="Certificate" if g != ZERO else "")
+        yield _display(summand, tree.total([*tree.terms_of(difference), rule.rest]))
+        if g != ZERO:
+            yield _say("where")
+            yield _display(Head("G", (k,)), tidy(g))
+            rho = any(call.name == "rho" for call in g.find(tree.Call))
+            note = prose(" Here {} is {} for {}.", 1 / tree.call("factorial", Sym("m")), 0, relation(Sym("m"), "<", 0))
+            ends = ", and it tends to 0" if first.high == INFINITY else ""
+            yield _say("The sum of these differences telescopes. {} is defined throughout{}.{}", Sym("G"), ends, note if rho else "")
+
+
+def explanation(verdict: Verdict) -> list[Block]:
+    certificate, blocks = verdict.certificate, list[Block]()
+    if certificate is None or certificate.proof is None:
+        return [_say("The sign of the difference follows from the signs of its factors.")]
+    with suppress(Rejected, Unsure):
+        goal, cited = opening(verdict.claim, certificate)
+        if cited:
+            blocks.append(_say("Limits and integrals are evaluated by {}.", listed(dict.fromkeys(cited))))
+        if isinstance(certificate.proof.rule, rules.Zero):
+            return [*blocks, _say("Worked out and put over a common denominator, the two sides are the same.")]
+        if certificate.generic:
+            letters = listed(map(Sym, sorted(certificate.generic)))
+            blocks.append(_say("Both sides are rational functions of {}, so special values need no separate proof.", letters))
+        blocks += _Writer(verdict).main(certificate.proof, goal)
+    return blocks

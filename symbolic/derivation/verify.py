@@ -1,0 +1,106 @@
+"""`verify`: the kernel's verdict on a claim, as a user sees it."""
+
+import re
+from functools import cached_property
+from typing import Any
+
+from symbolic.derivation import wording
+from symbolic.derivation.context import check_timeout, decided
+from symbolic.derivation.explain import explanation
+from symbolic.expr import tree
+from symbolic.expr.convert import to_sympy
+from symbolic.expr.errors import Unsure
+from symbolic.kernel.verdict import PROVED, REFUTED
+from symbolic.notation.reader import Reading, reading
+from symbolic.pages import model as m
+from symbolic.pages.model import prose
+from symbolic.pages.printable import Printable
+from symbolic.search import worker
+from symbolic.search.claims import Setting, assumptions, claim_of, setting, sympy_assumptions
+from symbolic.search.decide import Decision
+
+
+class Verification(Printable):
+    """What `verify` found. `status` is "proved", "refuted" or "undecided"."""
+
+    def __init__(self, decision: Decision, where: Setting, notes: tuple[str, ...], timeout: float) -> None:
+        self._verdict, self._repair = decision
+        self._where, self._notes, self._timeout = where, notes, timeout
+
+    @property
+    def status(self) -> str:
+        return self._verdict.status
+
+    @property
+    def claim(self) -> str:
+        """The claim as it was understood."""
+        return str(self._verdict.claim.statement)
+
+    @property
+    def conditions(self) -> list[str]:
+        """What had to be added so that both sides are defined."""
+        pairs = wording.condition_words(self._verdict.conditions, self._where.domain)
+        return ["".join(map(str, (relation, *ranges))) for relation, ranges in pairs]
+
+    @property
+    def counterexample(self) -> dict[str, Any] | None:
+        point = self._verdict.point
+        return None if point is None else {name: to_sympy(tree.lift(x)) for name, x in point.items()}
+
+    @cached_property
+    def _proof(self) -> list[m.Block]:
+        try:
+            return worker.bounded(self._timeout + 5, explanation, self._verdict)
+        except Unsure:
+            return []
+
+    def _document(self) -> m.Document:
+        verdict, claim = self._verdict, self._verdict.claim
+        blocks: list[m.Block] = [m.Equations((m.Line(claim.left, claim.op, claim.right),))]
+        said = [wording.domain_words(self._where), *((note,) for note in self._notes)]
+        if any(said):
+            blocks.append(m.Paragraph(prose("Here {}.", wording.listed(filter(None, said), "; "))))
+        provided = wording.provisos(verdict)
+        if self.status == PROVED:
+            text = prose("The claim holds provided that {}.", provided) if provided else ("The claim holds.",)
+            blocks += [m.Paragraph(text, "Proved"), *self._proof]
+        elif self.status == REFUTED:
+            text = prose("The claim is false: {}.", wording.failure(verdict))
+            if self._repair is not None:
+                also = wording.provisos(self._repair[1])
+                text += prose(" It is true for {}{}.", self._repair[0], (", provided that ", *also) if also else "")
+            blocks.append(m.Paragraph(text, "Refuted"))
+        else:
+            text = (f"No proof and no counterexample was found: {verdict.reason}.",)
+            blocks.append(m.Paragraph(text, "Undecided"))
+        return m.Document("", tuple(blocks))
+
+    def _json(self) -> dict[str, object]:
+        point, where = self._verdict.point, self._where
+        kinds = [f"{n} {'integer' if n in where.domain.integers else 'real'}" for n in sorted(where.domain.names)]
+        return {
+            "status": self.status,
+            "claim": self.claim,
+            "conditions": self.conditions,
+            "counterexample": None if point is None else {name: str(x) for name, x in point.items()},
+            "domain": [*kinds, *map(str, where.relations)],
+        }
+
+    def __repr__(self) -> str:
+        return f"<{self.status}: {self.claim}>"
+
+
+def read_claim(claim: object, names: frozenset[str]) -> Reading:
+    """In a claim, n!=... with no space is a factorial; in an assumption it is "not equal"."""
+    if isinstance(claim, str):
+        claim = re.sub(r"(?<=[\w)}!])!=", "! =", claim) if claim.count("=") == 1 else claim
+    return reading(claim, names)
+
+
+def verify(claim: object, assume: object = (), timeout: float = 10) -> Verification:
+    """Prove or refute an equation or inequality, or say that it could not be decided."""
+    seconds, assumed = check_timeout(timeout), sympy_assumptions(claim) | assumptions(assume)
+    e, notes = read_claim(claim, assumed.names)
+    where = setting(e, assumed)
+    decision = decided(claim_of(e, where.domain), seconds, repairing=True)
+    return Verification(decision, where, notes, seconds)

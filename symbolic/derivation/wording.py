@@ -1,0 +1,85 @@
+"""Domains, conditions and counterexamples in words."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from flint import fmpq
+
+from symbolic.expr import tree
+from symbolic.expr.tidy import tidy
+from symbolic.expr.tree import Expr, Rel, Sym, lift
+from symbolic.kernel import linear as lin
+from symbolic.kernel.claim import Condition
+from symbolic.kernel.domain import SIGNS, Domain, Fact
+from symbolic.kernel.verdict import Verdict
+from symbolic.pages.model import Prose, prose
+from symbolic.search.claims import Setting
+
+
+def listed(parts: Iterable[Prose | Expr | str], last: str = " and ") -> Prose:
+    items = [prose(part) for part in parts]
+    joints = [""] + [", "] * (len(items) - 2) + [last] * (len(items) > 1)
+    return tuple(x for joint, item in zip(joints, items, strict=False) for x in (joint, *item) if x != "")
+
+
+def domain_words(where: Setting) -> Prose:
+    """Such as "n is an integer, p is real and 0 < p < 1"."""
+    domain, parts = where.domain, list[Prose | Expr]()
+    kinds = ((domain.integers, "is an integer", "are integers"), (domain.names - domain.integers, "is real", "are real"))
+    for names, one, many in kinds:
+        if names:
+            letters = listed(map(Sym, sorted(names)), ", ")
+            parts.append((*letters, f" {one if len(names) == 1 else many}"))
+    return listed([*parts, *where.relations])
+
+
+def solved(fact: Fact) -> Rel:
+    """x != 1 for 1 - x != 0"""
+    form = lin.linear(fact.expr)
+    names = sorted(filter(None, form or ()), key=lambda name: (name != "n", name))
+    if form is None or not names:
+        return tree.relation(tidy(fact.expr), fact.op, 0)
+    slope = form[names[0]]
+    value = lin.written(lin.combined([(-1 / slope, {**form, names[0]: fmpq(0)})]))
+    return tree.relation(Sym(names[0]), fact.op if slope > 0 else fact.op.replace(">", "<"), value)
+
+
+def _factors(fact: Fact, domain: Domain) -> Iterator[Fact]:
+    e, form = fact.expr, lin.linear(fact.expr)
+    literal_power = isinstance(e, tree.Pow) and isinstance(e.exponent, tree.Num) and e.exponent.digits
+    if fact.op == "!=" and (isinstance(e, tree.Mul) or literal_power):
+        for part in e.children[:1] if literal_power else e.children:
+            yield from _factors(Fact(part, "!="), domain)
+    elif e.free and not (form and domain.bounds(form).signs() <= SIGNS[fact.op]):
+        yield fact
+
+
+def condition_words(conditions: Sequence[Condition], domain: Domain) -> list[tuple[Rel, Prose]]:
+    """Each condition, with the ranges over which it is needed."""
+    found = {}
+    for each in conditions:
+        for fact in list(_factors(each.fact, domain)) or [each.fact]:
+            ranges = [r for r in each.ranges if r.var in fact.expr.free]
+            spans = [tree.relation(r.low, "<=", Sym(r.var), "<=", r.high) for r in ranges]
+            relation = tree.relation(fact.expr, fact.op, 0) if ranges else solved(fact)
+            found[relation] = (" for ", *listed(spans)) if spans else ()
+    return list(found.items())
+
+
+def provisos(verdict: Verdict) -> Prose:
+    pairs = condition_words(verdict.conditions, verdict.claim.domain)
+    return listed((relation, *ranges) for relation, ranges in pairs)
+
+
+def _value(x: fmpq | str) -> Prose:
+    if isinstance(x, str):
+        return (x if x.startswith("undefined") else f"about {x}",)
+    if x.height_bits() > 2000:
+        return (f"a number of about {round(x.height_bits() * 0.30103):,} digits",)
+    return (lift(x),)
+
+
+def failure(verdict: Verdict) -> Prose:
+    """Such as "at n = 1 the left side is 1 and the right side is 0"."""
+    point = listed(tree.relation(Sym(name), "=", x) for name, x in sorted((verdict.point or {}).items()))
+    sides = prose("the left side is {} and the right side is {}", *map(_value, verdict.values))
+    return ("at ", *point, " ", *sides) if point else sides

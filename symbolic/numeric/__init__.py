@@ -1,0 +1,1 @@
+"""Numbers: correctly rounded digits, and simulation with its test of agreement."""

@@ -1,0 +1,139 @@
+"""Play the three puzzles by their rules, many games at a time. No derived formula appears here.
+
+In the escape and on the bridge, each bit of a 64-bit word is one game.
+"""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from symbolic.expr.errors import InputError
+from symbolic.numeric.progress import progress
+
+Bits: TypeAlias = NDArray[np.uint64]
+Play: TypeAlias = Callable[[Generator, int], list[int]]  # so many games -> their tallies
+CHUNK = 2**19
+MAX_MOVES = 10**13
+
+
+def tally(play: Play, trials: int, seed: int, moves: int) -> list[int]:
+    """Add up the tallies of all the games, in constant memory. `moves` is the length of one game."""
+    if max(trials, 10**4) * moves > MAX_MOVES:
+        raise InputError(f"{trials:,} games of {moves:,} moves pass the limit of 10^13 moves")
+    rng, totals = Generator(np.random.SFC64(seed)), list[int]()
+    with progress("Playing", trials) as update:
+        for done in range(0, trials, CHUNK):
+            counts = play(rng, min(CHUNK, trials - done))
+            totals = [a + b for a, b in zip(totals or [0] * len(counts), counts, strict=True)]
+            update(done)
+    return totals
+
+
+def _everyone(games: int) -> Bits:
+    mask = np.full(-(-games // 64), 2**64 - 1, np.uint64)
+    mask[-1] >>= np.uint64(-games % 64)
+    return mask
+
+
+def _count(bits: Bits) -> int:
+    return int(np.bitwise_count(bits).sum(dtype=np.uint32))
+
+
+def _flips(rng: Generator, among: Bits, p: float) -> Bits:
+    """Each chosen bit is 1 with chance p: a uniform number is compared with p, digit by digit."""
+    if p == 0.5:
+        return among & rng.bit_generator.random_raw(len(among))
+    result, tied = np.zeros_like(among), among.copy()
+    while 0 < p < 1 and tied.any():
+        digit, p = divmod(2 * p, 1)
+        parted = tied & rng.bit_generator.random_raw(len(among))
+        tied ^= parted
+        if digit:
+            result |= parted
+    return tied if p == 1 else result
+
+
+def escape(prisoners: int, heads: float, p: float) -> Play:
+    def play(rng: Generator, games: int) -> list[int]:
+        everyone = _everyone(games)
+        someone_tossed, someone_had_tails = np.zeros_like(everyone), np.zeros_like(everyone)
+        for _ in range(prisoners):
+            tosses = _flips(rng, everyone, p)
+            someone_tossed |= tosses
+            someone_had_tails |= tosses ^ _flips(rng, tosses, heads)
+        return [_count(someone_tossed & ~someone_had_tails)]
+
+    return play
+
+
+def _survivors(rng: Generator, everyone: Bits, players: int, steps: int, fall: float) -> list[Bits]:
+    """The binary digits of the number of players left in each game."""
+    left = [everyone * np.uint64(players >> i & 1) for i in range(players.bit_length())]
+    over = np.zeros_like(everyone)
+    for _ in range(steps):
+        borrow = _flips(rng, everyone, fall)  # the leader guesses wrong, and there is one fewer
+        for digit in left:
+            digit ^= borrow
+            borrow &= digit
+        over |= borrow  # there was nobody left to guess
+    return [digit & ~over for digit in left]
+
+
+def bridge(players: int, steps: int, fall: float) -> Play:
+    def play(rng: Generator, games: int) -> list[int]:
+        everyone = _everyone(games)
+        left = _survivors(rng, everyone, players, steps, fall)
+        anyone = np.bitwise_or.reduce([np.zeros_like(everyone), *left])
+        return [sum(_count(digit) << i for i, digit in enumerate(left)), games - _count(anyone)]
+
+    return play
+
+
+def survivors(players: int, steps: int, fall: float, games: int, seed: int) -> list[int]:
+    """The number of survivors in each game, for a plot."""
+    digits = _survivors(Generator(np.random.SFC64(seed)), _everyone(games), players, steps, fall)
+    counts = np.zeros(games, np.int64)
+    for i, digit in enumerate(digits):
+        counts += np.unpackbits(digit.view(np.uint8), bitorder="little")[:games].astype(np.int64) << i
+    return [int(count) for count in counts]
+
+
+def monty_games(
+    rng: Generator, games: int, doors: int, cars: int, opened: int, host: str, bias: float
+) -> tuple[NDArray[np.bool_], ...]:
+    """For each game: does it match what was seen, does staying win, and does switching win?"""
+    kind = np.uint16 if doors < 2**16 else np.uint32
+    unplaced = np.full(games, cars, kind)
+
+    def next_door(remaining: int) -> NDArray[np.bool_]:
+        """Place the cars at random, door by door. The first door is the player's."""
+        has_car: NDArray[np.bool_] = rng.integers(remaining, size=games, dtype=kind) < unplaced
+        np.subtract(unplaced, has_car, out=unplaced)
+        return has_car
+
+    stay = next_door(doors)
+    if host == "biased":
+        second, third = next_door(2), next_door(1)
+        return ~third & (second | (rng.random(games) < bias)), stay, second
+    choice = rng.integers(doors - 1 - opened, size=games, dtype=kind)
+    closed, seen, switch = np.zeros(games, kind), np.ones(games, bool), np.zeros(games, bool)
+    for passed in range(doors - 1):
+        has_car = next_door(doors - 1 - passed)
+        opens = passed - closed < opened
+        if host == "knows":
+            opens &= ~has_car
+        seen &= ~(opens & has_car)
+        switch |= ~opens & has_car & (closed == choice)
+        closed += ~opens
+    return seen, stay, switch
+
+
+def monty_hall(doors: int, cars: int, opened: int, host: str, bias: float) -> Play:
+    def play(rng: Generator, games: int) -> list[int]:
+        seen, stay, switch = monty_games(rng, games, doors, cars, opened, host, bias)
+        return [int(np.count_nonzero(each)) for each in (seen, seen & stay, seen & switch)]
+
+    return play

@@ -1,0 +1,1 @@
+"""Documents as data, and each format that they are written in."""

@@ -1,0 +1,70 @@
+"""Layout that the formats share: the rows of a calculation, and the parts of a box or table."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from symbolic.expr.tree import Expr, Num
+from symbolic.notation import layout as L
+from symbolic.notation import text
+from symbolic.notation.breaking import Measure, lines, width
+from symbolic.pages.model import Equations, Prose, Result, Table
+
+PAGE = 46.0  # ems across an A4 page
+FORMULA = 31.0  # of which a calculation may take this many, beside its reasons
+
+
+class Row(NamedTuple):
+    left: L.Box | None
+    body: L.Box
+    reason: Prose
+    continued: bool = False  # the rest of a line that was too long
+
+
+def words(parts: Prose) -> str:
+    return "".join(part if isinstance(part, str) else text.text(part) for part in parts)
+
+
+def rows(block: Equations, room: float = FORMULA, measure: Measure = width) -> list[Row]:
+    lefts = [None if line.left is None else L.layout(line.left) for line in block.lines]
+    rights = [L.row(L.relation_mark(line.op), L.layout(line.right)) for line in block.lines]
+    indent = max((measure(left) for left in lefts if left), default=0)
+    beside = indent <= room / 3 or indent + max(map(measure, rights)) <= room
+    result = []
+    for line, left, right in zip(block.lines, lefts, rights, strict=True):
+        if left and not beside:
+            result += [Row(None, b, (), i > 0) for i, b in enumerate(lines(left, room, measure))]
+        first, *others = lines(right, room - indent * beside, measure)
+        result.append(Row(left if beside else None, first, ()))
+        result += [Row(None, box, (), continued=True) for box in others]
+        result[-1] = result[-1]._replace(reason=line.reason)
+    return result
+
+
+def boxed_lines(block: Result, room: float = PAGE - 4, measure: Measure = width) -> list[list[L.Box]]:
+    """The formulas side by side if they fit, and otherwise one under the other."""
+    boxes = [L.layout(e) for e in block.formulas]
+    if sum(measure(box) + 2.5 for box in boxes) <= room:
+        return [boxes]
+    return [[line] for box in boxes for line in lines(box, room, measure)]
+
+
+def inline(e: Expr, room: float = 18) -> list[L.Box]:
+    """Mathematics within text, in pieces between which a line may break."""
+    return lines(L.layout(e, inline=True), room)
+
+
+def measured(parts: Prose) -> float:
+    return sum(0.52 * len(p) if isinstance(p, str) else width(L.layout(p, True)) for p in parts)
+
+
+def column_widths(table: Table) -> list[float]:
+    return [max(map(measured, column)) for column in zip(table.header, *table.rows, strict=True)]
+
+
+def is_long(block: Result) -> bool:
+    """Too many digits for a box, which cannot run over a page."""
+    return any(len(number.text) > 1500 for e in block.formulas for number in e.find(Num))
+
+
+def unboxed(block: Result, room: float = PAGE - 4) -> Iterator[L.Box]:
+    return (line for e in block.formulas for line in lines(L.layout(e), room))

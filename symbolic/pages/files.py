@@ -1,0 +1,86 @@
+"""Write a document in the format that a file's suffix names, whole or not at all."""
+
+import os
+import re
+import secrets
+import shutil
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from symbolic.expr.errors import InputError
+from symbolic.pages import html, latex, markdown, pdf, terminal, word
+from symbolic.pages.charts import Chart
+from symbolic.pages.model import Document
+
+SUFFIXES = {
+    ".tex": "latex",
+    ".md": "markdown",
+    ".html": "html",
+    ".htm": "html",
+    ".txt": "text",
+    ".pdf": "pdf",
+    ".docx": "word",
+    ".json": "json",
+}
+PathLike = str | os.PathLike[str]
+
+
+def format_of(path: PathLike, known: Mapping[str, str] = SUFFIXES) -> str:
+    format = known.get(Path(path).suffix.lower())
+    if format is None:
+        raise InputError(f"cannot tell the format of '{path}': end it in {', '.join(known)}")
+    return format
+
+
+def contents(document: Document, path: Path, format: str) -> dict[Path, bytes]:
+    """The file, and for LaTeX the plots beside it."""
+    if format == "latex":
+        images: dict[str, Chart] = {}
+        text = latex.whole(document, images, re.sub(r"[^A-Za-z0-9-]", "-", path.stem) + "-plot")
+        plots = {path.with_name(name): chart.image("pdf") for name, chart in images.items()}
+        return {**plots, path: text.encode(errors="replace")}
+    if format in ("pdf", "word"):
+        return {path: (pdf if format == "pdf" else word).whole(document)}
+    return {path: printed(document, format).encode(errors="replace")}
+
+
+def printed(document: Document, format: str, columns: int = 100) -> str:
+    if format == "text":
+        return terminal.whole(document, columns)
+    writers: dict[str, Callable[[Document], str]]
+    writers = {"latex": latex.fragment, "markdown": markdown.whole, "html": html.whole}
+    if format not in writers:
+        raise InputError(f"this cannot be written as {format}")
+    return writers[format](document)
+
+
+def write(files: Mapping[Path, bytes]) -> None:
+    """Each goes to a temporary file first, and none replaces an old one until all are written."""
+    staged: dict[Path, Path] = {}
+    path = Path()
+    try:
+        for path, data in files.items():
+            if path.exists() and not path.is_file():  # a folder fails here; a pipe is not replaced
+                path.write_bytes(data)
+                continue
+            target = path.resolve()
+            staged[target] = target.with_name(f".{secrets.token_hex(6)}.tmp")
+            with open(staged[target], "xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, staged[target])
+        for path, temporary in staged.items():
+            os.replace(temporary, path)
+    except OSError as error:
+        raise InputError(f"cannot write '{path}': {error.strerror}") from None
+    finally:
+        for temporary in staged.values():
+            with suppress(OSError):
+                temporary.unlink()
+
+
+def save_chart(chart: Chart, path: PathLike) -> None:
+    write({Path(path): chart.image(format_of(path, {f".{f}": f for f in ("png", "svg", "pdf")}))})

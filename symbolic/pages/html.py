@@ -1,0 +1,106 @@
+"""A document as one HTML file: MathML, inline SVG, and nothing from the network."""
+
+from html import escape
+
+from symbolic.notation import layout as L
+from symbolic.notation.breaking import lines
+from symbolic.notation.mathml import spell
+from symbolic.pages import arrange, drawing
+from symbolic.pages import model as m
+from symbolic.pages.charts import Chart
+
+_PHONE = 17  # ems: a formula comes in pieces this wide, which stand side by side where there is room
+STYLE = """
+.symbolic { line-height: 1.5; overflow-wrap: break-word; container-type: inline-size }
+.symbolic math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", math }
+.symbolic .steps { display: grid; grid-template-columns: auto minmax(0, auto) minmax(12em, 1fr);
+  gap: .8em 0; align-items: center; margin: 1em 0 1em 1em }
+.symbolic .left { text-align: right }
+.symbolic .formula math, .symbolic .result math { margin: .15em 0 }
+.symbolic .why { padding-left: 2em; opacity: .8; font-size: .92em }
+.symbolic .result { border: 1px solid; padding: .6em 1em; margin: 1em auto; width: fit-content;
+  max-width: 100%; box-sizing: border-box; display: flex; flex-wrap: wrap; gap: .5em 2.5em;
+  justify-content: center; align-items: center }
+.symbolic .wide, .symbolic .formula { overflow: auto hidden; padding: .15em 0 }
+.symbolic table { margin: 1em auto; border-collapse: collapse; border-block: 2px solid }
+.symbolic th { border-bottom: 1px solid; font-weight: normal }
+.symbolic th, .symbolic td { padding: .2em .6em; text-align: center }
+.symbolic figure { margin: 1em 0; text-align: center }
+.symbolic svg { max-width: 100%; height: auto }
+.symbolic .plot svg { background: #fff; border-radius: 4px }
+@container (max-width: 40em) {
+  .symbolic .steps { display: block; margin-left: 0 }
+  .symbolic .left { text-align: left }
+  .symbolic .why { margin-bottom: .7em; padding-left: 1.3em }
+  .symbolic table { font-size: .85em }
+  .symbolic th, .symbolic td { padding: .2em .35em }
+}
+"""
+_PAGE = """
+:root { color-scheme: light dark; --paper: #fff; color: #1a1a1a; background: var(--paper) }
+@media (prefers-color-scheme: dark) { :root { --paper: #16181c; color: #e6e6e6 } }
+body { font: 1.05rem Georgia, serif; max-width: 56em; margin: 0 auto; padding: 1em }
+"""
+
+
+def _math(box: L.Box) -> str:
+    pieces = lines(box, _PHONE)
+    return "<wbr>".join(f'<math displaystyle="true">{spell(piece)}</math>' for piece in pieces)
+
+
+def _prose(parts: m.Prose) -> str:
+    return "".join(
+        escape(part)
+        if isinstance(part, str)
+        else "<wbr>".join(f"<math>{spell(box)}</math>" for box in arrange.inline(part, _PHONE))
+        for part in parts
+    )
+
+
+def _equations(block: m.Equations) -> str:
+    cells = []
+    for row in arrange.rows(block):
+        cells.append(f'<div class="left">{_math(row.left) if row.left else ""}</div>')
+        cells.append(f'<div class="formula">{"&emsp;" * row.continued}{_math(row.body)}</div>')
+        cells.append(f'<div class="why">{_prose(row.reason)}</div>')
+    return f'<div class="steps">{"".join(cells)}</div>'
+
+
+def _row(tag: str, cells: tuple[m.Prose, ...]) -> str:
+    return f"<tr>{''.join(f'<{tag}>{_prose(cell)}</{tag}>' for cell in cells)}</tr>"
+
+
+def _block(block: m.Block) -> str:
+    match block:
+        case m.Heading(text):
+            return f"<h2>{escape(text)}</h2>"
+        case m.Paragraph(text, lead):
+            return f"<p>{f'<strong>{escape(lead)}.</strong> ' * bool(lead)}{_prose(text)}</p>"
+        case m.Equations():
+            return _equations(block)
+        case m.Result(formulas):
+            parts = "".join(f'<div class="formula">{_math(L.layout(e))}</div>' for e in formulas)
+            return f'<div class="result">{parts}</div>'
+        case m.Table(header, rows):
+            body = _row("th", header) + "".join(_row("td", row) for row in rows)
+            return f'<div class="wide"><table>{body}</table></div>'
+        case m.Tree():
+            return f"<figure>{drawing.svg(block, 'currentColor', 'var(--paper, Canvas)')}</figure>"
+        case Chart():
+            svg = block.image("svg").decode()
+            svg = svg[svg.index("<svg") : svg.index("<metadata")] + svg.partition("</metadata>")[2]
+            return f'<figure class="plot" role="img" aria-label="{escape(block.alt)}">{svg}</figure>'
+
+
+def _body(document: m.Document) -> str:
+    title = f"<h1>{escape(document.title)}</h1>\n" * bool(document.title)
+    return f'<div class="symbolic">\n{title}' + "\n".join(map(_block, document.blocks)) + "\n</div>"
+
+
+def whole(document: m.Document) -> str:
+    return (
+        '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f"<title>{escape(document.title or 'Derivation')}</title>\n<style>{_PAGE}{STYLE}</style>\n"
+        f"</head>\n<body>\n<main>{_body(document)}</main>\n</body>\n</html>\n"
+    )

@@ -1,0 +1,74 @@
+"""A document as Markdown with LaTeX mathematics. A calculation is a table, so its reasons wrap."""
+
+import base64
+import re
+from collections.abc import Iterator
+
+from symbolic.notation import layout as L
+from symbolic.notation.latex import latex, spell
+from symbolic.pages import arrange
+from symbolic.pages import model as m
+from symbolic.pages.charts import Chart
+
+
+def escape(text: str) -> str:
+    safe = re.sub(r"[\\`*_\[\]<>#$&|~^{}@]|(?<=-)-", r"\\\g<0>", re.sub(r"[\x00-\x1f]", " ", text))
+    return re.sub(r"^(\s*\d*)([-+=:.)])(?=\s|$)", r"\1\\\2", safe)  # or it would start a list
+
+
+def prose(parts: m.Prose) -> str:
+    return "".join(escape(p) if isinstance(p, str) else f"${latex(p, inline=True)}$" for p in parts)
+
+
+def table(header: list[str], rows: list[list[str]], rules: list[str]) -> str:
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in (header, rules, *rows))
+
+
+def _equations(block: m.Equations) -> str:
+    def math(box: L.Box | None, start: str = "") -> str:
+        return f"$\\displaystyle {start}{spell(box).strip()}$" if box else ""
+
+    rows = [
+        [math(row.left), math(row.body, "\\quad{}" * row.continued), prose(row.reason)]
+        for row in arrange.rows(block)
+    ]
+    return table(["", "", ""], rows, ["--:", ":--", ":--"])
+
+
+def _tree(tree: m.Tree, branches: tuple[m.Branch, ...], indent: str) -> Iterator[str]:
+    for branch in branches:
+        notes = [f"; {escape(c.lower())}: {prose(n)}" for c, n in zip(tree.columns, branch.notes, strict=False)]
+        mark = "**" * branch.heavy
+        yield f"{indent}- {mark}{prose(branch.label)}{mark}, with chance {prose((branch.chance,))}{''.join(notes)}"
+        yield from _tree(tree, branch.children, indent + "  ")
+
+
+def embedded(alt: str, png: bytes) -> str:
+    return f"![{escape(alt)}](data:image/png;base64,{base64.b64encode(png).decode()})"
+
+
+def block(each: m.Block) -> str:
+    match each:
+        case m.Heading(text):
+            return f"## {escape(text)}"
+        case m.Paragraph(text, lead):
+            return (f"**{escape(lead)}.** " * bool(lead) + prose(text)).strip()
+        case m.Equations():
+            return _equations(each)
+        case m.Result():
+            lines = [",\\qquad ".join(spell(b).strip() for b in line) for line in arrange.boxed_lines(each)]
+            body = " \\\\ ".join(lines)
+            body = f"\\begin{{gathered}}{body}\\end{{gathered}}" if len(lines) > 1 else body
+            return f"$$\\boxed{{{body}}}$$"
+        case m.Table(header, rows):
+            cells = [list(map(prose, row)) for row in rows]
+            return table(list(map(prose, header)), cells, [":-:"] * len(header))
+        case m.Tree():
+            return "\n".join(_tree(each, each.branches, ""))
+        case Chart():
+            return embedded(each.alt, each.image("png"))
+
+
+def whole(document: m.Document) -> str:
+    title = [f"# {escape(document.title)}"] if document.title else []
+    return "\n\n".join([*title, *map(block, document.blocks)]) + "\n"

@@ -1,0 +1,106 @@
+"""A document as PDF, through Typst, with no TeX installed."""
+
+from symbolic.notation import layout as L
+from symbolic.notation.typst import spell, string
+from symbolic.pages import arrange, drawing
+from symbolic.pages import model as m
+from symbolic.pages.charts import Chart
+from symbolic.pages.extra import library
+
+_SETUP = """#set page(paper: "a4", margin: (x: 21mm, top: 21mm, bottom: 24mm), numbering: "1")
+#set text(font: "New Computer Modern", size: 10pt)
+#set par(justify: true)
+#show math.equation.where(block: true): set block(spacing: 0pt)
+#let fit(body) = layout(room => {
+  let factor = calc.min(1, room.width / measure(body).width) * 100%
+  align(center, if factor < 100% { scale(factor, reflow: true, box(width: measure(body).width, body)) } else { body })
+})
+"""
+
+
+def _prose(parts: m.Prose, room: float = 18) -> str:
+    def piece(part: str | L.Box) -> str:
+        return f"#{string(part)};" if isinstance(part, str) else f"${spell(part)}$"
+
+    return "".join(
+        piece(part) if isinstance(part, str) else "#h(0pt);".join(map(piece, arrange.inline(part, room)))
+        for part in parts
+    )
+
+
+def _display(box: L.Box | None, start: str = "") -> str:
+    return f"box[$ {start} {spell(box)} $]" if box else "[]"
+
+
+def _equations(block: m.Equations) -> str:
+    cells = []
+    for row in arrange.rows(block):
+        body = _display(row.body, "quad zws" if row.continued else "zws")
+        reason = f"pad(left: 1.8em, par(justify: false)[{_prose(row.reason, 12)}])"
+        cells.append(f"{_display(row.left)}, {body}, {reason},")
+    return (
+        "#pad(left: 1em, y: 0.2em, grid(columns: (auto, auto, 1fr), row-gutter: 0.9em,"
+        " align: (right + horizon, left + horizon, left + horizon),\n"
+        + "\n".join(cells)
+        + "))"
+    )
+
+
+def _result(block: m.Result) -> str:
+    lines = [" \\, wide ".join(map(spell, line)) for line in arrange.boxed_lines(block)]
+    body = ", ".join(f"[$ {line} $]" for line in lines)
+    return f"#align(center, block(stroke: 0.5pt, inset: 8pt, stack(spacing: 0.8em, {body})))"
+
+
+def _table(block: m.Table) -> str:
+    def row(cells: tuple[m.Prose, ...]) -> str:
+        return "".join(f"[{_prose(cell, 200)}], " for cell in cells)
+
+    table = (
+        f"table(columns: {len(block.header)}, stroke: none, align: center, inset: (x: 7pt, y: 4pt),"
+        f" table.hline(), table.header({row(block.header)}), table.hline(stroke: 0.4pt),"
+        f" {''.join(map(row, block.rows))} table.hline())"
+    )
+    return f"#fit({table})"
+
+
+def _image(svg: str, alt: str, size: str) -> str:
+    return f'#align(center, image(bytes({string(svg)}), format: "svg", alt: {string(alt)}, width: {size}))'
+
+
+def _block(block: m.Block, following: m.Block | None) -> str:
+    match block:
+        case m.Heading(text):
+            return f"#heading(level: 2, {string(text)})"
+        case m.Paragraph(text, lead):
+            body = f"#strong({string(lead + '.')}) " * bool(lead) + _prose(text)
+            stays = not isinstance(following, m.Paragraph | m.Heading | None)
+            return f"#block(sticky: {str(stays).lower()})[#par[{body}]]"
+        case m.Equations():
+            return _equations(block)
+        case m.Result():
+            return _result(block)
+        case m.Table():
+            return _table(block)
+        case m.Tree():
+            wide = min(drawing.drawn(block).size[0], arrange.PAGE)
+            return _image(drawing.svg(block), drawing.description(block), f"{wide:.1f}em")
+        case Chart():
+            return _image(block.image("svg").decode(), block.alt, "70%")
+
+
+def source(document: m.Document) -> str:
+    title = string(document.title)
+    parts = [_SETUP, f"#set document(title: {title}, date: none)"]
+    parts += [f"#heading(level: 1, text(17pt, {title}))\n#v(0.6em)"] * bool(document.title)
+    parts += map(_block, document.blocks, [*document.blocks[1:], None])
+    return "\n\n".join(parts) + "\n"
+
+
+def whole(document: m.Document) -> bytes:
+    return bytes(library("typst", "PDF output").compile(source(document).encode()))
+
+
+def png(svg: str) -> bytes:
+    page = f'#set page(width: auto, height: auto, margin: 4pt)\n#image(bytes({string(svg)}), format: "svg")'
+    return bytes(library("typst", "a picture in Word").compile(page.encode(), format="png", ppi=200))

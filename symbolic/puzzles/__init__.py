@@ -1,0 +1,1 @@
+"""The three built-in puzzles, written with the public rules."""

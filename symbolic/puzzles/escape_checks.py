@@ -1,0 +1,89 @@
+"""The simulation and the plots of the escape."""
+
+import math
+from functools import partial
+
+from symbolic.derivation.steps import Derivation
+from symbolic.expr.errors import InputError
+from symbolic.expr.tree import Expr, lift, substitute
+from symbolic.numeric import agreement
+from symbolic.numeric.agreement import Simulation
+from symbolic.pages.charts import Chart, Series
+from symbolic.puzzles.parameters import numbers
+
+_TOSS = "chance of tossing, p"
+
+
+def attach(d: Derivation, size: Expr, bias: Expr) -> None:
+    d._simulator = partial(_simulate, d, size, bias)
+    d._charts = {
+        "chance": partial(_chance, d, size, bias, False),
+        "tosses": partial(_tosses, size, "line"),
+        "tosses-stacked": partial(_tosses, size, "stacked"),
+        "prisoners": partial(_against_prisoners, bias),
+        "simulation": partial(_chance, d, size, bias, True),
+    }
+
+
+def _escapes(n: float, h: float, p: float, trials: int, seed: int) -> int:
+    from symbolic.numeric import players
+
+    return players.tally(players.escape(int(n), h, p), trials, seed, moves=int(n))[0]
+
+
+def _simulate(d: Derivation, size: Expr, bias: Expr, trials: int, seed: int) -> Simulation:
+    n, h, p, best = numbers("a simulation", size, bias, d._results["threshold"], d._results["best_chance"])
+    estimate = agreement.of_chance(_escapes(n, h, p, trials, seed), trials, best, agreement.level(1))
+    return Simulation(trials, seed, {"best_chance": estimate}, f"Each prisoner tossed with chance {p:.6g}.")
+
+
+def _range(n: float) -> float:
+    return min(1.0, 12 / n)  # beyond this almost nobody escapes
+
+
+def _chance(d: Derivation, size: Expr, bias: Expr, simulated: bool) -> Chart:
+    n, h, best_p, best = numbers("a plot", size, bias, d._results["threshold"], d._results["best_chance"])
+    end = min(1.0, max(_range(n), 4 * best_p))
+    xs = [end * i / 200 for i in range(201)]
+    points = (substitute(d._results["chance"], {"p": lift(round(x * 10**12)) / 10**12}) for x in xs)
+    series = [Series("exact", xs, numbers("a plot", *points))]
+    if simulated:
+        played = [_escapes(n, h, x, 2000, i) / 2000 for i, x in enumerate(xs[::10])]
+        series.append(Series("2,000 games each", xs[::10], played, "points"))
+    else:
+        series.append(Series(f"best: {best:.4f} at p = {best_p:.4g}", [best_p], [best], "points"))
+    alt = f"The chance of escape against p for {n:.0f} prisoners. It peaks at {best:.4f} when p is {best_p:.4g}."
+    return Chart(f"Chance of escape, N = {n:.0f}", _TOSS, "chance of escape", tuple(series), alt)
+
+
+def _tosses(size: Expr, style: str) -> Chart:
+    n = int(numbers("a plot", size)[0])
+    steps, shown = 20 if style == "stacked" else 200, min(n, 6)
+    xs = [_range(n) * i / steps for i in range(steps + 1)]
+    rows = [[math.comb(n, k) * x**k * (1 - x) ** (n - k) for x in xs] for k in range(shown + 1)]
+    series = [Series(f"k = {k}", xs, row, style) for k, row in enumerate(rows)]
+    if n > shown:
+        series.append(Series(f"k > {shown}", xs, [max(0, 1 - sum(ys)) for ys in zip(*rows, strict=True)], style))
+    alt = f"The chance that k of {n} prisoners toss, against p. It is greatest near p = k/{n}."
+    return Chart(f"How many coins are tossed, N = {n}", _TOSS, "chance that k coins are tossed", tuple(series), alt)
+
+
+def _against_prisoners(bias: Expr) -> Chart:
+    from symbolic.puzzles.escape import escape
+
+    (h,) = numbers("a plot", bias)
+    if h in (0, 1):
+        raise InputError("this plot needs a coin that can show both heads and tails")
+    general, xs = escape("N", bias)._results, range(1, 21)
+    best_p, best = (
+        [first, *numbers("a plot", *(substitute(general[name], {"N": lift(n)}) for n in xs[1:]))]
+        for name, first in (("threshold", 1.0), ("best_chance", h))
+    )
+    (limit,) = numbers("a plot", bias * (1 - bias) ** ((1 - bias) / bias))
+    series = (
+        Series("best p", xs, best_p, "marked"),
+        Series("best chance of escape", xs, best, "marked"),
+        Series(f"limit {limit:.4g}", [1, 20], [limit, limit], "guide"),
+    )
+    alt = f"As prisoners are added, the best p falls towards 0 and the best chance towards {limit:.4g}."
+    return Chart("The best rule for N prisoners", "number of prisoners, N", "probability", series, alt)

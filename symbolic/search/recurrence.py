@@ -1,0 +1,68 @@
+"""A homogeneous linear recurrence for a sum, proved like any other claim."""
+
+import time
+from contextlib import suppress
+from dataclasses import replace
+
+from symbolic.expr import tree
+from symbolic.expr.errors import Unsure
+from symbolic.expr.tree import ZERO, Expr, Sym
+from symbolic.kernel import rules
+from symbolic.kernel.algebra import Algebra, run
+from symbolic.kernel.claim import Claim
+from symbolic.kernel.domain import Domain, Goal, Rejected
+from symbolic.kernel.growth import groups
+from symbolic.kernel.verdict import PROVED, Certificate, Verdict, can_be_generic
+from symbolic.search import zeilberger
+from symbolic.search.antidifference import shift
+from symbolic.search.closed import right_side
+from symbolic.search.decide import attempt
+from symbolic.search.gosper import is_plain
+from symbolic.search.hunt import Hunt
+from symbolic.search.ranges import Shape
+
+MAX_ORDER = 8
+
+
+def _homogeneous(alg: Algebra, rule: rules.Induct, extra: Expr) -> rules.Induct:
+    """Raise the order by one for each term on the right side."""
+    n, weights = rule.name, [alg.of(c) for c in rule.coefficients]
+    rest = alg.of(extra)
+    while rest and len(weights) < MAX_ORDER + 4:
+        term = groups(alg, rest, n)[0]
+        ratio = alg.of(shift(alg.expr(term), n, 1)) / term
+        if not is_plain(alg, ratio, n):
+            break
+        later = [alg.zero, *(alg.of(shift(alg.expr(w), n, 1)) for w in weights)]
+        weights = [a - b * ratio for a, b in zip(later, [*weights, alg.zero], strict=True)]
+        rest = alg.of(shift(alg.expr(rest), n, 1)) - rest * ratio
+    return zeilberger.induction(alg, n, weights)
+
+
+def find(e: Expr, n: str, domain: Domain, seconds: float) -> tuple[tuple[Expr, ...], Verdict] | None:
+    deadline = time.monotonic() + seconds
+    wide = replace(domain, generic=frozenset(x for x in e.free if can_be_generic(e, x, domain)))
+
+    def claim_for(rule: rules.Induct) -> Claim:
+        left = tree.total(c * shift(e, n, j) for j, c in enumerate(rule.coefficients))
+        return Claim(left, "=", ZERO, zeilberger.stepping(domain, n, len(rule.coefficients) - 1))
+
+    with suppress(Rejected, Unsure):
+        families = Shape.of(Goal(e, wide)).families
+        rule = None if families else rules.Induct(n, (tree.ONE,))
+        for order in range(1, MAX_ORDER + 1):
+            rule = rule or zeilberger.for_sums(families[0], wide, n, order)
+        if rule is None:
+            return None
+        if Hunt(claim_for(rule), (), deadline).quick():
+            found, extra = rule, right_side(e, wide, rule)
+            rule = run(wide, lambda alg: _homogeneous(alg, found, extra))
+        for _ in range(4):  # where it fails at the very start, a factor that vanishes there mends it
+            failure = Hunt(claim_for(rule), (), deadline).quick()
+            if failure is None or failure.point is None:
+                break
+            factor = tree.total([Sym(n), -tree.lift(failure.point[n])] if failure.point[n] else [Sym(n)])
+            rule = replace(rule, coefficients=tuple(factor * c for c in rule.coefficients))
+        verdict = attempt(claim_for(rule), Certificate(), deadline)
+        return (rule.coefficients, verdict) if verdict.status == PROVED else None
+    return None
