@@ -1,0 +1,125 @@
+"""The exact distribution of a game's outcome, as a user sees it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from symbolic.expr.errors import InputError
+from symbolic.games.solution import Function, Solution
+from symbolic.games.weights import divided
+from symbolic.pages.charts import Chart, Series
+from symbolic.pages.model import Document
+from symbolic.pages.printable import Printable
+
+if TYPE_CHECKING:
+    from symbolic.derivation.steps import Derivation
+    from symbolic.numeric.agreement import Simulation
+
+EVERYTHING: Any = object()
+MAX_BARS = 40
+
+
+class Optimum(NamedTuple):
+    at: Any
+    value: Any
+
+
+class Distribution(Printable):
+    """What `solve` and `solve_process` return. Every number is an exact SymPy expression."""
+
+    def __init__(self, solution: Solution) -> None:
+        self._solution = solution
+
+    def probability(self, value: object) -> Any:
+        """The chance of one outcome or, given a function, of the outcomes that it accepts."""
+        s = self._solution
+        return s.sympy(sum(s.masses[i] for i in s.event(value)))
+
+    def items(self) -> list[tuple[Any, Any]]:
+        """Each possible outcome with its chance."""
+        s = self._solution
+        return [(s.chain.states[i], s.sympy(s.masses[i])) for i in s.ordered()]
+
+    def mean(self, f: Function | None = None) -> Any:
+        s = self._solution
+        return s.sympy(s.moment(s.values(f)))
+
+    def variance(self, f: Function | None = None) -> Any:
+        s = self._solution
+        values = s.values(f)
+        return s.sympy(s.moment(values, 2) + divided(-(s.moment(values) ** 2), s.total))
+
+    def expected_steps(self) -> Any:
+        """The mean number of steps, given every observation of the run."""
+        if self._solution.game is not None:
+            raise InputError("only a process has steps: use solve_process")
+        return self._solution.sympy(self._solution.steps())
+
+    def best(self, value: object, parameter: object = None) -> Optimum:
+        """The value in [0, 1] of a symbolic chance that makes an outcome most likely."""
+        import sympy
+
+        chance = self.probability(value)
+        letters = [x for x in chance.free_symbols if parameter is None or x.name == str(parameter)]
+        if len(letters) != 1 or len(chance.free_symbols) != 1 or not chance.is_rational_function():
+            raise InputError(f"the chance must depend on exactly that one symbol, but it is {chance}")
+        x = sympy.Dummy()
+        f = sympy.cancel(chance.subs(letters[0], x))
+        slope, below = (sympy.Poly(part, x) for part in sympy.cancel(f.diff(x)).as_numer_denom())
+        if not slope.domain.is_ZZ and not slope.domain.is_QQ or below.count_roots(0, 1):
+            raise InputError("the chance must have rational coefficients, and no pole from 0 to 1")
+        places = [sympy.S.Zero, sympy.S.One, *(r for r in slope.real_roots() if 0 < r < 1)]
+        at = max(places, key=lambda place: f.subs(x, place.evalf(60)))
+        if isinstance(at, sympy.CRootOf) and at.poly.degree() == 3:  # radicals, if they are real ones
+            forms = sympy.roots(at.poly, multiple=True)
+            close = (r for r in forms if not r.has(sympy.I) and abs((r - at).evalf(60)) < 1e-50)
+            at = next(close, at)
+        return Optimum(at, f.subs(x, at) if at.has(sympy.CRootOf) else sympy.expand(f.subs(x, at)))
+
+    def derivation(self, value: object = EVERYTHING, mean: Function | bool = False, title: str = "") -> Derivation:
+        """The working for an outcome or predicate, for a mean, or by default for the whole game."""
+        from symbolic.games.working import derivation
+
+        return derivation(self, value, mean, title)
+
+    def simulate(self, trials: int = 10**5, seed: int | None = None, values: Mapping[Any, object] | None = None) -> Simulation:
+        """Play the same function at random. This checks the solver, and not your model."""
+        from symbolic.games.simulate import simulate
+
+        return simulate(self._solution, trials, seed, values or {})
+
+    def plot(self, kind: str | None = None) -> Any:
+        """A matplotlib Figure: "distribution", or "simulation" to lay played games over it."""
+        if kind not in (None, "distribution", "simulation"):
+            raise InputError(f"there is no plot '{kind}': choose from distribution, simulation")
+        return self._chart(kind == "simulation").figure()
+
+    def _chart(self, simulated: bool) -> Chart:
+        from symbolic.games.simulate import floats, play
+
+        s = self._solution
+        chances, order, states = floats(s, {}), s.ordered(), s.chain.states
+        numeric = all(type(states[i]) is int for i in order)
+        if not numeric and len(order) > MAX_BARS:
+            order = sorted(sorted(order, key=chances.__getitem__)[-MAX_BARS:])
+        xs = [states[i] for i in order] if numeric else list(range(len(order)))
+        series = [Series("exact", xs, [chances[i] for i in order], "bars")]
+        if simulated:
+            seen = play(s, 5000, 0, {})[0]
+            series.append(Series(f"{seen.total():,} games", xs, [seen[i] / max(seen.total(), 1) for i in order], "points"))
+        top = max(order, key=chances.__getitem__)
+        alt = f"The chance of each outcome. The likeliest is {states[top]}, with chance {chances[top]:.4g}."
+        title = "Distribution of the outcome" if len(order) == len(s.masses) else f"The {MAX_BARS} likeliest outcomes"
+        return Chart(title, "outcome", "probability", tuple(series), alt, () if numeric else [str(states[i])[:24] for i in order])
+
+    def _document(self) -> Document:
+        from symbolic.games.working import distribution_table
+
+        return Document("", tuple(distribution_table(self._solution)))
+
+    def _json(self) -> dict[str, object]:
+        return {"outcomes": [{"outcome": str(x), "exact": str(p)} for x, p in self.items()]}
+
+    def __repr__(self) -> str:
+        return f"<Distribution of {len(self._solution.masses)} outcomes>"
