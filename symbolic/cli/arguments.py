@@ -113,7 +113,7 @@ def parser() -> argparse.ArgumentParser:
 
     each = command("worksheet", "write numbered exercises, and a separate answer key")
     each.add_argument("topics", nargs="+", metavar="PUZZLE", help=f"sums, {_PUZZLE}")
-    each.add_argument("--variants", type=_whole, default=6, metavar="N", help="default: 6")
+    each.add_argument("--variants", type=_whole, metavar="N", help="exercises in all (default: 6)")
     each.add_argument("--kind", action="append", choices=("solve", "blanks", "mistake"), help="default: all in turn")
     each.add_argument("--seed", type=_whole, metavar="S")
     each.add_argument("--title", default="Worksheet")

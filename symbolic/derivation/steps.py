@@ -229,14 +229,16 @@ class Derivation(Printable):
         rule: Rule | None = None,
     ) -> Self:
         right = relation.sides[1] if len(relation.ops) == 1 else Rel(relation.ops[1:], relation.sides[1:])
+        last = self._blocks[-1] if self._blocks else None
+        if not isinstance(last, m.Equations):  # after a break, the line starts afresh
+            left = left or relation.sides[0]
         line = m.Line(left, relation.ops[0], right, reason) if show else None
         self.steps.append(Step(latex(relation), words(reason), status, relation, self._context, line, rule))
         if line is not None:
-            last = self._blocks[-1] if self._blocks else None
             if isinstance(last, m.Equations):
                 self._blocks[-1] = m.Equations((*last.lines, line))
             else:
-                self._add(m.Equations((replace(line, left=left or relation.sides[0]),)))
+                self._add(m.Equations((line,)))
             self._left = None
         return self
 

@@ -188,6 +188,8 @@ def derivation(distribution: Distribution, value: object, mean: Function | bool,
     s = distribution._solution
     working, whole = _Working(s, title), value is EVERYTHING and not mean
     d, states = working.d, s.chain.states
+    if s.game is not None and s.game.__doc__:
+        d.say(" ".join(s.game.__doc__.split()), lead="Problem")
     events = []
     if value is not EVERYTHING:
         called = getattr(value, "__name__", "").replace("_", " ").replace("<lambda>", "the event")

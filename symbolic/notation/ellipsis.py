@@ -53,7 +53,7 @@ def _readings(
     kind: type[tree.Ranged], first: Sequence[Expr], last: Expr, k: Sym
 ) -> Iterator[tree.Ranged]:
     for name in sorted(last.free):  # the last term is the general one
-        for start in range(12):
+        for start in (*range(12), -1, -2):
             yield kind(substitute(last, {name: k}), k.name, lift(start), Sym(name))
     for a, b in list(_differences(first[-1], last))[:1]:  # or its numbers count up or down
         for step in (*range(1, 13), *range(-1, -13, -1)):

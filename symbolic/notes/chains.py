@@ -1,0 +1,225 @@
+"""Split a formula into chains such as a = b = c, across its rows and columns."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from symbolic.notes.lexer import Token
+from symbolic.notes.macros import spelled
+
+RELATIONS = {
+    spelling: op
+    for op, spellings in {
+        "=": "=",
+        "~=": r"\approx \simeq \doteq \approxeq ≈",
+        "<": r"< \lt",
+        ">": r"> \gt",
+        "<=": r"\le \leq \leqslant ≤",
+        ">=": r"\ge \geq \geqslant ≥",
+        "!=": r"\ne \neq ≠",
+        "other": r"\equiv \sim \cong \propto \in \notin \subset \subseteq \to \rightarrow \mapsto \ll \gg"
+        r" \coloneqq \triangleq \leftarrow \gets \longrightarrow",
+    }.items()
+    for spelling in spellings.split()
+}
+_IMPLICATIONS = set(
+    r"\Rightarrow \Leftrightarrow \Longrightarrow \Longleftrightarrow \Leftarrow \implies \iff"  # noqa: SIM905
+    r" \therefore \land \lor \wedge \vee \forall \exists ⇒ ⇔".split()
+)
+_OPERATORS = {"+", "-", "−", "\\times", "\\cdot", "*", "/", "\\div", "\\pm"}
+_GAPS = {"&", "\\quad", "\\qquad", "\\hfill"}
+_SPACES = {" ", "~", "\\,", "\\;", "\\:", "\\!", "\\ ", "\\\n", "\\nonumber", "\\notag", "\\displaystyle"}
+_SPACES |= {"\\hline", "\\qedhere", "\\textstyle", "\\allowbreak"}
+_TEXTS = {"\\text", "\\mbox", "\\textrm", "\\textit", "\\textsf", "\\textbf", "\\textnormal", "\\hbox", "\\parbox"}
+_DROPPED = {"\\label": 1, "\\tag": 1, "\\hspace": 1, "\\vspace": 1, "\\color": 1, "\\textcolor": 1, "\\phantom": 1}
+_DROPPED |= {"\\renewcommand": 2, "\\setlength": 2, "\\addtolength": 2, "\\index": 1}
+_UNWRAPPED = {"\\boxed", "\\lefteqn", "\\ensuremath", "\\shoveleft", "\\shoveright", "\\mathclap", "\\mathrlap"}
+_LAYOUTS = re.compile(r"\\(begin|end) (aligned|split|gathered|align|equation|gather|eqnarray|multline|(array|alignedat|alignat))\*?")
+_CONNECTIVE = re.compile(r"\W*(and|or|for|if|when|where|with|so|since|by|because|as|then|thus|hence|but|i\.e|provided)\b|\s*[(\[,.;]")
+_OPEN, _CLOSE = {"{", "(", "[", "\\{", "\\left"}, {"}", ")", "]", "\\}", "\\right"}
+
+
+@dataclass
+class Side:
+    tokens: list[Token] = field(default_factory=list)
+    doubt: str = ""  # why this may not be the whole side
+
+    def solid(self) -> list[Token]:
+        return [token for token in self.tokens if token.text not in _SPACES]
+
+    def text(self) -> str:
+        tokens = list(self.tokens)
+        while tokens and (tokens[-1].text in _SPACES or (tokens[-1].text == "." and not spelled(tokens[-3:]).endswith(("...", "\\right.")))):
+            tokens.pop()
+        while tokens and tokens[0].text in _SPACES:
+            tokens.pop(0)
+        return re.sub(r"\s+", " ", spelled(tokens))
+
+
+@dataclass
+class Chain:
+    sides: list[Side] = field(default_factory=lambda: [Side()])
+    signs: list[Token] = field(default_factory=list)
+    remark: str = ""  # words, or a modulus, that qualify it
+    implied: bool = False  # it is joined to another statement by an arrow
+
+
+def _group_end(tokens: list[Token], at: int) -> int:
+    """The position after the argument that starts at or just after `at`."""
+    while at < len(tokens) and tokens[at].text in (" ", "*"):
+        at += 1
+    depth = 0
+    for end in range(at, len(tokens)):
+        depth += (tokens[end].text in ("{", "[")) - (tokens[end].text in ("}", "]")) if tokens[at].text == "[" else (tokens[end].text == "{") - (tokens[end].text == "}")
+        if depth <= 0:
+            return end + 1
+    return len(tokens)
+
+
+def _starts_with(tokens: list[Token], at: int, text: str) -> bool:
+    return next((t.text for t in tokens[at : at + 3] if t.text != " "), "") == text
+
+
+def _cleaned(tokens: list[Token]) -> list[Token]:
+    """Without what only affects the layout."""
+    out, at, dropped = list[Token](), 0, set[int]()
+    while at < len(tokens):
+        token, text = tokens[at], tokens[at].text
+        at += 1
+        layout = _LAYOUTS.fullmatch(text)
+        if text in _DROPPED:
+            for _ in range(_DROPPED[text]):
+                at = _group_end(tokens, at)
+        elif text in _UNWRAPPED and _starts_with(tokens, at, "{"):
+            dropped.add(_group_end(tokens, at) - 1)
+            at += 1 + (tokens[at].text == " ")
+        elif layout and not (out and spelled([t for t in out[-4:] if t.text != " "][-2:]).startswith("\\left")):
+            if layout[1] == "begin" and layout[3]:
+                at = _group_end(tokens, _group_end(tokens, at) if _starts_with(tokens, at, "[") else at)
+        elif text in ("\\stackrel", "\\overset") and (end := _group_end(tokens, _group_end(tokens, at))):
+            label, sign = spelled(tokens[at : _group_end(tokens, at)]), spelled(tokens[_group_end(tokens, at) : end])
+            plain = sign.strip("{} ") in RELATIONS and not re.search(r"[?!]|def|set", label)
+            out.append(token._replace(text=sign.strip("{} ") if plain else "\\to"))
+            at = end
+        elif text == "\\\\":
+            at += at < len(tokens) and tokens[at].text == "*"
+            if re.match(r"\s*\[-?[\d.]+\s*[a-z]{2}\]", spelled(tokens[at : at + 12])):
+                at = _group_end(tokens, at)
+            out.append(token)
+        elif text == "=" and out and out[-1].text in (":", "\\not", "<", ">"):
+            out[-1] = token._replace(text={":": "\\coloneqq", "\\not": "\\ne", "<": "\\le", ">": "\\ge"}[out[-1].text])
+        elif text == "}" and out and out[-1].text == "{" and not _wants_argument(out[:-1][-3:], tokens[at : at + 1]):
+            out.pop()
+        elif at - 1 not in dropped:
+            out.append(token)
+    return out
+
+
+def _wants_argument(before: list[Token], after: list[Token]) -> bool:
+    """Is an empty pair of braces more than a spacer?"""
+    last = before[-1].text if before else ""
+    command = last[:1] == "\\" and last not in _GAPS and last not in RELATIONS and last not in _OPERATORS
+    return command or last in ("}", "^", "_") or (not last.isdigit() and any(t.text in "^_" for t in after))
+
+
+class _Splitter:
+    def __init__(self, tokens: list[Token]) -> None:
+        self.tokens = _cleaned(tokens)
+        self.chains = [Chain()]
+        self.soft = False  # was the last break one that may have cut a side in two?
+
+    @property
+    def side(self) -> Side:
+        return self.chains[-1].sides[-1]
+
+    def next_solid(self, at: int) -> str:
+        skipped = _SPACES | _GAPS
+        return next((self.tokens[i].text for i in range(at, len(self.tokens)) if self.tokens[i].text not in skipped), "")
+
+    def cut(self, soft: bool = False, implied: bool = False) -> None:
+        last = self.chains[-1]
+        if not last.signs and not self.side.solid():
+            last.implied |= implied
+            self.soft &= soft
+            if implied and len(self.chains) > 1:
+                self.chains[-2].implied = True
+            return
+        if self.soft and not last.signs and len(self.chains) > 1 and not self.side.text().startswith("("):
+            self.chains[-2].sides[-1].doubt = "the side may go on after a break"
+        last.implied |= implied
+        self.chains.append(Chain(implied=implied))
+        self.soft = soft
+
+    def goes_on(self, at: int, new_row: bool) -> bool:
+        """Does what follows a gap or a line break continue the chain?"""
+        solid, following = self.side.solid(), self.next_solid(at)
+        if not solid or solid[-1].text in _OPERATORS or following in RELATIONS:
+            return True
+        if following in _OPERATORS and new_row:  # a row such as -x &= 3 is an equation of its own
+            row = re.split(r"\\\\", spelled(self.tokens[at : at + 200]))[0]
+            return not re.match(r"\s*-[^&=]*&\s*=", row)
+        return following in _OPERATORS
+
+    def words(self, at: int) -> int:
+        """Words that explain or join are dropped; any others, such as units, stay in the side."""
+        end = _group_end(self.tokens, at + 1)
+        if self.tokens[at].text == "\\parbox":
+            end = _group_end(self.tokens, _group_end(self.tokens, end) if _starts_with(self.tokens, at + 1, "[") else end)
+        said = re.sub(r"\\[a-zA-Z]+|[{}]", " ", spelled(self.tokens[at + 1 : end]))
+        previous = next((self.tokens[i].text for i in range(at - 1, -1, -1) if self.tokens[i].text not in _SPACES), "&")
+        apart = previous in _GAPS and (previous == "&" or len(said.split()) > 1) and self.next_solid(end) not in RELATIONS
+        unfinished = self.chains[-1].signs and not self.side.solid()
+        if said.strip() and (unfinished or not (apart or _CONNECTIVE.match(said))):
+            self.side.tokens += self.tokens[at:end]
+        elif said.strip():
+            self.chains[-1].remark += said
+            if self.next_solid(end) not in ("\\\\", ""):
+                self.cut()
+        return end
+
+    def split(self) -> list[Chain]:
+        tokens, at, depth, sized = self.tokens, 0, 0, False
+        while at < len(tokens):
+            token, text = tokens[at], tokens[at].text
+            if not depth and text in _TEXTS:
+                at = self.words(at)
+                continue
+            at += 1
+            digits = at > 1 and at < len(tokens) and tokens[at - 2].text.isdigit() and tokens[at].text.isdigit()
+            if text == "\\\\" and depth and self.next_solid(at) in RELATIONS:
+                depth = 0  # a bracket was left open
+            if text in ("\\\\", "&") and depth:
+                self.side.tokens.append(token._replace(text=" "))
+            elif depth or text in _OPEN or text.startswith("\\begin"):
+                opens, closes = text in _OPEN or text.startswith("\\begin"), text in _CLOSE or text.startswith("\\end")
+                depth = depth if sized else max(depth + opens - closes, 0)
+                sized = text in ("\\left", "\\right") or (sized and text == " ")
+                self.side.tokens.append(token)
+            elif sized:
+                sized = text == " "
+                self.side.tokens.append(token)
+            elif text in RELATIONS:
+                self.chains[-1].signs.append(token)
+                self.chains[-1].sides.append(Side())
+            elif text in ("\\pmod", "\\mod"):
+                self.chains[-1].remark += " modulo"
+                at = _group_end(tokens, at)
+            elif text in _IMPLICATIONS:
+                self.cut(implied=True)
+            elif text in (",", ";", ":") and not digits:
+                if self.next_solid(at) not in ("\\\\", "", *_TEXTS):
+                    if text == ":":
+                        self.side.doubt = "a colon may mean a ratio"
+                    self.cut(soft=True)
+            elif text == "\\\\" or text in _GAPS:
+                if not self.goes_on(at, text == "\\\\") and self.next_solid(at) not in ("\\\\", *_TEXTS):
+                    self.cut(soft=text != "\\\\" or self.next_solid(at) != "")
+            else:
+                self.side.tokens.append(token)
+        self.cut()
+        return [chain for chain in self.chains if chain.signs]
+
+
+def chains(tokens: list[Token]) -> Iterator[Chain]:
+    if any(token.text in RELATIONS for token in tokens):
+        yield from _Splitter(tokens).split()

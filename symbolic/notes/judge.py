@@ -1,0 +1,187 @@
+"""Decide one relation from a document. A false alarm is worse than a miss."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from flint import fmpq
+
+from symbolic.derivation import wording
+from symbolic.derivation.moves import Summand
+from symbolic.expr import tree
+from symbolic.expr.errors import InputError, Unsure
+from symbolic.expr.functions import exp
+from symbolic.expr.tree import Expr, Sym, relation
+from symbolic.kernel.claim import Claim
+from symbolic.kernel.domain import Domain, Fact
+from symbolic.kernel.verdict import PROVED, REFUTED, UNDECIDED, Counterexample, Verdict, refute
+from symbolic.notes import letters, numbers
+from symbolic.notes.letters import Equation
+from symbolic.numeric.digits import decimal
+from symbolic.pages.arrange import words
+from symbolic.search.claims import Assumptions, Setting, assumptions, claim_of, setting
+from symbolic.search.decide import decide
+
+SKIPPED = "skipped"
+WHOLE_LETTERS = frozenset("ijkmnN")
+
+
+class Finding(NamedTuple):
+    status: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Question:
+    left: Expr
+    op: str
+    right: Expr
+    assumed: Assumptions = Assumptions()
+    doubt: str = ""  # why a failure would not be a mistake, whatever the relation is
+    hypothesis: str = ""  # words which suggest that an equation in letters is supposed, not claimed
+    scaled: bool = False  # a word such as "million" follows
+    in_calculation: bool = False  # another link of its chain is proved
+    elsewhere: tuple[Equation, ...] = ()
+
+
+def judge(q: Question, seconds: float) -> Finding:
+    finding = (_with_letters if q.left.free | q.right.free else _with_numbers)(q, seconds)
+    if finding.status == REFUTED and q.doubt:
+        return Finding(SKIPPED, f"it fails as read, but {q.doubt}")
+    return finding
+
+
+def _plain(verdict: Verdict) -> Finding:
+    if verdict.status == REFUTED:
+        return Finding(REFUTED, words(wording.failure(verdict)))
+    return Finding(verdict.status, verdict.reason or "exact")
+
+
+def _digits(q: Question) -> str:
+    with suppress(InputError):
+        left, right = (re.sub(r"\.?0+$", "", text) if "." in (text := decimal(e, 8)) and "e" not in text else text for e in (q.left, q.right))
+        return f"the left side is {left} and the right side is {right}, which rounding does not explain"
+    return "the sides differ by more than rounding explains"
+
+
+def _with_numbers(q: Question, seconds: float) -> Finding:
+    roughly, sides = q.op == "~=", (q.left, q.right)
+    if any(tree.INFINITY in tree.terms_of(e) or e == -tree.INFINITY for e in sides):
+        return Finding(SKIPPED, "a side is infinite")
+    verdict = decide(Claim(q.left, "=" if roughly else q.op, q.right, Domain()), seconds / 2).verdict
+    if verdict.status == PROVED:
+        return _plain(verdict)
+    results = [number for e in sides if (number := numbers.shown(e, roughly))]
+    ratio = numbers.ratio(*sides)
+    if all(isinstance(e, tree.Num) and not e.places for e in sides) and not roughly:
+        return Finding(SKIPPED, "two bare numbers, as in a proof by contradiction")
+    if any(e in (tree.PI, exp(1)) for e in sides) and not (ratio and 0.95 < ratio < 1.05):
+        return Finding(SKIPPED, "a definition: this letter is not the usual constant")
+    percent = q.scaled or any(isinstance(e, tree.Div) and e.bottom == tree.Num(100) for e in sides)
+    if percent and ratio and any(abs(ratio**s / 10**n - 1) < 0.03 for s in (1, -1) for n in (2, 3, 6, 9, 12)):
+        return Finding(SKIPPED, "the sides are in different units")
+    if not roughly and not any(map(numbers.has_decimals, sides)):
+        return _plain(verdict)
+    finding = _by_digits(q, results, seconds)
+    if roughly and not results and finding.status != SKIPPED:
+        return Finding(SKIPPED, "an approximation by a formula, with no digits to judge")
+    return finding
+
+
+def _by_digits(q: Question, results: list[numbers.Shown], seconds: float) -> Finding:
+    roughly = q.op == "~="
+
+    def status(tolerance: fmpq) -> str:
+        return decide(numbers.within(q.left, q.right, tolerance), seconds / 4).verdict.status
+
+    if results and q.op in ("=", "~=") and status(max(each.unit for each in results) / 2) == PROVED:
+        exact = "right as a rounding, but not exactly equal"
+        return Finding(PROVED, "right to the digits shown") if roughly else Finding(SKIPPED, exact)
+    tolerance = numbers.allowance(q.left, q.right, roughly)
+    outcome = UNDECIDED if tolerance is None else status(tolerance)
+    if outcome == PROVED:
+        return Finding(SKIPPED, "not exact, but rounded inputs or dropped digits would explain it")
+    return Finding(outcome, _digits(q) if outcome == REFUTED else "the digits could not be compared")
+
+
+def _setting(q: Question) -> tuple[Setting, bool]:
+    """The domain, and whether the author stated all of it."""
+    e = relation(q.left, "=", q.right)
+    stated = q.assumed.names.union(*(each.free for each in q.assumed.relations))
+    if e.free <= stated:
+        return setting(e, q.assumed), True
+    variables = {each.var for each in e.find(tree.Derivative)}
+    whole = sorted(e.free & WHOLE_LETTERS - q.assumed.names - variables)
+    assumed = assumptions([f"{name} natural" for name in whole]) | q.assumed
+    for each in _tacit(e):
+        with suppress(InputError):
+            wider = assumed | Assumptions((), (each,))
+            assumed = wider if setting(e, wider).domain.rows != setting(e, assumed).domain.rows else assumed
+    return setting(e, assumed), False
+
+
+def _tacit(e: Expr) -> Iterator[tree.Rel]:
+    """What an author leaves unsaid: that factorials exist, and that series converge."""
+    for each in e.find(tree.Call):
+        if each.name == "factorial" and each.free and each.free <= e.free and not isinstance(each.args[0], Sym):
+            yield wording.solved(Fact(each.args[0], ">="))
+    for series in e.find(tree.Sum):
+        summand = Summand(series)
+        if series.high == tree.INFINITY and not summand.factorials and summand.ratio().free:
+            chances = summand.ratio().free & {"p", "q"}
+            yield from (relation(0, "<", Sym(name), "<", 1) for name in sorted(chances))
+            yield from [] if chances else [relation(-1, "<", summand.ratio(), "<", 1)]
+
+
+def _with_letters(q: Question, seconds: float) -> Finding:
+    sides = (q.left, q.right)
+    if q.op == "~=":
+        return Finding(SKIPPED, "an approximation in letters")
+    if any(isinstance(a, Sym) and a.name not in b.free for a, b in (sides, sides[::-1])):
+        return Finding(SKIPPED, "a definition or a condition")
+    where, stated = _setting(q)
+    claim = claim_of(relation(q.left, q.op, q.right), where.domain)
+    agreements, failures = letters.typically(sides, where.domain.integers) if q.op == "=" else (0, [])
+    evaluates = letters.evaluates_something(claim)
+    if not stated and failures and not evaluates and q.left.free != q.right.free:
+        return Finding(SKIPPED, "the sides have different letters, so it may rest on a definition")
+    verdict = decide(claim, seconds * (0.8 if q.op == "=" else 0.2)).verdict
+    if verdict.status == PROVED:
+        provided = words(wording.provisos(verdict))
+        return Finding(PROVED, "where " + words(wording.domain_words(where)) + f", provided {provided}" * bool(provided))
+    if q.op != "=" and not (stated and q.left.free == q.right.free):
+        return Finding(SKIPPED, "an inequality that may be a hypothesis")
+    if verdict.status == UNDECIDED:
+        return _plain(verdict)
+    if any(map(numbers.has_decimals, sides)) and _nearly_equal(sides, failures):
+        return Finding(SKIPPED, "not exact, but rounded coefficients would explain it")
+    if not stated and (agreements or not failures):
+        return Finding(SKIPPED, f"it fails only on part of a domain that we guessed: {_plain(verdict).reason}")
+    excuse = _excuse(q, claim, evaluates, stated)
+    if excuse:
+        return Finding(SKIPPED, excuse)
+    if not stated and any(isinstance(x, str) and x.startswith("undefined") for x in verdict.values):
+        with suppress(Unsure):  # show the reader two values that differ
+            verdict = refute(claim, Counterexample(failures[0]))
+    return _plain(verdict)
+
+
+def _nearly_equal(sides: Equation, points: list[dict[str, fmpq]]) -> bool:
+    at = ([tree.substitute(e, {n: tree.lift(x) for n, x in point.items()}) for e in sides] for point in points[:3])
+    return all(0.97 < (numbers.ratio(*pair) or 1) < 1.03 for pair in at)
+
+
+def _excuse(q: Question, claim: Claim, evaluates: bool, stated: bool) -> str:
+    """Why a false equation in letters may be no mistake."""
+    if not evaluates and q.left.free != q.right.free and not (stated and q.left.free and q.right.free):
+        return "the sides have different letters, so it may rest on a definition"
+    if not evaluates and not stated:
+        if q.hypothesis:
+            return f"it is no identity, but may be a hypothesis ('{q.hypothesis}')"
+        if not q.in_calculation and not letters.looks_like_identity(claim):
+            return "it is no identity, but may be an equation to solve"
+    whole = claim.domain.integers if evaluates else frozenset()
+    given = letters.follows_from(claim, [each for each in q.elsewhere if not each[0].free <= whole])
+    return f"it holds given {relation(given[0], '=', given[1])}, stated elsewhere" if given else ""

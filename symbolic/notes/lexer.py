@@ -1,0 +1,88 @@
+"""LaTeX and Markdown as tokens that know their place, without comments, code or verbatim text."""
+
+import bisect
+import itertools
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from symbolic.notes.source import Lines
+
+DIRECTIVE, PARAGRAPH = "\0directive ", "\\par"
+_TOKEN = r"(?P<blank>\n[ \t]*\n\s*)|(?P<space>[ \t\n])[ \t]*|\\[a-zA-Z]+|\\.|\$\$?|."
+_HIDDEN = r"verbatim\*?|[BL]?Verbatim|lstlisting|minted|comment|alltt|tikzpicture|filecontents\*?"
+_LATEX = re.compile(
+    rf"(?P<skip>\\begin\s*\{{(?P<name>{_HIDDEN})\}}.*?(?:\\end\s*\{{(?P=name)\}}|\Z)"
+    r"|\\(?:verb\*?|lstinline)(?P<mark>[^a-zA-Z\s{\[])[^\n]*?(?P=mark)|\\(?:url|href|lstinline)\{[^}\n]*\}"
+    r"|\\iffalse\b.*?(?:\\fi\b|\\else\b|\Z))"
+    rf"|(?P<comment>%[^\n]*(?:\n(?![ \t]*\n)[ \t]*)?)|{_TOKEN}",
+    re.DOTALL,
+)
+_MATH = re.compile(rf"(?P<comment>(?<![\d])%[^\n]*)|{_TOKEN}", re.DOTALL)
+_INSIDE = r"(?:(?!\n[ \t]*\n).){1,20000}?"
+_MARKDOWN = re.compile(
+    r"^[ \t]*```math[ \t]*\n(?P<fenced>.*?)^[ \t]*```"
+    r"|(?P<skip>^[ \t]*(?P<fence>`{3,}|~{3,}).*?(?:^[ \t]*(?P=fence)|\Z)|<(?P<tag>pre|code|script)\b.*?(?:</(?P=tag)>|\Z)"
+    rf"|(?P<ticks>`+){_INSIDE}(?P=ticks)|\\\$)"
+    r"|<!--(?P<comment>.*?)(?:-->|\Z)"
+    r"|\$\$(?P<display>(?:(?!\$\$).){1,20000})\$\$"
+    rf"|\\{{1,2}}\[(?P<bracket>{_INSIDE})\\{{1,2}}\]|\\{{1,2}}\((?P<round>{_INSIDE})\\{{1,2}}\)"
+    r"|(?P<environment>\\begin\{(?P<name>[a-z]+\*?)\}.{1,20000}?\\end\{(?P=name)\})"
+    r"|\$`?(?P<inline>(?:[^\s$`](?:[^$\n]|\n(?![ \t]*\n)){0,2000}?)?[^\s$`\\]|[ ](?=[^$\n]*[=\\])[^$\n]{1,500}[ ])`?\$(?!\d)"
+    r"|(?P<blank>\n[ \t]*\n)|\w+|.",
+    re.DOTALL | re.MULTILINE,
+)
+_ORDER = re.compile(r"\s*%*\s*symbolic:\s*(.*?)\s*$", re.DOTALL)
+
+
+class Token(NamedTuple):
+    text: str
+    file: str
+    line: int
+
+
+class _Text:
+    def __init__(self, file: str, lines: Lines) -> None:
+        self.file, self.numbers = file, [number for number, _ in lines]
+        self.text = "\n".join(line for _, line in lines)
+        self.starts = list(itertools.accumulate((len(line) + 1 for _, line in lines), initial=0))
+
+    def token(self, text: str, at: int) -> Token:
+        return Token(text, self.file, self.numbers[bisect.bisect_right(self.starts, at) - 1])
+
+    def comment(self, match: re.Match[str]) -> Iterator[Token]:
+        if order := _ORDER.match(match["comment"]):
+            before = self.text[self.text.rfind("\n", 0, match.start()) + 1 : match.start()]
+            yield self.token(DIRECTIVE + ("here " if before.strip() else "next ") + order[1], match.start())
+
+    def tokens(self, pattern: re.Pattern[str], start: int, end: int) -> Iterator[Token]:
+        for match in pattern.finditer(self.text, start, end):
+            kind = match.lastgroup
+            if kind == "comment":
+                yield from self.comment(match)
+            elif kind != "skip":
+                text = {"blank": PARAGRAPH if pattern is _LATEX else " ", "space": " "}.get(kind or "", match[0])
+                yield self.token(text, match.start())
+
+
+def latex_tokens(file: str, lines: Lines) -> list[Token]:
+    source = _Text(file, lines)
+    return list(source.tokens(_LATEX, 0, len(source.text)))
+
+
+def markdown_tokens(file: str, lines: Lines) -> list[Token]:
+    """Mathematics is put between LaTeX's own delimiters, and the rest is passed on as words."""
+    source, out = _Text(file, lines), list[Token]()
+    for match in _MARKDOWN.finditer(source.text):
+        kind = match.lastgroup
+        if kind == "comment":
+            out += source.comment(match)
+        elif kind in ("fenced", "display", "bracket", "round", "inline", "environment"):
+            marks = ("\\(", "\\)") if kind in ("round", "inline") else ("\\[", "\\]")
+            out.append(source.token(marks[0], match.start()))
+            out += source.tokens(_MATH, *match.span(kind))
+            out.append(source.token(marks[1], match.end() - 1))
+        elif kind != "skip":
+            text = PARAGRAPH if kind == "blank" else " " if match[0] in "$\\{}\n" else match[0]
+            out.append(source.token(text, match.start()))
+    return [*out, source.token(PARAGRAPH, len(source.text))] if lines else []

@@ -1,0 +1,174 @@
+"""Expand the author's macros, environments and included files, within a budget."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from symbolic.expr.errors import InputError
+from symbolic.notes.lexer import DIRECTIVE, PARAGRAPH, Token, latex_tokens
+from symbolic.notes.source import numbered, read_text
+
+MAX_EXPANSION = 20_000  # tokens that may come from one use of a macro
+MAX_INCLUDES = 2000
+RUNAWAY = "\\runawaymacro"
+_END_OF_FILE = "\0end"
+_COMMANDS = ("\\newcommand", "\\renewcommand", "\\providecommand", "\\DeclareRobustCommand")
+
+
+class Macro(NamedTuple):
+    body: list[Token]
+    count: int = 0
+    default: list[Token] | None = None  # of an optional first argument
+
+
+def spelled(tokens: list[Token]) -> str:
+    out: list[str] = []
+    for token in tokens:
+        glued = out and out[-1][:1] == "\\" and out[-1][-1].isalpha() and token.text[0].isalpha()
+        out.append(" " + token.text if glued else token.text)
+    return "".join(out)
+
+
+class Expander:
+    def __init__(self, root: Path, warnings: list[str]) -> None:
+        self.root, self.warnings = root, warnings
+        self.macros: dict[str, Macro] = {}
+        self.stack: list[Token] = []  # the next token is last
+        self.files = [root.resolve()]
+        self.includes = 0
+        self.floor, self.spent = 0, 0  # the source below the expansion in hand, and its cost so far
+
+    def warn(self, token: Token, text: str) -> None:
+        self.warnings.append(f"{token.file}:{token.line}: {text}")
+
+    def sees(self, text: str) -> bool:
+        at = len(self.stack) - 1
+        while at >= 0 and self.stack[at].text == " ":
+            at -= 1
+        if at >= 0 and self.stack[at].text == text:
+            del self.stack[at + 1 :]
+            return True
+        return False
+
+    def until(self, closing: str) -> list[Token]:
+        """The tokens up to a closing mark outside braces. If there is none nearby, nothing is taken."""
+        depth = 0
+        for at in range(len(self.stack) - 1, max(len(self.stack) - MAX_EXPANSION, -1), -1):
+            text = self.stack[at].text
+            if text == closing and depth == 0:
+                found = self.stack[:at:-1]
+                del self.stack[at:]
+                return found
+            depth += (text == "{") - (text == "}")
+            if depth < 0 or text == _END_OF_FILE:
+                break
+        return []
+
+    def argument(self) -> list[Token]:
+        while self.stack and self.stack[-1].text == " ":
+            self.stack.pop()
+        if not self.stack or self.stack[-1].text in (_END_OF_FILE, "}", PARAGRAPH):
+            return []
+        token = self.stack.pop()
+        return self.until("}") if token.text == "{" else [token]
+
+    def optional(self) -> list[Token] | None:
+        return self.until("]") if self.sees("[") and self.stack.pop() else None
+
+    def _signature(self) -> tuple[str, int, list[Token] | None]:
+        if self.sees("*"):
+            self.stack.pop()
+        name, count = spelled(self.argument()).strip(), spelled(self.optional() or []).strip()
+        return name, int(count) if count in tuple("123456789") else 0, self.optional()
+
+    def _define(self, token: Token) -> bool:
+        if token.text in _COMMANDS:
+            name, count, default = self._signature()
+            macro = Macro(self.argument(), count, default)
+            if token.text != "\\providecommand" or name not in self.macros:
+                self.macros[name] = macro
+        elif token.text in ("\\newenvironment", "\\renewenvironment"):
+            name, count, default = self._signature()
+            self.macros[f"\\begin {name}"] = Macro(self.argument(), count, default)
+            self.macros[f"\\end {name}"] = Macro(self.argument())
+        elif token.text in ("\\def", "\\gdef", "\\edef"):
+            name, marks = spelled(self.argument()), spelled(self.until("{")).strip()
+            count, body = marks.count("#"), self.until("}")
+            simple = marks == "".join(f"#{i + 1}" for i in range(count))
+            self.macros[name] = Macro(body, count) if simple else Macro([token._replace(text="\\delimitedmacro")])
+        elif token.text == "\\let":
+            name = spelled(self.argument())
+            if self.sees("="):
+                self.stack.pop()
+            old = self.argument()
+            builtin = [each._replace(text="\0" + each.text) for each in old]  # immune to a redefinition
+            self.macros[name] = self.macros.get(spelled(old), Macro(builtin))
+        elif token.text == "\\DeclareMathOperator":
+            name = self._signature()[0]
+            marks_ = [token._replace(text=text) for text in ("\\operatorname", "{", "}")]
+            self.macros[name] = Macro([*marks_[:2], *self.argument(), marks_[2]])
+        else:
+            return False
+        return True
+
+    def _call(self, token: Token, name: str) -> None:
+        macro, args = self.macros[name], []
+        if macro.default is not None:
+            given = self.optional()
+            args.append(macro.default if given is None else given)
+        args += [self.argument() for _ in range(macro.count - len(args))]
+        self.floor = min(self.floor, len(self.stack))
+        out, body = list[Token](), iter(macro.body)
+        for each in body:
+            digit = next(body, each).text if each.text == "#" else ""
+            known = digit in tuple("123456789"[: len(args)])
+            out += args[int(digit) - 1] if known else [token._replace(text=each.text)]
+        self.spent += len(out) + 1
+        if self.spent > MAX_EXPANSION:
+            self.warn(token, f"the macro {name} does not stop expanding, so it is left out")
+            del self.stack[self.floor :]
+            out = [token._replace(text=RUNAWAY)]
+            self.macros[name] = Macro(out, macro.count, macro.default)
+        self.stack += reversed(out)
+
+    def _include(self, token: Token) -> None:
+        name = spelled(self.argument() if self.sees("{") else (self.argument() + self.until(" "))).strip()
+        folders = (self.root.parent, Path(token.file).parent)
+        options = [folder / each for folder in folders for each in (f"{name}.tex", name)]
+        try:
+            path = next((each for each in options if each.is_file()), None)
+            if path is None:
+                raise InputError(f"cannot find the included file '{name}'")
+            if path.resolve() in self.files or self.includes == MAX_INCLUDES:
+                raise InputError(f"'{name}' includes itself, or too many files are included")
+            tokens = latex_tokens(str(path), numbered(read_text(path)))
+        except (InputError, OSError) as error:
+            self.warn(token, str(error))
+            return
+        self.includes += 1
+        self.files.append(path.resolve())
+        self.stack += [token._replace(text=_END_OF_FILE), *reversed(tokens)]
+        self.floor = len(self.stack)
+
+    def expanded(self, tokens: list[Token]) -> Iterator[Token]:
+        """An environment's start or end comes out as one token, such as "\\begin align"."""
+        self.stack = tokens[::-1]
+        self.floor = len(self.stack)
+        while self.stack:
+            token = self.stack.pop()
+            if len(self.stack) < self.floor:
+                self.floor, self.spent = len(self.stack), 0
+            if token.text in ("\\begin", "\\end"):
+                token = token._replace(text=f"{token.text} {spelled(self.argument()).strip()}")
+            if token.text == _END_OF_FILE:
+                self.files.pop()
+            elif token.text[0] != "\\":
+                yield token if token.text.startswith(DIRECTIVE) else token._replace(text=token.text.lstrip("\0"))
+            elif token.text in self.macros:
+                self._call(token, token.text)
+            elif token.text in ("\\input", "\\include", "\\subfile"):
+                self._include(token)
+            elif token.text == "\\end document" and len(self.files) == 1:
+                return
+            elif not self._define(token):
+                yield token

@@ -1,0 +1,96 @@
+"""Relations between numbers, judged by the digits shown."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from flint import arb, fmpq
+
+from symbolic.expr import tree
+from symbolic.expr.errors import Undefined, Unsure
+from symbolic.expr.evaluate import ends, precision, rational
+from symbolic.expr.tree import Expr, Num, Sym, lift
+from symbolic.kernel.claim import Claim
+from symbolic.kernel.domain import Domain
+from symbolic.kernel.series import SeriesEvaluator
+
+
+class Shown(NamedTuple):
+    """A side that is one written number, such as -0.05, 12% or 1.5 x 10^3."""
+
+    value: fmpq
+    unit: fmpq  # of its last digit
+
+
+def shown(e: Expr, roughly: bool) -> Shown | None:
+    scale = fmpq(1)
+    match e:
+        case tree.Neg(arg):
+            inner = shown(arg, roughly)
+            return inner and Shown(-inner.value, inner.unit)
+        case tree.Div(Num() as number, Num(100, 0)):
+            scale = fmpq(1, 100)
+        case tree.Mul((Num() as number, tree.Pow(Num(10, 0), _) as power)):
+            scale = rational(power) or fmpq(0)
+        case Num() as number:
+            pass
+        case _:
+            return None
+    zeros = len(number.text) - len(number.text.rstrip("0")) if roughly and not number.places and number.digits else 0
+    return Shown(number.value * scale, scale * fmpq(10) ** (zeros - number.places)) if scale else None
+
+
+def has_decimals(e: Expr) -> bool:
+    return any(number.places for number in e.find(Num))
+
+
+def within(left: Expr, right: Expr, tolerance: fmpq) -> Claim:
+    return Claim(tree.Add((left, -right)) ** 2, "<=", lift(tolerance) ** 2, Domain())
+
+
+def input_error(e: Expr, exact: set[Num]) -> fmpq | None:
+    """How far the value can move if each decimal in it was rounded. None if that is unbounded."""
+    balls: dict[str, arb] = {}
+
+    def blur(node: Expr) -> Expr:
+        if not isinstance(node, Num) or not node.places or node in exact:
+            return node.map(blur)
+        balls[node.text] = arb(node.value, fmpq(1, 2 * 10**node.places))
+        return Sym(node.text)
+
+    with suppress(Unsure, Undefined), precision(200):
+        blurred = blur(e)
+        if not balls:
+            return fmpq(0)
+        low, high = ends(SeriesEvaluator().value(blurred, balls) - SeriesEvaluator().value(e, {}))
+        return max(abs(low), abs(high))
+    return None
+
+
+def allowance(left: Expr, right: Expr, roughly: bool) -> fmpq | None:
+    """How far apart the sides may be, with inputs rounded and the result rounded or cut short."""
+    # A lone digit such as 0.5 is taken as exact, unless it first appears in a result.
+    exact = {n for n in left.find(Num) if n.places == 1 and n.digits < 10}
+    total = fmpq(0)
+    for side, other in ((left, right), (right, left)):
+        number = shown(side, roughly)
+        error = input_error(side, exact) if number is None else number.unit / 2
+        if error is None:
+            return None
+        if number is not None and not (roughly or has_decimals(side) or has_decimals(other)):
+            error = fmpq(0)
+        if number is not None and _is_cut_short(other, number):
+            error *= 2
+        total += error
+    return total
+
+
+def _is_cut_short(e: Expr, number: Shown) -> bool:
+    with suppress(Unsure, Undefined), precision(200):
+        return bool(abs(SeriesEvaluator().value(e, {})) > abs(number.value))
+    return False
+
+
+def ratio(left: Expr, right: Expr) -> float | None:
+    with suppress(Unsure, Undefined), precision(64):
+        return float(arb(SeriesEvaluator().value(left / right, {})))
+    return None

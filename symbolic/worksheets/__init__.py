@@ -1,0 +1,1 @@
+"""Numbered exercises made from derivations, and their answer keys."""
