@@ -9,23 +9,24 @@ from dataclasses import replace
 from symbolic.derivation import formulas, sums, wording
 from symbolic.derivation.algebra import simplify
 from symbolic.derivation.context import check_timeout
-from symbolic.derivation.explain import explanation, recurrence_side
-from symbolic.derivation.moves import NotApplicable, open_sums
+from symbolic.derivation.explain import explanation, has_rho, recurrence_side
+from symbolic.derivation.moves import NotApplicable, Rule, Summand, open_sums
 from symbolic.derivation.steps import Derivation, StepError
 from symbolic.expr import tree
+from symbolic.expr.convert import from_sympy, to_sympy
 from symbolic.expr.errors import InputError, Unsure
 from symbolic.expr.tidy import computed, tidy
 from symbolic.expr.tree import INFINITY, Expr, Head, Rel, Sum, Sym, lift, relation
 from symbolic.kernel import rules
 from symbolic.kernel.claim import Claim
 from symbolic.kernel.domain import Goal, Rejected
-from symbolic.kernel.verdict import PROVED, REFUTED
+from symbolic.kernel.verdict import PROVED
 from symbolic.notation import reader
 from symbolic.pages.model import prose
 from symbolic.search import ranges, recurrence, worker, zeilberger
 from symbolic.search.claims import Assumptions, assumptions, setting, sympy_assumptions
 from symbolic.search.closed import candidates, closed_forms
-from symbolic.search.decide import decide, needed_conditions
+from symbolic.search.decide import decide, is_defined, needed_conditions
 from symbolic.search.written import size
 
 CLASSROOM = (
@@ -37,9 +38,9 @@ CLASSROOM = (
 MAX_LINES = 16
 
 
-def _route(e: Expr) -> list[tuple[object, Expr]] | None:
+def _route(e: Expr) -> list[tuple[Rule, Expr]] | None:
     """The rules that remove every sum, unchecked as yet."""
-    route: list[tuple[object, Expr]] = []
+    route: list[tuple[Rule, Expr]] = []
     while next(open_sums(e), None) is not None:
         for rule in CLASSROOM:
             with suppress(NotApplicable):
@@ -65,13 +66,17 @@ class _Finder:
     def answers(self) -> Iterator[Expr]:
         domain = setting(self.e, self.assumed).domain
         with suppress(NotApplicable, IndexError):
-            yield simplify.apply((_route(self.e) or [])[-1][1], self.begin()._context)[0]
+            last = (_route(self.e) or [])[-1][1]
+            simpler = simplify.apply(last, self.begin()._context)[0]
+            yield last if size(last) < size(simpler) and not last.find(tree.Shown) else simpler
         yield from itertools.islice(closed_forms(self.e, domain), 6)
         yield from _from_sympy(self.e)
 
     def settle(self, value: Expr) -> tuple[Rel, ...] | None:
         """What must be added to the assumptions for the sum to have this value."""
-        extra: tuple[Rel, ...] = ()
+        ratio = _convergence(self.e)
+        converges = ratio is None or is_defined(self.e, setting(self.e, self.assumed).domain)
+        extra: tuple[Rel, ...] = () if ratio is None or converges else (ratio,)
         for _ in range(3):
             claim = Claim(self.e, "=", value, setting(self.e, self.assumed | Assumptions((), extra)).domain)
             conditions = [c for c in needed_conditions(claim) if not c.ranges]
@@ -81,27 +86,21 @@ class _Finder:
             verdict, repair = decide(claim, max(self.deadline - time.monotonic(), 0.1) / 2, repairing=True)
             if verdict.status == PROVED:
                 return extra
-            if verdict.status == REFUTED and repair:
-                extra += (repair[0],)
-            elif verdict.status == REFUTED and (ratio := _convergence(self.e)) and ratio not in extra:
-                extra += (ratio,)
-            else:
+            if repair is None:
                 break
+            extra += (repair[0],)
         return None
 
     def find(self) -> Derivation:
-        partial = None
         for value in self.answers():
             if time.monotonic() > self.deadline:
                 break
             with suppress(InputError, Rejected, Unsure):
-                if (extra := self.settle(value)) is not None:
-                    partial = partial or (value, extra)
-                    if not extra or size(value) < 60:
-                        break
-        if partial is None:
-            return self.nothing()
-        value, extra = partial
+                if not has_rho(value) and (extra := self.settle(value)) is not None:
+                    return self.shown(value, extra)
+        return self.nothing()
+
+    def shown(self, value: Expr, extra: tuple[Rel, ...]) -> Derivation:
         d = self.by_classroom(value, extra) or self.by_certificate(value, extra)
         d._results["sum"] = value
         d._box((self.e, value))
@@ -109,14 +108,16 @@ class _Finder:
         return d
 
     def by_classroom(self, value: Expr, extra: tuple[Rel, ...]) -> Derivation | None:
-        route = _route(self.e)
+        route, give_up = _route(self.e), time.monotonic() + self.seconds / 8
         counting = sorted(setting(self.e, self.assumed).domain.integers)
         for least in (0, 1, 2) if route else ():
             d = self.begin(extra)
             floors = [relation(Sym(n), ">=", least) for n in counting] if least else []
             with suppress(InputError), d.assuming(*floors):
                 for rule, _ in route or ():
-                    d.then(rule)  # type: ignore[arg-type]
+                    if time.monotonic() > give_up:
+                        return None
+                    d.then(rule)
                 if d.line != value:
                     d.equals(value, "simplify")
             if d.steps and d.line == value:
@@ -178,6 +179,8 @@ def _telescoped(d: Derivation, goal: Goal) -> bool:
     rule = plan[-1]
     if not isinstance(rule, rules.Telescope) or rule.rest != tree.ZERO or rule.antidifference == tree.ZERO:
         return False
+    if has_rho(rule.antidifference):
+        return False
     g = Sum(rule.antidifference, rule.index, whole.low, whole.high)
     later = tidy(g.at(Sym(rule.index) + 1))
     d.equals(replace(g, body=tree.Add((later, -g.body))), "write the term as a difference (Gosper's algorithm)")
@@ -188,8 +191,6 @@ def _telescoped(d: Derivation, goal: Goal) -> bool:
 
 def _convergence(e: Expr) -> Rel | None:
     """|ratio| < 1, for a series whose terms hold a power of a letter."""
-    from symbolic.derivation.moves import Summand
-
     ratios = [Summand(each).ratio() for each in e.find(Sum) if each.high == INFINITY]
     return next((relation(-1, "<", x, "<", 1) for x in ratios if x.free), None)
 
@@ -207,8 +208,6 @@ def _left_out(extra: tuple[Rel, ...], e: Expr, assumed: Assumptions) -> Iterator
 
 
 def _from_sympy(e: Expr) -> Iterator[Expr]:
-    from symbolic.expr.convert import from_sympy, to_sympy
-
     with suppress(Exception):  # whatever goes wrong in SymPy, there is just no candidate
         value = from_sympy(to_sympy(e).doit())
         if not value.find(tree.Ranged) and not any(c.name == "gamma" for c in value.find(tree.Call)):

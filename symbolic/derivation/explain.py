@@ -22,8 +22,25 @@ _NAMES = ("D", "U", "V", "W", "Y", "Z")
 
 
 def recurrence_side(name: str, n: str, coefficients: tuple[Expr, ...]) -> Expr:
-    terms = [c * Head(name, (tidy(Sym(n) + j),)) for j, c in enumerate(coefficients)]
-    return tidy(tree.total(reversed(terms)))
+    terms = []
+    for j, c in reversed(list(enumerate(coefficients))):
+        factors = tree.factors_of(c.arg if isinstance(c, tree.Neg) else c)
+        term = tree.product([*factors, Head(name, (tidy(Sym(n) + j),))])
+        terms += [] if c == ZERO else [-term if isinstance(c, tree.Neg) else term]
+    return tree.total(terms)
+
+
+def has_rho(e: Expr) -> bool:
+    return any(call.name == "rho" for call in e.find(tree.Call))
+
+
+def _as_fraction(e: Expr) -> Expr:
+    """rho(m) is written 1/m!"""
+    base, *power = e.children if isinstance(e, tree.Pow) else (e,)
+    if isinstance(base, tree.Call) and base.name == "rho":
+        below = tree.Call("factorial", base.args)
+        return 1 / (below ** power[0] if power else below)
+    return e.map(_as_fraction)
 
 
 def _display(left: Expr, right: Expr) -> Block:
@@ -129,8 +146,8 @@ class _Writer:
         yield _display(summand, tree.total([*tree.terms_of(difference), rule.rest]))
         if g != ZERO:
             yield _say("where")
-            yield _display(Head("G", (k,)), tidy(g))
-            rho = any(call.name == "rho" for call in g.find(tree.Call))
+            yield _display(Head("G", (k,)), tidy(_as_fraction(g)))
+            rho = has_rho(g)
             note = prose(" Here {} is {} for {}.", 1 / tree.call("factorial", Sym("m")), 0, relation(Sym("m"), "<", 0))
             ends = ", and it tends to 0" if first.high == INFINITY else ""
             yield _say("The sum of these differences telescopes. {} is defined throughout{}.{}", Sym("G"), ends, note if rho else "")

@@ -13,6 +13,7 @@ from symbolic.derivation.moves import Contextual, Rule
 from symbolic.expr import tree
 from symbolic.expr.convert import from_sympy, is_sympy, to_sympy
 from symbolic.expr.errors import InputError, Undefined, Unsure
+from symbolic.expr.evaluate import rational
 from symbolic.expr.tree import Expr, Rel, Sym
 from symbolic.kernel.defined import is_integer
 from symbolic.kernel.domain import Rejected
@@ -25,7 +26,7 @@ from symbolic.pages.arrange import words
 from symbolic.pages.charts import Chart
 from symbolic.pages.model import Prose, prose
 from symbolic.pages.printable import Printable
-from symbolic.search.claims import assumptions, sympy_assumptions
+from symbolic.search.claims import assumptions, setting, sympy_assumptions
 
 MODEL, CITED = "model", "cited"
 Reason = str | Prose
@@ -280,29 +281,37 @@ class Derivation(Printable):
 
     # Output
 
+    def _with_decimal(self, name: Expr, shown: Expr, value: Expr) -> Rel:
+        if not _has_decimal(value) or isinstance(shown.arg if isinstance(shown, tree.Neg) else shown, tree.Num):
+            return tree.relation(name, "=", shown)
+        number = digits.significant(value, self._digits) if self._digits else digits.fixed(value)
+        exact = rational(value)
+        if exact is not None and not self._digits and isinstance(number, tree.Num) and number.value == exact:
+            text = number.text.rstrip("0").rstrip(".")
+            return tree.relation(name, "=", shown, "=", reader.read(text))
+        return tree.relation(name, "=", shown, "~=", number)
+
     def _rounded(self, block: m.Block) -> m.Block:
-        """A boxed number that is not short is followed by its decimal."""
+        """A boxed number that is not a plain one is followed by its decimal."""
         if not isinstance(block, m.Result) or block.meaning is None:
             return block
-        formulas: list[Expr] = []
-        for formula in block.formulas:
-            name, shown = formula.children
-            value = block.meaning(shown)
-            if _has_decimal(value) and not isinstance(value.arg if isinstance(value, tree.Neg) else value, tree.Num):
-                number = digits.significant(value, self._digits) if self._digits else digits.fixed(value)
-                formula = tree.relation(name, "=", shown, "~=", number)
-            formulas.append(formula)
-        return m.Result(tuple(formulas))
+        pairs = (formula.children for formula in block.formulas)
+        return m.Result(tuple(self._with_decimal(a, b, block.meaning(b)) for a, b in pairs))
 
     def _preface(self) -> list[m.Block]:
-        if not self._states_domain or not self.steps:
+        relations = [s._relation.sides[s.status == MODEL :] for s in self.steps]  # not the labels
+        sides = [e for each in relations for e in each if not e.find(tree.Head)]
+        abbreviations = set(self._context.definitions) - self._context.assumed.names
+        shown = tree.substitute(tree.Add(tuple(sides)), dict.fromkeys(abbreviations, tree.ONE))
+        where = setting(shown, self._context.assumed)
+        if not self._states_domain or not where.domain.names:
             return []
-        shown = [step._context.expanded(side) for step in self.steps for side in step._relation.sides]
-        where = self._context.setting(tree.Add(tuple(e for e in shown if not e.find(tree.Head))))
-        return [m.Paragraph(prose("Here {}.", wording.domain_words(where)))] if where.domain.names else []
+        return [m.Paragraph(prose("Here {}.", wording.domain_words(where)))]
 
     def _document(self) -> m.Document:
-        return m.Document(self.title, (*self._preface(), *map(self._rounded, self._blocks)))
+        blocks = list(map(self._rounded, self._blocks))
+        at = int(any(isinstance(b, m.Paragraph) and b.lead == "Problem" for b in blocks[:1]))
+        return m.Document(self.title, (*blocks[:at], *self._preface(), *blocks[at:]))
 
     def _json(self) -> dict[str, object]:
         results = {

@@ -1,6 +1,7 @@
 """Domains, conditions and counterexamples in words."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from flint import fmpq
 
@@ -12,7 +13,7 @@ from symbolic.kernel.claim import Condition
 from symbolic.kernel.domain import SIGNS, Domain, Fact
 from symbolic.kernel.verdict import Verdict
 from symbolic.pages.model import Prose, prose
-from symbolic.search.claims import Setting
+from symbolic.search.claims import Setting, facts
 
 
 def listed(parts: Iterable[Prose | Expr | str], last: str = " and ") -> Prose:
@@ -29,7 +30,18 @@ def domain_words(where: Setting) -> Prose:
         if names:
             letters = listed(map(Sym, sorted(names)), ", ")
             parts.append((*letters, f" {one if len(names) == 1 else many}"))
-    return listed([*parts, *where.relations])
+    return listed([*parts, *essential(where.relations, domain)])
+
+
+def essential(relations: Sequence[Rel], domain: Domain) -> list[Rel]:
+    """Without those that plainly follow from the rest."""
+    kept = list(dict.fromkeys(relations))
+    for each in reversed(list(kept)):
+        rest = replace(domain, facts=tuple(f for other in kept if other != each for f in facts(other)))
+        forms = [(lin.linear(e), op) for e, op in facts(each)]
+        if all(form is not None and rest.bounds(form).signs() <= SIGNS[op] for form, op in forms):
+            kept.remove(each)
+    return kept
 
 
 def solved(fact: Fact) -> Rel:

@@ -96,7 +96,8 @@ def from_sympy(x: Any) -> Expr:
         return constants[x]
     if x.is_Add:
         terms = x.as_ordered_terms()
-        terms.sort(key=lambda term: bool(term.could_extract_minus_sign()))
+        first = next((term for term in terms if not term.could_extract_minus_sign()), terms[0])
+        terms.insert(0, terms.pop(terms.index(first)))  # n - k, not -k + n
         return tree.Add(tuple(map(from_sympy, terms)))
     if x.is_Mul or x.is_Pow:
         return _from_product(x)

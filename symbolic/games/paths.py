@@ -25,7 +25,7 @@ def shown(outcome: Any) -> Prose:
         return (from_sympy(outcome),)
     if hasattr(outcome, "denominator") and not isinstance(outcome, bool):
         return (lift(outcome),)
-    text = str(set(outcome) or "{}") if isinstance(outcome, frozenset) else str(outcome) or "(empty)"
+    text = str(set(outcome) or "{}") if isinstance(outcome, frozenset) else str(outcome) or "empty"
     return (text if len(text) <= 40 else text[:39] + "…",)
 
 

@@ -14,17 +14,17 @@ from symbolic.games.paths import shown
 from symbolic.games.solution import Function, Solution
 from symbolic.games.weights import Weight, divided
 from symbolic.numeric.digits import fixed
-from symbolic.pages.arrange import words
+from symbolic.pages.arrange import measured, words
 from symbolic.pages.model import Block, Paragraph, Prose, Table, prose
 from symbolic.search.written import size
 
-MAX_ROWS, MAX_TERMS, MAX_EQUATIONS, MAX_CHECKED = 40, 40, 12, 300
+MAX_ROWS, MAX_TERMS, MAX_EQUATIONS, MAX_CHECKED = 40, 40, 16, 300
 OBSERVED = Words("observed")
 
 
 def _cells(e: Expr) -> tuple[Prose, Prose]:
     """Exact, unless that is too long for a table, and rounded."""
-    return (e,) if size(e) < 45 or e.free else ("(long)",), ("",) if e.free else (fixed(e),)
+    return (e,) if measured((e,)) < 26 or e.free else ("(long)",), ("",) if e.free else (fixed(e),)
 
 
 def _table(header: tuple[str, ...], rows: list[tuple[Prose, ...]]) -> Table:
@@ -67,7 +67,7 @@ class _Working:
         return result
 
     def conditioned(self, label: Expr, top: Expr, bottom: Expr, value: Weight) -> None:
-        self.d.model(label, top / bottom, "Bayes' rule: count only the runs that match the observation")
+        self.d.model(label, top / bottom, "Bayes' rule")
         self.d.equals(self.expr(value), "simplify")
 
     def chance(self, name: Expr, wanted: set[int], terms: Callable[[set[int]], list[Expr]], reason: str) -> Expr:

@@ -59,7 +59,10 @@ def _pieces(box: Box, room: float, measure: Measure) -> Iterator[Box]:
             yield from _pieces(item.body, room, measure)
             yield Mark("bracket", item.right)
         elif isinstance(item, L.Fraction) and not item.is_binomial:
-            top, bottom = (L.Fence("(", part, ")") for part in (item.top, item.bottom))
+            top, bottom = (
+                part if len(L.items_of(part)) == 1 else L.Fence("(", part, ")")
+                for part in (item.top, item.bottom)
+            )
             yield from _pieces(L.row(top, L.SLASH, bottom), room, measure)
         elif isinstance(item, L.Script) and isinstance(item.base, L.Fence):
             *start, end = _pieces(item.base, room - 3, measure)

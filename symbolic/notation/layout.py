@@ -273,6 +273,8 @@ def _between(previous: Expr, e: Expr, left: Box, right: Box) -> Box:
         return DOT
     if stacked and (isinstance(end, Fraction) or not previous.free):
         return DOT
+    if isinstance(e, tree.Call) and e.name == "factorial" and e.args[0] == previous:
+        return DOT
     name = previous.name if isinstance(previous, tree.Sym) else ""
     if isinstance(first, Fence) and (name[:1] in FUNCTION_LETTERS or name[-1:] == "'"):
         return DOT

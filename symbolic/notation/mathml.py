@@ -24,7 +24,7 @@ def spell(box: Box) -> str:
         case Mark("space", _):
             return '<mspace width="0.17em"/>'
         case Mark("bracket", text):
-            return _fence(text, stretch=False)
+            return f'<mo stretchy="true" symmetric="true" minsize="1.8em" maxsize="1.8em">{text}</mo>'
         case Mark("name", text):
             gap = ' rspace="0.17em"' if len(text) > 1 else ""
             return f'<mrow><mi mathvariant="normal">{escape(text)}</mi><mo{gap}>&#x2061;</mo></mrow>'
@@ -40,6 +40,8 @@ def spell(box: Box) -> str:
             return f"<mrow><mo>(</mo>{stack}<mo>)</mo></mrow>"
         case L.Fraction(top, bottom):
             return _tag("mfrac", top, bottom)
+        case L.Script(base, None, Mark("sign", "′") as prime):  # the glyph is already raised
+            return _tag("mrow", base, prime)
         case L.Script(base, below, above):
             name = "msup" if below is None else "msub" if above is None else "msubsup"
             return _tag(name, base, below, above)

@@ -1,6 +1,7 @@
 """Boxes as Typst mathematics."""
 
 from symbolic.notation import layout as L
+from symbolic.notation.breaking import is_tall
 from symbolic.notation.layout import Box, Mark
 
 
@@ -36,7 +37,8 @@ def spell(box: Box) -> str:
         case L.Big(symbol, below, above):
             return _attach(symbol, below, above)
         case L.Fence(left, body, right):
-            return f"lr({_sign(left)} {spell(body)} {_sign(right)})"
+            size = "" if is_tall(body) else ", size: #1em"
+            return f"lr({_sign(left)} {spell(body)} {_sign(right)}{size})"
         case L.Root(body, index):
             return f"sqrt({spell(body)})" if index is None else f"root({spell(index)}, {spell(body)})"
         case L.Brace(body, label):

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from symbolic.expr.tree import Expr, Num
+from symbolic.expr.tree import Expr, Num, Rel
 from symbolic.notation import layout as L
 from symbolic.notation import text
 from symbolic.notation.breaking import Measure, lines, width
-from symbolic.pages.model import Equations, Prose, Result, Table
+from symbolic.pages.model import Branch, Equations, Prose, Result, Table, Tree
 
 PAGE = 46.0  # ems across an A4 page
-FORMULA = 31.0  # of which a calculation may take this many, beside its reasons
+FORMULA = 32.5  # of which a calculation may take this many, beside its reasons
 
 
 class Row(NamedTuple):
@@ -68,3 +68,16 @@ def is_long(block: Result) -> bool:
 
 def unboxed(block: Result, room: float = PAGE - 4) -> Iterator[L.Box]:
     return (line for e in block.formulas for line in lines(L.layout(e), room))
+
+
+def outline(tree: Tree) -> Iterator[tuple[tuple[bool, ...], Branch, Prose]]:
+    """For formats without pictures: each branch, whether it and those above it are last, and its text."""
+
+    def walk(branches: tuple[Branch, ...], lasts: tuple[bool, ...]) -> Iterator[tuple[tuple[bool, ...], Branch, Prose]]:
+        for i, branch in enumerate(branches, 1):
+            heading = () if isinstance(branch.label[0], Rel) else (f"{tree.levels[len(lasts)]}: ",)
+            notes = [x for c, n in zip(tree.columns, branch.notes, strict=False) for x in (f"; {c.lower()}: ", *n)]
+            yield (*lasts, i == len(branches)), branch, (*heading, *branch.label, *notes)
+            yield from walk(branch.children, (*lasts, i == len(branches)))
+
+    return walk(tree.branches, ())

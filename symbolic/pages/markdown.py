@@ -35,16 +35,10 @@ def _equations(block: m.Equations) -> str:
     return table(["", "", ""], rows, ["--:", ":--", ":--"])
 
 
-def _tree(tree: m.Tree, branches: tuple[m.Branch, ...], indent: str) -> Iterator[str]:
-    for branch in branches:
-        notes = [f"; {escape(c.lower())}: {prose(n)}" for c, n in zip(tree.columns, branch.notes, strict=False)]
+def _tree(tree: m.Tree) -> Iterator[str]:
+    for lasts, branch, text in arrange.outline(tree):
         mark = "**" * branch.heavy
-        yield f"{indent}- {mark}{prose(branch.label)}{mark}, with chance {prose((branch.chance,))}{''.join(notes)}"
-        yield from _tree(tree, branch.children, indent + "  ")
-
-
-def embedded(alt: str, png: bytes) -> str:
-    return f"![{escape(alt)}](data:image/png;base64,{base64.b64encode(png).decode()})"
+        yield f"{'  ' * (len(lasts) - 1)}- {mark}With chance{mark} {prose((branch.chance,))}: {prose(text)}"
 
 
 def block(each: m.Block) -> str:
@@ -64,9 +58,10 @@ def block(each: m.Block) -> str:
             cells = [list(map(prose, row)) for row in rows]
             return table(list(map(prose, header)), cells, [":-:"] * len(header))
         case m.Tree():
-            return "\n".join(_tree(each, each.branches, ""))
+            return "\n".join(_tree(each))
         case Chart():
-            return embedded(each.alt, each.image("png"))
+            data = base64.b64encode(each.image("png")).decode()
+            return f"![{escape(each.alt)}](data:image/png;base64,{data})"
 
 
 def whole(document: m.Document) -> str:

@@ -11,6 +11,14 @@ _SETUP = """#set page(paper: "a4", margin: (x: 21mm, top: 21mm, bottom: 24mm), n
 #set text(font: "New Computer Modern", size: 10pt)
 #set par(justify: true)
 #show math.equation.where(block: true): set block(spacing: 0pt)
+#let steps(rows) = context {
+  let wide(e) = measure(math.equation(block: true, e.body)).width
+  let indent = calc.max(..rows.map(row => wide(row.at(0))))
+  pad(left: 1em, y: 0.2em, grid(
+    columns: (auto, 1fr), column-gutter: 1.8em, row-gutter: 0.9em, align: left + horizon,
+    ..rows.map(((a, b, why)) => (box($ #h(indent - wide(a)) #a.body #b.body $), par(justify: false, why))).flatten(),
+  ))
+}
 #let fit(body) = layout(room => {
   let factor = calc.min(1, room.width / measure(body).width) * 100%
   align(center, if factor < 100% { scale(factor, reflow: true, box(width: measure(body).width, body)) } else { body })
@@ -28,22 +36,13 @@ def _prose(parts: m.Prose, room: float = 18) -> str:
     )
 
 
-def _display(box: L.Box | None, start: str = "") -> str:
-    return f"box[$ {start} {spell(box)} $]" if box else "[]"
-
-
 def _equations(block: m.Equations) -> str:
-    cells = []
+    rows = []
     for row in arrange.rows(block):
-        body = _display(row.body, "quad zws" if row.continued else "zws")
-        reason = f"pad(left: 1.8em, par(justify: false)[{_prose(row.reason, 12)}])"
-        cells.append(f"{_display(row.left)}, {body}, {reason},")
-    return (
-        "#pad(left: 1em, y: 0.2em, grid(columns: (auto, auto, 1fr), row-gutter: 0.9em,"
-        " align: (right + horizon, left + horizon, left + horizon),\n"
-        + "\n".join(cells)
-        + "))"
-    )
+        left = f"${spell(row.left)}$" if row.left else "$zws$"
+        body = f"${'quad ' * row.continued}zws {spell(row.body)}$"
+        rows.append(f"({left}, {body}, [{_prose(row.reason, 12)}]),")
+    return "#steps((\n" + "\n".join(rows) + "\n))"
 
 
 def _result(block: m.Result) -> str:

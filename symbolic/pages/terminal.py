@@ -25,7 +25,7 @@ def _wrapped(parts: m.Prose, columns: int) -> list[str]:
 
 
 def _equations(block: m.Equations, columns: int) -> Iterator[str]:
-    rows = arrange.rows(block, columns - 30, _length)
+    rows = arrange.rows(block, columns - (30 if any(line.reason for line in block.lines) else 4), _length)
     indent = max(len(spell(row.left)) if row.left else 0 for row in rows)
     formulas = [
         "  " + (spell(row.left) if row.left else "").rjust(indent) + "  " * row.continued + spell(row.body)
@@ -54,13 +54,10 @@ def _table(block: m.Table) -> Iterator[str]:
     yield from (("  " + "  ".join(map(str.ljust, row, widths))).rstrip() for row in rows)
 
 
-def _tree(tree: m.Tree, branches: tuple[m.Branch, ...], prefix: str) -> Iterator[str]:
-    for i, branch in enumerate(branches, 1):
-        last, stroke = i == len(branches), "━" if branch.heavy else "─"
-        notes = [f"{c.lower()}: {arrange.words(n)}" for c, n in zip(tree.columns, branch.notes, strict=False)]
-        edge = f"{'└' if last else '├'}{stroke} {arrange.words((branch.chance,))} {stroke}"
-        yield f"{prefix}{edge} {arrange.words(branch.label)}" + f"   ({'; '.join(notes)})" * bool(notes)
-        yield from _tree(tree, branch.children, prefix + ("     " if last else "│    "))
+def _tree(tree: m.Tree) -> Iterator[str]:
+    for (*above, last), branch, text in arrange.outline(tree):
+        prefix, stroke = "".join("     " if each else "│    " for each in above), "━" if branch.heavy else "─"
+        yield f"  {prefix}{'└' if last else '├'}{stroke} {arrange.words((branch.chance,))} {stroke} {arrange.words(text)}"
 
 
 def _block(block: m.Block, columns: int) -> Iterator[str]:
@@ -76,7 +73,7 @@ def _block(block: m.Block, columns: int) -> Iterator[str]:
         case m.Table():
             yield from _table(block)
         case m.Tree():
-            yield from _tree(block, block.branches, "  ")
+            yield from _tree(block)
         case Chart():
             yield from textwrap.wrap(f"[Plot: {block.alt}]", columns)
 

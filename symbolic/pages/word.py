@@ -1,59 +1,167 @@
-"""A document as a Word file with native equations. Pandoc converts them from our LaTeX."""
+"""A document as a Word file, with native equations and its figures."""
 
-import tempfile
-from pathlib import Path
+import io
+import struct
+import zipfile
 
 from symbolic.notation import layout as L
 from symbolic.notation.breaking import width
-from symbolic.notation.latex import spell
-from symbolic.pages import arrange, drawing, markdown, pdf
+from symbolic.notation.omml import equation, xml_text
+from symbolic.pages import arrange, drawing, pdf
 from symbolic.pages import model as m
 from symbolic.pages.charts import Chart
-from symbolic.pages.extra import library
 
-_PAGE = 36.0  # ems across Word's default page, at its 12 points
-_READER = "markdown_strict+all_symbols_escapable+pipe_tables+tex_math_dollars-raw_html"
+_TEXT_WIDTH, _EM, _EMU = 9500, 205, 635  # twentieths of a point; and drawing units in one of those
+_SCHEMAS = "http://schemas.openxmlformats.org"
+_RELATIONS = f"{_SCHEMAS}/officeDocument/2006/relationships"
+_WORD = f'xmlns:w="{_SCHEMAS}/wordprocessingml/2006/main"'
+_NAMESPACES = (
+    f'{_WORD} xmlns:m="{_SCHEMAS}/officeDocument/2006/math" xmlns:r="{_RELATIONS}"'
+    f' xmlns:wp="{_SCHEMAS}/drawingml/2006/wordprocessingDrawing"'
+    f' xmlns:a="{_SCHEMAS}/drawingml/2006/main" xmlns:pic="{_SCHEMAS}/drawingml/2006/picture"'
+)
+_PAGE = (
+    '<w:sectPr><w:pgSz w:w="11906" w:h="16838"/><w:pgMar w:top="1200" w:right="1200"'
+    ' w:bottom="1360" w:left="1200" w:header="600" w:footer="600" w:gutter="0"/></w:sectPr>'
+)
+_KIND = "application/vnd.openxmlformats-officedocument.wordprocessingml"
+_TYPES = (
+    f'<Types xmlns="{_SCHEMAS}/package/2006/content-types">'
+    '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+    '<Default Extension="png" ContentType="image/png"/><Default Extension="xml" ContentType="application/xml"/>'
+    f'<Override PartName="/word/document.xml" ContentType="{_KIND}.document.main+xml"/>'
+    f'<Override PartName="/word/styles.xml" ContentType="{_KIND}.styles+xml"/></Types>'
+)
+_STYLES = (
+    f'<w:styles {_WORD}><w:docDefaults><w:rPrDefault><w:rPr><w:rFonts w:ascii="Cambria" w:hAnsi="Cambria"/>'
+    '<w:sz w:val="20"/></w:rPr></w:rPrDefault><w:pPrDefault><w:pPr><w:spacing w:before="60" w:after="60"/>'
+    "</w:pPr></w:pPrDefault></w:docDefaults>"
+    '<w:style w:type="paragraph" w:default="1" w:styleId="Normal"><w:name w:val="Normal"/></w:style>'
+    + "".join(
+        f'<w:style w:type="paragraph" w:styleId="Heading{n}"><w:name w:val="heading {n}"/><w:pPr><w:keepNext/>'
+        f'<w:spacing w:before="240" w:after="120"/><w:outlineLvl w:val="{n - 1}"/></w:pPr>'
+        f'<w:rPr><w:b/><w:sz w:val="{size}"/></w:rPr></w:style>'
+        for n, size in ((1, 34), (2, 24))
+    )
+    + "</w:styles>"
+)
 
 
-def _math(box: L.Box) -> str:
-    """Word takes a formula that starts with a sign to be missing its left operand."""
-    first = L.items_of(box)[0]
-    bare = isinstance(first, L.Mark) and first.kind in ("relation", "operator")
-    return ("\\text{\u200b}" * bare + spell(box).strip()).replace("\\Bigl", "").replace("\\Bigr", "")
+def _run(text: str, settings: str = "") -> str:
+    return f'<w:r><w:rPr>{settings}</w:rPr><w:t xml:space="preserve">{xml_text(text)}</w:t></w:r>'
+
+
+def _prose(parts: m.Prose, room: float = 18) -> str:
+    return "".join(
+        _run(part) if isinstance(part, str) else _run("\u200b").join(map(equation, arrange.inline(part, room)))
+        for part in parts
+    )
+
+
+def _paragraph(body: str, settings: str = "") -> str:
+    return f"<w:p><w:pPr>{settings}</w:pPr>{body}</w:p>"
+
+
+def _display(box: L.Box | None, side: str) -> str:
+    math = box and f'<m:oMathPara><m:oMathParaPr><m:jc m:val="{side}"/></m:oMathParaPr>{equation(box)}</m:oMathPara>'
+    return _paragraph(math or "", f'<w:jc w:val="{side}"/>')
+
+
+def _grid(widths: list[float], rows: list[list[str]], borders: tuple[str, ...] = ()) -> str:
+    scale = min(_EM, _TEXT_WIDTH / sum(widths))
+    sizes = [max(round(scale * each), 20) for each in widths]
+    lines = "".join(f'<w:{side} w:val="single" w:sz="4"/>' for side in borders)
+    margins = "".join(f'<w:{side} w:w="30" w:type="dxa"/>' for side in ("left", "right"))
+    body = "".join(
+        "<w:tr><w:trPr><w:cantSplit/></w:trPr>"
+        + "".join(
+            f'<w:tc><w:tcPr><w:tcW w:w="{size}" w:type="dxa"/><w:vAlign w:val="center"/></w:tcPr>{cell}</w:tc>'
+            for size, cell in zip(sizes, row, strict=True)
+        )
+        + "</w:tr>"
+        for row in rows
+    )
+    columns = "".join(f'<w:gridCol w:w="{size}"/>' for size in sizes)
+    return (
+        f'<w:tbl><w:tblPr><w:tblW w:w="{sum(sizes)}" w:type="dxa"/><w:jc w:val="center"/>'
+        f'<w:tblBorders>{lines}</w:tblBorders><w:tblLayout w:type="fixed"/><w:tblCellMar>{margins}</w:tblCellMar>'
+        f"</w:tblPr><w:tblGrid>{columns}</w:tblGrid>{body}</w:tbl>"
+    ) + _paragraph("", '<w:spacing w:before="0" w:after="0" w:line="100" w:lineRule="exact"/>')
 
 
 def _equations(block: m.Equations) -> str:
-    rows = arrange.rows(block, 0.68 * _PAGE)
-    boxes = [L.row(row.left, row.body) if row.left else row.body for row in rows]
-    share = min(max(round(100 * (max(map(width, boxes)) + 2) / _PAGE), 35), 72)
-    cells = [[f"$${_math(box)}$$", markdown.prose(row.reason)] for box, row in zip(boxes, rows, strict=True)]
-    return markdown.table([" " * 80, ""], cells, [":" + "-" * share, ":" + "-" * (100 - share)])
+    rows = arrange.rows(block, 28)
+    left, body = (1.2 * max(widths) + 0.8 for widths in zip(*((width(r.left), width(r.body)) for r in rows), strict=True))
+    cells = [[_display(r.left, "right"), _display(r.body, "left"), _paragraph(_prose(r.reason, 9))] for r in rows]
+    return _grid([left, body, max(_TEXT_WIDTH / _EM - left - body, 10)], cells)
 
 
-def _block(block: m.Block) -> str:
+def _result(block: m.Result) -> str:
+    boxes = list(arrange.unboxed(block, 35))
+    return _grid([1.2 * max(map(width, boxes)) + 2], [[_display(b, "center")] for b in boxes], ("top", "left", "bottom", "right"))
+
+
+def _table(block: m.Table) -> str:
+    cells = [[_paragraph(_prose(cell, 200), '<w:jc w:val="center"/>') for cell in row] for row in (block.header, *block.rows)]
+    return _grid([1.35 * each + 1.2 for each in arrange.column_widths(block)], cells, ("top", "bottom", "insideH"))
+
+
+def _picture(png: bytes, alt: str, ems: float, images: list[bytes]) -> str:
+    images.append(png)
+    n, (across, down) = len(images), struct.unpack(">II", png[16:24])
+    wide = round(min(ems * _EM, _TEXT_WIDTH) * _EMU)
+    size = f'cx="{wide}" cy="{wide * down // across}"'
+    return _paragraph(
+        f'<w:r><w:drawing><wp:inline><wp:extent {size}/><wp:docPr id="{n}" name="Figure {n}" descr="{xml_text(alt)}"/>'
+        f'<a:graphic><a:graphicData uri="{_SCHEMAS}/drawingml/2006/picture"><pic:pic>'
+        f'<pic:nvPicPr><pic:cNvPr id="{n}" name="{n}.png"/><pic:cNvPicPr/></pic:nvPicPr>'
+        f'<pic:blipFill><a:blip r:embed="r{n}"/><a:stretch><a:fillRect/></a:stretch></pic:blipFill>'
+        f'<pic:spPr><a:xfrm><a:off x="0" y="0"/><a:ext {size}/></a:xfrm><a:prstGeom prst="rect"/></pic:spPr>'
+        "</pic:pic></a:graphicData></a:graphic></wp:inline></w:drawing></w:r>",
+        '<w:jc w:val="center"/>',
+    )
+
+
+def _block(block: m.Block, images: list[bytes]) -> str:
     match block:
+        case m.Heading(text):
+            return _paragraph(_run(text), '<w:pStyle w:val="Heading2"/>')
+        case m.Paragraph(text, lead):
+            return _paragraph(_run(f"{lead}. ", "<w:b/>") * bool(lead) + _prose(text), "<w:keepNext/>" * bool(lead))
         case m.Equations():
             return _equations(block)
         case m.Result():
-            lines = arrange.boxed_lines(block, _PAGE - 3)
-            return "\n\n".join("$$" + ",\\qquad ".join(map(_math, line)) + "$$" for line in lines)
-        case m.Table(header, rows):
-            widths = [w + 1.5 for w in arrange.column_widths(block)]
-            rules = [":" + "-" * round(300 * w / sum(widths)) + ":" for w in widths]
-            cells = [list(map(markdown.prose, row)) for row in (header, *rows)]
-            return markdown.table(cells[0], cells[1:], rules)
+            return _result(block)
+        case m.Table():
+            return _table(block)
         case m.Tree():
-            return markdown.embedded(drawing.description(block), pdf.png(drawing.svg(block)))
+            png = pdf.png(drawing.svg(block))
+            return _picture(png, drawing.description(block), drawing.drawn(block).size[0], images)
         case Chart():
-            return markdown.embedded(block.alt, block.image("png"))
-    return markdown.block(block)
+            return _picture(block.image("png"), block.alt, 34, images)
+
+
+def _relations(*targets: tuple[str, str]) -> str:
+    listed = (f'<Relationship Id="r{i}" Type="{_RELATIONS}/{kind}" Target="{path}"/>' for i, (kind, path) in enumerate(targets))
+    return f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{"".join(listed)}</Relationships>'
 
 
 def whole(document: m.Document) -> bytes:
-    pandoc = library("pypandoc", "Word output")
-    title = [f"# {markdown.escape(document.title)}"] if document.title else []
-    text = "\n\n".join([*title, *map(_block, document.blocks)])
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "document.docx")
-        pandoc.convert_text(text, "docx", _READER, ["--fail-if-warnings"], outputfile=str(path))
-        return path.read_bytes()
+    images: list[bytes] = []
+    title = _paragraph(_run(document.title), '<w:pStyle w:val="Heading1"/>') * bool(document.title)
+    body = title + "".join(_block(block, images) for block in document.blocks)
+    media = {f"media/{n}.png": png for n, png in enumerate(images, 1)}
+    parts = {
+        "[Content_Types].xml": _TYPES,
+        "_rels/.rels": _relations(("officeDocument", "word/document.xml")),
+        "word/_rels/document.xml.rels": _relations(("styles", "styles.xml"), *(("image", name) for name in media)),
+        "word/styles.xml": _STYLES,
+        "word/document.xml": f"<w:document {_NAMESPACES}><w:body>{body}{_PAGE}</w:body></w:document>",
+    }
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as archive:  # entries carry no date, so the bytes are repeatable
+        for name, xml in parts.items():
+            archive.writestr(zipfile.ZipInfo(name), '<?xml version="1.0" encoding="UTF-8"?>\n' + xml, zipfile.ZIP_DEFLATED)
+        for name, png in media.items():
+            archive.writestr(zipfile.ZipInfo(f"word/{name}"), png)
+    return out.getvalue()

@@ -155,8 +155,11 @@ def _host_is_ignorant(d: Derivation, doors: Doors) -> Chances:
         " to show goats. That is likelier if your own door has a car, so it is evidence:",
         n, c, k, lead="An ignorant host",
     )
-    cases = (c / n, binomial(n - c, k) / binomial(n - 1, k)), ((n - c) / n, binomial(n - c - 1, k) / binomial(n - 1, k))
-    stay = d.model(STAY, rules.bayes(*cases), "Bayes' rule").then(simplified("cancel the factorials")).line
+    cases = (c, binomial(n - c, k)), (n - c, binomial(n - c - 1, k))
+    for yours, (_, ways) in zip(("yours a car", "yours a goat"), cases, strict=True):
+        d.model(chance_of("only goats", yours), ways / binomial(n - 1, k), "count his choices")
+    d.model(STAY, rules.bayes(*cases), "Bayes' rule, less the common denominators")
+    stay = d.then(simplified("cancel the factorials")).line
     cases = (stay, (c - 1) / (n - 1 - k)), (1 - stay, c / (n - 1 - k))
     switch = d.model(SWITCH, rules.total_probability(*cases), "total probability").then(rules.simplify).line
     d.say("You see the same goats, but now switching gains nothing.")

@@ -22,6 +22,7 @@ from symbolic.kernel.verdict import can_be_generic
 from symbolic.search import ranges, zeilberger
 from symbolic.search.antidifference import shift
 from symbolic.search.classical import citations
+from symbolic.search.gosper import gosper_form
 from symbolic.search.guess import guesses
 from symbolic.search.ranges import Plan, Shape
 from symbolic.search.written import neat, polynomial, written
@@ -171,7 +172,9 @@ def _first_order(whole: Sum, domain: Domain, rule: rules.Induct, start: Expr, de
 
 def _product(alg: Algebra, ratio: Ratio, n: str, start: Expr) -> Expr:
     """A term h with h(n+1)/h(n) = ratio, built from factorials, binomials and a power."""
-    i, parts = alg.index(n), list[Expr]()
+    i = alg.index(n)
+    above, below, rational_part = gosper_form(ratio, i)
+    ratio, parts = Ratio(above) / Ratio(below), [polynomial(alg, rational_part)]
     count = tidy(Sym(n) - start)
     for _ in range(24):
         factors = [(Ratio(f), m) for f, m in ratio.factors()[1] if f.degrees()[i] > 0]

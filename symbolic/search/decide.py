@@ -28,7 +28,7 @@ class Decision(NamedTuple):
     repair: tuple[tree.Rel, Verdict] | None = None  # a narrower domain where the claim is proved
 
 
-def _is_defined(e: Expr, domain: Domain) -> bool:
+def is_defined(e: Expr, domain: Domain) -> bool:
     with suppress(Rejected, Unsure):
         return defined(e, domain)
     return False
@@ -37,7 +37,7 @@ def _is_defined(e: Expr, domain: Domain) -> bool:
 def needed_conditions(claim: Claim) -> tuple[Condition, ...]:
     """The denominators, roots and logarithms that the domain leaves in doubt."""
     e, domain = claim.fact.expr, claim.domain
-    if not e.free or _is_defined(e, domain):
+    if not e.free or is_defined(e, domain):
         return ()
     doubtful = _doubtful(e, domain)
     conditions = []
@@ -60,14 +60,14 @@ def _holds_inside(condition: Condition, domain: Domain) -> bool:
     with suppress(Rejected, Unsure):
         for each in condition.ranges:
             domain = domain.inside(each)[1]
-        return _is_defined(condition.fact.expr, domain) and holds(condition.fact, domain)
+        return is_defined(condition.fact.expr, domain) and holds(condition.fact, domain)
     return False
 
 
 def _doubtful(e: Expr, domain: Domain) -> dict[Expr, list[tuple[Expr, Domain]]]:
     """For each operand, the nodes built on it that may be undefined, with their own domains."""
     found: dict[Expr, list[tuple[Expr, Domain]]] = {}
-    if isinstance(e, tree.Limit | tree.Integral) or _is_defined(e, domain):
+    if isinstance(e, tree.Limit | tree.Integral) or is_defined(e, domain):
         return found
     for i, child in enumerate(e.children):
         inside = domain.inside(e)[1] if isinstance(e, tree.Ranged) and i == 0 else domain
@@ -86,7 +86,7 @@ def _matters(fact: Fact, nodes: list[tuple[Expr, Domain]], domain: Domain) -> bo
         if not isinstance(node, tree.Pow):
             return True
         probe = (lift(-1) if fact.op == ">=" else tree.ZERO) ** node.exponent
-        if not _is_defined(probe, inside.given(*domain.facts)):
+        if not is_defined(probe, inside.given(*domain.facts)):
             return True
     return False
 
@@ -134,7 +134,7 @@ def summed_series(e: Expr, deadline: float) -> list[tuple[Expr, Expr, Certificat
     """Proved closed forms of the infinite series without letters in an expression."""
     found = []
     for series in dict.fromkeys(s for s in e.find(tree.Sum) if s.high == tree.INFINITY):
-        if series.free or not _is_defined(series, Domain()):
+        if series.free or not is_defined(series, Domain()):
             continue
         for value in itertools.islice(candidates(series, Domain()), 2):
             lemma = attempt(Claim(series, "=", value, Domain()), Certificate(), deadline)

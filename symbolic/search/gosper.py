@@ -79,7 +79,7 @@ def _gap(f: Polynomial, g: Polynomial, i: int) -> int | None:
     return int(h)
 
 
-def _gosper_form(ratio: Ratio, i: int) -> tuple[Polynomial, Polynomial, Polynomial]:
+def gosper_form(ratio: Ratio, i: int) -> tuple[Polynomial, Polynomial, Polynomial]:
     """ratio = a(k)/b(k) * c(k+1)/c(k), where a(k) and b(k+h) share no factor for any h >= 0."""
     a, b, c = ratio.num, ratio.den, ratio.den**0
     above, below = ([f for f, m in p.factor()[1] for _ in range(m)] for p in (a, b))
@@ -127,7 +127,7 @@ class _Equation:
         parts = [term / monomial(alg, powers) for term in terms]
         q = _common_denominator(parts)
         ratio = term_ratio(alg, powers, k) * Ratio(q) / Ratio(shifted(q, self.i, 1))
-        a, b, c = _gosper_form(ratio, self.i)
+        a, b, c = gosper_form(ratio, self.i)
         b = shifted(b, self.i, -1)
         self.to_g = Ratio(b) / Ratio(c * q) * monomial(alg, powers)  # G = x * to_g
         self._eliminate(a, b, [part.num * (q / part.den) * c for part in parts])

@@ -56,15 +56,20 @@ class Material:
         step = self.steps[id(line)]
         return step if step.status == PROVED and line.op == "=" else None
 
-    def shown(self, change: Callable[[Line], Line | None]) -> Iterator[Block]:
+    def shown(self, change: Callable[[Line], Line | None], hidden: set[Expr]) -> Iterator[Block]:
         """The working with its lines changed, and without tables or remarks that give the answer away."""
         last = max(i for i, block in enumerate(self.working) if isinstance(block, Equations))
         for block in self.working[: last + 1]:
             if isinstance(block, Equations):
                 if lines := tuple(filter(None, map(change, block.lines))):
                     yield Equations(lines)
-            elif not isinstance(block, Table):
+            elif not isinstance(block, Table) and not _mentions(block, hidden):
                 yield block
+
+
+def _mentions(block: Block, hidden: set[Expr]) -> bool:
+    parts = block.text if isinstance(block, Paragraph) else ()
+    return any(e in hidden and e.children for part in parts if isinstance(part, Expr) for e in part.walk())
 
 
 def solve(material: Material, rng: random.Random) -> Exercise | None:
@@ -83,7 +88,8 @@ def blanks(material: Material, rng: random.Random) -> Exercise | None:
         return replace(line, right=Words(f"({hidden.index(line) + 1}) {BLANK.text}")) if line in hidden else line
 
     filled = tuple(Line(Words(f"({i})"), "=", line.right) for i, line in enumerate(hidden, 1))
-    question = [*material.opening("Fill in the numbered lines."), *material.shown(change)]
+    working = material.shown(change, {line.right for line in hidden})
+    question = [*material.opening("Fill in the numbered lines."), *working]
     return Exercise(question, [Equations(filled), Paragraph(("In full:",)), *material.solution()])
 
 
@@ -112,7 +118,7 @@ def mistake(material: Material, rng: random.Random) -> Exercise | None:
         return replace(line, right=right, reason=(f"[{len(numbers)}] ", *line.reason))
 
     task = "Exactly one numbered line does not follow from what comes before it. Find it, and correct it."
-    question = [*material.opening(task), *material.shown(change)]
+    question = [*material.opening(task), *material.shown(change, material.answers | {lines[at].right})]
     text = prose(f"The mistake is in line {numbers[id(lines[at])]}, where {slip.name}: {{}}. The right working is:", wording.failure(slip.verdict))
     return Exercise(question, [Paragraph(text), *material.solution()])
 

@@ -1,0 +1,221 @@
+"""Timings, each beside a peer in the same run. From the top of the checkout:
+
+python -m tests.benchmarks.run [SECTION ...] [--peers FILE]
+"""
+
+import argparse
+import json
+import math
+import random
+import re
+import signal
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+from fractions import Fraction
+from pathlib import Path
+
+import symbolic
+
+ROOT = Path(__file__).parents[2]
+
+
+def best(work, repeats=3):
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def python(*args):
+    command = [sys.executable, *args]
+    return subprocess.run(command, check=True, capture_output=True, text=True, cwd=ROOT).stdout
+
+
+def cold(setup, code, repeats=3):
+    """Seconds for some code in a fresh process, so that no cache helps."""
+    timed = f"import time\n{setup}\nt = time.perf_counter()\n{code}\nprint(time.perf_counter() - t)"
+    return min(float(python("-c", timed)) for _ in range(repeats))
+
+
+def report(name, ours, peer, theirs):
+    print(f"{name:34} {ours:9.4g} s   {peer:22} {theirs:9.4g} s   {theirs / ours:7.2f}x as fast")
+    return theirs / ours
+
+
+def startup(_):
+    sympy = best(lambda: python("-c", "import sympy"), 7)
+    for puzzle in ("escape", "bridge", "monty-hall"):
+        ours = best(lambda p=puzzle: python("-m", "symbolic", "derive", p), 7)
+        report(f"derive {puzzle}", ours, "import sympy", sympy)
+
+
+def loop_bridge():
+    alive = 16
+    for _ in range(18):
+        if alive and random.random() < 0.5:
+            alive -= 1
+    return alive
+
+
+def loop_monty_hall():
+    car, pick = random.randrange(3), 0
+    opened = random.choice([door for door in range(3) if door not in (car, pick)])
+    return 3 - pick - opened == car
+
+
+def loop_escape():
+    coins = [random.random() < 0.5 for _ in range(4) if random.random() < 0.342]
+    return bool(coins) and all(coins)
+
+
+def simulation(_):
+    for name in ("bridge", "monty_hall", "escape"):
+        d, loop = getattr(symbolic, name)(), globals()[f"loop_{name}"]
+        ours = best(lambda d=d: d.simulate(10**8, 1))
+        theirs = 1000 * best(lambda loop=loop: sum(loop() for _ in range(10**5)))
+        report(f"10^8 games of {name}", ours, "Python loop, scaled", theirs)
+        code = (
+            f"import re, symbolic; symbolic.{name}().simulate(10**9, 1);"
+            r"print(re.search(r'VmHWM:\s*(\d+)', open('/proc/self/status').read())[1])"
+        )
+        print(f"    10^9 games peak at {int(python('-c', code)) / 1024:.0f} MB")
+
+
+def digits(_):
+    ours = cold(
+        "import symbolic; e = symbolic.escape().results['best_chance']; symbolic.evaluate(e)",
+        "symbolic.evaluate(e, 10**6)",
+    )
+    theirs = cold(
+        "from flint import arb, ctx; ctx.dps = 10**6 + 10",
+        "(1 / (2 * arb(2).root(3) - 1) ** 3).str(10**6, radius=False)",
+    )
+    report("10^6 digits of the best chance", ours, "arb", theirs)
+
+
+def running_ratio(n=50_000, m=100_000):
+    total, ways = 0, 1
+    for w in range(n):
+        total += (n - w) * ways
+        ways = ways * (m - w) // (w + 1)
+    return Fraction(total, 2**m)
+
+
+def large_bridge(_):
+    ours = cold("import sympy; from symbolic import bridge", "bridge(50_000, 100_000).results")
+    assert symbolic.bridge(50_000, 100_000).results["expected_survivors"] == running_ratio()
+    report("bridge 50,000 x 100,000", ours, "running ratio", best(running_ratio))
+
+
+def recurrences(_):
+    for m in (5, 6, 7):
+        ours = cold(
+            "import symbolic; symbolic.recurrence('sum(C(n,k)^2, k, 0, n)')",
+            f"assert symbolic.recurrence('sum(C(n,k)^{m}, k, 0, n)').status == 'proved'",
+            repeats=5,
+        )
+        script = (
+            "load(zeilberger)$ Zeilberger(binomial(n,k)^2,k,n)$ t:elapsed_real_time()$"
+            f' Zeilberger(binomial(n,k)^{m},k,n)$ print("took", elapsed_real_time()-t)$'
+        )
+        command = ["maxima", "--very-quiet", "--batch-string", script]
+        runs = (subprocess.run(command, capture_output=True, text=True).stdout for _ in range(2))
+        theirs = min(float(re.search(r"took ([\d.]+)", out)[1]) for out in runs)
+        report(f"recurrence of sum C(n,k)^{m}", ours, "Maxima", theirs)
+
+
+def _expire(*_):
+    raise TimeoutError
+
+
+def proofs(_):
+    import sympy
+
+    rows = map(json.loads, (ROOT / "tests/data/claims.jsonl").read_text().splitlines())
+    signal.signal(signal.SIGALRM, _expire)
+    symbolic.verify("sum(k, k, 0, m) = m*(m+1)/2")
+    ours, theirs = [], []
+    for row in (r for r in rows if r["true"] and r["peers"]["sympy"] == "proved"):
+        names = {}
+        for name, kind in (a.split() for a in row["assume"] if a.endswith(("integer", "real"))):
+            positive = any(a.startswith((f"{name} >= 1", f"{name} > 0", f"0 < {name}")) for a in row["assume"])
+            signs = {"positive": True} if positive else {"nonnegative": True} if kind == "integer" else {}
+            names[name] = sympy.Symbol(name, **{kind: True}, **signs)
+        left, right = (sympy.sympify(side, names, rational=True) for side in row["claim"].split(" = "))
+        start = time.perf_counter()
+        signal.alarm(5)
+        try:
+            solved = sympy.simplify((left - right).doit()) == 0
+        except Exception:
+            solved = False
+        signal.alarm(0)
+        if solved:
+            theirs.append(time.perf_counter() - start)
+            ours.append(best(lambda r=row: symbolic.verify(r["claim"], r["assume"]), 1))
+    report(f"median of {len(ours)} proofs", statistics.median(ours), "SymPy simplify", statistics.median(theirs))
+
+
+def ruin(size):
+    def step(g, x):
+        return x + 1 if g.flip(Fraction(18, 37)) else x - 1
+
+    return symbolic.solve_process(step, size // 2, lambda x: x in (0, size)).probability(size)
+
+
+GAMES = {
+    "bridge_200x400": "symbolic.solve_process("
+    "lambda g, alive: alive if g.flip() else max(alive - 1, 0), 200, rounds=400).mean()",
+    "dice_100": "cases.case_hundred_dice(api)",
+    "ruin_200": "cases.case_gamblers_ruin_roulette(api)",
+    "coupon_50": "cases.case_coupon_collector(api)",
+    "escape_12": "cases.case_escape_twelve(api)",
+}
+
+
+def games(arguments):
+    setup = "import sympy, symbolic; from tests.data import classic_games as cases; api = symbolic; api.solve"
+    ratios = []
+    for name, code in GAMES.items() if arguments.peers else ():
+        lines = [line.split() for line in python(arguments.peers, name).splitlines()]
+        exact = [(float(w[1]), w[0]) for w in lines if w[3] == "exact" and "shortcut" not in w[0]]
+        seconds, peer = min(exact)
+        ratios.append(report(name, cold(setup, code), peer.split("__")[0], seconds))
+        if name == "bridge_200x400":
+            ours = cold(setup, "cases.case_bridge_200_by_400(api)")
+            report("    with the step count in the state", ours, peer.split("__")[0], seconds)
+    if ratios:
+        print(f"geometric mean: {math.prod(ratios) ** (1 / len(ratios)):.1f}x as fast")
+    for size in (200, 2000, 20000):
+        seconds = best(lambda size=size: ruin(size), 1)
+        tracemalloc.start()
+        ruin(size)
+        print(f"ruin on 0..{size}: {seconds:.3f} s, {tracemalloc.get_traced_memory()[1] / 2**20:.1f} MB in Python objects")
+        tracemalloc.stop()
+
+
+def notes(_):
+    with tempfile.TemporaryDirectory() as folder:
+        path, times = Path(folder, "notes.tex"), []
+        for start, count in ((0, 5), (100, 100), (1000, 1000)):
+            lines = (f"Next $(x+{i})^2 = x^2+{2 * i}x+{i * i}$ and $\\frac{{{i}}}{{2}} = {i / 2}$.\n" for i in range(start, start + count))
+            path.write_text("\n".join(lines))
+            times.append(best(lambda: symbolic.check(path), 1))
+    print(f"check: 200 relations {times[1]:.2f} s, 2,000 relations {times[2]:.2f} s, ratio {times[2] / times[1]:.1f}")
+
+
+SECTIONS = [startup, simulation, digits, large_bridge, recurrences, proofs, games, notes]
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", help=", ".join(each.__name__ for each in SECTIONS))
+    parser.add_argument("--peers", help="a script that times icepool, Lea, dyce and sympy.stats")
+    arguments = parser.parse_args()
+    for section in SECTIONS:
+        if section.__name__ in arguments.sections or not arguments.sections:
+            section(arguments)
