@@ -164,7 +164,7 @@ class _Finder:
             if found := recurrence.find(self.e, n, domain, 0.3 * self.seconds):
                 side = recurrence_side("S", n, found[0])
                 d.say("Call it {}. It satisfies this recurrence:", Head("S", (Sym(n),)))
-                d._record(relation(side, "=", 0), prose("Zeilberger's algorithm"), found[1].status, side)
+                d._record(relation(side, "=", 0), prose("Zeilberger’s algorithm"), found[1].status, side)
                 d._states_domain = False
                 d.say("Here {}.", wording.domain_words(d._context.setting(self.e)))
         return d
@@ -183,7 +183,7 @@ def _telescoped(d: Derivation, goal: Goal) -> bool:
         return False
     g = Sum(rule.antidifference, rule.index, whole.low, whole.high)
     later = tidy(g.at(Sym(rule.index) + 1))
-    d.equals(replace(g, body=tree.Add((later, -g.body))), "write the term as a difference (Gosper's algorithm)")
+    d.equals(replace(g, body=tree.Add((later, -g.body))), "write the term as a difference (Gosper’s algorithm)")
     upper = tree.ZERO if whole.high == INFINITY else tidy(g.at(whole.high + 1))
     d.equals(tidy(upper - computed(g.at(whole.low))), "the sum telescopes")
     return True

@@ -53,7 +53,7 @@ def vandermonde(s: Summand) -> Move | None:
     (a, j), (b, rest) = sorted(s.binomials, key=lambda pair: pair[1] != s.k)
     if j != s.k or gap(rest + j, s.high) != 0 or s.moves(a + b):
         return None
-    return s.constant * binomial(tidy(a + b), s.high), prose("Vandermonde's identity")
+    return s.constant * binomial(tidy(a + b), s.high), prose("Vandermonde’s identity")
 
 
 @on_sums

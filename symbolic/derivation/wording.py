@@ -47,7 +47,7 @@ def essential(relations: Sequence[Rel], domain: Domain) -> list[Rel]:
 def solved(fact: Fact) -> Rel:
     """x != 1 for 1 - x != 0"""
     form = lin.linear(fact.expr)
-    names = sorted(filter(None, form or ()), key=lambda name: (name != "n", name))
+    names = sorted(filter(None, form or ()), key=lambda name: (name in "ijkmnN", name != "n", name))
     if form is None or not names:
         return tree.relation(tidy(fact.expr), fact.op, 0)
     slope = form[names[0]]

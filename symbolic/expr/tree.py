@@ -38,7 +38,9 @@ class Expr:
         return self
 
     def map(self, change: Callable[[Expr], Expr]) -> Expr:
-        return self.rebuilt(tuple([change(child) for child in self.children]))
+        old = self.children
+        new = tuple([change(child) for child in old])
+        return self if new == old else self.rebuilt(new)
 
     def walk(self) -> Iterator[Expr]:
         """Every node, parents first and left to right."""

@@ -67,7 +67,7 @@ class _Working:
         return result
 
     def conditioned(self, label: Expr, top: Expr, bottom: Expr, value: Weight) -> None:
-        self.d.model(label, top / bottom, "Bayes' rule")
+        self.d.model(label, top / bottom, "Bayes’ rule")
         self.d.equals(self.expr(value), "simplify")
 
     def chance(self, name: Expr, wanted: set[int], terms: Callable[[set[int]], list[Expr]], reason: str) -> Expr:

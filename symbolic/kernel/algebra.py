@@ -21,10 +21,12 @@ from symbolic.expr.evaluate import rational
 from symbolic.expr.tree import Expr
 from symbolic.kernel import algebraic, elementary, signs, special
 from symbolic.kernel.domain import SIGNS, Domain, Fact, Rejected, Remainders, Unsettled
+from symbolic.kernel.linear import collected_terms
 from symbolic.kernel.ratio import Polynomial, Ratio, collected, generators
 
 T = TypeVar("T")
-MAX_ATOMS = 512
+MAX_ATOMS = 640
+MAX_PASSES = 6
 MAX_EXPANDED_TERMS = 2000
 SHORT = 6  # a range of at most this many terms is taken case by case
 
@@ -44,18 +46,21 @@ class _Full(Exception):
 
 def run(domain: Domain, task: Callable[[Algebra], T]) -> T:
     """Do the task, and again if it learned of better atoms on the way (2^(n/2) for 2^n)."""
-    size, passes = 12, 0
+    size, passes = 10, 1
     hints: dict[Hashable, int] = {}
     while size <= MAX_ATOMS:
+        algebra = Algebra(domain, size + len(domain.names), hints)
         try:
-            algebra = Algebra(domain, size, hints)
             result = task(algebra)
+            if not algebra.improvable or passes == MAX_PASSES:
+                return result
         except _Full:
             size *= 2
             continue
+        except Rejected:
+            if not algebra.improvable or passes == MAX_PASSES:
+                raise
         passes += 1
-        if not algebra.improvable or passes == 4:
-            return result
     raise TooLarge("too many different functions in one expression")
 
 
@@ -153,7 +158,7 @@ class Algebra:
             if most is not None and most <= SHORT:
                 raise Unsettled(Fact(self.expr(length - most), ">="))
         var = tree.fresh("k", self.domain.names | e.free)
-        return self.new(replace(e, body=e.at(tree.Sym(var)), var=var, low=low, high=high))
+        return self.new(replace(e, body=collected_terms(e.at(tree.Sym(var))), var=var, low=low, high=high))
 
     def expr(self, value: Ratio) -> Expr:
         """The way back: a tree with the same value."""

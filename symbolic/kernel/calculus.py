@@ -12,6 +12,7 @@ from symbolic.expr.tree import INFINITY, ONE, ZERO, Expr, Sym
 from symbolic.kernel.defined import defined, holds, is_integer, simplified
 from symbolic.kernel.domain import Domain, Fact, Rejected, require
 from symbolic.kernel.limits import SEQUENCE_LETTERS, limit
+from symbolic.kernel.linear import collected_terms, combined, linear, written
 
 
 def has_calculus(e: Expr) -> bool:
@@ -29,7 +30,7 @@ class _Monomial(NamedTuple):
 
 @dataclass
 class Calculus:
-    antiderivatives: Mapping[tree.Integral, Expr] = field(default_factory=dict)
+    antiderivatives: Mapping[tree.Ranged, Expr] = field(default_factory=dict)
     cited: list[str] = field(default_factory=list)
 
     def eliminate(self, e: Expr, domain: Domain) -> Expr:
@@ -54,9 +55,23 @@ class Calculus:
             require(k.name == e.var, "an index is not also a free letter")
             e = replace(e, body=self.eliminate(e.body, inside))
         if isinstance(e, tree.Limit):
-            self.cited.append("Taylor's theorem and the laws of limits")
+            e = self._without_sums(e, domain)
+            self.cited.append("Taylor’s theorem and the laws of limits")
             return limit(e, domain)
         return self._integral(e, domain, hint) if isinstance(e, tree.Integral) else e
+
+    def _without_sums(self, e: tree.Limit, domain: Domain) -> tree.Limit:
+        """In the limit of a sequence, a sum with a known antidifference telescopes."""
+        for whole in e.body.find(tree.Sum) if e.to == INFINITY and e.var in SEQUENCE_LETTERS else ():
+            if whole in self.antiderivatives and e.var not in domain.names:
+                g = replace(whole, body=self.antiderivatives[whole])
+                far = replace(domain.eventually(e.var)[1], large=None)  # k may be as large as n
+                k, inside = far.inside(whole)
+                gap, value = g.at(k + 1) - g.at(k) - whole.at(k), g.at(g.high + 1) - g.at(g.low)
+                sound = defined(whole + value, far) and holds(Fact.of(g.low, "<=", g.high + 1), far)
+                require(sound and defined(gap, inside) and holds(Fact(gap, "="), inside), "a sum in a limit telescopes")
+                e = replace(e, body=tree.swapped(e.body, whole, value))
+        return e
 
     def _integral(self, e: tree.Integral, domain: Domain, antiderivative: Expr | None) -> Expr:
         if antiderivative is not None:
@@ -64,16 +79,26 @@ class Calculus:
             return _by_antiderivative(e, domain, antiderivative)
         x, inside = domain.with_name(e.var, integer=False)
         if (e.low, e.high) == (-INFINITY, INFINITY):
-            folded = tree.Integral(e.at(x) + e.at(-x), x.name, ZERO, INFINITY)
-            halves = (replace(folded, body=half) for half in (e.at(x), e.at(-x)))
+            centre = _centre(e.at(x), x)
+            defined(centre, domain)
+            halves = (tree.Integral(collected_terms(e.at(centre + y)), x.name, ZERO, INFINITY) for y in (x, -x))
             return tree.total(self._integral(half, domain, None) for half in halves)
         require(e.low == ZERO and e.high in (ONE, INFINITY), "an integral is of a known kind")
         beta = e.high == ONE
-        self.cited.append(f"Euler's {'beta' if beta else 'gamma'} integral")
+        self.cited.append(f"Euler’s {'beta' if beta else 'gamma'} integral")
         inside = inside.given(Fact(x, ">"), *([Fact(1 - x, ">")] if beta else []))
         defined(e.at(x), inside)
         parts = _monomials(e.at(x), x, inside, beta)
         return tree.total(_beta(m, domain) if beta else _gamma(m, x, domain, inside) for m in parts)
+
+
+def _centre(e: Expr, x: Sym) -> Expr:
+    """Any point will do to cut the real line at; the useful one is m in a square of x - m."""
+    for square in e.find(tree.Pow):
+        form = linear(square.base)
+        if square.exponent == tree.TWO and form and form.get(x.name) == 1 and len(form) > 1:
+            return written(combined([(-1, {**form, x.name: form[x.name] * 0})]))
+    return ZERO
 
 
 def derivative(e: Expr, x: str, domain: Domain) -> Expr:
@@ -100,8 +125,8 @@ def _smooth(e: Expr, x: str, domain: Domain) -> bool:
 
 
 def _by_antiderivative(e: tree.Integral, domain: Domain, g: Expr) -> Expr:
-    defined(e.low + e.high, domain)
-    if not holds(Fact.of(e.low, "<=", e.high), domain):
+    defined(e.low if e.high == INFINITY else e.low + e.high, domain)
+    if e.high != INFINITY and not holds(Fact.of(e.low, "<=", e.high), domain):
         ordered = holds(Fact.of(e.low, ">=", e.high), domain)
         require(ordered, "the limits of an integral keep their order")
         return -_by_antiderivative(replace(e, low=e.high, high=e.low), domain, g)
@@ -110,7 +135,10 @@ def _by_antiderivative(e: tree.Integral, domain: Domain, g: Expr) -> Expr:
     defined(e.at(x), inside)
     gap = derivative(primitive.at(x), x.name, inside) - e.at(x)
     require(holds(Fact(gap, "="), inside), "an antiderivative has the right derivative")
-    return primitive.at(e.high) - primitive.at(e.low)
+    if e.high != INFINITY:
+        return primitive.at(e.high) - primitive.at(e.low)
+    t = tree.fresh("t", domain.names | SEQUENCE_LETTERS)
+    return limit(tree.Limit(primitive.at(Sym(t)), t, INFINITY), domain) - primitive.at(e.low)
 
 
 def _monomials(e: Expr, x: Sym, inside: Domain, beta: bool) -> list[_Monomial]:

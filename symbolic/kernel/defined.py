@@ -22,6 +22,8 @@ def holds(fact: Fact, domain: Domain) -> bool:
     form = linear(e)
     if fact in domain.facts or (form is not None and domain.bounds(form).signs() <= SIGNS[op]):
         return True
+    if op == "!=" and isinstance(e, tree.Call) and e.name == "fibonacci":
+        return holds(Fact(e.args[0], op), domain)
     if op == "!=" and isinstance(e, tree.Product) and e.high != INFINITY:
         k, inside = domain.inside(e)
         return holds(Fact(e.at(k), op), inside)
@@ -82,7 +84,7 @@ def defined(e: Expr, domain: Domain, granted: frozenset[Expr] = _NOTHING) -> boo
         case tree.Call("binomial", (u, v)):
             require(is_integer(v, domain) or _no_pole(u, domain), "a binomial is defined")
         case tree.Call("fibonacci" | "harmonic" | "factorial2" as name, (n, *_)):
-            require(is_integer(n, domain), "the index of a sequence is an integer")
+            require(all(is_integer(x, domain) for x in e.args), "the index of a sequence is an integer")
             least = {"harmonic": 0, "factorial2": -1}.get(name)
             in_range = least is None or holds(Fact.of(n, ">=", least), domain)
             require(in_range, "the index of a sequence is in its range")

@@ -4,16 +4,17 @@ By Stirling's formula a product of factorials, powers and a rational function is
 times k^(alpha k) |rate|^k k^beta. A logarithm is smaller than any power, so it fits in a strict bound.
 """
 
-from dataclasses import dataclass
+import math
+from contextlib import suppress
 
 from flint import fmpq
 
 from symbolic.expr import tree
 from symbolic.expr.tree import Expr
-from symbolic.kernel.algebra import Algebra, run
-from symbolic.kernel.domain import Domain, Goal, Rejected
-from symbolic.kernel.elementary import power
-from symbolic.kernel.ratio import Polynomial, Ratio, coefficients, collected, generators
+from symbolic.kernel.algebra import Algebra, Atom, run
+from symbolic.kernel.domain import Domain, Goal, Rejected, require
+from symbolic.kernel.elementary import E, power
+from symbolic.kernel.ratio import Ratio, coefficients, collected, generators
 
 
 def decays(term: Expr, var: str, domain: Domain, summable: bool, integer: bool = True) -> bool:
@@ -47,30 +48,40 @@ def _decays(alg: Algebra, value: Ratio, k: str, summable: bool) -> bool:
     return all(_Size(alg, k, term).decays(summable) for term in groups(alg, value, k))
 
 
-@dataclass
+def limit_at_infinity(alg: Algebra, value: Ratio, k: str) -> Ratio:
+    """Divide above and below by a term of the denominator that dominates it."""
+    above, below = (groups(alg, alg.reduced(Ratio(poly)), k) for poly in (value.num, value.den))
+    for largest in below:
+        with suppress(Rejected):
+            if alg.holds(largest, "!="):
+                top, bottom = (sum((_Size(alg, k, t / largest).limit() for t in terms), alg.zero) for terms in (above, below))
+                if alg.holds(bottom, "!="):
+                    return top / bottom
+    raise Rejected("no rule finds this limit")
+
+
 class _Size:
-    alg: Algebra
-    k: str
-    term: Ratio
+    """If `exact`, the term is asymptotic to the product of the constants times the bound."""
 
-    def __post_init__(self) -> None:
-        alg, num, den = self.alg, self.term.num, self.term.den
-        self.alpha, self.rate, self.monotone = fmpq(0), alg.one, True
-        for i in self.term.generators():
-            if is_moving(alg, i, self.k):
-                den = den / alg.context.gen(i) ** den.term_content().degrees()[i]
-        self.beta = alg.number(int(num.degrees()[alg.index(self.k)]) - self._degree(den))
-        for i in self.term.generators():
-            if is_moving(alg, i, self.k):
-                self._include(i, int(num.degrees()[i] - self.term.den.degrees()[i]))
+    def __init__(self, alg: Algebra, k: str, term: Ratio) -> None:
+        self.alg, self.k = alg, k
+        self.alpha, self.rate, self.exact, self.monotone = fmpq(0), alg.one, True, True
+        moving = [i for i in term.generators() if is_moving(alg, i, k)]
+        counts = {i: int(term.num.degrees()[i] - term.den.term_content().degrees()[i]) for i in moving}
+        plain = math.prod((alg.generator(i) ** -n for i, n in counts.items()), start=term)
+        degree, lead = self._leading(plain, certain=False)
+        self.beta, self.constants = alg.number(degree), [(lead, alg.one)]
+        for i, count in counts.items():
+            self._include(alg.atoms[i], count)
 
-    def _degree(self, poly: Polynomial) -> int:
-        """The exact degree in k of a plain polynomial."""
-        parts = coefficients(poly, self.alg.index(self.k))
-        moving = any(is_moving(self.alg, i, self.k) for i in generators(poly))
-        if moving or not self.alg.decide(Ratio(parts[-1]), "!="):
-            raise Rejected("the size of a term is not known")
-        return len(parts) - 1
+    def _leading(self, x: Ratio, certain: bool = True) -> tuple[int, Ratio]:
+        """The degree and leading coefficient of a rational function of k."""
+        alg = self.alg
+        top, bottom = (coefficients(poly, alg.index(self.k)) for poly in (x.num, x.den))
+        leads = [Ratio(bottom[-1]), *([Ratio(top[-1])] if certain else [])]
+        plain = not any(is_moving(alg, i, self.k) for i in x.generators())
+        require(plain and all(alg.decide(lead, "!=") for lead in leads), "a term has a known degree")
+        return len(top) - len(bottom), Ratio(top[-1]) / Ratio(bottom[-1])
 
     def _line(self, x: Ratio) -> tuple[Ratio, Ratio]:
         """x = slope * k + rest"""
@@ -78,35 +89,56 @@ class _Size:
         slope = Ratio(x.num.derivative(i)) / Ratio(x.den)
         rest = x - slope * self.alg.generator(i)
         if self.k in self.alg.names(slope) | self.alg.names(rest):
-            raise Rejected("the size of a term is not known")
+            raise Rejected("an exponent or factorial is not linear in the index")
         return slope, rest
 
-    def _include(self, i: int, count: int) -> None:
-        alg, atom = self.alg, self.alg.atoms[i]
-        if atom.arg is None:
-            raise Rejected("the size of a term is not known")
-        if atom.base is not None and self.k in alg.names(atom.base):
-            if self.k in alg.names(atom.arg):
-                raise Rejected("the size of a term is not known")
-            degree = self._degree(atom.base.num) - self._degree(atom.base.den)
-            self.beta += atom.arg * (degree * count)
-        elif atom.base is not None:
-            self.rate *= power(alg, atom.base, self._line(atom.arg)[0]) ** count
-        elif atom.kind == "rho":
-            slope, rest = self._line(atom.arg)
+    def _include(self, atom: Atom, count: int) -> None:
+        alg, x = self.alg, atom.arg
+        if x is not None and atom.base is not None:
+            self._power(atom.base, x * count)
+        elif x is not None and atom.kind == "rho":
+            slope, rest = self._line(x)
             a = slope.constant()
             if a is None or (a < 0 and count < 0):  # with a < 0 the formula is only an upper bound
-                raise Rejected("the size of a term is not known")
+                raise Rejected("the size of a factorial is not known")
             self.alpha -= a * count
-            self.rate *= power(alg, alg.number(abs(a)), slope * -count)
+            self.rate *= power(alg, alg.number(abs(a)) / alg.new(E), slope * -count)
             self.beta -= (rest + fmpq(1, 2)) * count
-            self.monotone &= a > 0
-        elif count > 0 and atom.kind in ("sin", "cos", "log", "harmonic"):
+            self.constants.append((alg.number(abs(a)), (rest + fmpq(1, 2)) * -count))
+            self.constants.append((alg.new(tree.PI) * 2, alg.number(fmpq(-count, 2))))
+            self.exact &= a > 0
+        elif x is not None and count > 0 and atom.kind in ("sin", "cos", "log", "harmonic"):
             if atom.kind in ("log", "harmonic"):
-                self._degree(atom.arg.num * atom.arg.den)
-            self.monotone = False
+                self._leading(x)
+            self.exact = False
         else:
             raise Rejected("the size of a term is not known")
+
+    def _power(self, base: Ratio, exponent: Ratio) -> None:
+        alg, (slope, rest) = self.alg, self._line(exponent)
+        if self.k not in alg.names(base):
+            self.rate *= power(alg, base, slope)
+            self.constants.append((base, rest))
+            return
+        degree, lead = self._leading(base)
+        self.beta += rest * degree
+        self.constants.append((lead, rest))
+        if slope:  # (a k + b)^(s k) is asymptotic to (a k)^(s k) e^(s b / a)
+            s, b = slope.constant(), self._line(base)[1]
+            if s is None:
+                raise Rejected("the size of a power is not known")
+            self.alpha += s
+            self.rate *= power(alg, lead, slope)
+            self.constants.append((alg.new(E), slope * b / lead))
+            self.monotone = False
+
+    def limit(self) -> Ratio:
+        alg = self.alg
+        if self.exact and not self.alpha and alg.is_zero(self.rate - 1) and alg.is_zero(self.beta):
+            return math.prod((power(alg, base, e) for base, e in self.constants), start=alg.one)
+        if not self.decays(summable=False):
+            raise Rejected("a term has no limit")
+        return alg.zero
 
     def decays(self, summable: bool) -> bool:
         alg = self.alg
@@ -117,5 +149,5 @@ class _Size:
             return False
         if alg.holds(self.beta * -1 - int(summable), ">") or alg.decide(margin, "!="):
             return True
-        alternating = self.monotone and alg.is_zero(self.rate + 1)
+        alternating = self.exact and self.monotone and alg.is_zero(self.rate + 1)
         return alternating and alg.holds(-self.beta, ">")  # Leibniz's test

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce
 
@@ -12,7 +13,7 @@ from symbolic.kernel import elementary, special
 from symbolic.kernel.algebra import Algebra, run
 from symbolic.kernel.defined import defined
 from symbolic.kernel.domain import Domain, Rejected, require
-from symbolic.kernel.growth import decays
+from symbolic.kernel.growth import decays, limit_at_infinity
 from symbolic.kernel.ratio import Ratio
 
 SEQUENCE_LETTERS = frozenset("ijklmnMN")  # these tend to infinity through the integers
@@ -152,18 +153,27 @@ def _by_series(e: tree.Limit, domain: Domain, length: int) -> Expr:
 
 
 def _by_growth(e: tree.Limit, domain: Domain) -> Expr:
+    if e.to != INFINITY:
+        raise Rejected("no rule finds this limit")
     integer = e.var in SEQUENCE_LETTERS
     n, far = domain.eventually(e.var, integer)
     defined(e.at(n), far)
-    if e.to == INFINITY and decays(e.body, e.var, domain, summable=False, integer=integer):
-        return tree.ZERO
-    raise Rejected("no rule finds this limit")
+    with suppress(Rejected):
+        if decays(e.body, e.var, domain, summable=False, integer=integer):
+            return tree.ZERO
+    return run(far, lambda alg: alg.expr(limit_at_infinity(alg, alg.of(e.at(n)), n.name)))
 
 
 def _by_parts(e: tree.Limit, domain: Domain) -> Expr:
     """The limit of a sum is the sum of the limits, and so on; and partial sums tend to a series."""
     body = e.body
-    if isinstance(body, tree.Add | tree.Neg | tree.Mul | tree.Div):
+    if e.side and e.to != INFINITY:  # let the variable run off to infinity, where growth can be compared
+        t = tree.Sym(tree.fresh("t", domain.names | e.body.free | SEQUENCE_LETTERS))
+        return limit(tree.Limit(e.at(e.to + (1 if e.side == "+" else -1) / t), t.name, INFINITY), domain)
+    if isinstance(body, tree.Pow) and e.var in body.exponent.free:
+        body = tree.call("exp", body.exponent * tree.call("log", body.base))
+    continuous = isinstance(body, tree.Call) and body.name in ("exp", "log", "sin", "cos", "abs")
+    if continuous or isinstance(body, tree.Add | tree.Neg | tree.Mul | tree.Div):
         return body.map(lambda part: limit(tree.Limit(part, e.var, e.to, e.side), domain))
     if isinstance(body, tree.Sum) and e.to == INFINITY and e.var in SEQUENCE_LETTERS:
         series = tree.Sum(body.body, body.var, body.low, INFINITY)

@@ -82,6 +82,12 @@ def written(form: Linear) -> Expr:
     return tree.total(map(term, sorted(form, key=lambda name: (form[name] < 0, not name, name))))
 
 
+def collected_terms(e: Expr) -> Expr:
+    """With each linear bracket in one standard form."""
+    form = linear(e) if isinstance(e, tree.Add) else None
+    return e.map(collected_terms) if form is None else written(form)
+
+
 def row(form: Linear, strict: bool, integers: frozenset[str]) -> Row:
     scale = math.lcm(*(int(c.q) for c in form.values()))
     terms = {name: int((c * scale).p) for name, c in form.items()}

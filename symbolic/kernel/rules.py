@@ -14,7 +14,7 @@ from symbolic.expr import tree
 from symbolic.expr.tree import INFINITY, ONE, ZERO, Expr, Sum, Sym, substitute, swapped
 from symbolic.kernel.algebra import Algebra, run
 from symbolic.kernel.defined import defined, holds, is_integer, simplified
-from symbolic.kernel.domain import SIGNS, Domain, Fact, Goal, Remainders, require
+from symbolic.kernel.domain import SIGNS, Domain, Fact, Goal, Rejected, Remainders, require
 from symbolic.kernel.growth import decays
 from symbolic.kernel.ratio import Ratio
 from symbolic.kernel.theorems import THEOREMS
@@ -113,17 +113,22 @@ class Swap:
     other: Sum
 
     def subgoals(self, goal: Goal) -> list[Goal]:
-        outer, inner, new_outer, new_inner = self.whole, self.whole.body, self.other, self.other.body
-        assert isinstance(inner, Sum) and isinstance(new_inner, Sum)
+        domain, (outer, inner), (new_outer, new_inner) = goal.domain, *map(_double, (self.whole, self.other))
         same = (inner.body, inner.var, outer.var) == (new_inner.body, new_outer.var, new_inner.var)
-        indices = {outer.var, inner.var}
-        require(same and len(indices - goal.domain.names) == 2, "a swap keeps the summand")
-        require(defined(new_outer, goal.domain), "a swapped sum is defined")
-        finite = all(each.high != INFINITY for each in (outer, inner, new_outer, new_inner))
-        old, new = (goal.domain.inside(a)[1].inside(a.body)[1] for a in (outer, new_outer))  # type: ignore[arg-type]
-        equal = all(holds(fact, b) for a, b in ((old, new), (new, old)) for fact in a.facts)
-        require(finite and equal, "a swap keeps the points summed over")
+        require(same and len({outer.var, inner.var} - domain.names) == 2, "a swap keeps the summand")
+        require(defined(new_outer, domain), "a swapped sum is defined")
+        old = domain.inside(outer)[1].inside(inner)[1]
+        new = domain.inside(new_outer)[1].inside(new_inner)[1]
+        pairs = [(f, b) for a, b in ((old, new), (new, old)) for f in a.facts if f not in b.facts]
+        equal = all(defined(fact.expr, b) and holds(fact, b) for fact, b in pairs)
+        require(equal, "a swap keeps the points summed over")
         return [_with(goal, outer, new_outer)]
+
+
+def _double(e: Expr) -> tuple[Sum, Sum]:
+    if isinstance(e, Sum) and isinstance(e.body, Sum) and INFINITY not in (e.high, e.body.high):
+        return e, e.body
+    raise Rejected("only a finite double sum can be swapped")
 
 
 @dataclass(frozen=True)
@@ -143,7 +148,7 @@ class Telescope:
         require(defined(before, domain), "the telescoped sums are defined")
         for _, each in self.sums:
             same = _equal(each.low, low, domain) and _equal(each.high, high, domain)
-            require(same, "the telescoped sums share their range")
+            require(same and isinstance(each, Sum), "the telescoped sums share their range")
         rest = Sum(self.rest, k.name, low, high)
         require(defined(rest, domain), "the remaining sum is defined")
         reach = Sum(g, k.name, low, high if high == INFINITY else high + 1)

@@ -68,21 +68,22 @@ THEOREMS: dict[str, Callable[..., Series]] = {
     "the series of artanh": lambda k, x: Series(
         x ** (2 * k + 1) / (2 * k + 1), (log(1 + x) - log(1 - x)) / 2, _inside_unit(x)
     ),
-    "Newton's binomial series": lambda k, a, x: Series(
+    "Newton’s binomial series": lambda k, a, x: Series(
         binomial(a + k - 1, k) * x**k, (1 - x) ** -a, _inside_unit(x)
     ),
+    "the binomial series": lambda k, a, x: Series(binomial(a, k) * x**k, (1 + x) ** a, _inside_unit(x)),
     "the central binomial series": lambda k, x: Series(
         binomial(2 * k, k) * (x / 4) ** k, 1 / call("sqrt", 1 - x), _inside_unit(x)
     ),
-    "Euler's formula for zeta(2m)": lambda k, s: Series(1 / (k + 1) ** s, _zeta(s)),
-    "Euler's formula for zeta(2m), odd terms": lambda k, s: Series(
+    "Euler’s formula for zeta(2m)": lambda k, s: Series(1 / (k + 1) ** s, _zeta(s)),
+    "Euler’s formula for zeta(2m), odd terms": lambda k, s: Series(
         1 / (2 * k + 1) ** s, (1 - 1 / 2**s) * _zeta(s)
     ),
-    "Euler's formula for zeta(2m), alternating": lambda k, s: Series(
+    "Euler’s formula for zeta(2m), alternating": lambda k, s: Series(
         _MINUS_ONE**k / (k + 1) ** s, (1 - 2 / 2**s) * _zeta(s)
     ),
-    "Gauss's digamma theorem": lambda k, a: Series(1 / (k + a) - 1 / (k + 1), _digamma_gap(a)),
-    "Gauss's digamma theorem, alternating": lambda k, a: Series(
+    "Gauss’s digamma theorem": lambda k, a: Series(1 / (k + a) - 1 / (k + 1), _digamma_gap(a)),
+    "Gauss’s digamma theorem, alternating": lambda k, a: Series(
         _MINUS_ONE**k / (k + a),
         (_digamma_gap(a / 2) - _digamma_gap((a + 1) / 2)) / 2,
     ),

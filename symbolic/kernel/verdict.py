@@ -17,7 +17,7 @@ from symbolic.kernel.domain import SIGNS, Domain, Fact, Goal, Rejected, require
 from symbolic.kernel.series import SeriesEvaluator
 
 PROVED, REFUTED, UNDECIDED = "proved", "refuted", "undecided"
-Antiderivatives = Mapping[tree.Integral, Expr]
+Antiderivatives = Mapping[tree.Ranged, Expr]
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,8 @@ def width(box: Box | None, small: bool = False) -> float:
             return 0.17 * len(text)
         case Mark("sign", "−" | "⋯"):
             return 0.8 if box.text == "−" else 1.2
+        case Mark("text", text):
+            return sum(0.78 if c.isupper() else 0.52 if c < "ſ" else 1.2 for c in text)
         case Mark(kind, text):
             return (0.56 if small else 0.5) * len(text) + 0.3 * (kind in ("name", "bracket"))
         case L.Row(items):

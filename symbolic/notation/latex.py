@@ -28,6 +28,7 @@ _ESCAPES = {c: f"\\{c}" for c in "%&_#${}"} | {
     ">": r"\textgreater{}",
     "|": r"\textbar{}",
     '"': r"\textquotedbl{}",
+    "'": r"\textquotesingle{}",
     "`": r"\textasciigrave{}",
     "[": "{[}",
     "]": "{]}",
@@ -49,7 +50,7 @@ def _character(c: str) -> str:
 
 def escape(text: str) -> str:
     escaped = "".join(map(_character, unicodedata.normalize("NFC", text)))
-    return re.sub(r"([-',])(?=\1)", r"\1{}", escaped)  # no ligatures: -- stays two hyphens
+    return re.sub(r"([-,])(?=\1)", r"\1{}", escaped)  # no ligatures: -- stays two hyphens
 
 
 def _mark(box: Mark, tight: bool) -> str:

@@ -15,7 +15,7 @@ from symbolic.numeric.progress import progress
 
 Bits: TypeAlias = NDArray[np.uint64]
 Play: TypeAlias = Callable[[Generator, int], list[int]]  # so many games -> their tallies
-CHUNK = 2**19
+CHUNK = 2**21
 MAX_MOVES = 10**13
 
 
@@ -45,7 +45,8 @@ def _count(bits: Bits) -> int:
 def _flips(rng: Generator, among: Bits, p: float) -> Bits:
     """Each chosen bit is 1 with chance p: a uniform number is compared with p, digit by digit."""
     if p == 0.5:
-        return among & rng.bit_generator.random_raw(len(among))
+        fair = rng.bit_generator.random_raw(len(among))
+        return np.bitwise_and(fair, among, out=fair)
     result, tied = np.zeros_like(among), among.copy()
     while 0 < p < 1 and tied.any():
         digit, p = divmod(2 * p, 1)
@@ -69,16 +70,35 @@ def escape(prisoners: int, heads: float, p: float) -> Play:
     return play
 
 
+def _add_up(columns: list[list[Bits]], bits: Bits, place: int = 0) -> None:
+    """Add one bit to each game's count. Three bits of one place make a bit there and a carry."""
+    if place == len(columns):
+        columns.append([])
+    column = columns[place]
+    column.append(bits)
+    if len(column) == 3:
+        a, b, c = column
+        odd = a ^ b
+        a &= b
+        a |= odd & c
+        odd ^= c
+        column[:] = [odd]
+        _add_up(columns, a, place + 1)
+
+
 def _survivors(rng: Generator, everyone: Bits, players: int, steps: int, fall: float) -> list[Bits]:
     """The binary digits of the number of players left in each game."""
+    wrong: list[list[Bits]] = []
+    for _ in range(steps):
+        _add_up(wrong, _flips(rng, everyone, fall))
     left = [everyone * np.uint64(players >> i & 1) for i in range(players.bit_length())]
     over = np.zeros_like(everyone)
-    for _ in range(steps):
-        borrow = _flips(rng, everyone, fall)  # the leader guesses wrong, and there is one fewer
-        for digit in left:
-            digit ^= borrow
-            borrow &= digit
-        over |= borrow  # there was nobody left to guess
+    for place, column in enumerate(wrong):  # each wrong guess takes a player, while any are left
+        for borrow in column:
+            for digit in left[place:]:
+                digit ^= borrow
+                borrow &= digit
+            over |= borrow
     return [digit & ~over for digit in left]
 
 
@@ -101,16 +121,30 @@ def survivors(players: int, steps: int, fall: float, games: int, seed: int) -> l
     return [int(count) for count in counts]
 
 
+def _below(rng: Generator, bound: int, games: int) -> NDArray[np.uint8 | np.uint32]:
+    """Uniform whole numbers below a bound. A small one takes a random byte, redrawn if it is biased."""
+    if bound > 16:
+        return rng.integers(bound, size=games, dtype=np.uint32)
+    if bound == 1:
+        return np.zeros(games, np.uint8)
+    share, raw = 256 // bound, rng.bit_generator.random_raw(-(-games // 8)).view(np.uint8)[:games]
+    drawn = raw // np.uint8(share)
+    if 256 % bound:
+        again = np.flatnonzero(drawn >= bound)
+        drawn[again] = rng.integers(bound, size=len(again), dtype=np.uint8)
+    return drawn
+
+
 def monty_games(
     rng: Generator, games: int, doors: int, cars: int, opened: int, host: str, bias: float
 ) -> tuple[NDArray[np.bool_], ...]:
     """For each game: does it match what was seen, does staying win, and does switching win?"""
-    kind = np.uint16 if doors < 2**16 else np.uint32
+    kind = np.uint8 if doors < 2**8 else np.uint32
     unplaced = np.full(games, cars, kind)
 
     def next_door(remaining: int) -> NDArray[np.bool_]:
         """Place the cars at random, door by door. The first door is the player's."""
-        has_car: NDArray[np.bool_] = rng.integers(remaining, size=games, dtype=kind) < unplaced
+        has_car: NDArray[np.bool_] = _below(rng, remaining, games) < unplaced
         np.subtract(unplaced, has_car, out=unplaced)
         return has_car
 
@@ -118,7 +152,7 @@ def monty_games(
     if host == "biased":
         second, third = next_door(2), next_door(1)
         return ~third & (second | (rng.random(games) < bias)), stay, second
-    choice = rng.integers(doors - 1 - opened, size=games, dtype=kind)
+    choice = _below(rng, doors - 1 - opened, games)
     closed, seen, switch = np.zeros(games, kind), np.ones(games, bool), np.zeros(games, bool)
     for passed in range(doors - 1):
         has_car = next_door(doors - 1 - passed)

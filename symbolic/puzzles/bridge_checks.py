@@ -79,7 +79,7 @@ def _players(n: int, m: int, q: float) -> Chart:
     survive = [0.0, *itertools.accumulate(chances.get(n - j, 0) for j in range(n))]
     places = range(1, n + 1, 1 + n // 100) or [0]
     series = (Series("", places, [survive[j] for j in places], "bars"),)
-    alt = f"Each player's chance to cross {m} steps, rising to {survive[-1]:.4f} for the last of {n}."
+    alt = f"Each player’s chance to cross {m} steps, rising to {survive[-1]:.4f} for the last of {n}."
     return Chart(f"Each player’s chance on {m} steps", "place in the queue", "chance to survive", series, alt)
 
 

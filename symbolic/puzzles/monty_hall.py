@@ -105,7 +105,7 @@ def _three_doors(d: Derivation, host: str, favour: Expr) -> Chances:
         return Branch((relation(C, "=", car),), THIRD, tuple(leaves), heavy=car != 3)
 
     d.say(
-        "Let {} be the car's door and {} the host's, and say that he opened door 3. Multiply along each"
+        "Let {} be the car’s door and {} the host’s, and say that he opened door 3. Multiply along each"
         " path; the heavy paths end in what you saw.", C, H, lead="Step 1: list the outcomes",
     )
     d._add(Tree(("Car", "Host opens"), ("Probability", "Switching"), tuple(map(branch, (1, 2, 3)))))
@@ -115,7 +115,7 @@ def _three_doors(d: Derivation, host: str, favour: Expr) -> Chances:
     with d.assuming(*([relation(0, "<=", favour, "<=", 1)] if favour.free else []), show=False):
         for car, other in ((1, 2), (2, 1)):
             posterior = rules.bayes((THIRD, opens_third[car]), (THIRD, opens_third[other]))
-            d.model(chance_of(relation(C, "=", car), seen), posterior, "Bayes' rule").then(rules.simplify)
+            d.model(chance_of(relation(C, "=", car), seen), posterior, "Bayes’ rule").then(rules.simplify)
             found.append(d.line)
     if found[0] != found[1]:
         d.say(
@@ -158,7 +158,7 @@ def _host_is_ignorant(d: Derivation, doors: Doors) -> Chances:
     cases = (c, binomial(n - c, k)), (n - c, binomial(n - c - 1, k))
     for yours, (_, ways) in zip(("yours a car", "yours a goat"), cases, strict=True):
         d.model(chance_of("only goats", yours), ways / binomial(n - 1, k), "count his choices")
-    d.model(STAY, rules.bayes(*cases), "Bayes' rule, less the common denominators")
+    d.model(STAY, rules.bayes(*cases), "Bayes’ rule, less the common denominators")
     stay = d.then(simplified("cancel the factorials")).line
     cases = (stay, (c - 1) / (n - 1 - k)), (1 - stay, c / (n - 1 - k))
     switch = d.model(SWITCH, rules.total_probability(*cases), "total probability").then(rules.simplify).line
@@ -184,7 +184,7 @@ def _biased_in_general(d: Derivation, b: Sym) -> tuple[Sym, Chances]:
         " and he has just opened it.", b, lead="A biased host",
     )
     with d.assuming(relation(0, "<=", b, "<=", 1), show=False):
-        switch = d.model(SWITCH, rules.bayes((THIRD, ONE), (THIRD, b)), "Bayes' rule").then(rules.simplify).line
+        switch = d.model(SWITCH, rules.bayes((THIRD, ONE), (THIRD, b)), "Bayes’ rule").then(rules.simplify).line
         d.say("Since {}, switching never hurts.", d.fact(relation(switch, ">=", HALF)))
     return b, (1 - switch, switch)
 

@@ -152,7 +152,7 @@ def antidifference(alg: Algebra, f: Expr, k: str, finite: bool) -> Antidifferenc
     for _ in range(12):
         rest = alg.reduced(Ratio(rest.num)) / Ratio(rest.den)
         pending = [t for t in groups(alg, rest, k) if all(t - other for other in stuck)]
-        if not pending:
+        if not pending or alg.improvable:  # with better atoms on the way, this pass is discarded
             break
         term = max(pending, key=lambda t: sum(t.num.degrees()[len(alg.domain.names) :]))
         try:

@@ -49,7 +49,8 @@ def _instances(alg: Algebra, term: Ratio, k: str) -> Iterator[Instance]:
             if (arg := alg.atoms[i].arg) is not None and alg.atoms[i].kind == "rho":
                 a = arg - alg.of(Sym(k)) + 1 if count < 0 else -arg - alg.of(Sym(k))
                 if k not in alg.names(a):
-                    yield "Newton's binomial series", (written(alg, a), x)
+                    yield "Newton’s binomial series", (written(alg, a), x)
+                    yield "the binomial series", (written(alg, -a), written(alg, -rate))
     elif rate.constant() in (1, -1):
         yield from _rational(alg, term, k, ", alternating" * negative)
     else:
@@ -66,10 +67,10 @@ def _rational(alg: Algebra, term: Ratio, k: str, variant: str) -> Iterator[Insta
             continue
         a -= a.ceil() - 1
         if variant or a != 1:
-            yield f"Gauss's digamma theorem{variant}", (lift(a),)
+            yield f"Gauss’s digamma theorem{variant}", (lift(a),)
         for s in range(2, int(multiplicity) + 1, 2):
             odd = ", odd terms" * (a == fmpq(1, 2))
-            yield f"Euler's formula for zeta(2m){variant or odd}", (lift(s),)
+            yield f"Euler’s formula for zeta(2m){variant or odd}", (lift(s),)
 
 
 def citations(family: Family, domain: Domain) -> list[rules.Rule]:

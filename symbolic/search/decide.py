@@ -4,6 +4,7 @@ import itertools
 import time
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from symbolic.expr import tree
@@ -11,11 +12,13 @@ from symbolic.expr.convert import from_sympy, to_sympy
 from symbolic.expr.errors import Unsure
 from symbolic.expr.tree import Expr, Sym, lift, substitute
 from symbolic.kernel import verdict as kernel
+from symbolic.kernel.algebra import run
 from symbolic.kernel.calculus import Calculus
 from symbolic.kernel.claim import Claim, Condition, possible_conditions
 from symbolic.kernel.defined import defined, holds
 from symbolic.kernel.domain import Domain, Fact, Rejected
 from symbolic.kernel.verdict import PROVED, Certificate, Counterexample, Verdict
+from symbolic.search.antidifference import antidifference
 from symbolic.search.closed import candidates
 from symbolic.search.hunt import Hunt, points
 from symbolic.search.prover import Prover, Stop
@@ -91,14 +94,21 @@ def _matters(fact: Fact, nodes: list[tuple[Expr, Domain]], domain: Domain) -> bo
     return False
 
 
-def antiderivatives(e: Expr, domain: Domain) -> dict[tree.Integral, Expr]:
-    """SymPy's proposals, for the integrals that are not in the kernel's table."""
-    found = {}
+def antiderivatives(e: Expr, domain: Domain) -> dict[tree.Ranged, Expr]:
+    """Gosper's for sums in limits, and SymPy's for integrals that are not in the kernel's table."""
+    found: dict[tree.Ranged, Expr] = {}
+    for limit in e.find(tree.Limit):
+        for whole in limit.body.find(tree.Sum):
+            with suppress(Rejected, Unsure):
+                k, inside = domain.eventually(limit.var)[1].inside(whole)
+                g, rest, _ = run(inside, partial(antidifference, f=whole.at(k), k=k.name, finite=True))
+                if rest == tree.ZERO and not any(c.name == "harmonic" for c in g.find(tree.Call)) and k.name == whole.var and whole.high != tree.INFINITY:
+                    found[whole] = g
     for each in e.find(tree.Integral):
         with suppress(Rejected, Unsure):
             Calculus().eliminate(each, domain)
             continue
-        if tree.INFINITY in each.high.walk() or tree.INFINITY in each.low.walk():
+        if tree.INFINITY in each.low.walk() or (each.high == tree.INFINITY and each.body.find(tree.Ranged)):
             continue
         import sympy
 

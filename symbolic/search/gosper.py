@@ -8,6 +8,7 @@ from functools import reduce
 
 from symbolic.expr.errors import TooLarge
 from symbolic.kernel.algebra import Algebra
+from symbolic.kernel.domain import Rejected
 from symbolic.kernel.elementary import power
 from symbolic.kernel.growth import is_moving
 from symbolic.kernel.ratio import Polynomial, Ratio, coefficients, generators
@@ -16,7 +17,7 @@ MAX_DEGREE = 150
 Vector = list[Ratio]
 
 
-class NotHypergeometric(Exception):
+class NotHypergeometric(Rejected):
     pass
 
 

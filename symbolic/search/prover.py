@@ -159,6 +159,9 @@ class Prover:
                 if rule := zeilberger.for_sums(family, goal.domain, n, order):
                     pending.remove((n, family))
                     yield [rule]
+        for n, family in pending:  # whatever the summand is, a step in n may only add a few terms
+            if n in family.high.free and not any(n in each.body.free for _, each in family.members):
+                yield [rules.Induct(n, (-ONE, ONE))]
 
     def _last(self, goal: Goal, shape: Shape, credit: int) -> Iterator[Plan]:
         if plan := ranges.cut_to_match(shape, goal.domain, same_body=False):

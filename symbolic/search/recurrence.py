@@ -1,11 +1,13 @@
 """A homogeneous linear recurrence for a sum, proved like any other claim."""
 
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
 from symbolic.expr import tree
 from symbolic.expr.errors import Unsure
+from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import ZERO, Expr, Sym
 from symbolic.kernel import rules
 from symbolic.kernel.algebra import Algebra, run
@@ -48,21 +50,36 @@ def find(e: Expr, n: str, domain: Domain, seconds: float) -> tuple[tuple[Expr, .
         return Claim(left, "=", ZERO, zeilberger.stepping(domain, n, len(rule.coefficients) - 1))
 
     with suppress(Rejected, Unsure):
-        families = Shape.of(Goal(e, wide)).families
-        rule = None if families else rules.Induct(n, (tree.ONE,))
-        for order in range(1, MAX_ORDER + 1):
-            rule = rule or zeilberger.for_sums(families[0], wide, n, order)
-        if rule is None:
-            return None
-        if Hunt(claim_for(rule), (), deadline).quick():
-            found, extra = rule, right_side(e, wide, rule)
-            rule = run(wide, lambda alg: _homogeneous(alg, found, extra))
-        for _ in range(4):  # where it fails at the very start, a factor that vanishes there mends it
-            failure = Hunt(claim_for(rule), (), deadline).quick()
-            if failure is None or failure.point is None:
-                break
-            factor = tree.total([Sym(n), -tree.lift(failure.point[n])] if failure.point[n] else [Sym(n)])
-            rule = replace(rule, coefficients=tuple(factor * c for c in rule.coefficients))
-        verdict = attempt(claim_for(rule), Certificate(), deadline)
-        return (rule.coefficients, verdict) if verdict.status == PROVED else None
+        rule = _zeilberger(e, n, wide)
+        for candidate in _candidates(e, wide, rule):
+            for _ in range(4):  # where it fails at the very start, a factor that vanishes there mends it
+                failure = Hunt(claim_for(candidate), (), deadline).quick()
+                if failure is None or failure.point is None:
+                    verdict = attempt(claim_for(candidate), Certificate(), deadline)
+                    if verdict.status == PROVED:
+                        return candidate.coefficients, verdict
+                    break
+                factor = tidy(Sym(n) - failure.point[n])
+                candidate = replace(candidate, coefficients=tuple(tidy(factor * c) for c in candidate.coefficients))
     return None
+
+
+def _zeilberger(e: Expr, n: str, domain: Domain) -> rules.Induct:
+    """Order 0 if the sum telescopes as it stands. Rounding a limit does not change the recurrence."""
+    for each in e.find(tree.Sum):
+        if isinstance(each.high, tree.Call) and each.high.name in ("floor", "ceiling"):
+            e = tree.swapped(e, each.high, each.high.args[0])
+    families = Shape.of(Goal(e, domain)).families
+    for order in range(1, MAX_ORDER + 1) if families else ():
+        if rule := zeilberger.for_sums(families[0], domain, n, order, least=False):
+            lowest = next(j for j, c in enumerate(rule.coefficients) if c != ZERO)
+            return rules.Induct(n, (tree.ONE,)) if lowest else rule
+    if families:
+        raise Rejected("no recurrence of low order")
+    return rules.Induct(n, (tree.ONE,))
+
+
+def _candidates(e: Expr, domain: Domain, rule: rules.Induct) -> Iterator[rules.Induct]:
+    yield rule
+    extra = right_side(e, domain, rule)
+    yield run(domain, lambda alg: _homogeneous(alg, rule, extra))

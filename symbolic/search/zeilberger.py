@@ -1,6 +1,8 @@
 """Recurrences for a goal: Zeilberger's for its sums, and first-order ones for its other terms."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TypeVar
 
 from symbolic.expr import tree
 from symbolic.expr.tree import Expr, Product, Sym, substitute
@@ -23,13 +25,16 @@ from symbolic.search.ranges import Family
 from symbolic.search.written import rationalised, written
 
 
+T = TypeVar("T")
+
+
 def stepping(domain: Domain, n: str, order: int) -> Domain:
     """Where n, n + 1, ..., n + order are all in the domain."""
     moving = [fact for fact in domain.facts if n in fact.expr.free]
     return domain.given(*(Fact(shift(e, n, order), op) for e, op in moving))
 
 
-def _usually(domain: Domain, task: Callable[[Algebra], rules.Induct | None]) -> rules.Induct | None:
+def _usually(domain: Domain, task: Callable[[Algebra], T]) -> T | None:
     """Run a search in the widest of the cases that it asks for."""
     for _ in range(6):
         try:
@@ -39,7 +44,7 @@ def _usually(domain: Domain, task: Callable[[Algebra], rules.Induct | None]) -> 
                 return None
             wider = domain.given(open_.question)
             domain = domain.given(open_.question.negated()) if wider.forced() else wider
-        except (NotHypergeometric, Rejected):
+        except Rejected:
             return None
     return None
 
@@ -51,28 +56,27 @@ def induction(alg: Algebra, n: str, weights: list[Ratio]) -> rules.Induct:
     return rules.Induct(n, tuple(written(alg, w) for w in weights), guards)
 
 
-def for_sums(family: Family, domain: Domain, n: str, order: int) -> rules.Induct | None:
+def for_sums(family: Family, domain: Domain, n: str, order: int, least: bool = True) -> rules.Induct | None:
+    """With `least`, a recurrence that is only a shifted one of lower order does not count."""
     k, inside = family.inside(domain)
     f = family.summand(k)
 
-    def task(alg: Algebra) -> rules.Induct | None:
+    def hardest(alg: Algebra) -> list[Expr]:
         terms = groups(alg, alg.of(peeled(f)), k.name)
-        if not terms:
-            return None
-        hardest = max(len(_inner(alg, term, k.name)) for term in terms)
-        outer = [
-            alg.expr(term / monomial(alg, inner))
-            for term in terms
-            if len(inner := _inner(alg, term, k.name)) == hardest
-        ]
+        inners = [_inner(alg, term, k.name) for term in terms]
+        pairs = zip(terms, inners, strict=True)
+        return [alg.expr(t / monomial(alg, i)) for t, i in pairs if len(i) == max(map(len, inners))]
+
+    def task(alg: Algebra) -> rules.Induct | None:
         classes = [[alg.of(shift(e, n, j)) for j in range(order + 1)] for e in outer]
         ratios = [terms[1] / terms[0] for terms in classes]
         if order == 1 and not any(k.name in alg.names(r) or r - ratios[0] for r in ratios):
             return induction(alg, n, [-ratios[0], alg.one])
         weights = telescope_all(alg, classes, k.name)
-        return induction(alg, n, weights) if weights and weights[0] else None
+        return induction(alg, n, weights) if weights and (weights[0] or not least) else None
 
-    return _usually(stepping(inside, n, order), task)
+    outer = _usually(inside, hardest) or []
+    return _usually(stepping(inside, n, order), task) if outer else None
 
 
 def _inner(alg: Algebra, term: Ratio, k: str) -> dict[int, int]:
@@ -97,24 +101,27 @@ def _product_steps(e: Product, n: str) -> tuple[Expr, Expr]:
 def for_terms(goal: Goal, n: str) -> rules.Induct | None:
     """A first-order recurrence that removes one of the terms of a goal without sums."""
 
-    def task(alg: Algebra) -> rules.Induct | None:
-        terms = groups(alg, Ratio(alg.of(goal.expr).num), n)
-        terms.sort(key=lambda t: not alg.expr(t).find(Product))
-        for term in terms if len(terms) > 1 else ():
-            powers = moving_part(alg, term, n)
-            ratio = alg.one
-            for i, count in powers.items():
+    def parts(alg: Algebra) -> list[tuple[Expr, Expr]]:
+        """Each term without its products, and the factor by which those grow."""
+        value, found = alg.of(goal.expr), []
+        for term in groups(alg, Ratio(value.num), n):
+            growth = []
+            for i, count in moving_part(alg, term, n).items():
                 if isinstance(e := alg.atoms[i].expr, Product):
-                    gained, lost = _product_steps(e, n)
-                    ratio *= (alg.of(gained) / alg.of(lost)) ** count
+                    growth.append(tree.Div(*_product_steps(e, n)) ** count)
                     term /= alg.generator(i) ** count
-            term /= Ratio(alg.of(goal.expr).den)
-            rest = alg.of(shift(alg.expr(term), n, 1)) / term
-            if is_plain(alg, rest, n) or alg.expr(ratio) != tree.ONE:
-                return induction(alg, n, [-ratio * rest, alg.one])
-        return None
+            found.append((alg.expr(term / Ratio(value.den)), tree.product(growth)))
+        return sorted(found, key=lambda each: each[1] == tree.ONE)
 
-    return _usually(stepping(goal.domain, n, 1), task)
+    def task(term: Expr, growth: Expr, alg: Algebra) -> rules.Induct | None:
+        ratio = alg.of(shift(term, n, 1)) / alg.of(term)
+        usable = is_plain(alg, ratio, n) or growth != tree.ONE
+        return induction(alg, n, [-ratio * alg.of(growth), alg.one]) if usable else None
+
+    domain = stepping(goal.domain, n, 1)
+    terms = _usually(domain, parts) or []
+    found = (_usually(domain, partial(task, *each)) for each in terms if len(terms) > 1)
+    return next(filter(None, found), None)
 
 
 def freeing(e: Product, domain: Domain) -> Iterator[rules.Reindex]:

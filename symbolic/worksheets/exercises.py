@@ -14,7 +14,7 @@ from symbolic.kernel.verdict import PROVED
 from symbolic.pages.model import Block, Equations, Line, Paragraph, Result, Table, prose
 from symbolic.worksheets.slips import planted
 
-BLANK = Words("…………………………")
+BLANK = Words("…" * 7)
 
 
 class Exercise(NamedTuple):

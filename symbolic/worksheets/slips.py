@@ -50,6 +50,10 @@ def _changes(e: Expr) -> Iterator[tuple[Expr, str]]:
             yield tree.Num(digits + (10 if digits > 30 else 1)), "the arithmetic is wrong"
 
 
+def _options(nodes: list[Expr]) -> list[tuple[Expr, Expr, str]]:
+    return [(node, *change) for node in nodes for change in _changes(node)]
+
+
 def _refutation(step: Step, before: Expr, after: Expr) -> Verdict | None:
     """Only where both sides have values, so that a student can see the difference."""
     stated = relation(before, "=", after)
@@ -79,7 +83,7 @@ def planted(steps: Sequence[Step], rng: random.Random) -> Slip | None:
     step, (before, after) = steps[0], steps[0]._relation.sides
     kept = set(before.walk())  # slips happen in what a step changes
     nodes = [node for node in dict.fromkeys(after.walk()) if node not in kept]
-    options = [(node, *change) for node in nodes for change in _changes(node)]
+    options = _options(nodes) or _options(list(dict.fromkeys(after.walk())))
     for old, new, name in rng.sample(options, min(TRIES, len(options))):
         wrong = _first_swapped(after, old, new)
         verdict = _refutation(step, before, wrong)

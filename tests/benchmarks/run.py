@@ -142,7 +142,7 @@ def proofs(_):
     symbolic.verify("sum(k, k, 0, m) = m*(m+1)/2")
     ours, theirs = [], []
     for row in (r for r in rows if r["true"] and r["peers"]["sympy"] == "proved"):
-        names = {}
+        names = {"N": sympy.Symbol("N")}
         for name, kind in (a.split() for a in row["assume"] if a.endswith(("integer", "real"))):
             positive = any(a.startswith((f"{name} >= 1", f"{name} > 0", f"0 < {name}")) for a in row["assume"])
             signs = {"positive": True} if positive else {"nonnegative": True} if kind == "integer" else {}

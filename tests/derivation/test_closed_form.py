@@ -1,0 +1,61 @@
+import pytest
+import sympy
+
+from symbolic import InputError, closed_form, read, verify
+from symbolic.expr.tree import Sum
+from tests.support import rows
+
+SUMS = [
+    (*row["claim"].split(" = "), row["assume"])
+    for row in rows("claims.jsonl")
+    if row["true"] and isinstance(read(row["claim"]).sides[0], Sum) and row["claim"].split(" = ")[1].count("Sum") == 0
+]
+
+
+@pytest.mark.parametrize("part", range(4))
+def test_most_of_the_cases_are_found_and_none_is_wrong(part):
+    found = 0
+    for left, right, assume in SUMS[part::4]:
+        d = closed_form(left, assume)
+        if d.results:
+            found += 1
+            assert {step.status for step in d.steps} == {"proved"}
+            assert not d.results["sum"].has(sympy.gamma, sympy.hyper, sympy.Sum)
+            assert verify(f"{d._results['sum']} = {right}", assume).status != "refuted"
+    assert found >= 0.8 * len(SUMS[part::4])
+
+
+@pytest.mark.parametrize(
+    "text, assume, value, rule",
+    [
+        ("sum(C(N,k)*p^k*(1-p)^(N-k)/2^k, k, 1, N)", [], "(1 - p/2)**N - (1 - p)**N", "binomial theorem"),
+        ("sum(k*C(n,k)*p^k*(1-p)^(n-k), k, 0, n)", [], "n*p", "absorption"),
+        ("sum(k*p*(1-p)^(k-1), k, 1, oo)", ["0 < p < 1"], "1/p", "geometric"),
+        ("sum(k*e^(-mu)*mu^k/k!, k, 0, oo)", [], "mu", "exponential"),
+        ("sum(k*C(K,k)*C(N-K,n-k)/C(N,n), k, 0, n)", ["K <= N", "n <= N", "N >= 1"], "K*n/N", "Vandermonde"),
+        ("sum(1/(k(k+1)), k, 1, n)", [], "n/(n + 1)", "telescopes"),
+        ("sum(C(k,m), k, m, n)", ["m <= n"], "binomial(n + 1, m + 1)", "hockey"),
+    ],
+)
+def test_classroom_rules(text, assume, value, rule):
+    d = closed_form(text, assume)
+    assert str(d._results["sum"]) == value
+    reasons = " ".join(step.reason for step in d.steps)
+    assert rule in reasons and "Gosper" not in reasons and "proved below" not in reasons
+
+
+def test_exceptional_cases_are_listed():
+    assert "For x = 1 the sum is n + 1" in str(closed_form("sum(x^k, k, 0, n)"))
+    assert "For n = 0 the sum is 1" in str(closed_form("sum((-1)^k*C(n,k), k, 0, n)"))
+    assert "−1 < x < 1" in str(closed_form("sum(x^k, k, 0, oo)"))
+
+
+def test_without_a_closed_form_the_recurrence_is_given():
+    d = closed_form("sum(C(n,k)^3, k, 0, n)")
+    assert d.results == {} and "8(n + 1)^2 S(n)" in str(d)
+    assert closed_form("sum(1/k, k, 1, oo)").results == {}
+
+
+def test_only_a_sum_is_taken():
+    with pytest.raises(InputError, match="expected a sum"):
+        closed_form("n + 1")

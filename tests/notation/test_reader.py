@@ -1,0 +1,95 @@
+import pytest
+import sympy
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from symbolic import InputError, read
+from symbolic.expr import tree
+from symbolic.notation.latex import latex
+from tests.support import rows
+
+SYMBOLS = {name: sympy.Symbol(name) for name in ("N", "S", "E", "Q", "I", "gamma", "beta")}
+
+
+@pytest.mark.parametrize("row", rows("reading.jsonl"), ids=lambda row: row["id"])
+def test_notation_as_people_type_it(row):
+    if row["means"] is None:
+        with pytest.raises(InputError, match="at column"):
+            read(row["text"], row["notation"])
+        return
+    got, want = sympy.sympify(read(row["text"], row["notation"])), sympy.sympify(row["means"], SYMBOLS, rational=True)
+    point = {x: 9 - i for i, x in enumerate(sorted(want.free_symbols, key=str, reverse=True))}
+    assert got.free_symbols == want.free_symbols
+    assert sympy.simplify(got.subs(point).doit() - want.subs(point).doit()) == 0
+
+
+LEAVES = st.one_of(
+    st.builds(tree.Num, st.integers(0, 1200), st.sampled_from([0, 0, 0, 2])),
+    st.builds(tree.Sym, st.sampled_from(["n", "x", "p", "f", "C", "N", "p_1", "mu", "lamda"])),
+    st.sampled_from([tree.PI, tree.call("exp", 1)]),
+)
+UNARY = "factorial factorial2 sqrt exp log sin abs floor ceiling harmonic fibonacci gamma catalan"
+
+
+def _grown(parts):
+    several = st.lists(parts, min_size=2, max_size=3).map(tuple)
+    return st.one_of(
+        st.builds(tree.Add, several),
+        st.builds(tree.Mul, several),
+        st.builds(tree.Neg, parts),
+        st.builds(tree.Div, parts, parts),
+        st.builds(tree.Pow, parts, parts),
+        st.builds(tree.call, st.sampled_from(UNARY.split()), parts),
+        st.builds(tree.call, st.sampled_from(["binomial", "max", "root", "rf", "log", "harmonic"]), parts, parts),
+        st.builds(tree.Sum, parts, st.just("k"), parts, parts),
+        st.builds(tree.Product, parts, st.just("j"), parts, parts),
+        st.builds(tree.Integral, parts, st.just("t"), parts, parts),
+        st.builds(tree.Limit, parts, st.just("u"), parts, st.sampled_from(["", "+"])),
+        st.builds(tree.Derivative, parts, st.just("x")),
+    )
+
+
+@settings(max_examples=600)
+@given(st.recursive(LEAVES, _grown, max_leaves=8))
+def test_printing_then_reading_gives_the_same_tree(e):
+    assert read(str(e), "plain") == e
+    assert read(latex(e), "latex") == e, latex(e)
+
+
+PIECES = [*"nk12+-*/^_(){}[]|!=<,.' ", r"\frac", r"\sum", r"\int", r"\lim", r"\left", r"\sqrt", r"\cdots", "sum", "C", "²", "½"]
+
+
+@settings(max_examples=600)
+@given(st.one_of(st.text(max_size=12), st.lists(st.sampled_from(PIECES), max_size=14).map("".join)))
+def test_any_text_is_read_or_refused(text):
+    for notation in ("latex", "plain"):
+        try:
+            assert isinstance(read(text, notation), tree.Expr)
+        except InputError as error:
+            assert str(error)
+
+
+@pytest.mark.parametrize(
+    "text, cause",
+    [
+        ("1/2n", r"\(1/2\)\*n or 1/\(2\*n\)"),
+        ("(" * 5000 + "1" + ")" * 5000, "nested"),
+        ("1" + "/2" * 5000, "nested"),
+        ("__import__('os').system('true')", "column"),
+        (r"\sum_{k=1}^n a_k", "sequence"),
+        ("f(x+1)", "not a known function"),
+        ("1+2+...+64", "pattern"),
+        ("\frac12", "string escape"),
+        ("", "empty"),
+    ],
+    ids=lambda x: x[:20],
+)
+def test_errors_name_the_cause(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text)
+
+
+def test_the_written_form_is_kept():
+    assert str(read("7 + 20/2^18")) == "7 + 20/2**18"
+    assert latex(read("N - (k - 1)")) == "N - (k - 1)"
+    assert str(read("9" * 5000)) == "9" * 5000
