@@ -56,7 +56,9 @@ def _fibonacci(n):
 FUNCTIONS = {
     "binomial": _binomial,
     "factorial": lambda n: math.factorial(_natural(n)),
-    "harmonic": lambda n, m=1: sum(Fraction(1, k ** whole(Fraction(m))) for k in range(1, _natural(n) + 1)),
+    "harmonic": lambda n, m=1: sum(
+        Fraction(1, k ** whole(Fraction(m))) for k in range(1, _natural(n) + 1)
+    ),
     "fibonacci": _fibonacci,
     "catalan": lambda n: Fraction(math.comb(2 * _natural(n), whole(n)), whole(n) + 1),
     "floor": math.floor,
@@ -97,7 +99,13 @@ def brute_force(text, point):
 
 def compile_latex(path):
     """Compile a document, and fail on any error or anything in the margin."""
-    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", path.name]
+    command = [
+        "pdflatex",
+        "-interaction=nonstopmode",
+        "-halt-on-error",
+        "-no-shell-escape",
+        path.name,
+    ]
     run = subprocess.run(command, cwd=path.parent, capture_output=True, text=True, errors="replace")
     assert run.returncode == 0, run.stdout[-1500:]
     assert "Overfull" not in run.stdout, run.stdout[run.stdout.index("Overfull") :][:400]

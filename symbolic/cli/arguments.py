@@ -44,7 +44,9 @@ def _whole(text: str) -> int:
 
 def _output(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--format", choices=FORMATS, help="default: text, or by the suffix of -o")
-    parser.add_argument("-o", "--output", metavar="FILE", help="write .tex, .pdf, .docx, .html, .md, .txt or .json")
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", help="write .tex, .pdf, .docx, .html, .md, .txt or .json"
+    )
 
 
 def _puzzle(parser: argparse.ArgumentParser) -> None:
@@ -53,13 +55,17 @@ def _puzzle(parser: argparse.ArgumentParser) -> None:
         group = parser.add_argument_group(f"{puzzle} (a letter asks for the general result)")
         for name, default in defaults.items():
             meaning = _MEANINGS.get(name, f"the number of {name}")
-            group.add_argument(f"--{name}", metavar=name[0].upper(), help=f"{meaning} (default: {default})")
+            group.add_argument(
+                f"--{name}", metavar=name[0].upper(), help=f"{meaning} (default: {default})"
+            )
 
 
 def _claim(parser: argparse.ArgumentParser, seconds: int) -> None:
     advice = "such as 'n integer', 'x real' or '0 < p < 1'; may be repeated"
     parser.add_argument("--assume", action="append", default=[], metavar="A", help=advice)
-    parser.add_argument("--timeout", type=float, default=seconds, metavar="S", help=f"seconds (default: {seconds})")
+    parser.add_argument(
+        "--timeout", type=float, default=seconds, metavar="S", help=f"seconds (default: {seconds})"
+    )
 
 
 def parser() -> argparse.ArgumentParser:
@@ -75,7 +81,9 @@ def parser() -> argparse.ArgumentParser:
 
     each = command("derive", "derive a puzzle's answer step by step")
     _puzzle(each)
-    each.add_argument("--digits", type=_whole, metavar="D", help="significant digits of each result")
+    each.add_argument(
+        "--digits", type=_whole, metavar="D", help="significant digits of each result"
+    )
     each.add_argument("--plot", action="append", default=[], metavar="KIND", help="include a plot")
     _output(each)
 
@@ -103,7 +111,9 @@ def parser() -> argparse.ArgumentParser:
     each = command("check", "check the relations in .tex, .md or .ipynb notes")
     each.add_argument("files", nargs="+", metavar="FILE")
     each.add_argument("-v", "--verbose", action="store_true", help="list every relation")
-    each.add_argument("--timeout", type=float, default=3, metavar="S", help="for each relation (default: 3)")
+    each.add_argument(
+        "--timeout", type=float, default=3, metavar="S", help="for each relation (default: 3)"
+    )
     each.add_argument("--format", choices=("text", "json"))
 
     each = command("plot", "plot a puzzle as .png, .svg or .pdf")
@@ -114,7 +124,12 @@ def parser() -> argparse.ArgumentParser:
     each = command("worksheet", "write numbered exercises, and a separate answer key")
     each.add_argument("topics", nargs="+", metavar="PUZZLE", help=f"sums, {_PUZZLE}")
     each.add_argument("--variants", type=_whole, metavar="N", help="exercises in all (default: 6)")
-    each.add_argument("--kind", action="append", choices=("solve", "blanks", "mistake"), help="default: all in turn")
+    each.add_argument(
+        "--kind",
+        action="append",
+        choices=("solve", "blanks", "mistake"),
+        help="default: all in turn",
+    )
     each.add_argument("--seed", type=_whole, metavar="S")
     each.add_argument("--title", default="Worksheet")
     each.add_argument("-o", "--output", metavar="FILE", required=True)

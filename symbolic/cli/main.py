@@ -35,8 +35,15 @@ def _emit(result: Printable, args: Namespace) -> None:
 def _derivation(args: Namespace) -> Derivation:
     name = args.puzzle if args.puzzle.endswith(".py") else args.puzzle.replace("_", "-")
     if name not in PARAMETERS and not name.endswith(".py"):
-        raise InputError(f"there is no puzzle '{name}': choose {', '.join(PARAMETERS)} or a .py file")
-    given = {p: getattr(args, p) for each in PARAMETERS.values() for p in each if getattr(args, p) is not None}
+        raise InputError(
+            f"there is no puzzle '{name}': choose {', '.join(PARAMETERS)} or a .py file"
+        )
+    given = {
+        p: getattr(args, p)
+        for each in PARAMETERS.values()
+        for p in each
+        if getattr(args, p) is not None
+    }
     for flag in given:
         if flag not in PARAMETERS.get(name, ()):
             raise InputError(f"--{flag} is not a parameter of {name}")
@@ -62,7 +69,9 @@ def _derive(args: Namespace) -> int:
 
 def _simulate(args: Namespace) -> int:
     default = 10**5 if args.puzzle.endswith(".py") else 10**6
-    simulation = _derivation(args).simulate(default if args.trials is None else args.trials, args.seed)
+    simulation = _derivation(args).simulate(
+        default if args.trials is None else args.trials, args.seed
+    )
     _emit(simulation, args)
     return DONE if simulation.agrees else FALSE
 
@@ -72,7 +81,11 @@ def _eval(args: Namespace) -> int:
 
     decimal = symbolic.evaluate(args.expression, args.digits)
     e = symbolic.read(args.expression)
-    print(json.dumps({"exact": str(e), "latex": latex(e), "decimal": decimal}) if args.format == "json" else decimal)
+    print(
+        json.dumps({"exact": str(e), "latex": latex(e), "decimal": decimal})
+        if args.format == "json"
+        else decimal
+    )
     return DONE
 
 
@@ -92,7 +105,11 @@ def _check(args: Namespace) -> int:
     report = symbolic.check(*args.files, timeout=args.timeout)
     for warning in report.warnings:
         print(f"warning: {warning}", file=sys.stderr)
-    print(json.dumps(report._json(), indent=2) if args.format == "json" else report._text(args.verbose))
+    print(
+        json.dumps(report._json(), indent=2)
+        if args.format == "json"
+        else report._text(args.verbose)
+    )
     return FALSE if report.mistakes else DONE
 
 
@@ -107,7 +124,9 @@ def _worksheet(args: Namespace) -> int:
     from symbolic.games.script import derivation_of
 
     topics = [derivation_of(each) if each.endswith(".py") else each for each in args.topics]
-    sheet = symbolic.worksheet(*topics, variants=args.variants, seed=args.seed, kinds=args.kind, title=args.title)
+    sheet = symbolic.worksheet(
+        *topics, variants=args.variants, seed=args.seed, kinds=args.kind, title=args.title
+    )
     sheet.save(args.output, args.key)
     return DONE
 
@@ -126,7 +145,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the exit would flush again
+        os.dup2(
+            os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
+        )  # or the exit would flush again
         if not isinstance(error, BrokenPipeError):
             print(f"symbolic: error: {error}", file=sys.stderr)
         return 141 if isinstance(error, BrokenPipeError) else BAD_INPUT

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from symbolic.derivation.context import Context
 from symbolic.derivation.moves import Contextual, Move, NotApplicable
+from symbolic.derivation.wording import listed
 from symbolic.expr import differentiate as formal
 from symbolic.expr import tree
 from symbolic.expr.errors import Unsure
@@ -17,7 +18,6 @@ from symbolic.kernel.ratio import Ratio, coefficients
 from symbolic.notation import reader
 from symbolic.pages.model import Prose, prose
 from symbolic.search.written import neat, written
-from symbolic.derivation.wording import listed
 
 
 def _attempt(what: str, line: Expr, work: Callable[[], Expr]) -> Expr:
@@ -30,7 +30,9 @@ def _attempt(what: str, line: Expr, work: Callable[[], Expr]) -> Expr:
 def simplified(reason: str | Prose = "simplify") -> Contextual:
     def apply(line: Expr, context: Context) -> Move:
         domain = context.domain(line)
-        generic = Domain(domain.names, domain.integers, domain.facts, domain.names - domain.integers)
+        generic = Domain(
+            domain.names, domain.integers, domain.facts, domain.names - domain.integers
+        )
         with suppress(Rejected, Unsure):
             return neat(tree.bare(line), domain), prose(reason)
         return _attempt("simplify", line, lambda: neat(tree.bare(line), generic)), prose(reason)
@@ -46,7 +48,9 @@ def differentiate(line: Expr) -> Move:
 
     def work(e: Expr) -> Expr:
         e = e.map(work)
-        return formal.differentiate(tree.bare(e.body), e.var) if isinstance(e, tree.Derivative) else e
+        return (
+            formal.differentiate(tree.bare(e.body), e.var) if isinstance(e, tree.Derivative) else e
+        )
 
     if not line.find(tree.Derivative):
         raise NotApplicable(f"there is no derivative in {line}")
@@ -61,7 +65,9 @@ def substitute(*letters: str | Sym) -> Contextual:
         if not names or not set(names) <= set(context.definitions):
             raise NotApplicable("give each letter a value with let(...) before substituting for it")
         values = {name: context.definitions[name] for name in names}
-        put = listed(relation(Sym(name), "=", value) for name, value in values.items() if name in line.free)
+        put = listed(
+            relation(Sym(name), "=", value) for name, value in values.items() if name in line.free
+        )
         return computed(tree.substitute(line, values), most=1000), prose("put {}", put)
 
     return Contextual(apply)
@@ -69,7 +75,9 @@ def substitute(*letters: str | Sym) -> Contextual:
 
 def _take_limit(line: Expr, context: Context) -> Move:
     e, domain = tree.bare(context.expanded(line)), context.setting(line).domain
-    value = _attempt("take the limit in", line, lambda: neat(Calculus().eliminate(e, domain), domain))
+    value = _attempt(
+        "take the limit in", line, lambda: neat(Calculus().eliminate(e, domain), domain)
+    )
     return value, prose("expand in a Taylor series, and take the limit")
 
 
@@ -83,7 +91,9 @@ def solve(equation: object, letter: str | Sym) -> Expr:
         raise NotApplicable(f"{e} is not an equation in {name}")
 
     def task(alg: Algebra) -> Expr:
-        parts = [Ratio(p) for p in coefficients(alg.of(e.sides[0] - e.sides[1]).num, alg.index(name))]
+        parts = [
+            Ratio(p) for p in coefficients(alg.of(e.sides[0] - e.sides[1]).num, alg.index(name))
+        ]
         if len(parts) != 2 or any(name in alg.names(part) for part in parts):
             raise NotApplicable(f"{e} is not linear in {name}")
         return written(alg, -parts[0] / parts[1])

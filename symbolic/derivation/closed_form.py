@@ -19,12 +19,12 @@ from symbolic.expr.tidy import computed, tidy
 from symbolic.expr.tree import INFINITY, Expr, Head, Rel, Sum, Sym, lift, relation
 from symbolic.kernel import rules
 from symbolic.kernel.claim import Claim
-from symbolic.kernel.domain import Goal, Rejected
+from symbolic.kernel.domain import Domain, Fact, Goal, Rejected
 from symbolic.kernel.verdict import PROVED
 from symbolic.notation import reader
 from symbolic.pages.model import prose
 from symbolic.search import ranges, recurrence, worker, zeilberger
-from symbolic.search.claims import Assumptions, assumptions, setting, sympy_assumptions
+from symbolic.search.claims import Assumptions, assumptions, setting, sympy_assumptions, tacit
 from symbolic.search.closed import candidates, closed_forms
 from symbolic.search.decide import decide, is_defined, needed_conditions
 from symbolic.search.written import size
@@ -63,27 +63,39 @@ class _Finder:
         assumed = self.assumed | Assumptions((), extra)
         return Derivation("", assumed, timeout=None).start(self.e)
 
-    def answers(self) -> Iterator[Expr]:
-        domain = setting(self.e, self.assumed).domain
+    def domain(self, extra: tuple[Rel, ...]) -> Domain:
+        return setting(self.e, self.assumed | Assumptions((), extra)).domain
+
+    def starts(self) -> Iterator[tuple[Rel, ...]]:
+        """What to assume from the outset: as little as will do."""
+        domain = self.domain(())
+        converges = () if is_defined(self.e, domain) else _convergence(self.e)
+        unsaid = tuple(tacit(self.e, domain))
+        if not unsaid or is_defined(self.e, self.domain(converges)):
+            yield converges
+        if unsaid:
+            yield converges + unsaid
+
+    def answers(self, extra: tuple[Rel, ...]) -> Iterator[Expr]:
+        domain = self.domain(extra)
         with suppress(NotApplicable, IndexError):
             last = (_route(self.e) or [])[-1][1]
-            simpler = simplify.apply(last, self.begin()._context)[0]
+            simpler = simplify.apply(last, self.begin(extra)._context)[0]
             yield last if size(last) < size(simpler) and not last.find(tree.Shown) else simpler
         yield from itertools.islice(closed_forms(self.e, domain), 6)
         yield from _from_sympy(self.e)
 
-    def settle(self, value: Expr) -> tuple[Rel, ...] | None:
+    def settle(self, value: Expr, extra: tuple[Rel, ...]) -> tuple[Rel, ...] | None:
         """What must be added to the assumptions for the sum to have this value."""
-        ratio = _convergence(self.e)
-        converges = ratio is None or is_defined(self.e, setting(self.e, self.assumed).domain)
-        extra: tuple[Rel, ...] = () if ratio is None or converges else (ratio,)
         for _ in range(3):
-            claim = Claim(self.e, "=", value, setting(self.e, self.assumed | Assumptions((), extra)).domain)
+            claim = Claim(self.e, "=", value, self.domain(extra))
             conditions = [c for c in needed_conditions(claim) if not c.ranges]
             if conditions:
                 extra += tuple(r for r, _ in wording.condition_words(conditions, claim.domain))
                 continue
-            verdict, repair = decide(claim, max(self.deadline - time.monotonic(), 0.1) / 2, repairing=True)
+            verdict, repair = decide(
+                claim, max(self.deadline - time.monotonic(), 0.1) / 2, repairing=True
+            )
             if verdict.status == PROVED:
                 return extra
             if repair is None:
@@ -92,12 +104,13 @@ class _Finder:
         return None
 
     def find(self) -> Derivation:
-        for value in self.answers():
-            if time.monotonic() > self.deadline:
-                break
+        for start in self.starts():
             with suppress(InputError, Rejected, Unsure):
-                if not has_rho(value) and (extra := self.settle(value)) is not None:
-                    return self.shown(value, extra)
+                for value in itertools.takewhile(
+                    lambda _: time.monotonic() < self.deadline, self.answers(start)
+                ):
+                    if not has_rho(value) and (extra := self.settle(value, start)) is not None:
+                        return self.shown(value, extra)
         return self.nothing()
 
     def shown(self, value: Expr, extra: tuple[Rel, ...]) -> Derivation:
@@ -137,7 +150,9 @@ class _Finder:
         verdict = decide(Claim(self.e, "=", value, domain), hunting=False).verdict
         if verdict.status != PROVED:
             raise Unsure(verdict.reason)
-        reason = prose("proved below{}", ("; provided ", *p) if (p := wording.provisos(verdict)) else "")
+        reason = prose(
+            "proved below{}", ("; provided ", *p) if (p := wording.provisos(verdict)) else ""
+        )
         d._line = value
         d._record(relation(self.e, "=", value), reason, verdict.status, self.e)
         d._blocks += explanation(verdict)
@@ -160,11 +175,20 @@ class _Finder:
     def nothing(self) -> Derivation:
         d = self.begin().say("No closed form was found for {}.", self.e)
         domain = d._context.setting(self.e).domain
+        if not is_defined(self.e, domain):
+            verdict = decide(Claim(self.e, "=", self.e, domain), self.seconds / 8).verdict
+            if verdict.point is not None:
+                place = wording.place(verdict)
+                return d.say(
+                    "The sum is {}{}.", str(verdict.values[0]), (" at ", *place) if place else ""
+                )
         for n in zeilberger.variables(Goal(self.e, domain), tuple(self.e.find(Sum)))[:1]:
             if found := recurrence.find(self.e, n, domain, 0.3 * self.seconds):
                 side = recurrence_side("S", n, found[0])
                 d.say("Call it {}. It satisfies this recurrence:", Head("S", (Sym(n),)))
-                d._record(relation(side, "=", 0), prose("Zeilberger’s algorithm"), found[1].status, side)
+                d._record(
+                    relation(side, "=", 0), prose("Zeilberger’s algorithm"), found[1].status, side
+                )
                 d._states_domain = False
                 d.say("Here {}.", wording.domain_words(d._context.setting(self.e)))
         return d
@@ -175,24 +199,44 @@ def _telescoped(d: Derivation, goal: Goal) -> bool:
     whole = goal.expr
     if not isinstance(whole, Sum) or whole.body.find(Sum):
         return False
-    plan = next(ranges.telescoping(ranges.Family(((tree.ONE, whole),), whole.low, whole.high), goal.domain), [None])
+    plan = next(
+        ranges.telescoping(ranges.Family(((tree.ONE, whole),), whole.low, whole.high), goal.domain),
+        [None],
+    )
     rule = plan[-1]
-    if not isinstance(rule, rules.Telescope) or rule.rest != tree.ZERO or rule.antidifference == tree.ZERO:
+    if (
+        not isinstance(rule, rules.Telescope)
+        or rule.rest != tree.ZERO
+        or rule.antidifference == tree.ZERO
+    ):
         return False
     if has_rho(rule.antidifference):
         return False
     g = Sum(rule.antidifference, rule.index, whole.low, whole.high)
     later = tidy(g.at(Sym(rule.index) + 1))
-    d.equals(replace(g, body=tree.Add((later, -g.body))), "write the term as a difference (Gosper’s algorithm)")
+    d.equals(
+        replace(g, body=tree.Add((later, -g.body))),
+        "write the term as a difference (Gosper’s algorithm)",
+    )
     upper = tree.ZERO if whole.high == INFINITY else tidy(g.at(whole.high + 1))
     d.equals(tidy(upper - computed(g.at(whole.low))), "the sum telescopes")
     return True
 
 
-def _convergence(e: Expr) -> Rel | None:
+def _convergence(e: Expr) -> tuple[Rel, ...]:
     """|ratio| < 1, for a series whose terms hold a power of a letter."""
-    ratios = [Summand(each).ratio() for each in e.find(Sum) if each.high == INFINITY]
-    return next((relation(-1, "<", x, "<", 1) for x in ratios if x.free), None)
+    for x in (Summand(each).ratio() for each in e.find(Sum) if each.high == INFINITY):
+        if x.free:
+            ends = [wording.solved(Fact.of(x, op, end)) for op, end in ((">", -1), ("<", 1))]
+            (letter, low), (other, high) = (
+                each.sides for each in sorted(ends, key=lambda r: r.ops, reverse=True)
+            )
+            return (
+                relation(low, "<", letter, "<", high)
+                if letter == other
+                else relation(-1, "<", x, "<", 1),
+            )
+    return ()
 
 
 def _left_out(extra: tuple[Rel, ...], e: Expr, assumed: Assumptions) -> Iterator[tuple[str, Expr]]:
@@ -210,7 +254,9 @@ def _left_out(extra: tuple[Rel, ...], e: Expr, assumed: Assumptions) -> Iterator
 def _from_sympy(e: Expr) -> Iterator[Expr]:
     with suppress(Exception):  # whatever goes wrong in SymPy, there is just no candidate
         value = from_sympy(to_sympy(e).doit())
-        if not value.find(tree.Ranged) and not any(c.name == "gamma" for c in value.find(tree.Call)):
+        if not value.find(tree.Ranged) and not any(
+            c.name == "gamma" for c in value.find(tree.Call)
+        ):
             yield value
 
 

@@ -17,12 +17,18 @@ from symbolic.search.decide import Decision, attempt, decide
 
 
 def check_timeout(timeout: object) -> float:
-    if isinstance(timeout, bool) or not isinstance(timeout, int | float) or not 0 < timeout < math.inf:
+    if (
+        isinstance(timeout, bool)
+        or not isinstance(timeout, int | float)
+        or not 0 < timeout < math.inf
+    ):
         raise InputError(f"timeout must be a positive number of seconds, not {timeout!r}")
     return float(timeout)
 
 
-def decided(claim: Claim, timeout: float, repairing: bool = False, conditional: bool = True) -> Decision:
+def decided(
+    claim: Claim, timeout: float, repairing: bool = False, conditional: bool = True
+) -> Decision:
     try:
         return worker.bounded(timeout, decide, claim, timeout, True, repairing, conditional)
     except Unsure as error:

@@ -56,7 +56,11 @@ def _method(proof: Proof) -> Prose:
     names = dict.fromkeys(rule.name for rule in used if isinstance(rule, rules.Induct))
     if names:
         return prose("by induction on {}", listed(map(Sym, names)))
-    return ("by telescoping",) if any(isinstance(r, rules.Telescope) for r in used) else ("by algebra",)
+    return (
+        ("by telescoping",)
+        if any(isinstance(r, rules.Telescope) for r in used)
+        else ("by algebra",)
+    )
 
 
 class _Writer:
@@ -77,13 +81,19 @@ class _Writer:
             yield from self._rewriting(rule)
             yield from self.main(*pairs[-1], depth)
 
-    def _cases(self, rule: rules.Split, pairs: list[tuple[Proof, Goal]], depth: int) -> Iterator[Block]:
+    def _cases(
+        self, rule: rules.Split, pairs: list[tuple[Proof, Goal]], depth: int
+    ) -> Iterator[Block]:
         question = rule.question
         if isinstance(question, Fact):
             names = [prose(solved(fact)) for fact in (question, question.negated())]
         else:
             names = [prose("{} of the form {}", Sym(question.name), g.case[0][1]) for _, g in pairs]
-        live = [(name, *pair) for name, pair in zip(names, pairs, strict=True) if not pair[1].domain.is_empty()]
+        live = [
+            (name, *pair)
+            for name, pair in zip(names, pairs, strict=True)
+            if not pair[1].domain.is_empty()
+        ]
         live.sort(key=lambda each: (len(each[2].domain.names), len(list(each[1].rules()))))
         for name, proof, _ in live[:-1] if not depth else ():
             yield _say("The case {} is checked on its own, {}.", name, _method(proof))
@@ -91,7 +101,9 @@ class _Writer:
             yield from [_say("Now take {}.", live[-1][0])] if len(live) > 1 and not depth else []
             yield from self.main(*live[-1][1:], depth)
 
-    def _induction(self, rule: rules.Induct, pairs: list[tuple[Proof, Goal]], depth: int) -> Iterator[Block]:
+    def _induction(
+        self, rule: rules.Induct, pairs: list[tuple[Proof, Goal]], depth: int
+    ) -> Iterator[Block]:
         name, n = _NAMES[min(self.inductions, 5)], Sym(rule.name)
         subject = "what is left" if self.inductions else "the left side minus the right side"
         self.inductions += 1
@@ -99,13 +111,22 @@ class _Writer:
         yield _display(recurrence_side(name, n.name, rule.coefficients), ZERO)
         yield from self.main(*pairs[0], depth + 1)
         cases = [case for proof, goal in pairs[1:] for case in self._base(proof, goal, {}, depth)]
-        start = listed(cases, "; ") if len(cases) <= 8 else (f"{len(cases)} cases are checked",)
+        start = (
+            tuple(x for case in cases for x in (". ", *case))[1:]
+            if len(cases) <= 8
+            else (f"{len(cases)} cases are checked",)
+        )
         yield _say(
             "{}. Everywhere else the leading coefficient of the recurrence is not {}, so {} by induction.",
-            start, 0, relation(Head(name, (n,)), "=", 0), lead="Base cases",
+            start,
+            0,
+            relation(Head(name, (n,)), "=", 0),
+            lead="Base cases",
         )
 
-    def _base(self, proof: Proof, goal: Goal, values: Mapping[str, Expr], depth: int) -> Iterator[Prose]:
+    def _base(
+        self, proof: Proof, goal: Goal, values: Mapping[str, Expr], depth: int
+    ) -> Iterator[Prose]:
         new = dict(goal.case)
         values = {name: tidy(substitute(e, new)) for name, e in values.items()} | new
         if goal.domain.is_empty():
@@ -115,7 +136,11 @@ class _Writer:
                 yield from self._base(part, case, values, depth)
             return
         where = listed(relation(Sym(name), "=", e) for name, e in values.items()) or ("the rest",)
-        value = None if depth or self.inductions > 3 else rational(substitute(tree.bare(self.claim.left), values))
+        value = (
+            None
+            if depth or self.inductions > 3
+            else rational(substitute(tree.bare(self.claim.left), values))
+        )
         if value is not None and value.height_bits() < 200:
             yield prose("For {} both sides are {}", where, tree.lift(value))
         else:
@@ -123,7 +148,9 @@ class _Writer:
 
     def _rewriting(self, rule: rules.Rule) -> Iterator[Block]:
         if isinstance(rule, rules.Cite):
-            term, value, _ = THEOREMS[rule.theorem](k := Sym(tree.fresh("k", tree.Add(rule.args).free)), *rule.args)
+            term, value, _ = THEOREMS[rule.theorem](
+                k := Sym(tree.fresh("k", tree.Add(rule.args).free)), *rule.args
+            )
             yield _say("By {},", rule.theorem)
             yield _display(tidy(tree.Sum(term, k.name, ZERO, INFINITY)), tidy(value))
         elif isinstance(rule, rules.Swap):
@@ -136,7 +163,9 @@ class _Writer:
 
     def _telescoping(self, rule: rules.Telescope) -> Iterator[Block]:
         k, first, g = Sym(rule.index), rule.sums[0][1], rule.antidifference
-        span = tidy(relation(first.low, "<=", k, "<" if first.high == INFINITY else "<=", first.high))
+        span = tidy(
+            relation(first.low, "<=", k, "<" if first.high == INFINITY else "<=", first.high)
+        )
         summand = tidy(tree.total(m * each.at(k) for m, each in rule.sums))
         if max(size(g), size(rule.rest), size(summand)) > MAX_SHOWN:
             yield _say("For {} the summands telescope, by a certificate too long to print.", span)
@@ -148,9 +177,19 @@ class _Writer:
             yield _say("where")
             yield _display(Head("G", (k,)), tidy(_as_fraction(g)))
             rho = has_rho(g)
-            note = prose(" Here {} is {} for {}.", 1 / tree.call("factorial", Sym("m")), 0, relation(Sym("m"), "<", 0))
+            note = prose(
+                " Here {} is {} for {}.",
+                1 / tree.call("factorial", Sym("m")),
+                0,
+                relation(Sym("m"), "<", 0),
+            )
             ends = ", and it tends to 0" if first.high == INFINITY else ""
-            yield _say("The sum of these differences telescopes. {} is defined throughout{}.{}", Sym("G"), ends, note if rho else "")
+            yield _say(
+                "The sum of these differences telescopes. {} is defined throughout{}.{}",
+                Sym("G"),
+                ends,
+                note if rho else "",
+            )
 
 
 def explanation(verdict: Verdict) -> list[Block]:
@@ -160,11 +199,21 @@ def explanation(verdict: Verdict) -> list[Block]:
     with suppress(Rejected, Unsure):
         goal, cited = opening(verdict.claim, certificate)
         if cited:
-            blocks.append(_say("Limits and integrals are evaluated by {}.", listed(dict.fromkeys(cited))))
+            blocks.append(
+                _say("Limits and integrals are evaluated by {}.", listed(dict.fromkeys(cited)))
+            )
         if isinstance(certificate.proof.rule, rules.Zero):
-            return [*blocks, _say("Worked out and put over a common denominator, the two sides are the same.")]
+            return [
+                *blocks,
+                _say("Worked out and put over a common denominator, the two sides are the same."),
+            ]
         if certificate.generic:
             letters = listed(map(Sym, sorted(certificate.generic)))
-            blocks.append(_say("Both sides are rational functions of {}, so special values need no separate proof.", letters))
+            blocks.append(
+                _say(
+                    "Both sides are rational functions of {}, so special values need no separate proof.",
+                    letters,
+                )
+            )
         blocks += _Writer(verdict).main(certificate.proof, goal)
     return blocks

@@ -19,7 +19,9 @@ def _binomial_parts(s: Summand) -> tuple[Expr, Expr, Expr, Expr] | None:
     n = s.high
     x = s.raised(lambda e: s.slope(e) or ONE, falling=False)
     y = s.raised(lambda e: -(s.slope(e) or ONE), falling=True)
-    left_over = s.raised(lambda e: s.at(e, 0), falling=False) * s.raised(lambda e: s.at(e, n), falling=True)
+    left_over = s.raised(lambda e: s.at(e, 0), falling=False) * s.raised(
+        lambda e: s.at(e, n), falling=True
+    )
     return n, x, y, s.constant * left_over
 
 
@@ -67,7 +69,9 @@ def hockey_stick(s: Summand) -> Move | None:
         return None
     start = s.at(u, s.low)
     before = ZERO if start in (m, ZERO) else binomial(start, m + 1)
-    return s.constant * (binomial(s.at(u, s.high + 1), m + 1) - before), prose("the hockey-stick identity")
+    return s.constant * (binomial(s.at(u, s.high + 1), m + 1) - before), prose(
+        "the hockey-stick identity"
+    )
 
 
 @on_sums
@@ -97,7 +101,9 @@ def geometric_series(s: Summand) -> Move | None:
         count = tidy(s.high - s.low + 1)
         rising = (integer(x) or 0) > 1
         formula = (x**count - 1) / (x - 1) if rising else (1 - x**count) / (1 - x)
-        return s.constant * s.first_power(s.low) * formula, prose("a geometric sum with ratio {}", x)
+        return s.constant * s.first_power(s.low) * formula, prose(
+            "a geometric sum with ratio {}", x
+        )
     if s.high != INFINITY or s.polynomial != falling(s.k, order):
         return None
     if order and gap(s.low, ZERO) not in range(order + 1):
@@ -111,7 +117,11 @@ def geometric_series(s: Summand) -> Move | None:
 @on_sums
 def exponential_series(s: Summand) -> Move | None:
     """The sum of x^k/k! is e^x."""
-    if s.factorials != [s.k] or not s.has_only("factorials", "powers") or (s.low, s.high) != (ZERO, INFINITY):
+    if (
+        s.factorials != [s.k]
+        or not s.has_only("factorials", "powers")
+        or (s.low, s.high) != (ZERO, INFINITY)
+    ):
         return None
     return s.constant * s.first_power(ZERO) * exp(s.ratio()), prose("the exponential series")
 
@@ -127,7 +137,9 @@ def harmonic_number(s: Summand) -> Move | None:
     elif s.slope(s.divisors[0]) != ONE:
         return None
     before = computed(tree.call("harmonic", tidy(first - 1)))
-    return s.constant * (tree.call("harmonic", last) - before), prose("the definition of harmonic numbers")
+    return s.constant * (tree.call("harmonic", last) - before), prose(
+        "the definition of harmonic numbers"
+    )
 
 
 @on_sums

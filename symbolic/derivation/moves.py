@@ -74,7 +74,9 @@ class Summand:
         self.whole, self.k, self.low, self.high = whole, Sym(whole.var), whole.low, whole.high
         scale, above, below = split(tidy(whole.body))
         self.above, self.below = ([f for f in side if self.moves(f)] for side in (above, below))
-        self.constant = joined(scale, *([f for f in side if not self.moves(f)] for side in (above, below)))
+        self.constant = joined(
+            scale, *([f for f in side if not self.moves(f)] for side in (above, below))
+        )
         self.polynomial: list[Expr] = []
         self.divisors: list[Expr] = []
         self.binomials: list[tuple[Expr, ...]] = []

@@ -21,7 +21,9 @@ from symbolic.search.claims import Setting, assumptions, setting, sympy_assumpti
 class Recurrence(Printable):
     """c_0 S(n) + ... + c_J S(n + J) = 0. `status` is "proved", or "undecided" if none was found."""
 
-    def __init__(self, e: Expr, n: str, where: Setting, found: tuple[tuple[Expr, ...], Verdict] | None) -> None:
+    def __init__(
+        self, e: Expr, n: str, where: Setting, found: tuple[tuple[Expr, ...], Verdict] | None
+    ) -> None:
         self._sum, self._n, self._where = e, n, where
         self._coefficients = found[0] if found else ()
         self.status = found[1].status if found else UNDECIDED
@@ -34,9 +36,13 @@ class Recurrence(Printable):
         name = Head("S", (Sym(self._n),))
         blocks: list[m.Block] = [m.Equations((m.Line(name, "=", self._sum),))]
         if not self._coefficients:
-            return m.Document("", (*blocks, m.Paragraph(("No recurrence was found.",), "Undecided")))
+            return m.Document(
+                "", (*blocks, m.Paragraph(("No recurrence was found.",), "Undecided"))
+            )
         blocks.append(m.Paragraph(prose("Where {},", wording.domain_words(self._where)), "Proved"))
-        blocks.append(m.Equations((m.Line(recurrence_side("S", self._n, self._coefficients), "=", ZERO),)))
+        blocks.append(
+            m.Equations((m.Line(recurrence_side("S", self._n, self._coefficients), "=", ZERO),))
+        )
         return m.Document("", tuple(blocks))
 
     def _json(self) -> dict[str, object]:
@@ -46,7 +52,9 @@ class Recurrence(Printable):
         return f"<{self.status} recurrence: {list(self._coefficients)}>"
 
 
-def recurrence(expression: object, variable: object = "n", assume: object = (), timeout: float = 30) -> Recurrence:
+def recurrence(
+    expression: object, variable: object = "n", assume: object = (), timeout: float = 30
+) -> Recurrence:
     """Find a recurrence by Zeilberger's algorithm, and prove it."""
     seconds, assumed = check_timeout(timeout), sympy_assumptions(expression) | assumptions(assume)
     e, n = reader.expression(expression, assumed.names), reader.expression(variable, assumed.names)

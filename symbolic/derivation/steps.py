@@ -88,14 +88,16 @@ class Derivation(Printable):
         if is_sympy(value):
             own = getattr(value, "free_symbols", ())
             self._symbols |= {to_sympy(from_sympy(symbol)): symbol for symbol in own}
-            self._context = replace(self._context, assumed=sympy_assumptions(value) | self._context.assumed)
+            self._context = replace(
+                self._context, assumed=sympy_assumptions(value) | self._context.assumed
+            )
         self._context = self._context.knowing(e)
         return e
 
     def _expression(self, value: object) -> Expr:
         return reader.expression(self._read(value))
 
-    def let(self, name: str | Sym, value: object, show: bool = True) -> Rel:
+    def let(self, name: str | Expr, value: object, show: bool = True) -> Rel:
         """Abbreviate `value` as `name`, or give a value to a letter that has been general so far."""
         letter, e = reader.label(name), self._expression(value)
         if not isinstance(letter, Sym) or letter.name in self._context.expanded(e).free:
@@ -160,7 +162,11 @@ class Derivation(Printable):
 
     def then(self, rule: Rule) -> Self:
         """Let a rule compute the next line. A rule maps a line to (next line, reason)."""
-        move = rule.apply(self.line, self._context) if isinstance(rule, Contextual) else rule(self.line)
+        move = (
+            rule.apply(self.line, self._context)
+            if isinstance(rule, Contextual)
+            else rule(self.line)
+        )
         if not (isinstance(move, tuple) and len(move) == 2):
             raise InputError("a rule must return the next line and a reason")
         return self._advance(self._expression(move[0]), prose(move[1]), rule)
@@ -211,7 +217,9 @@ class Derivation(Printable):
             return (*reason, *joint, "provided ", *provided) if provided else reason, PROVED
         if self._strict:
             raise self._error(relation, verdict)
-        note = ("FALSE: ", *wording.failure(verdict)) if verdict.status == REFUTED else ("NOT PROVED",)
+        note = (
+            ("FALSE: ", *wording.failure(verdict)) if verdict.status == REFUTED else ("NOT PROVED",)
+        )
         return (*reason, *joint, *note), verdict.status
 
     def _error(self, relation: Rel, verdict: Verdict) -> StepError:
@@ -229,12 +237,18 @@ class Derivation(Printable):
         show: bool = True,
         rule: Rule | None = None,
     ) -> Self:
-        right = relation.sides[1] if len(relation.ops) == 1 else Rel(relation.ops[1:], relation.sides[1:])
+        right = (
+            relation.sides[1]
+            if len(relation.ops) == 1
+            else Rel(relation.ops[1:], relation.sides[1:])
+        )
         last = self._blocks[-1] if self._blocks else None
         if not isinstance(last, m.Equations):  # after a break, the line starts afresh
             left = left or relation.sides[0]
         line = m.Line(left, relation.ops[0], right, reason) if show else None
-        self.steps.append(Step(latex(relation), words(reason), status, relation, self._context, line, rule))
+        self.steps.append(
+            Step(latex(relation), words(reason), status, relation, self._context, line, rule)
+        )
         if line is not None:
             if isinstance(last, m.Equations):
                 self._blocks[-1] = m.Equations((*last.lines, line))
@@ -251,7 +265,9 @@ class Derivation(Printable):
         return self._box((reader.label(name if label is None else label), self.line))
 
     def _box(self, *pairs: tuple[Expr, Expr]) -> Self:
-        return self._add(m.Result(tuple(tree.relation(a, "=", b) for a, b in pairs), self._context.expanded))
+        return self._add(
+            m.Result(tuple(tree.relation(a, "=", b) for a, b in pairs), self._context.expanded)
+        )
 
     @property
     def results(self) -> dict[str, Any]:
@@ -282,11 +298,18 @@ class Derivation(Printable):
     # Output
 
     def _with_decimal(self, name: Expr, shown: Expr, value: Expr) -> Rel:
-        if not _has_decimal(value) or isinstance(shown.arg if isinstance(shown, tree.Neg) else shown, tree.Num):
+        if not _has_decimal(value) or isinstance(
+            shown.arg if isinstance(shown, tree.Neg) else shown, tree.Num
+        ):
             return tree.relation(name, "=", shown)
         number = digits.significant(value, self._digits) if self._digits else digits.fixed(value)
         exact = rational(value)
-        if exact is not None and not self._digits and isinstance(number, tree.Num) and number.value == exact:
+        if (
+            exact is not None
+            and not self._digits
+            and isinstance(number, tree.Num)
+            and number.value == exact
+        ):
             text = number.text.rstrip("0").rstrip(".")
             return tree.relation(name, "=", shown, "=", reader.read(text))
         return tree.relation(name, "=", shown, "~=", number)

@@ -64,11 +64,17 @@ def split_sum(s: Summand) -> Move | None:
         return None
     if len(basis) < 2 or s.divisors or len(basis) > 6:
         return None
-    new = tree.total(weight * s.with_factors([*factors, *rest], s.below) for weight, factors in basis)
+    new = tree.total(
+        weight * s.with_factors([*factors, *rest], s.below) for weight, factors in basis
+    )
     old = tree.product(s.polynomial)
     form = tidy(tree.total(tree.product([weight, *factors]) for weight, factors in basis))
     same = set(tree.terms_of(form)) == set(tree.terms_of(old))
-    reason = prose("split the sum") if same else prose("write {}, and split the sum", relation(old, "=", form))
+    reason = (
+        prose("split the sum")
+        if same
+        else prose("write {}, and split the sum", relation(old, "=", form))
+    )
     return _times(s.constant, new), reason
 
 
@@ -139,7 +145,9 @@ def complete_to_standard(s: Summand) -> Move | None:
     """Complete a range that is a few terms short of a known formula's."""
     tops = [u for u, v in s.binomials if v == s.k and not s.moves(u)]
     tops += [s.at(v, 0) for _, v in s.binomials if tops and s.slope(v) == -ONE]
-    end = s.high if s.factorials == [s.k] and s.high == tree.INFINITY else tops[-1] if tops else None
+    end = (
+        s.high if s.factorials == [s.k] and s.high == tree.INFINITY else tops[-1] if tops else None
+    )
     short = end == s.high or (end is not None and gap(end, s.high) in range(-3, 4))
     fits = end is not None and short and gap(s.low, ZERO) in range(4) and not s.divisors
     return _completed(s, ZERO, end) if fits and end is not None else None
@@ -162,7 +170,9 @@ def absorb(s: Summand) -> Move | None:
         new = binomial(tidy(n - count), tidy(k - count))
     elif count and k in s.factorials:
         below[below.index(factorial(k))] = factorial(tidy(k - count))
-        identity = relation(tree.product(factors) / factorial(k), "=", 1 / factorial(tidy(k - count)))
+        identity = relation(
+            tree.product(factors) / factorial(k), "=", 1 / factorial(tidy(k - count))
+        )
         return s.constant * s.with_factors(above, below, low), _absorbing(s, low, identity)
     elif n is not None and s.divisors == [k + 1]:
         below.remove(k + 1)
@@ -183,9 +193,15 @@ def _absorbing(s: Summand, low: Expr, identity: Expr) -> tuple[str | Expr, ...]:
 @on_sums
 def use_symmetry(s: Summand) -> Move | None:
     """Turn the second of two binomials round, so that their lower indices add up to a constant."""
-    if len(s.binomials) != 2 or not s.has_only("binomials") or s.moves(tree.total(u for u, _ in s.binomials)):
+    if (
+        len(s.binomials) != 2
+        or not s.has_only("binomials")
+        or s.moves(tree.total(u for u, _ in s.binomials))
+    ):
         return None
-    first, (u, v) = sorted(s.binomials, key=lambda pair: (pair[1] != s.k, gap(pair[0], s.high) == 0))
+    first, (u, v) = sorted(
+        s.binomials, key=lambda pair: (pair[1] != s.k, gap(pair[0], s.high) == 0)
+    )
     if s.slope(first[1]) != ONE or s.slope(v) != ONE:
         return None
     turned = binomial(u, tidy(u - v))
@@ -211,6 +227,10 @@ def partial_fractions(s: Summand) -> Move | None:
         return None if rest or len(poles) < 2 else tidy(tree.total(ordered))
 
     with suppress(Rejected, Unsure):
-        if s.divisors and s.has_only("polynomial", "divisors") and (new := run(Domain(body.free), task)):
+        if (
+            s.divisors
+            and s.has_only("polynomial", "divisors")
+            and (new := run(Domain(body.free), task))
+        ):
             return s.constant * replace(s.whole, body=new), prose("partial fractions")
     return None

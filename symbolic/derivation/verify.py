@@ -10,6 +10,7 @@ from symbolic.derivation.explain import explanation
 from symbolic.expr import tree
 from symbolic.expr.convert import to_sympy
 from symbolic.expr.errors import Unsure
+from symbolic.kernel.limits import SEQUENCE_LETTERS
 from symbolic.kernel.verdict import PROVED, REFUTED
 from symbolic.notation.reader import Reading, reading
 from symbolic.pages import model as m
@@ -23,7 +24,9 @@ from symbolic.search.decide import Decision
 class Verification(Printable):
     """What `verify` found. `status` is "proved", "refuted" or "undecided"."""
 
-    def __init__(self, decision: Decision, where: Setting, notes: tuple[str, ...], timeout: float) -> None:
+    def __init__(
+        self, decision: Decision, where: Setting, notes: tuple[str, ...], timeout: float
+    ) -> None:
         self._verdict, self._repair = decision
         self._where, self._notes, self._timeout = where, notes, timeout
 
@@ -45,7 +48,9 @@ class Verification(Printable):
     @property
     def counterexample(self) -> dict[str, Any] | None:
         point = self._verdict.point
-        return None if point is None else {name: to_sympy(tree.lift(x)) for name, x in point.items()}
+        return (
+            None if point is None else {name: to_sympy(tree.lift(x)) for name, x in point.items()}
+        )
 
     @cached_property
     def _proof(self) -> list[m.Block]:
@@ -62,13 +67,28 @@ class Verification(Printable):
             blocks.append(m.Paragraph(prose("Here {}.", wording.listed(filter(None, said), "; "))))
         provided = wording.provisos(verdict)
         if self.status == PROVED:
-            text = prose("The claim holds provided that {}.", provided) if provided else ("The claim holds.",)
+            text = (
+                prose("The claim holds provided that {}.", provided)
+                if provided
+                else ("The claim holds.",)
+            )
             blocks += [m.Paragraph(text, "Proved"), *self._proof]
         elif self.status == REFUTED:
             text = prose("The claim is false: {}.", wording.failure(verdict))
             if self._repair is not None:
                 also = wording.provisos(self._repair[1])
-                text += prose(" It is true for {}{}.", self._repair[0], (", provided that ", *also) if also else "")
+                text += prose(
+                    " It is true for {}{}.",
+                    self._repair[0],
+                    (", provided that ", *also) if also else "",
+                )
+            fractions = [
+                n for n, x in (verdict.point or {}).items() if n in SEQUENCE_LETTERS and x.q != 1
+            ]
+            for name in fractions[:1]:
+                text += prose(
+                    f" If {{}} is meant to be whole, assume “{name} integer”.", tree.Sym(name)
+                )
             blocks.append(m.Paragraph(text, "Refuted"))
         else:
             text = (f"No proof and no counterexample was found: {verdict.reason}.",)
@@ -77,12 +97,17 @@ class Verification(Printable):
 
     def _json(self) -> dict[str, object]:
         point, where = self._verdict.point, self._where
-        kinds = [f"{n} {'integer' if n in where.domain.integers else 'real'}" for n in sorted(where.domain.names)]
+        kinds = [
+            f"{n} {'integer' if n in where.domain.integers else 'real'}"
+            for n in sorted(where.domain.names)
+        ]
         return {
             "status": self.status,
             "claim": self.claim,
             "conditions": self.conditions,
-            "counterexample": None if point is None else {name: str(x) for name, x in point.items()},
+            "counterexample": None
+            if point is None
+            else {name: str(x) for name, x in point.items()},
             "domain": [*kinds, *map(str, where.relations)],
         }
 

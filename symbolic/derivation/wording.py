@@ -19,13 +19,18 @@ from symbolic.search.claims import Setting, facts
 def listed(parts: Iterable[Prose | Expr | str], last: str = " and ") -> Prose:
     items = [prose(part) for part in parts]
     joints = [""] + [", "] * (len(items) - 2) + [last] * (len(items) > 1)
-    return tuple(x for joint, item in zip(joints, items, strict=False) for x in (joint, *item) if x != "")
+    return tuple(
+        x for joint, item in zip(joints, items, strict=False) for x in (joint, *item) if x != ""
+    )
 
 
 def domain_words(where: Setting) -> Prose:
     """Such as "n is an integer, p is real and 0 < p < 1"."""
     domain, parts = where.domain, list[Prose | Expr]()
-    kinds = ((domain.integers, "is an integer", "are integers"), (domain.names - domain.integers, "is real", "are real"))
+    kinds = (
+        (domain.integers, "is an integer", "are integers"),
+        (domain.names - domain.integers, "is real", "are real"),
+    )
     for names, one, many in kinds:
         if names:
             letters = listed(map(Sym, sorted(names)), ", ")
@@ -37,7 +42,9 @@ def essential(relations: Sequence[Rel], domain: Domain) -> list[Rel]:
     """Without those that plainly follow from the rest."""
     kept = list(dict.fromkeys(relations))
     for each in reversed(list(kept)):
-        rest = replace(domain, facts=tuple(f for other in kept if other != each for f in facts(other)))
+        rest = replace(
+            domain, facts=tuple(f for other in kept if other != each for f in facts(other))
+        )
         forms = [(lin.linear(e), op) for e, op in facts(each)]
         if all(form is not None and rest.bounds(form).signs() <= SIGNS[op] for form, op in forms):
             kept.remove(each)
@@ -57,7 +64,9 @@ def solved(fact: Fact) -> Rel:
 
 def _factors(fact: Fact, domain: Domain) -> Iterator[Fact]:
     e, form = fact.expr, lin.linear(fact.expr)
-    literal_power = isinstance(e, tree.Pow) and isinstance(e.exponent, tree.Num) and e.exponent.digits
+    literal_power = (
+        isinstance(e, tree.Pow) and isinstance(e.exponent, tree.Num) and e.exponent.digits
+    )
     if fact.op == "!=" and (isinstance(e, tree.Mul) or literal_power):
         for part in e.children[:1] if literal_power else e.children:
             yield from _factors(Fact(part, "!="), domain)
@@ -74,6 +83,9 @@ def condition_words(conditions: Sequence[Condition], domain: Domain) -> list[tup
             spans = [tree.relation(r.low, "<=", Sym(r.var), "<=", r.high) for r in ranges]
             relation = tree.relation(fact.expr, fact.op, 0) if ranges else solved(fact)
             found[relation] = (" for ", *listed(spans)) if spans else ()
+    for unequal in [r for r in found if r.ops == ("!=",) and Rel((">=",), r.sides) in found]:
+        del found[unequal]
+        found[Rel((">",), unequal.sides)] = found.pop(Rel((">=",), unequal.sides))
     return list(found.items())
 
 
@@ -90,8 +102,15 @@ def _value(x: fmpq | str) -> Prose:
     return (lift(x),)
 
 
+def place(verdict: Verdict) -> Prose:
+    return listed(
+        tree.relation(Sym(name), "=", x) for name, x in sorted((verdict.point or {}).items())
+    )
+
+
 def failure(verdict: Verdict) -> Prose:
     """Such as "at n = 1 the left side is 1 and the right side is 0"."""
-    point = listed(tree.relation(Sym(name), "=", x) for name, x in sorted((verdict.point or {}).items()))
-    sides = prose("the left side is {} and the right side is {}", *map(_value, verdict.values))
-    return ("at ", *point, " ", *sides) if point else sides
+    pairs = zip((verdict.claim.left, verdict.claim.right), verdict.values, strict=True)
+    values = (side if isinstance(side, tree.Num) else _value(x) for side, x in pairs)
+    sides = prose("the left side is {} and the right side is {}", *values)
+    return ("at ", *place(verdict), " ", *sides) if verdict.point else sides

@@ -82,7 +82,10 @@ def _power(base: Value, exponent: Value) -> Value:
         if isinstance(base, fmpq):
             if base.height_bits() <= 1:  # 0, 1 and -1 are cheap to any power
                 n = (2 - n % 2) * ((n > 0) - (n < 0))
-            afford(abs(n) * (base.height_bits() - 1))
+            if (
+                abs(n) * (base.height_bits() - 1) > MAX_BITS
+            ):  # too long to write, but a ball will do
+                base = arb(base)
         return base**n if n >= 0 else _divide(fmpq(1), base**-n)
     if sign(base) == 0:
         return _power(fmpq(0), fmpq(sign(exponent)))
@@ -106,8 +109,9 @@ def _factorial(x: Value) -> Value:
         return arb(x + 1).gamma()
     if n < 0:
         raise Undefined("factorial of a negative integer")
-    afford(n * n.bit_length())
-    return fmpq(fmpz.fac_ui(n))
+    if n * n.bit_length() > MAX_BITS:
+        return arb(n + 1).gamma()
+    return fmpq(fmpz.fac_ui(n))  # type: ignore[arg-type]
 
 
 def _rho(x: Value) -> Value:
@@ -169,7 +173,8 @@ def _harmonic(x: Value, order: Value | None = None) -> Value:
 def _fibonacci(x: Value) -> Value:
     n = _integer(x, "the index of a Fibonacci number")
     afford(abs(n))
-    return fmpq(fmpz.fib_ui(abs(n))) * (-1 if n < 0 and n % 2 == 0 else 1)
+    size = fmpq(fmpz.fib_ui(abs(n)))  # type: ignore[arg-type]
+    return -size if n < 0 and n % 2 == 0 else size
 
 
 def _floor(x: Value) -> Value:
@@ -288,7 +293,9 @@ class Evaluator:
             return None
         parts = [part for c in e.children if (part := self._polynomial(c, k, point)) is not None]
         total = sum(parts, fmpq_poly([0]))
-        return None if len(parts) < len(e.children) else -total if isinstance(e, tree.Neg) else total
+        return (
+            None if len(parts) < len(e.children) else -total if isinstance(e, tree.Neg) else total
+        )
 
     def _binomial_sum(self, e: Ranged, point: Point, low: int, high: int) -> fmpq | None:
         """Recognise a product of linear factors, one C(n, k) and powers of nonzero rationals."""

@@ -60,10 +60,14 @@ def joined(scale: fmpq, above: list[Expr], below: list[Expr]) -> Expr:
             above.remove(factor)
             below.remove(factor)
     # Sums, and powers of fractions, stand beside a fraction and not on top of it.
-    tall = [f for f in above if isinstance(f, tree.Pow) and f.base.find(tree.Div) and (below or scale.q != 1)]
+    tall = [
+        f
+        for f in above
+        if isinstance(f, tree.Pow) and f.base.find(tree.Div) and (below or scale.q != 1)
+    ]
     sums = tall + [factor for factor in above if isinstance(factor, tree.Ranged)]
-    top = tree.product([lift(abs(scale.p)), *(f for f in above if f not in sums)])
-    bottom = tree.product([lift(scale.q), *below])
+    top = tree.product([lift(abs(int(scale.p))), *(f for f in above if f not in sums)])
+    bottom = tree.product([lift(int(scale.q)), *below])
     size = tree.product([*(tree.factors_of(top) if bottom == ONE else [top / bottom]), *sums])
     return -size if scale < 0 else size
 
@@ -105,9 +109,9 @@ def computed(e: Expr, most: int = 10**9) -> Expr:
         if number is not None and max(abs(number.p), number.q) <= most:
             return lift(number)
         e = e.map(work)
-        if isinstance(e, tree.Pow) and isinstance(x := tidy(e.exponent), tree.Div) and x.top == ONE:
-            if isinstance(x.bottom, tree.Num) and x.bottom.digits < 100:
-                return tree.call("sqrt", e.base) if x.bottom.digits == 2 else tree.call("root", e.base, x.bottom)
+        match e:
+            case tree.Pow(base, tree.Div(tree.Num(1, 0), tree.Num(d, 0))) if d < 100:
+                return tree.call("sqrt", base) if d == 2 else tree.call("root", base, d)
         if isinstance(e, tree.Call) and e.name == "binomial":
             n, k = e.args
             return ONE if k in (ZERO, n) else n if k == ONE else e

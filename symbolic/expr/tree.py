@@ -53,6 +53,9 @@ class Expr:
     def find(self, kind: type[Node]) -> list[Node]:
         return [node for node in self.walk() if isinstance(node, kind)]
 
+    def has(self, *kinds: type[Expr]) -> bool:
+        return any(isinstance(node, kinds) for node in self.walk())
+
     def __hash__(self) -> int:
         return self._hash
 

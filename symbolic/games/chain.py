@@ -21,7 +21,9 @@ def unhashable(state: object) -> InputError:
 
 
 class Chain:
-    def __init__(self, step: Callable[..., object], start: object, until: Callable[[Any], object] | None) -> None:
+    def __init__(
+        self, step: Callable[..., object], start: object, until: Callable[[Any], object] | None
+    ) -> None:
         self.step, self.until, self.field = step, until, Field()
         self.explorer = Explorer(self.field)
         self.states: list[Any] = []
@@ -37,7 +39,9 @@ class Chain:
         except TypeError:
             raise unhashable(state) from None
         if number is None:
-            number = self._numbers[state] = self._numbers.setdefault(canonical(state), len(self.states))
+            number = self._numbers[state] = self._numbers.setdefault(
+                canonical(state), len(self.states)
+            )
             if number == len(self.states):
                 if number == MAX_STATES:
                     raise InputError(
@@ -97,7 +101,9 @@ class Chain:
                 break
             work += len(masses) * (1 + den.bit_length() // 1000)
             if work > MAX_MOVES:
-                raise InputError(f"{count:,} rounds of this game pass the limit on exact arithmetic")
+                raise InputError(
+                    f"{count:,} rounds of this game pass the limit on exact arithmetic"
+                )
             masses, growth = self.advance(masses)
             den *= growth
         return [*finished, (count, masses, den)]

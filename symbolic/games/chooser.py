@@ -39,8 +39,14 @@ def pointing_at_user_code() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        frames = [f for f in traceback.extract_tb(error.__traceback__) if not f.filename.startswith(_PACKAGE)]
-        own = [f for f in frames if not f.filename.startswith((sys.base_prefix, sys.prefix, "<frozen"))]
+        frames = [
+            f
+            for f in traceback.extract_tb(error.__traceback__)
+            if not f.filename.startswith(_PACKAGE)
+        ]
+        own = [
+            f for f in frames if not f.filename.startswith((sys.base_prefix, sys.prefix, "<frozen"))
+        ]
         place = next(((f.filename, f.lineno) for f in reversed(own)), None)
         if isinstance(error, SyntaxError) and error.filename:
             place = error.filename, error.lineno
@@ -80,13 +86,15 @@ class Chooser:
         """True with chance p."""
         return self._pick(BOTH, None if p is HALF else self._flip_odds(p), name)
 
-    def choice(self, options: Iterable[T], weights: Iterable[object] | None = None, name: str | None = None) -> T:
+    def choice(
+        self, options: Iterable[T], weights: Iterable[object] | None = None, name: str | None = None
+    ) -> T:
         """One of the options, equally likely unless relative weights are given."""
         listed = options if isinstance(options, list | tuple | range | str) else tuple(options)
         if not listed or listed[MAX_OPTIONS : MAX_OPTIONS + 1]:
             raise InputError(f"a choice needs from 1 to {MAX_OPTIONS:,} options")
         if weights is None:
-            return self._pick(listed, None, name)  # type: ignore[arg-type]
+            return self._pick(listed, None, name)
         key = tuple(weights)
         if len(key) != len(listed):
             raise InputError(f"there are {len(listed)} options but {len(key)} weights")
@@ -97,7 +105,7 @@ class Chooser:
             if all(value == 0 for value in values):
                 raise InputError("every weight is 0")
             self._weights[key] = self.field.odds(values)
-        return self._pick(listed, self._weights[key], name)  # type: ignore[arg-type]
+        return self._pick(listed, self._weights[key], name)
 
     def die(self, sides: int = 6, name: str | None = None) -> int:
         return self.choice(range(1, sides + 1), name=name)
@@ -146,7 +154,9 @@ class Explorer(Chooser):
                 raise InputError(_OWN_RANDOMNESS)
             return options[frame[0]]  # type: ignore[no-any-return]
         if at == MAX_CHOICES:
-            raise InputError(f"one run made more than {MAX_CHOICES:,} choices and may never end: {_ADVICE}")
+            raise InputError(
+                f"one run made more than {MAX_CHOICES:,} choices and may never end: {_ADVICE}"
+            )
         if odds is None:
             self.den *= len(options)
             frames.append([0, len(options), None, self.weight, self.den])
@@ -159,7 +169,9 @@ class Explorer(Chooser):
         self.weight *= odds[0][first]
         return options[first]
 
-    def runs(self, function: Callable[..., object], *args: object) -> Iterator[tuple[Any, Weight, int]]:
+    def runs(
+        self, function: Callable[..., object], *args: object
+    ) -> Iterator[tuple[Any, Weight, int]]:
         """The outcome of each run, and its chance as a weight over a denominator."""
         frames = self.frames = []
         self.weight = self.den = 1
@@ -188,7 +200,9 @@ class Explorer(Chooser):
             if not self.runs_left:
                 raise InputError(f"the game has too many runs to list: {_ADVICE}")
 
-    def _recheck(self, function: Callable[..., object], args: tuple[object, ...], outcome: object) -> None:
+    def _recheck(
+        self, function: Callable[..., object], args: tuple[object, ...], outcome: object
+    ) -> None:
         """Play the same choices again: the first run many times, and the next few once."""
         repeats, length = 24 if self.rechecks == 32 else 1, len(self.frames)
         self.rechecks = max(self.rechecks - 1, 0)

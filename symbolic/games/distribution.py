@@ -63,7 +63,9 @@ class Distribution(Printable):
         chance = self.probability(value)
         letters = [x for x in chance.free_symbols if parameter is None or x.name == str(parameter)]
         if len(letters) != 1 or len(chance.free_symbols) != 1 or not chance.is_rational_function():
-            raise InputError(f"the chance must depend on exactly that one symbol, but it is {chance}")
+            raise InputError(
+                f"the chance must depend on exactly that one symbol, but it is {chance}"
+            )
         x = sympy.Dummy()
         f = sympy.cancel(chance.subs(letters[0], x))
         slope, below = (sympy.Poly(part, x) for part in sympy.cancel(f.diff(x)).as_numer_denom())
@@ -71,19 +73,28 @@ class Distribution(Printable):
             raise InputError("the chance must have rational coefficients, and no pole from 0 to 1")
         places = [sympy.S.Zero, sympy.S.One, *(r for r in slope.real_roots() if 0 < r < 1)]
         at = max(places, key=lambda place: f.subs(x, place.evalf(60)))
-        if isinstance(at, sympy.CRootOf) and at.poly.degree() == 3:  # radicals, if they are real ones
+        if (
+            isinstance(at, sympy.CRootOf) and at.poly.degree() == 3
+        ):  # radicals, if they are real ones
             forms = sympy.roots(at.poly, multiple=True)
             close = (r for r in forms if not r.has(sympy.I) and abs((r - at).evalf(60)) < 1e-50)
             at = next(close, at)
         return Optimum(at, f.subs(x, at) if at.has(sympy.CRootOf) else sympy.expand(f.subs(x, at)))
 
-    def derivation(self, value: object = EVERYTHING, mean: Function | bool = False, title: str = "") -> Derivation:
+    def derivation(
+        self, value: object = EVERYTHING, mean: Function | bool = False, title: str = ""
+    ) -> Derivation:
         """The working for an outcome or predicate, for a mean, or by default for the whole game."""
         from symbolic.games.working import derivation
 
         return derivation(self, value, mean, title)
 
-    def simulate(self, trials: int = 10**5, seed: int | None = None, values: Mapping[Any, object] | None = None) -> Simulation:
+    def simulate(
+        self,
+        trials: int = 10**5,
+        seed: int | None = None,
+        values: Mapping[Any, object] | None = None,
+    ) -> Simulation:
         """Play the same function at random. This checks the solver, and not your model."""
         from symbolic.games.simulate import simulate
 
@@ -107,11 +118,29 @@ class Distribution(Printable):
         series = [Series("exact", xs, [chances[i] for i in order], "bars")]
         if simulated:
             seen = play(s, 5000, 0, {})[0]
-            series.append(Series(f"{seen.total():,} games", xs, [seen[i] / max(seen.total(), 1) for i in order], "points"))
+            series.append(
+                Series(
+                    f"{seen.total():,} games",
+                    xs,
+                    [seen[i] / max(seen.total(), 1) for i in order],
+                    "points",
+                )
+            )
         top = max(order, key=chances.__getitem__)
         alt = f"The chance of each outcome. The likeliest is {states[top]}, with chance {chances[top]:.4g}."
-        title = "Distribution of the outcome" if len(order) == len(s.masses) else f"The {MAX_BARS} likeliest outcomes"
-        return Chart(title, "outcome", "probability", tuple(series), alt, () if numeric else [str(states[i])[:24] for i in order])
+        title = (
+            "Distribution of the outcome"
+            if len(order) == len(s.masses)
+            else f"The {MAX_BARS} likeliest outcomes"
+        )
+        return Chart(
+            title,
+            "outcome",
+            "probability",
+            tuple(series),
+            alt,
+            () if numeric else [str(states[i])[:24] for i in order],
+        )
 
     def _document(self) -> Document:
         from symbolic.games.working import distribution_table

@@ -31,7 +31,7 @@ def shown(outcome: Any) -> Prose:
 
 class Choice(NamedTuple):
     name: str
-    index: int
+    option: int
     label: Prose
     chance: Expr
 
@@ -81,19 +81,23 @@ def tree(s: Solution, found: list[Path], wanted: set[int]) -> Tree:
 
     def branches(group: list[Path], level: int) -> tuple[Branch, ...]:
         result = []
-        for index in dict.fromkeys(path.choices[level].index for path in group):
-            own = [path for path in group if path.choices[level].index == index]
+        for index in dict.fromkeys(path.choices[level].option for path in group):
+            own = [path for path in group if path.choices[level].option == index]
             name, _, label, chance = own[0].choices[level]
             label = (f"{name}: ", *label) if name and len(names[level]) > 1 else label
             heavy = any(path.state in wanted for path in own)
             if len(own[0].choices) > level + 1:
                 result.append(Branch(label, chance, branches(own, level + 1), heavy=heavy))
             else:
-                outcome = ("ruled out",) if own[0].state is None else shown(s.chain.states[own[0].state])
+                outcome = (
+                    ("ruled out",) if own[0].state is None else shown(s.chain.states[own[0].state])
+                )
                 result.append(Branch(label, chance, (), ((own[0].chance,), outcome), heavy))
         return tuple(result)
 
-    levels = [(len(each) == 1 and next(iter(each))) or f"Choice {i + 1}" for i, each in enumerate(names)]
+    levels = [
+        (len(each) == 1 and next(iter(each))) or f"Choice {i + 1}" for i, each in enumerate(names)
+    ]
     return Tree(tuple(levels), ("Probability", "Outcome"), branches(found, 0))
 
 
@@ -102,4 +106,7 @@ def terms(found: list[Path], wanted: set[int]) -> list[Expr]:
     own = [path for path in found if path.state in wanted]
     if is_small(found) and len(own) <= 4:
         return [product(choice.chance for choice in path.choices) for path in own]
-    return [chance if n == 1 else lift(n) if chance == ONE else n * chance for chance, n in Counter(p.chance for p in own).items()]
+    return [
+        chance if n == 1 else lift(n) if chance == ONE else n * chance
+        for chance, n in Counter(p.chance for p in own).items()
+    ]

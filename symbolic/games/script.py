@@ -20,7 +20,9 @@ def _distribution(path: str, names: dict[str, Any]) -> Distribution:
         return solve(names["game"])
     if "step" in names and "start" in names:
         return solve_process(names["step"], names["start"], names.get("until"), names.get("rounds"))
-    raise InputError(f"{path} must define game(g), or step(g, state) with start and until or rounds")
+    raise InputError(
+        f"{path} must define game(g), or step(g, state) with start and until or rounds"
+    )
 
 
 def derivation_of(path: str) -> Derivation:
@@ -28,7 +30,10 @@ def derivation_of(path: str) -> Derivation:
         raise InputError(f"there is no file '{path}'")
     sys.path.insert(0, folder := str(Path(path).resolve().parent))  # as Python does for a script
     try:
-        with redirect_stdout(sys.stderr), pointing_at_user_code():  # the results own standard output
+        with (
+            redirect_stdout(sys.stderr),
+            pointing_at_user_code(),
+        ):  # the results own standard output
             names = runpy.run_path(path, run_name="game")
             if written := [each for each in names.values() if isinstance(each, Derivation)]:
                 return written[-1]

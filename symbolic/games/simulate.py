@@ -34,7 +34,9 @@ def _float(field: Field, weight: Weight, values: Values) -> float:
 
 
 def floats(s: Solution, values: Values) -> dict[int, float]:
-    return {i: _float(s.chain.field, divided(mass, s.total), values) for i, mass in s.masses.items()}
+    return {
+        i: _float(s.chain.field, divided(mass, s.total), values) for i, mass in s.masses.items()
+    }
 
 
 class _Sampler(Chooser):
@@ -84,7 +86,9 @@ def _within(s: Solution, values: Values) -> tuple[int, float] | None:
     if t * len(chain.states) > MAX_TIMED_MOVES or (chain.field.atoms and t > 50):
         return None
     layers = chain.rounds(t)
-    chance = sum(divided(w, den) for _, ended, den in layers for i, w in ended.items() if chain.ended[i])
+    chance = sum(
+        divided(w, den) for _, ended, den in layers for i, w in ended.items() if chain.ended[i]
+    )
     return t, _float(chain.field, divided(chance, s.kept), values)
 
 
@@ -108,10 +112,15 @@ def simulate(s: Solution, trials: object, seed: object, values: Values) -> agree
         xs = {i: _float(s.chain.field, x, values) for i, x in s.values(None).items()}
         mean = sum(chances[i] * x for i, x in xs.items())
         variance = sum(chances[i] * (x - mean) ** 2 for i, x in xs.items())
-        seen, reach = sum(outcomes[i] * x for i, x in xs.items()), max(abs(x - mean) for x in xs.values())
+        seen, reach = (
+            sum(outcomes[i] * x for i, x in xs.items()),
+            max(abs(x - mean) for x in xs.values()),
+        )
         results["mean"] = agreement.of_mean(seen, games, mean, variance, reach, level)
     if within:
         short = sum(n for steps, n in lengths.items() if steps <= within[0])
         results[f"P(steps <= {within[0]})"] = agreement.of_chance(short, games, within[1], level)
     kept = f"{games:,} games matched the observations. " * (games < count)
-    return agreement.Simulation(count, start, results, kept + "This checks the solver, and not the model.")
+    return agreement.Simulation(
+        count, start, results, kept + "This checks the solver, and not the model."
+    )

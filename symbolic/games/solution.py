@@ -36,19 +36,28 @@ class Solution:
     def values(self, f: Function | None) -> dict[int, Weight]:
         """The number that each final state stands for."""
         with pointing_at_user_code():
-            raw = {i: self.chain.states[i] if f is None else f(self.chain.states[i]) for i in self.masses}
+            raw = {
+                i: self.chain.states[i] if f is None else f(self.chain.states[i])
+                for i in self.masses
+            }
         for x in raw.values():
             if isinstance(x, str | tuple | frozenset | None):
-                raise InputError(f"{x!r:.60} is no number: pass a function that turns an outcome into one")
+                raise InputError(
+                    f"{x!r:.60} is no number: pass a function that turns an outcome into one"
+                )
         field = self.chain.field
-        return {i: x if type(x) is int else field.of(exact(x, "an outcome")) for i, x in raw.items()}
+        return {
+            i: x if type(x) is int else field.of(exact(x, "an outcome")) for i, x in raw.items()
+        }
 
     def moment(self, values: dict[int, Weight], power: int = 1) -> Weight:
         return sum(self.masses[i] * x**power for i, x in values.items())
 
     def is_numeric(self) -> bool:
         try:
-            return bool(self.values(None)) and not any(isinstance(self.chain.states[i], bool) for i in self.masses)
+            return bool(self.values(None)) and not any(
+                isinstance(self.chain.states[i], bool) for i in self.masses
+            )
         except InputError:
             return False
 

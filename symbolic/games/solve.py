@@ -63,13 +63,17 @@ def _solved(
     return Distribution(Solution(chain, masses, total, kept, steps, rounds, game))
 
 
-def _added_up(layers: list[tuple[int, dict[int, Weight], int]]) -> tuple[dict[int, Weight], Callable[[], Weight]]:
+def _added_up(
+    layers: list[tuple[int, dict[int, Weight], int]],
+) -> tuple[dict[int, Weight], Callable[[], Weight]]:
     last = layers[-1][2]  # every earlier denominator divides it
     masses: dict[int, Weight] = {}
     for _, ended, den in layers:
         for i, weight in ended.items():
             masses[i] = masses.get(i, 0) + weight * (last // den)
-    return masses, lambda: sum(sum(ended.values()) * (n * (last // den)) for n, ended, den in layers)
+    return masses, lambda: sum(
+        sum(ended.values()) * (n * (last // den)) for n, ended, den in layers
+    )
 
 
 def _with_cycles(chain: Chain) -> tuple[dict[int, Weight], Callable[[], Weight]]:

@@ -65,7 +65,9 @@ class Field:
             return self._ratio(self.of(x.base)) ** int(x.exp)
         if x not in self.atoms:
             if len(self.atoms) == MAX_SYMBOLS:
-                raise InputError(f"a game may use at most {MAX_SYMBOLS} symbols and irrational numbers")
+                raise InputError(
+                    f"a game may use at most {MAX_SYMBOLS} symbols and irrational numbers"
+                )
             self.atoms[x] = Ratio(self.context.gen(len(self.atoms)))
         return self.atoms[x]
 
@@ -99,14 +101,21 @@ class Field:
             unit = -unit if flip and m % 2 else unit
             parts.append(self._polynomial(-poly if flip else poly) ** m)
         result = sympy.Mul(self.sympy(unit), *parts)
-        return sympy.expand(sympy.radsimp(result)) if result.is_number and result.is_algebraic else result
+        return (
+            sympy.expand(sympy.radsimp(result))
+            if result.is_number and result.is_algebraic
+            else result
+        )
 
     def _polynomial(self, poly: Polynomial) -> Any:
         import sympy
 
         return sympy.Add(
             *(
-                sympy.Mul(self.sympy(c), *(a ** int(n) for a, n in zip(self.atoms, powers, strict=False) if n))
+                sympy.Mul(
+                    self.sympy(c),
+                    *(a ** int(n) for a, n in zip(self.atoms, powers, strict=False) if n),
+                )
                 for powers, c in poly.terms()
             )
         )

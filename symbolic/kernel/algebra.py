@@ -153,12 +153,16 @@ class Algebra:
             count = 0 if self.holds(-length, ">=") else length.constant()
             if count is not None and count <= MAX_EXPANDED_TERMS:
                 terms = [e.at(low + i) for i in range(int(count))]
-                return self.of(tree.total(terms) if isinstance(e, tree.Sum) else tree.product(terms))
+                return self.of(
+                    tree.total(terms) if isinstance(e, tree.Sum) else tree.product(terms)
+                )
             most = self.signs.interval(length).high
             if most is not None and most <= SHORT:
                 raise Unsettled(Fact(self.expr(length - most), ">="))
         var = tree.fresh("k", self.domain.names | e.free)
-        return self.new(replace(e, body=collected_terms(e.at(tree.Sym(var))), var=var, low=low, high=high))
+        return self.new(
+            replace(e, body=collected_terms(e.at(tree.Sym(var))), var=var, low=low, high=high)
+        )
 
     def expr(self, value: Ratio) -> Expr:
         """The way back: a tree with the same value."""
@@ -171,7 +175,8 @@ class Algebra:
             return tree.lift(Ratio(poly).constant() or 0)
         scale = math.lcm(*(int(c.q) for c in poly.coeffs()))
         terms = tuple(
-            (tuple([int(powers[i]) for i in used]), int(c.p)) for powers, c in (poly * scale).terms()
+            (tuple([int(powers[i]) for i in used]), int(c.p))
+            for powers, c in (poly * scale).terms()
         )
         node = tree.Poly(terms, tuple(self.atoms[i].expr for i in used))
         result = node.written() if len(terms) <= 3 else node

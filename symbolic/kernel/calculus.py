@@ -16,7 +16,7 @@ from symbolic.kernel.linear import collected_terms, combined, linear, written
 
 
 def has_calculus(e: Expr) -> bool:
-    return any(isinstance(node, tree.Derivative | tree.Limit | tree.Integral) for node in e.walk())
+    return e.has(tree.Derivative, tree.Limit, tree.Integral)
 
 
 class _Monomial(NamedTuple):
@@ -62,14 +62,19 @@ class Calculus:
 
     def _without_sums(self, e: tree.Limit, domain: Domain) -> tree.Limit:
         """In the limit of a sequence, a sum with a known antidifference telescopes."""
-        for whole in e.body.find(tree.Sum) if e.to == INFINITY and e.var in SEQUENCE_LETTERS else ():
+        for whole in (
+            e.body.find(tree.Sum) if e.to == INFINITY and e.var in SEQUENCE_LETTERS else ()
+        ):
             if whole in self.antiderivatives and e.var not in domain.names:
                 g = replace(whole, body=self.antiderivatives[whole])
                 far = replace(domain.eventually(e.var)[1], large=None)  # k may be as large as n
                 k, inside = far.inside(whole)
                 gap, value = g.at(k + 1) - g.at(k) - whole.at(k), g.at(g.high + 1) - g.at(g.low)
                 sound = defined(whole + value, far) and holds(Fact.of(g.low, "<=", g.high + 1), far)
-                require(sound and defined(gap, inside) and holds(Fact(gap, "="), inside), "a sum in a limit telescopes")
+                require(
+                    sound and defined(gap, inside) and holds(Fact(gap, "="), inside),
+                    "a sum in a limit telescopes",
+                )
                 e = replace(e, body=tree.swapped(e.body, whole, value))
         return e
 
@@ -81,7 +86,10 @@ class Calculus:
         if (e.low, e.high) == (-INFINITY, INFINITY):
             centre = _centre(e.at(x), x)
             defined(centre, domain)
-            halves = (tree.Integral(collected_terms(e.at(centre + y)), x.name, ZERO, INFINITY) for y in (x, -x))
+            halves = (
+                tree.Integral(collected_terms(e.at(centre + y)), x.name, ZERO, INFINITY)
+                for y in (x, -x)
+            )
             return tree.total(self._integral(half, domain, None) for half in halves)
         require(e.low == ZERO and e.high in (ONE, INFINITY), "an integral is of a known kind")
         beta = e.high == ONE

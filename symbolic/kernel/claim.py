@@ -10,6 +10,8 @@ from symbolic.expr.functions import is_odd_root
 from symbolic.expr.tree import Expr
 from symbolic.kernel.domain import Domain, Fact
 
+Ranges = tuple[tree.Ranged, ...]
+
 
 @dataclass(frozen=True)
 class Claim:
@@ -33,25 +35,27 @@ class Condition(NamedTuple):
     """A fact, for every index of the ranges if there are any."""
 
     fact: Fact
-    ranges: tuple[tree.Ranged, ...] = ()
+    ranges: Ranges = ()
 
 
-def possible_conditions(e: Expr, ranges: tuple[tree.Ranged, ...] = ()) -> Iterator[Condition]:
-    """What each written denominator, root and logarithm needs, innermost first."""
+def needs(e: Expr, ranges: Ranges = ()) -> Iterator[tuple[Expr, Ranges, Condition]]:
+    """Each written denominator, root and logarithm, innermost first: where it stands, and its need."""
     if isinstance(e, tree.Limit | tree.Integral):
         return
     for i, child in enumerate(e.children):
-        inside = isinstance(e, tree.Ranged) and i == 0
-        yield from possible_conditions(child, (*ranges, e) if inside else ranges)  # type: ignore[arg-type]
+        yield from needs(child, (*ranges, e) if isinstance(e, tree.Ranged) and i == 0 else ranges)
     for fact in _needs(e):
         moving = any(each.var in fact.expr.free for each in ranges)
         if not moving or fact.op == "!=":
-            yield Condition(fact, ranges if moving else ())
+            yield e, ranges, Condition(fact, ranges if moving else ())
 
 
 def _needs(e: Expr) -> Iterator[Fact]:
     match e:
         case tree.Div(_, bottom):
+            for each in tree.factors_of(bottom):
+                if isinstance(each, tree.Call) and each.name == "binomial":  # or it would be 0
+                    yield Fact.of(each.args[1], "<=", each.args[0])
             yield Fact(bottom, "!=")
         case tree.Pow(base, exponent) if integer(exponent) is not None:
             yield from [Fact(base, "!=")] if (integer(exponent) or 0) < 0 else []

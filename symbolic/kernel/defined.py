@@ -84,7 +84,9 @@ def defined(e: Expr, domain: Domain, granted: frozenset[Expr] = _NOTHING) -> boo
         case tree.Call("binomial", (u, v)):
             require(is_integer(v, domain) or _no_pole(u, domain), "a binomial is defined")
         case tree.Call("fibonacci" | "harmonic" | "factorial2" as name, (n, *_)):
-            require(all(is_integer(x, domain) for x in e.args), "the index of a sequence is an integer")
+            require(
+                all(is_integer(x, domain) for x in e.args), "the index of a sequence is an integer"
+            )
             least = {"harmonic": 0, "factorial2": -1}.get(name)
             in_range = least is None or holds(Fact.of(n, ">=", least), domain)
             require(in_range, "the index of a sequence is in its range")

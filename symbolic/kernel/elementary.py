@@ -85,9 +85,9 @@ def _finest(alg: Algebra, key: object, coefficient: fmpq) -> int:
 
 def _simple_power(alg: Algebra, base: Ratio, exponent: Ratio) -> Ratio:
     atom = _as_atom(alg, base)
-    if atom and atom.base is not None and atom.arg is not None:  # a power of a power
-        if alg.has_integer_terms(exponent) or alg.holds(atom.base, ">="):
-            return power(alg, atom.base, atom.arg * exponent)
+    inner, times = (atom.base, atom.arg) if atom else (None, None)
+    if inner and times and (alg.has_integer_terms(exponent) or alg.holds(inner, ">=")):
+        return power(alg, inner, times * exponent)  # a power of a power
     written, result = alg.expr(base), alg.one
     for coefficient, piece in _pieces(exponent):
         if written == E and (inverse := _exp_of_log(alg, piece * coefficient)) is not None:

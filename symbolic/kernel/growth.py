@@ -54,7 +54,10 @@ def limit_at_infinity(alg: Algebra, value: Ratio, k: str) -> Ratio:
     for largest in below:
         with suppress(Rejected):
             if alg.holds(largest, "!="):
-                top, bottom = (sum((_Size(alg, k, t / largest).limit() for t in terms), alg.zero) for terms in (above, below))
+                top, bottom = (
+                    sum((_Size(alg, k, t / largest).limit() for t in terms), alg.zero)
+                    for terms in (above, below)
+                )
                 if alg.holds(bottom, "!="):
                     return top / bottom
     raise Rejected("no rule finds this limit")
@@ -67,7 +70,9 @@ class _Size:
         self.alg, self.k = alg, k
         self.alpha, self.rate, self.exact, self.monotone = fmpq(0), alg.one, True, True
         moving = [i for i in term.generators() if is_moving(alg, i, k)]
-        counts = {i: int(term.num.degrees()[i] - term.den.term_content().degrees()[i]) for i in moving}
+        counts = {
+            i: int(term.num.degrees()[i] - term.den.term_content().degrees()[i]) for i in moving
+        }
         plain = math.prod((alg.generator(i) ** -n for i, n in counts.items()), start=term)
         degree, lead = self._leading(plain, certain=False)
         self.beta, self.constants = alg.number(degree), [(lead, alg.one)]
@@ -80,7 +85,9 @@ class _Size:
         top, bottom = (coefficients(poly, alg.index(self.k)) for poly in (x.num, x.den))
         leads = [Ratio(bottom[-1]), *([Ratio(top[-1])] if certain else [])]
         plain = not any(is_moving(alg, i, self.k) for i in x.generators())
-        require(plain and all(alg.decide(lead, "!=") for lead in leads), "a term has a known degree")
+        require(
+            plain and all(alg.decide(lead, "!=") for lead in leads), "a term has a known degree"
+        )
         return len(top) - len(bottom), Ratio(top[-1]) / Ratio(bottom[-1])
 
     def _line(self, x: Ratio) -> tuple[Ratio, Ratio]:

@@ -109,7 +109,9 @@ class _Expansion:
             case tree.Sym():
                 return self.variable
             case tree.Add(parts) | tree.Mul(parts):
-                return reduce(self.add if isinstance(e, tree.Add) else self.times, map(self.of, parts))
+                return reduce(
+                    self.add if isinstance(e, tree.Add) else self.times, map(self.of, parts)
+                )
             case tree.Neg(arg):
                 return self.times(self.constant(-alg.one), self.of(arg))
             case tree.Div(top, bottom):
@@ -128,9 +130,9 @@ class _Expansion:
             case tree.Call("cos", (x,)):
                 return self.of(tree.call("sin", x + tree.PI / 2))
             case tree.Call("binomial", (u, v)) if self.var not in v.free and defined(v, alg.domain):
-                top, k = self.of(u), alg.of(v)
-                if alg.is_integer(k) and alg.holds(k, ">=") and alg.holds(-top.order - 1, ">="):
-                    lead = self.times(self.power(top, k), self.constant(special.rho(alg, k)))
+                upper, k = self.of(u), alg.of(v)
+                if alg.is_integer(k) and alg.holds(k, ">=") and alg.holds(-upper.order - 1, ">="):
+                    lead = self.times(self.power(upper, k), self.constant(special.rho(alg, k)))
                     return _Series(lead.order, lead.terms[:1])  # u^k/k! (1 + O(1/u))
         raise Rejected(f"no rule expands {e}")
 
@@ -167,9 +169,13 @@ def _by_growth(e: tree.Limit, domain: Domain) -> Expr:
 def _by_parts(e: tree.Limit, domain: Domain) -> Expr:
     """The limit of a sum is the sum of the limits, and so on; and partial sums tend to a series."""
     body = e.body
-    if e.side and e.to != INFINITY:  # let the variable run off to infinity, where growth can be compared
+    if (
+        e.side and e.to != INFINITY
+    ):  # let the variable run off to infinity, where growth can be compared
         t = tree.Sym(tree.fresh("t", domain.names | e.body.free | SEQUENCE_LETTERS))
-        return limit(tree.Limit(e.at(e.to + (1 if e.side == "+" else -1) / t), t.name, INFINITY), domain)
+        return limit(
+            tree.Limit(e.at(e.to + (1 if e.side == "+" else -1) / t), t.name, INFINITY), domain
+        )
     if isinstance(body, tree.Pow) and e.var in body.exponent.free:
         body = tree.call("exp", body.exponent * tree.call("log", body.base))
     continuous = isinstance(body, tree.Call) and body.name in ("exp", "log", "sin", "cos", "abs")

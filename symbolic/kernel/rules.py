@@ -113,9 +113,14 @@ class Swap:
     other: Sum
 
     def subgoals(self, goal: Goal) -> list[Goal]:
-        domain, (outer, inner), (new_outer, new_inner) = goal.domain, *map(_double, (self.whole, self.other))
+        domain, (outer, inner), (new_outer, new_inner) = (
+            goal.domain,
+            *map(_double, (self.whole, self.other)),
+        )
         same = (inner.body, inner.var, outer.var) == (new_inner.body, new_outer.var, new_inner.var)
-        require(same and len({outer.var, inner.var} - domain.names) == 2, "a swap keeps the summand")
+        require(
+            same and len({outer.var, inner.var} - domain.names) == 2, "a swap keeps the summand"
+        )
         require(defined(new_outer, domain), "a swapped sum is defined")
         old = domain.inside(outer)[1].inside(inner)[1]
         new = domain.inside(new_outer)[1].inside(new_inner)[1]
@@ -209,7 +214,9 @@ class Induct:
             leading = Fact(self.coefficients[-1], "!=")
             require(holds(leading, step), "the leading coefficient is never zero")
         subgoals = [Goal(recurrence, step).given()]
-        for need in needs:  # a point n is reached from n - order unless one of the needs fails there
+        for (
+            need
+        ) in needs:  # a point n is reached from n - order unless one of the needs fails there
             need = need.at({n: Sym(n) - order})
             require(defined(need.expr, domain), "the range of the recurrence is defined")
             if not holds(need, domain):

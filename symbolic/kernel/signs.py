@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from flint import arb, fmpq, fmpq_poly
 
@@ -181,7 +181,8 @@ class Signs:
         low, high, *_ = self._range(i)
         if single.degree() <= 100:
             with precision(64):
-                roots = [z.real for z, _ in single.numer().complex_roots() if z.imag.contains(0)]
+                found: list[Any] = single.numer().complex_roots()
+                roots = [z.real for z, _ in found if z.imag.contains(0)]
                 if all(
                     (low is not None and x < arb(low)) or (high is not None and x > arb(high))
                     for x in roots
@@ -250,7 +251,9 @@ class Signs:
             signs.append(self._polynomial(weight))
             if _sum(signs) == ANY:
                 return ANY
-        at_ends = [s for s, is_open in ((signs[0], open_low), (signs[-1], open_high)) if not is_open]
+        at_ends = [
+            s for s, is_open in ((signs[0], open_low), (signs[-1], open_high)) if not is_open
+        ]
         return _sum(signs).union(*at_ends)
 
     def _range(self, i: int) -> Interval:

@@ -14,6 +14,7 @@ from flint import fmpq
 
 from symbolic.expr import tree
 from symbolic.expr.errors import TooLarge
+from symbolic.expr.evaluate import rational
 from symbolic.expr.functions import sqrt, unfolded
 from symbolic.kernel.domain import Rejected
 from symbolic.kernel.elementary import E, cosine_and_sine, logarithm, power
@@ -48,8 +49,8 @@ def _rising(alg: Algebra, x: Ratio, count: int) -> Ratio:
 
 def rho(alg: Algebra, x: Ratio) -> Ratio:
     number = x.constant()
-    if number is not None and number.q == 1:
-        return alg.of(tree.call("rho", number))
+    if number is not None and (exact := rational(tree.call("rho", number))) is not None:
+        return alg.number(exact)
     if alg.is_integer(x) and alg.holds(-x, ">"):
         return alg.zero
     shift = int(alg.offset(x).floor())
@@ -102,13 +103,18 @@ def _harmonic(alg: Algebra, n: Ratio, order: Ratio | None = None) -> Ratio:
         raise Rejected("a harmonic number needs a fixed positive order")
     orders = () if m == 1 else (m,)
     if (number := n.constant()) is not None:
-        return alg.of(tree.call("harmonic", number, *orders))
+        exact = rational(tree.call("harmonic", number, *orders))
+        if exact is None:
+            raise Rejected("a harmonic number cannot be evaluated")
+        return alg.number(exact)
     shift = int(alg.offset(n).floor())
     chosen = alg.hints.setdefault(("harmonic", alg.expr(n - shift)), shift)
     if abs(shift - chosen) > MAX_SHIFT:
         raise TooLarge("the indices of two harmonic numbers are too far apart")
     start = n - shift
-    atom = alg.new(tree.call("harmonic", alg.expr(start + chosen), *orders), "harmonic", start + chosen)
+    atom = alg.new(
+        tree.call("harmonic", alg.expr(start + chosen), *orders), "harmonic", start + chosen
+    )
     # Both indices are defined, so at least 0, and every denominator between them is at least 1.
     between = range(min(shift, chosen) + 1, max(shift, chosen) + 1)
     gap = sum(((start + i) ** -int(m) for i in between), alg.zero)

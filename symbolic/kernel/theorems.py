@@ -71,7 +71,9 @@ THEOREMS: dict[str, Callable[..., Series]] = {
     "Newton’s binomial series": lambda k, a, x: Series(
         binomial(a + k - 1, k) * x**k, (1 - x) ** -a, _inside_unit(x)
     ),
-    "the binomial series": lambda k, a, x: Series(binomial(a, k) * x**k, (1 + x) ** a, _inside_unit(x)),
+    "the binomial series": lambda k, a, x: Series(
+        binomial(a, k) * x**k, (1 + x) ** a, _inside_unit(x)
+    ),
     "the central binomial series": lambda k, x: Series(
         binomial(2 * k, k) * (x / 4) ** k, 1 / call("sqrt", 1 - x), _inside_unit(x)
     ),

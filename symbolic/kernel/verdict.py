@@ -11,7 +11,7 @@ from symbolic.expr.evaluate import MAX_TERMS, Value, precision, sign
 from symbolic.expr.tree import Expr, lift, substitute
 from symbolic.kernel import rules
 from symbolic.kernel.calculus import Calculus, has_calculus
-from symbolic.kernel.claim import Claim, Condition, possible_conditions
+from symbolic.kernel.claim import Claim, Condition, needs
 from symbolic.kernel.defined import defined, holds
 from symbolic.kernel.domain import SIGNS, Domain, Fact, Goal, Rejected, require
 from symbolic.kernel.series import SeriesEvaluator
@@ -82,7 +82,7 @@ def can_be_generic(e: Expr, x: str, domain: Domain) -> bool:
 def opening(claim: Claim, certificate: Certificate) -> tuple[Goal, list[str]]:
     """Check that the claim is defined, and return the goal that is left with the theorems used."""
     e, conditions = claim.fact.expr, certificate.conditions
-    allowed = not conditions or set(conditions) <= set(possible_conditions(e))
+    allowed = not conditions or set(conditions) <= {each for _, _, each in needs(e)}
     require(allowed, "a condition only makes the claim defined")
     domain = claim.domain.given(*(each.fact for each in conditions if not each.ranges))
     granted = frozenset(each.fact.expr for each in conditions if each.ranges)

@@ -197,7 +197,9 @@ def _scripts(p: Parser, below: Callable[[], None]) -> Expr | None:
     return high
 
 
-def _ranges(p: Parser, chain: Expr, high: Expr | None, token: Token) -> list[tuple[str, Expr, Expr]]:
+def _ranges(
+    p: Parser, chain: Expr, high: Expr | None, token: Token
+) -> list[tuple[str, Expr, Expr]]:
     """Innermost first."""
     if isinstance(chain, tree.Rel):
         ops, sides = chain.ops, chain.sides

@@ -44,7 +44,9 @@ class Cursor:
     def unexpected(self) -> ReadError:
         token = self.peek()
         if token.kind in _OPENING:
-            return self.error(f"this '{token.text}' closes nothing, or something is missing before it")
+            return self.error(
+                f"this '{token.text}' closes nothing, or something is missing before it"
+            )
         causes = {
             "end": "the formula ends too early",
             "text": f"words inside a formula: '{token.text.strip()}'",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from symbolic.expr import tree
 from symbolic.expr.errors import Undefined, Unsure
@@ -18,7 +18,7 @@ def _same(a: Expr, b: Expr) -> bool:
         for start in (23, 40):
             point = {name: fmpq(start - 3 * i - i * i) for i, name in enumerate(names)}
             x, y = (Evaluator(500).value(e, point) for e in (a, b))
-            if not abs(x - y) * 10**12 <= abs(x):
+            if not abs(arb(x - y)) * 10**12 <= abs(arb(x)):
                 return False
     except (Undefined, Unsure):
         return False

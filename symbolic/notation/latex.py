@@ -103,7 +103,7 @@ def spell(box: Box, tight: bool = False) -> str:
             degree = f"[{{{degree}}}]" if "]" in degree else f"[{degree}]" if degree else ""
             return f"\\sqrt{degree}{{{spell(body, tight)}}}"
         case L.Brace(body, label):
-            return f"\\underbrace{{{spell(body)}}}_{{{spell(label)}}}"
+            return f"{{\\underbrace{{{spell(body)}}}_{{{spell(label)}}}}}"
 
 
 def _scripts(below: Box | None, above: Box | None) -> str:

@@ -12,7 +12,6 @@ from symbolic.expr.tree import Expr
 from symbolic.notation.tokens import FUNCTION_LETTERS, GREEK
 
 
-
 @dataclass(frozen=True)
 class Mark:
     kind: str  # number, letter, name, text, sign, operator, relation, bracket, product or space
@@ -124,7 +123,10 @@ class _Layout:
                 parts = [self.of(first) if isinstance(first, tree.Neg) else self.term(first)]
                 for term in others:
                     minus = isinstance(term, tree.Neg)
-                    parts += [MINUS if minus else PLUS, self.term(term.children[0] if minus else term)]
+                    parts += [
+                        MINUS if minus else PLUS,
+                        self.term(term.children[0] if minus else term),
+                    ]
                 return row(*parts)
             case tree.Neg(arg):
                 return row(Mark("sign", "−"), self.term(arg))
@@ -278,5 +280,7 @@ def _between(previous: Expr, e: Expr, left: Box, right: Box) -> Box:
     name = previous.name if isinstance(previous, tree.Sym) else ""
     if isinstance(first, Fence) and (name[:1] in FUNCTION_LETTERS or name[-1:] == "'"):
         return DOT
-    spaced = end in (Mark("sign", "!"), Mark("sign", "!!")) or (isinstance(first, Root) and first.index)
+    spaced = end in (Mark("sign", "!"), Mark("sign", "!!")) or (
+        isinstance(first, Root) and first.index
+    )
     return THIN if spaced else TIMES

@@ -24,10 +24,14 @@ def spell(box: Box) -> str:
         case Mark("space", _):
             return '<mspace width="0.17em"/>'
         case Mark("bracket", text):
-            return f'<mo stretchy="true" symmetric="true" minsize="1.8em" maxsize="1.8em">{text}</mo>'
+            return (
+                f'<mo stretchy="true" symmetric="true" minsize="1.8em" maxsize="1.8em">{text}</mo>'
+            )
         case Mark("name", text):
             gap = ' rspace="0.17em"' if len(text) > 1 else ""
-            return f'<mrow><mi mathvariant="normal">{escape(text)}</mi><mo{gap}>&#x2061;</mo></mrow>'
+            return (
+                f'<mrow><mi mathvariant="normal">{escape(text)}</mi><mo{gap}>&#x2061;</mo></mrow>'
+            )
         case Mark("sign", text) if text != ",":
             return f'<mo lspace="0" rspace="0">{escape(text)}</mo>'
         case Mark(kind, text):

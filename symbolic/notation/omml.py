@@ -40,7 +40,9 @@ def _row(items: tuple[Box, ...]) -> str:
 
 
 def _ends_term(box: Box) -> bool:
-    return isinstance(box, Mark) and (box.kind in ("relation", "bracket") or box in (L.PLUS, L.MINUS))
+    return isinstance(box, Mark) and (
+        box.kind in ("relation", "bracket") or box in (L.PLUS, L.MINUS)
+    )
 
 
 def spell(box: Box) -> str:

@@ -173,7 +173,9 @@ class Parser(Cursor):
                 raise self.error("a double superscript: add braces to say which power comes first")
         else:
             exponent, last = self.operand(), self.tokens[self.at - 1]
-            touching = last.kind == "number" and self.sees("letter") and self.peek().start == last.end
+            touching = (
+                last.kind == "number" and self.sees("letter") and self.peek().start == last.end
+            )
             if touching and not base.free:
                 raise self.error("is this letter part of the exponent? Add brackets, or write *")
         return exp(exponent) if is_e else base**exponent
@@ -246,7 +248,9 @@ class Parser(Cursor):
             if name in ("H", "F") and f"{name}_{index}" not in self.names:
                 return commands.sequence(self, name, index)
             if name in ("C", "P") and self.sees("^"):
-                raise self.error("the order of these indices varies by country: write \\binom", token)
+                raise self.error(
+                    "the order of these indices varies by country: write \\binom", token
+                )
             if not isinstance(index, Sym | Num):
                 raise self.error(f"the sequence {self.since(token)} is not known", token)
             name = f"{name}_{index}"

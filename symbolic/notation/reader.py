@@ -105,7 +105,11 @@ def reading(value: object, names: Collection[str] = ()) -> Reading:
         return Reading(e)
     if isinstance(value, float):
         return Reading(tree.lift(simple_fraction(value)))
-    if hasattr(value, "denominator") and hasattr(value, "numerator") and not isinstance(value, bool):
+    if (
+        hasattr(value, "denominator")
+        and hasattr(value, "numerator")
+        and not isinstance(value, bool)
+    ):
         return Reading(tree.lift(Fraction(int(value.numerator), int(value.denominator))))
     raise InputError(f"expected text, a number or a SymPy expression, not {type(value).__name__}")
 

@@ -10,11 +10,20 @@ def _closed(box: Box) -> str:
     items = L.items_of(box)
     applied = len(items) == 2 and (isinstance(items[1], L.Fence) or items[1] == Mark("sign", "!"))
     single = len(items) == 1 and not _is_quotient(box)
-    return spell(box) if single or (applied and items[0] != Mark("sign", "−")) else f"({spell(box)})"
+    return (
+        spell(box) if single or (applied and items[0] != Mark("sign", "−")) else f"({spell(box)})"
+    )
 
 
 def _is_quotient(box: Box) -> bool:
     return isinstance(box, L.Fraction) and not box.is_binomial
+
+
+def _is_open_name(item: Box, within: Box) -> bool:
+    """As in sin x, which would swallow a slash."""
+    return (
+        isinstance(item, Mark) and item.kind == "name" and isinstance(L.items_of(within)[-1], Mark)
+    )
 
 
 def _row(items: tuple[Box, ...]) -> str:
@@ -54,7 +63,8 @@ def spell(box: Box) -> str:
             return f"C({spell(top)}, {spell(bottom)})"
         case L.Fraction(top, bottom):
             loose = {L.PLUS, L.MINUS, L.SLASH} & set(L.items_of(top)) or any(
-                isinstance(item, L.Big) or _is_quotient(item) for item in L.items_of(top)
+                isinstance(item, L.Big) or _is_quotient(item) or _is_open_name(item, top)
+                for item in L.items_of(top)
             )
             return f"{_closed(top) if loose else spell(top)}/{_closed(bottom)}"
         case L.Script(base, below, above):

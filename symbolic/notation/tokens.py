@@ -125,7 +125,9 @@ class ReadError(InputError):
         self.cause, self.text, self.position = cause, text, position
         left = max(0, position - 50)
         shown = re.sub(r"[^ -~\xa1-\uffff]", " ", text[left : position + 25])
-        super().__init__(f"{cause} (at column {position + 1})\n  {shown}\n  {' ' * (position - left)}^")
+        super().__init__(
+            f"{cause} (at column {position + 1})\n  {shown}\n  {' ' * (position - left)}^"
+        )
 
     def __reduce__(self) -> tuple[type, tuple[str, str, int]]:
         return type(self), (self.cause, self.text, self.position)
@@ -219,11 +221,13 @@ def _word(text: str, match: re.Match[str], names: Collection[str]) -> Iterator[t
         yield from (("letter", each) for each in ([_LETTERS[stem]] if stem in _LETTERS else stem))
         raised = text[match.end() :].startswith(("^", "**"))
         if digits and raised and re.search(rf"(?<![A-Za-z]){stem}(?![\w])", text):
-            cause = f"'{word}' may be one name or a product: write {stem}_{digits} or {stem}*{digits}"
+            cause = (
+                f"'{word}' may be one name or a product: write {stem}_{digits} or {stem}*{digits}"
+            )
             raise ReadError(cause, text, match.start())
         subscript = digits + subscript
     else:
-        advice = f"write a product as {'*'.join(stem)}, or declare the name with \"{word} real\""
+        advice = f'write a product as {"*".join(stem)}, or declare the name with "{word} real"'
         cause = f"unknown function '{word}'" if called else f"unknown name '{word}': {advice}"
         raise ReadError(cause, text, match.start())
     if subscript:

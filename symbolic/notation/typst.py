@@ -40,7 +40,9 @@ def spell(box: Box) -> str:
             size = "" if is_tall(body) else ", size: #1em"
             return f"lr({_sign(left)} {spell(body)} {_sign(right)}{size})"
         case L.Root(body, index):
-            return f"sqrt({spell(body)})" if index is None else f"root({spell(index)}, {spell(body)})"
+            return (
+                f"sqrt({spell(body)})" if index is None else f"root({spell(index)}, {spell(body)})"
+            )
         case L.Brace(body, label):
             return f"underbrace({spell(body)}, {spell(label)})"
 

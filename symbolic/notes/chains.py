@@ -28,14 +28,56 @@ _IMPLICATIONS = set(
 )
 _OPERATORS = {"+", "-", "−", "\\times", "\\cdot", "*", "/", "\\div", "\\pm"}
 _GAPS = {"&", "\\quad", "\\qquad", "\\hfill"}
-_SPACES = {" ", "~", "\\,", "\\;", "\\:", "\\!", "\\ ", "\\\n", "\\nonumber", "\\notag", "\\displaystyle"}
+_SPACES = {
+    " ",
+    "~",
+    "\\,",
+    "\\;",
+    "\\:",
+    "\\!",
+    "\\ ",
+    "\\\n",
+    "\\nonumber",
+    "\\notag",
+    "\\displaystyle",
+}
 _SPACES |= {"\\hline", "\\qedhere", "\\textstyle", "\\allowbreak"}
-_TEXTS = {"\\text", "\\mbox", "\\textrm", "\\textit", "\\textsf", "\\textbf", "\\textnormal", "\\hbox", "\\parbox"}
-_DROPPED = {"\\label": 1, "\\tag": 1, "\\hspace": 1, "\\vspace": 1, "\\color": 1, "\\textcolor": 1, "\\phantom": 1}
+_TEXTS = {
+    "\\text",
+    "\\mbox",
+    "\\textrm",
+    "\\textit",
+    "\\textsf",
+    "\\textbf",
+    "\\textnormal",
+    "\\hbox",
+    "\\parbox",
+}
+_DROPPED = {
+    "\\label": 1,
+    "\\tag": 1,
+    "\\hspace": 1,
+    "\\vspace": 1,
+    "\\color": 1,
+    "\\textcolor": 1,
+    "\\phantom": 1,
+}
 _DROPPED |= {"\\renewcommand": 2, "\\setlength": 2, "\\addtolength": 2, "\\index": 1}
-_UNWRAPPED = {"\\boxed", "\\lefteqn", "\\ensuremath", "\\shoveleft", "\\shoveright", "\\mathclap", "\\mathrlap"}
-_LAYOUTS = re.compile(r"\\(begin|end) (aligned|split|gathered|align|equation|gather|eqnarray|multline|(array|alignedat|alignat))\*?")
-_CONNECTIVE = re.compile(r"\W*(and|or|for|if|when|where|with|so|since|by|because|as|then|thus|hence|but|i\.e|provided)\b|\s*[(\[,.;]")
+_UNWRAPPED = {
+    "\\boxed",
+    "\\lefteqn",
+    "\\ensuremath",
+    "\\shoveleft",
+    "\\shoveright",
+    "\\mathclap",
+    "\\mathrlap",
+}
+_LAYOUTS = re.compile(
+    r"\\(begin|end) (aligned|split|gathered|align|equation|gather|eqnarray|multline|(array|alignedat|alignat))\*?"
+)
+_CONNECTIVE = re.compile(
+    r"\W*(and|or|for|if|when|where|with|so|since|by|because|as|then|thus|hence|but|i\.e|provided)\b|\s*[(\[,.;]"
+)
 _OPEN, _CLOSE = {"{", "(", "[", "\\{", "\\left"}, {"}", ")", "]", "\\}", "\\right"}
 
 
@@ -49,7 +91,10 @@ class Side:
 
     def text(self) -> str:
         tokens = list(self.tokens)
-        while tokens and (tokens[-1].text in _SPACES or (tokens[-1].text == "." and not spelled(tokens[-3:]).endswith(("...", "\\right.")))):
+        while tokens and (
+            tokens[-1].text in _SPACES
+            or (tokens[-1].text == "." and not spelled(tokens[-3:]).endswith(("...", "\\right.")))
+        ):
             tokens.pop()
         while tokens and tokens[0].text in _SPACES:
             tokens.pop(0)
@@ -70,7 +115,11 @@ def _group_end(tokens: list[Token], at: int) -> int:
         at += 1
     depth = 0
     for end in range(at, len(tokens)):
-        depth += (tokens[end].text in ("{", "[")) - (tokens[end].text in ("}", "]")) if tokens[at].text == "[" else (tokens[end].text == "{") - (tokens[end].text == "}")
+        depth += (
+            (tokens[end].text in ("{", "[")) - (tokens[end].text in ("}", "]"))
+            if tokens[at].text == "["
+            else (tokens[end].text == "{") - (tokens[end].text == "}")
+        )
         if depth <= 0:
             return end + 1
     return len(tokens)
@@ -93,11 +142,20 @@ def _cleaned(tokens: list[Token]) -> list[Token]:
         elif text in _UNWRAPPED and _starts_with(tokens, at, "{"):
             dropped.add(_group_end(tokens, at) - 1)
             at += 1 + (tokens[at].text == " ")
-        elif layout and not (out and spelled([t for t in out[-4:] if t.text != " "][-2:]).startswith("\\left")):
+        elif layout and not (
+            out and spelled([t for t in out[-4:] if t.text != " "][-2:]).startswith("\\left")
+        ):
             if layout[1] == "begin" and layout[3]:
-                at = _group_end(tokens, _group_end(tokens, at) if _starts_with(tokens, at, "[") else at)
-        elif text in ("\\stackrel", "\\overset") and (end := _group_end(tokens, _group_end(tokens, at))):
-            label, sign = spelled(tokens[at : _group_end(tokens, at)]), spelled(tokens[_group_end(tokens, at) : end])
+                at = _group_end(
+                    tokens, _group_end(tokens, at) if _starts_with(tokens, at, "[") else at
+                )
+        elif text in ("\\stackrel", "\\overset") and (
+            end := _group_end(tokens, _group_end(tokens, at))
+        ):
+            label, sign = (
+                spelled(tokens[at : _group_end(tokens, at)]),
+                spelled(tokens[_group_end(tokens, at) : end]),
+            )
             plain = sign.strip("{} ") in RELATIONS and not re.search(r"[?!]|def|set", label)
             out.append(token._replace(text=sign.strip("{} ") if plain else "\\to"))
             at = end
@@ -107,8 +165,15 @@ def _cleaned(tokens: list[Token]) -> list[Token]:
                 at = _group_end(tokens, at)
             out.append(token)
         elif text == "=" and out and out[-1].text in (":", "\\not", "<", ">"):
-            out[-1] = token._replace(text={":": "\\coloneqq", "\\not": "\\ne", "<": "\\le", ">": "\\ge"}[out[-1].text])
-        elif text == "}" and out and out[-1].text == "{" and not _wants_argument(out[:-1][-3:], tokens[at : at + 1]):
+            out[-1] = token._replace(
+                text={":": "\\coloneqq", "\\not": "\\ne", "<": "\\le", ">": "\\ge"}[out[-1].text]
+            )
+        elif (
+            text == "}"
+            and out
+            and out[-1].text == "{"
+            and not _wants_argument(out[:-1][-3:], tokens[at : at + 1])
+        ):
             out.pop()
         elif at - 1 not in dropped:
             out.append(token)
@@ -118,8 +183,14 @@ def _cleaned(tokens: list[Token]) -> list[Token]:
 def _wants_argument(before: list[Token], after: list[Token]) -> bool:
     """Is an empty pair of braces more than a spacer?"""
     last = before[-1].text if before else ""
-    command = last[:1] == "\\" and last not in _GAPS and last not in RELATIONS and last not in _OPERATORS
-    return command or last in ("}", "^", "_") or (not last.isdigit() and any(t.text in "^_" for t in after))
+    command = (
+        last[:1] == "\\" and last not in _GAPS and last not in RELATIONS and last not in _OPERATORS
+    )
+    return (
+        command
+        or last in ("}", "^", "_")
+        or (not last.isdigit() and any(t.text in "^_" for t in after))
+    )
 
 
 class _Splitter:
@@ -134,7 +205,14 @@ class _Splitter:
 
     def next_solid(self, at: int) -> str:
         skipped = _SPACES | _GAPS
-        return next((self.tokens[i].text for i in range(at, len(self.tokens)) if self.tokens[i].text not in skipped), "")
+        return next(
+            (
+                self.tokens[i].text
+                for i in range(at, len(self.tokens))
+                if self.tokens[i].text not in skipped
+            ),
+            "",
+        )
 
     def cut(self, soft: bool = False, implied: bool = False) -> None:
         last = self.chains[-1]
@@ -144,7 +222,12 @@ class _Splitter:
             if implied and len(self.chains) > 1:
                 self.chains[-2].implied = True
             return
-        if self.soft and not last.signs and len(self.chains) > 1 and not self.side.text().startswith("("):
+        if (
+            self.soft
+            and not last.signs
+            and len(self.chains) > 1
+            and not self.side.text().startswith("(")
+        ):
             self.chains[-2].sides[-1].doubt = "the side may go on after a break"
         last.implied |= implied
         self.chains.append(Chain(implied=implied))
@@ -164,10 +247,24 @@ class _Splitter:
         """Words that explain or join are dropped; any others, such as units, stay in the side."""
         end = _group_end(self.tokens, at + 1)
         if self.tokens[at].text == "\\parbox":
-            end = _group_end(self.tokens, _group_end(self.tokens, end) if _starts_with(self.tokens, at + 1, "[") else end)
+            end = _group_end(
+                self.tokens,
+                _group_end(self.tokens, end) if _starts_with(self.tokens, at + 1, "[") else end,
+            )
         said = re.sub(r"\\[a-zA-Z]+|[{}]", " ", spelled(self.tokens[at + 1 : end]))
-        previous = next((self.tokens[i].text for i in range(at - 1, -1, -1) if self.tokens[i].text not in _SPACES), "&")
-        apart = previous in _GAPS and (previous == "&" or len(said.split()) > 1) and self.next_solid(end) not in RELATIONS
+        previous = next(
+            (
+                self.tokens[i].text
+                for i in range(at - 1, -1, -1)
+                if self.tokens[i].text not in _SPACES
+            ),
+            "&",
+        )
+        apart = (
+            previous in _GAPS
+            and (previous == "&" or len(said.split()) > 1)
+            and self.next_solid(end) not in RELATIONS
+        )
         unfinished = self.chains[-1].signs and not self.side.solid()
         if said.strip() and (unfinished or not (apart or _CONNECTIVE.match(said))):
             self.side.tokens += self.tokens[at:end]
@@ -185,13 +282,21 @@ class _Splitter:
                 at = self.words(at)
                 continue
             at += 1
-            digits = at > 1 and at < len(tokens) and tokens[at - 2].text.isdigit() and tokens[at].text.isdigit()
+            digits = (
+                at > 1
+                and at < len(tokens)
+                and tokens[at - 2].text.isdigit()
+                and tokens[at].text.isdigit()
+            )
             if text == "\\\\" and depth and self.next_solid(at) in RELATIONS:
                 depth = 0  # a bracket was left open
             if text in ("\\\\", "&") and depth:
                 self.side.tokens.append(token._replace(text=" "))
             elif depth or text in _OPEN or text.startswith("\\begin"):
-                opens, closes = text in _OPEN or text.startswith("\\begin"), text in _CLOSE or text.startswith("\\end")
+                opens, closes = (
+                    text in _OPEN or text.startswith("\\begin"),
+                    text in _CLOSE or text.startswith("\\end"),
+                )
                 depth = depth if sized else max(depth + opens - closes, 0)
                 sized = text in ("\\left", "\\right") or (sized and text == " ")
                 self.side.tokens.append(token)
@@ -212,7 +317,10 @@ class _Splitter:
                         self.side.doubt = "a colon may mean a ratio"
                     self.cut(soft=True)
             elif text == "\\\\" or text in _GAPS:
-                if not self.goes_on(at, text == "\\\\") and self.next_solid(at) not in ("\\\\", *_TEXTS):
+                if not self.goes_on(at, text == "\\\\") and self.next_solid(at) not in (
+                    "\\\\",
+                    *_TEXTS,
+                ):
                     self.cut(soft=text != "\\\\" or self.next_solid(at) != "")
             else:
                 self.side.tokens.append(token)

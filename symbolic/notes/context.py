@@ -7,16 +7,29 @@ from symbolic.notes.chains import Chain
 from symbolic.notes.formulas import Formula
 
 _FALSE = re.compile(
-    r"\b(is|are|was|be|clearly|obviously)\s+(clearly |obviously |not true|not correct)?(false|wrong|absurd|incorrect|impossible|nonsense)\b"
-    r"|not (true|correct|hold|the case)|contradict|true or false|\bmodul[oau]|\bmod\b|\bbase[ -](\d|two|eight)|\bbinary\b"
+    r"\b(is|are|was|be|clearly|obviously)\s+(clearly |obviously |not true|not correct)?"
+    r"(false|wrong|absurd|incorrect|impossible|nonsense)\b"
+    r"|not (true|correct|hold|the case)|contradict|true or false"
+    r"|\bmodul[oau]|\bmod\b|\bbase[ -](\d|two|eight)|\bbinary\b"
     r"|tempt|erroneous|mistake|fallac|disprove|counterexample|\berror in|find the error|wrongly|incorrectly|\bFALSE\b",
     re.IGNORECASE,
 )
-_TO_SOLVE = re.compile(r"\bsolv|\bsolutions? (of|to|is|are)|\bequat(e|ing)\b|\bsetting\b|such that|\bsatisf|\broots?\b|for (what|which)|\bfind (all|the value|@)", re.IGNORECASE)
-_SUPPOSED = re.compile(r"\b(if|iff|when|whenever|suppose|assume|assuming|let|set|put|where|given|unless|need|want|require|condition|equation|define|hypothesis|must)\b", re.IGNORECASE)
-_CONCLUDES = re.compile(r"\b(then|we have|we get|we obtain|hence|thus|therefore|so|gives|yields)\b", re.IGNORECASE)
+_TO_SOLVE = re.compile(
+    r"\bsolv|\bsolutions? (of|to|is|are)|\bequat(e|ing)\b|\bsetting\b|such that|\bsatisf"
+    r"|\broots?\b|for (what|which)|\bfind (all|the value|@)",
+    re.IGNORECASE,
+)
+_SUPPOSED = re.compile(
+    r"\b(if|iff|when|whenever|suppose|assume|assuming|let|set|put|where|given|unless|need|want|require|condition|equation|define|hypothesis|must)\b",
+    re.IGNORECASE,
+)
+_CONCLUDES = re.compile(
+    r"\b(then|we have|we get|we obtain|hence|thus|therefore|so|gives|yields)\b", re.IGNORECASE
+)
 _SCALE = re.compile(r"\s*(\\?%|per ?cent|thousand|million|billion|trillion)")
-_APPLIED = re.compile(r"(?<![a-zA-Z\\])([a-zA-Z])\s*(?:\\left)?\(\s*(?:[a-zA-Z]|\d+|[^()]*,[^()]*)\s*(?:\\right)?\)")
+_APPLIED = re.compile(
+    r"(?<![a-zA-Z\\])([a-zA-Z])\s*(?:\\left)?\(\s*(?:[a-zA-Z]|\d+|[^()]*,[^()]*)\s*(?:\\right)?\)"
+)
 
 
 def _sentence(formula: Formula) -> tuple[str, str]:
@@ -43,7 +56,9 @@ class Conventions:
         self.mentions: set[str] = set()
         for formula, text in formulas:
             self.functions.update(_APPLIED.findall(text))
-            self.mentions.update(re.findall("fibonacci|harmonic", (formula.before + formula.after).lower()))
+            self.mentions.update(
+                re.findall("fibonacci|harmonic", (formula.before + formula.after).lower())
+            )
 
     def doubt(self, formula: Formula, chain: Chain, text: str, has_letters: bool) -> str:
         """Why the relation may be true as the author meant it, though false as we read it."""
@@ -54,7 +69,9 @@ class Conventions:
             return f"the text says '{found[0]}'"
         if has_letters and (found := _TO_SOLVE.search(before)):
             return f"it may be an equation to solve ('{found[0]}')"
-        for name in re.findall(r"(?<![\\a-zA-Z])([a-zA-Z])(?:_\w|_\{\w+\})?\s*(?:\\left)?[(\[]", text):
+        for name in re.findall(
+            r"(?<![\\a-zA-Z])([a-zA-Z])(?:_\w|_\{\w+\})?\s*(?:\\left)?[(\[]", text
+        ):
             if name in self.functions or (name.isupper() and name not in "CNM"):
                 return f"{name} may be a function"
         patterns = {
@@ -65,6 +82,10 @@ class Conventions:
             r"\d_|\\(sin|cos|tan)\s*\(?\d\d": "the numbers may be in another base or unit",
             r"\d,\d": "a comma may not mark thousands",
         }
-        if re.match(r"\s*[-+×*/](?!-)\s*[@\d]", formula.after) or re.search(r"[@\d]\s*[+×*/]\s*$", formula.before):
+        if re.match(r"\s*[-+×*/](?!-)\s*[@\d]", formula.after) or re.search(
+            r"[@\d]\s*[+×*/]\s*$", formula.before
+        ):
             return "the formula seems to go on in the text"
-        return next((why for pattern, why in patterns.items() if why and re.search(pattern, text)), "")
+        return next(
+            (why for pattern, why in patterns.items() if why and re.search(pattern, text)), ""
+        )

@@ -8,11 +8,22 @@ from symbolic.notes.lexer import DIRECTIVE, PARAGRAPH, Token
 
 DISPLAYS = "equation align alignat flalign gather multline eqnarray displaymath dmath IEEEeqnarray"
 _CLOSING = {"$": "$", "$$": "$$", "\\(": "\\)", "\\[": "\\]", "\\begin math": "\\end math"} | {
-    f"\\begin {name}{star}": f"\\end {name}{star}" for name in DISPLAYS.split() for star in ("", "*")
+    f"\\begin {name}{star}": f"\\end {name}{star}"
+    for name in DISPLAYS.split()
+    for star in ("", "*")
 }
 _BREAKS = (PARAGRAPH, "\\item", "\\question", "\\part", "\\section", "\\subsection")
-_FLAWED = re.compile(r"(what.s|what is) wrong|(find|spot|identify) the (flaw|error|mistake)", re.IGNORECASE)
-_NEW_TOPIC = ("\\item", "\\question", "\\section", "\\subsection", "\\end exercise", "\\end problem")
+_FLAWED = re.compile(
+    r"(what.s|what is) wrong|(find|spot|identify) the (flaw|error|mistake)", re.IGNORECASE
+)
+_NEW_TOPIC = (
+    "\\item",
+    "\\question",
+    "\\section",
+    "\\subsection",
+    "\\end exercise",
+    "\\end problem",
+)
 _SUSPECT_FOR = 30  # formulas, at most
 _CONTEXT = 400  # characters
 
@@ -54,7 +65,9 @@ class Scanner:
                 last.assume = self.assume
         else:
             known = "assume, ignore, off and on"
-            self.warnings.append(f"{token.file}:{token.line}: unknown directive '{word}'; there are {known}")
+            self.warnings.append(
+                f"{token.file}:{token.line}: unknown directive '{word}'; there are {known}"
+            )
 
     def _math(self, opening: Token, stream: Iterator[Token]) -> tuple[list[Token], Token | None]:
         """The tokens of one formula, and the start of the next if $a$$b$ ran two together."""
@@ -71,7 +84,9 @@ class Scanner:
             else:
                 depth += (token.text == "{") - (token.text == "}")
                 tokens.append(token._replace(text=" ") if token.text == PARAGRAPH else token)
-        self.warnings.append(f"{opening.file}:{opening.line}: this formula is never closed, so it is left out")
+        self.warnings.append(
+            f"{opening.file}:{opening.line}: this formula is never closed, so it is left out"
+        )
         return [], None
 
     def scan(self, tokens: Iterable[Token]) -> None:
@@ -99,7 +114,17 @@ class Scanner:
             while opening is not None:
                 display = opening.text not in ("$", "\\(", "\\begin math")
                 body, opening = self._math(opening, stream)
-                self.formulas.append(Formula(body, display, words, "", self.assume, self.off or self.skip_next, len(self.formulas) < suspect_until))
+                self.formulas.append(
+                    Formula(
+                        body,
+                        display,
+                        words,
+                        "",
+                        self.assume,
+                        self.off or self.skip_next,
+                        len(self.formulas) < suspect_until,
+                    )
+                )
                 if display or any(each.text in ("=", "\\approx") for each in body):
                     self.skip_next = False
                 ends = "".join(each.text for each in body[-6:]).rstrip(" \\,;").endswith(".")

@@ -15,13 +15,13 @@ from symbolic.expr.errors import InputError, Unsure
 from symbolic.expr.functions import exp
 from symbolic.expr.tree import Expr, Sym, relation
 from symbolic.kernel.claim import Claim
-from symbolic.kernel.domain import Domain, Fact
+from symbolic.kernel.domain import Domain
 from symbolic.kernel.verdict import PROVED, REFUTED, UNDECIDED, Counterexample, Verdict, refute
 from symbolic.notes import letters, numbers
 from symbolic.notes.letters import Equation
 from symbolic.numeric.digits import decimal
 from symbolic.pages.arrange import words
-from symbolic.search.claims import Assumptions, Setting, assumptions, claim_of, setting
+from symbolic.search.claims import Assumptions, Setting, assumptions, claim_of, setting, tacit
 from symbolic.search.decide import decide
 
 SKIPPED = "skipped"
@@ -61,7 +61,12 @@ def _plain(verdict: Verdict) -> Finding:
 
 def _digits(q: Question) -> str:
     with suppress(InputError):
-        left, right = (re.sub(r"\.?0+$", "", text) if "." in (text := decimal(e, 8)) and "e" not in text else text for e in (q.left, q.right))
+        left, right = (
+            re.sub(r"\.?0+$", "", text)
+            if "." in (text := decimal(e, 8)) and "e" not in text
+            else text
+            for e in (q.left, q.right)
+        )
         return f"the left side is {left} and the right side is {right}, which rounding does not explain"
     return "the sides differ by more than rounding explains"
 
@@ -70,7 +75,9 @@ def _with_numbers(q: Question, seconds: float) -> Finding:
     roughly, sides = q.op == "~=", (q.left, q.right)
     if any(tree.INFINITY in tree.terms_of(e) or e == -tree.INFINITY for e in sides):
         return Finding(SKIPPED, "a side is infinite")
-    verdict = decide(Claim(q.left, "=" if roughly else q.op, q.right, Domain()), seconds / 2).verdict
+    verdict = decide(
+        Claim(q.left, "=" if roughly else q.op, q.right, Domain()), seconds / 2
+    ).verdict
     if verdict.status == PROVED:
         return _plain(verdict)
     results = [number for e in sides if (number := numbers.shown(e, roughly))]
@@ -80,7 +87,11 @@ def _with_numbers(q: Question, seconds: float) -> Finding:
     if any(e in (tree.PI, exp(1)) for e in sides) and not (ratio and 0.95 < ratio < 1.05):
         return Finding(SKIPPED, "a definition: this letter is not the usual constant")
     percent = q.scaled or any(isinstance(e, tree.Div) and e.bottom == tree.Num(100) for e in sides)
-    if percent and ratio and any(abs(ratio**s / 10**n - 1) < 0.03 for s in (1, -1) for n in (2, 3, 6, 9, 12)):
+    if (
+        percent
+        and ratio
+        and any(abs(ratio**s / 10**n - 1) < 0.03 for s in (1, -1) for n in (2, 3, 6, 9, 12))
+    ):
         return Finding(SKIPPED, "the sides are in different units")
     if not roughly and not any(map(numbers.has_decimals, sides)):
         return _plain(verdict)
@@ -103,7 +114,9 @@ def _by_digits(q: Question, results: list[numbers.Shown], seconds: float) -> Fin
     outcome = UNDECIDED if tolerance is None else status(tolerance)
     if outcome == PROVED:
         return Finding(SKIPPED, "not exact, but rounded inputs or dropped digits would explain it")
-    return Finding(outcome, _digits(q) if outcome == REFUTED else "the digits could not be compared")
+    return Finding(
+        outcome, _digits(q) if outcome == REFUTED else "the digits could not be compared"
+    )
 
 
 def _setting(q: Question) -> tuple[Setting, bool]:
@@ -115,18 +128,15 @@ def _setting(q: Question) -> tuple[Setting, bool]:
     variables = {each.var for each in e.find(tree.Derivative)}
     whole = sorted(e.free & WHOLE_LETTERS - q.assumed.names - variables)
     assumed = assumptions([f"{name} natural" for name in whole]) | q.assumed
-    for each in _tacit(e):
+    for each in [*tacit(e, setting(e, assumed).domain), *_convergent(e)]:
         with suppress(InputError):
-            wider = assumed | Assumptions((), (each,))
-            assumed = wider if setting(e, wider).domain.rows != setting(e, assumed).domain.rows else assumed
+            setting(e, wider := assumed | Assumptions((), (each,)))
+            assumed = wider
     return setting(e, assumed), False
 
 
-def _tacit(e: Expr) -> Iterator[tree.Rel]:
-    """What an author leaves unsaid: that factorials exist, and that series converge."""
-    for each in e.find(tree.Call):
-        if each.name == "factorial" and each.free and each.free <= e.free and not isinstance(each.args[0], Sym):
-            yield wording.solved(Fact(each.args[0], ">="))
+def _convergent(e: Expr) -> Iterator[tree.Rel]:
+    """An author takes for granted that a series converges."""
     for series in e.find(tree.Sum):
         summand = Summand(series)
         if series.high == tree.INFINITY and not summand.factorials and summand.ratio().free:
@@ -143,14 +153,21 @@ def _with_letters(q: Question, seconds: float) -> Finding:
         return Finding(SKIPPED, "a definition or a condition")
     where, stated = _setting(q)
     claim = claim_of(relation(q.left, q.op, q.right), where.domain)
-    agreements, failures = letters.typically(sides, where.domain.integers) if q.op == "=" else (0, [])
+    agreements, failures = (
+        letters.typically(sides, where.domain.integers) if q.op == "=" else (0, [])
+    )
     evaluates = letters.evaluates_something(claim)
     if not stated and failures and not evaluates and q.left.free != q.right.free:
         return Finding(SKIPPED, "the sides have different letters, so it may rest on a definition")
     verdict = decide(claim, seconds * (0.8 if q.op == "=" else 0.2)).verdict
     if verdict.status == PROVED:
         provided = words(wording.provisos(verdict))
-        return Finding(PROVED, "where " + words(wording.domain_words(where)) + f", provided {provided}" * bool(provided))
+        return Finding(
+            PROVED,
+            "where "
+            + words(wording.domain_words(where))
+            + f", provided {provided}" * bool(provided),
+        )
     if q.op != "=" and not (stated and q.left.free == q.right.free):
         return Finding(SKIPPED, "an inequality that may be a hypothesis")
     if verdict.status == UNDECIDED:
@@ -158,7 +175,9 @@ def _with_letters(q: Question, seconds: float) -> Finding:
     if any(map(numbers.has_decimals, sides)) and _nearly_equal(sides, failures):
         return Finding(SKIPPED, "not exact, but rounded coefficients would explain it")
     if not stated and (agreements or not failures):
-        return Finding(SKIPPED, f"it fails only on part of a domain that we guessed: {_plain(verdict).reason}")
+        return Finding(
+            SKIPPED, f"it fails only on part of a domain that we guessed: {_plain(verdict).reason}"
+        )
     excuse = _excuse(q, claim, evaluates, stated)
     if excuse:
         return Finding(SKIPPED, excuse)
@@ -169,13 +188,20 @@ def _with_letters(q: Question, seconds: float) -> Finding:
 
 
 def _nearly_equal(sides: Equation, points: list[dict[str, fmpq]]) -> bool:
-    at = ([tree.substitute(e, {n: tree.lift(x) for n, x in point.items()}) for e in sides] for point in points[:3])
+    at = (
+        [tree.substitute(e, {n: tree.lift(x) for n, x in point.items()}) for e in sides]
+        for point in points[:3]
+    )
     return all(0.97 < (numbers.ratio(*pair) or 1) < 1.03 for pair in at)
 
 
 def _excuse(q: Question, claim: Claim, evaluates: bool, stated: bool) -> str:
     """Why a false equation in letters may be no mistake."""
-    if not evaluates and q.left.free != q.right.free and not (stated and q.left.free and q.right.free):
+    if (
+        not evaluates
+        and q.left.free != q.right.free
+        and not (stated and q.left.free and q.right.free)
+    ):
         return "the sides have different letters, so it may rest on a definition"
     if not evaluates and not stated:
         if q.hypothesis:

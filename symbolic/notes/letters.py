@@ -8,7 +8,7 @@ from flint import arb, fmpq
 
 from symbolic.expr import tree
 from symbolic.expr.errors import Undefined, Unsure
-from symbolic.expr.evaluate import Value, precision
+from symbolic.expr.evaluate import precision
 from symbolic.expr.functions import COUNTING
 from symbolic.expr.tree import Expr, Sym, lift, substitute
 from symbolic.kernel.algebra import Algebra, run
@@ -20,17 +20,29 @@ from symbolic.search.claims import counting_letters
 
 Equation = tuple[Expr, Expr]
 _WHOLE = ((12, 7, 5, 3), (13, 4, 9, 2), (18, 6, 2, 11), (11, 8, 3, 5))
-_REAL = ((fmpq(2, 7), fmpq(3, 11), fmpq(1, 13), fmpq(2, 17)), (fmpq(13, 3), fmpq(17, 7), fmpq(6), fmpq(9, 5)))
-_REAL += ((fmpq(5, 7), fmpq(1, 11), fmpq(2, 13), fmpq(1, 19)), (fmpq(-3, 7), fmpq(5), fmpq(3), fmpq(8)))
+_REAL: tuple[tuple[fmpq, ...], ...] = (
+    (fmpq(2, 7), fmpq(3, 11), fmpq(1, 13), fmpq(2, 17)),
+    (fmpq(13, 3), fmpq(17, 7), fmpq(6), fmpq(9, 5)),
+)
+_REAL += (
+    (fmpq(5, 7), fmpq(1, 11), fmpq(2, 13), fmpq(1, 19)),
+    (fmpq(-3, 7), fmpq(5), fmpq(3), fmpq(8)),
+)
 
 
-def _values(sides: Equation, point: dict[str, fmpq]) -> list[Value] | None:
+def _values(sides: Equation, point: dict[str, fmpq]) -> list[arb] | None:
     with suppress(Unsure, Undefined, Rejected, ValueError), precision(200):
         if any(map(has_calculus, sides)):
-            there = Domain(frozenset(point)).given(*(Fact.of(Sym(name), "=", x) for name, x in point.items()))
-            fixed = {name: lift(x) for name, x in point.items() if x.q == 1 and not sides[0].find(tree.Derivative)}
+            there = Domain(frozenset(point)).given(
+                *(Fact.of(Sym(name), "=", x) for name, x in point.items())
+            )
+            fixed = {
+                name: lift(x)
+                for name, x in point.items()
+                if x.q == 1 and not sides[0].find(tree.Derivative)
+            }
             sides = tuple(Calculus().eliminate(substitute(e, fixed), there) for e in sides)  # type: ignore[assignment]
-        return [SeriesEvaluator(5000).value(e, point) for e in sides]
+        return [arb(SeriesEvaluator(5000).value(e, point)) for e in sides]
     return None
 
 
@@ -60,9 +72,13 @@ def evaluates_something(claim: Claim) -> bool:
     """A sum, product, limit or integral set equal to a formula is an identity, not a condition."""
     sides = (claim.left, claim.right)
     for whole, value in (sides, sides[::-1]):
-        if whole.find(tree.Binder) or whole.find(tree.Derivative):
+        if whole.has(tree.Binder, tree.Derivative):
             moving = any(each.high.free for each in whole.find(tree.Ranged))
-            if value.free == whole.free or (value.free < whole.free and (value.free or moving) and not whole.find(tree.Derivative)):
+            if value.free == whole.free or (
+                value.free < whole.free
+                and (value.free or moving)
+                and not whole.find(tree.Derivative)
+            ):
                 return True
     return False
 
@@ -70,7 +86,9 @@ def evaluates_something(claim: Claim) -> bool:
 def looks_like_identity(claim: Claim) -> bool:
     """The sides are the same kind of thing: both count, or both grow alike in every letter."""
     sides = (claim.left, claim.right)
-    if len(claim.left.free) > 1 and all(any(c.name in COUNTING for c in e.find(tree.Call)) for e in sides):
+    if len(claim.left.free) > 1 and all(
+        any(c.name in COUNTING for c in e.find(tree.Call)) for e in sides
+    ):
         return True
     base = next(_typical(claim.domain.names, claim.domain.integers))
     for name in claim.left.free:
@@ -80,7 +98,11 @@ def looks_like_identity(claim: Claim) -> bool:
             if values is None or not abs(values[1]) > 0:
                 return False
             ratios.append(arb(values[0] / values[1]))
-        curved = any(name in e.free and isinstance(e, tree.Pow | tree.Call) for side in sides for e in side.walk())
+        curved = any(
+            name in e.free and isinstance(e, tree.Pow | tree.Call)
+            for side in sides
+            for e in side.walk()
+        )
         settled = abs(ratios[0] - ratios[1]) < abs(ratios[0]) / 50
         if not settled or not (abs(ratios[1] - 1) < 0.02 or (curved and _rearranges(sides))):
             return False
@@ -102,20 +124,33 @@ def follows_from(claim: Claim, others: Sequence[Equation]) -> Equation | None:
                 return each
             if each not in definitions and _share_a_factor(sides, each):
                 return each
-    for chosen in itertools.islice(itertools.chain(*(itertools.permutations(definitions[:8], n) for n in (2, 3))), 120):
-        if len({a for a, _ in chosen}) == len(chosen) and _holds_given(sides, chosen, claim.domain.integers):
+    for chosen in itertools.islice(
+        itertools.chain(*(itertools.permutations(definitions[:8], n) for n in (2, 3))), 120
+    ):
+        if len({a for a, _ in chosen}) == len(chosen) and _holds_given(
+            sides, chosen, claim.domain.integers
+        ):
             return chosen[0]
     return None
 
 
-def _holds_given(sides: Equation, definitions: Sequence[Equation], integers: frozenset[str]) -> bool:
+def _holds_given(
+    sides: Equation, definitions: Sequence[Equation], integers: frozenset[str]
+) -> bool:
     with suppress(ValueError):
         for name, value in definitions:
             if str(name) not in sides[0].free | sides[1].free:
                 return False
-            sides = substitute(sides[0], {str(name): value}), substitute(sides[1], {str(name): value})
-        points = _typical(sides[0].free | sides[1].free, integers | counting_letters(sides[0] - sides[1]))
-        found = [values for point in itertools.islice(points, 3) if (values := _values(sides, point))]
+            sides = (
+                substitute(sides[0], {str(name): value}),
+                substitute(sides[1], {str(name): value}),
+            )
+        points = _typical(
+            sides[0].free | sides[1].free, integers | counting_letters(sides[0] - sides[1])
+        )
+        found = [
+            values for point in itertools.islice(points, 3) if (values := _values(sides, point))
+        ]
         rounded = any(n.places for _, value in definitions for n in value.find(tree.Num))
         return bool(found) and all(not abs(a - b) > abs(a) * int(rounded) / 50 for a, b in found)
     return False

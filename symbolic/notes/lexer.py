@@ -22,13 +22,15 @@ _MATH = re.compile(rf"(?P<comment>(?<![\d])%[^\n]*)|{_TOKEN}", re.DOTALL)
 _INSIDE = r"(?:(?!\n[ \t]*\n).){1,20000}?"
 _MARKDOWN = re.compile(
     r"^[ \t]*```math[ \t]*\n(?P<fenced>.*?)^[ \t]*```"
-    r"|(?P<skip>^[ \t]*(?P<fence>`{3,}|~{3,}).*?(?:^[ \t]*(?P=fence)|\Z)|<(?P<tag>pre|code|script)\b.*?(?:</(?P=tag)>|\Z)"
+    r"|(?P<skip>^[ \t]*(?P<fence>`{3,}|~{3,}).*?(?:^[ \t]*(?P=fence)|\Z)"
+    r"|<(?P<tag>pre|code|script)\b.*?(?:</(?P=tag)>|\Z)"
     rf"|(?P<ticks>`+){_INSIDE}(?P=ticks)|\\\$)"
     r"|<!--(?P<comment>.*?)(?:-->|\Z)"
     r"|\$\$(?P<display>(?:(?!\$\$).){1,20000})\$\$"
     rf"|\\{{1,2}}\[(?P<bracket>{_INSIDE})\\{{1,2}}\]|\\{{1,2}}\((?P<round>{_INSIDE})\\{{1,2}}\)"
     r"|(?P<environment>\\begin\{(?P<name>[a-z]+\*?)\}.{1,20000}?\\end\{(?P=name)\})"
-    r"|\$`?(?P<inline>(?:[^\s$`](?:[^$\n]|\n(?![ \t]*\n)){0,2000}?)?[^\s$`\\]|[ ](?=[^$\n]*[=\\])[^$\n]{1,500}[ ])`?\$(?!\d)"
+    r"|\$`?(?P<inline>(?:[^\s$`](?:[^$\n]|\n(?![ \t]*\n)){0,2000}?)?[^\s$`\\]"
+    r"|[ ](?=[^$\n]*[=\\])[^$\n]{1,500}[ ])`?\$(?!\d)"
     r"|(?P<blank>\n[ \t]*\n)|\w+|.",
     re.DOTALL | re.MULTILINE,
 )
@@ -53,7 +55,9 @@ class _Text:
     def comment(self, match: re.Match[str]) -> Iterator[Token]:
         if order := _ORDER.match(match["comment"]):
             before = self.text[self.text.rfind("\n", 0, match.start()) + 1 : match.start()]
-            yield self.token(DIRECTIVE + ("here " if before.strip() else "next ") + order[1], match.start())
+            yield self.token(
+                DIRECTIVE + ("here " if before.strip() else "next ") + order[1], match.start()
+            )
 
     def tokens(self, pattern: re.Pattern[str], start: int, end: int) -> Iterator[Token]:
         for match in pattern.finditer(self.text, start, end):
@@ -61,7 +65,9 @@ class _Text:
             if kind == "comment":
                 yield from self.comment(match)
             elif kind != "skip":
-                text = {"blank": PARAGRAPH if pattern is _LATEX else " ", "space": " "}.get(kind or "", match[0])
+                text = {"blank": PARAGRAPH if pattern is _LATEX else " ", "space": " "}.get(
+                    kind or "", match[0]
+                )
                 yield self.token(text, match.start())
 
 

@@ -17,7 +17,7 @@ _COMMANDS = ("\\newcommand", "\\renewcommand", "\\providecommand", "\\DeclareRob
 
 class Macro(NamedTuple):
     body: list[Token]
-    count: int = 0
+    arity: int = 0
     default: list[Token] | None = None  # of an optional first argument
 
 
@@ -95,13 +95,17 @@ class Expander:
             name, marks = spelled(self.argument()), spelled(self.until("{")).strip()
             count, body = marks.count("#"), self.until("}")
             simple = marks == "".join(f"#{i + 1}" for i in range(count))
-            self.macros[name] = Macro(body, count) if simple else Macro([token._replace(text="\\delimitedmacro")])
+            self.macros[name] = (
+                Macro(body, count) if simple else Macro([token._replace(text="\\delimitedmacro")])
+            )
         elif token.text == "\\let":
             name = spelled(self.argument())
             if self.sees("="):
                 self.stack.pop()
             old = self.argument()
-            builtin = [each._replace(text="\0" + each.text) for each in old]  # immune to a redefinition
+            builtin = [
+                each._replace(text="\0" + each.text) for each in old
+            ]  # immune to a redefinition
             self.macros[name] = self.macros.get(spelled(old), Macro(builtin))
         elif token.text == "\\DeclareMathOperator":
             name = self._signature()[0]
@@ -116,7 +120,7 @@ class Expander:
         if macro.default is not None:
             given = self.optional()
             args.append(macro.default if given is None else given)
-        args += [self.argument() for _ in range(macro.count - len(args))]
+        args += [self.argument() for _ in range(macro.arity - len(args))]
         self.floor = min(self.floor, len(self.stack))
         out, body = list[Token](), iter(macro.body)
         for each in body:
@@ -128,11 +132,13 @@ class Expander:
             self.warn(token, f"the macro {name} does not stop expanding, so it is left out")
             del self.stack[self.floor :]
             out = [token._replace(text=RUNAWAY)]
-            self.macros[name] = Macro(out, macro.count, macro.default)
+            self.macros[name] = Macro(out, macro.arity, macro.default)
         self.stack += reversed(out)
 
     def _include(self, token: Token) -> None:
-        name = spelled(self.argument() if self.sees("{") else (self.argument() + self.until(" "))).strip()
+        name = spelled(
+            self.argument() if self.sees("{") else (self.argument() + self.until(" "))
+        ).strip()
         folders = (self.root.parent, Path(token.file).parent)
         options = [folder / each for folder in folders for each in (f"{name}.tex", name)]
         try:
@@ -163,7 +169,11 @@ class Expander:
             if token.text == _END_OF_FILE:
                 self.files.pop()
             elif token.text[0] != "\\":
-                yield token if token.text.startswith(DIRECTIVE) else token._replace(text=token.text.lstrip("\0"))
+                yield (
+                    token
+                    if token.text.startswith(DIRECTIVE)
+                    else token._replace(text=token.text.lstrip("\0"))
+                )
             elif token.text in self.macros:
                 self._call(token, token.text)
             elif token.text in ("\\input", "\\include", "\\subfile"):

@@ -35,8 +35,14 @@ def shown(e: Expr, roughly: bool) -> Shown | None:
             pass
         case _:
             return None
-    zeros = len(number.text) - len(number.text.rstrip("0")) if roughly and not number.places and number.digits else 0
-    return Shown(number.value * scale, scale * fmpq(10) ** (zeros - number.places)) if scale else None
+    zeros = (
+        len(number.text) - len(number.text.rstrip("0"))
+        if roughly and not number.places and number.digits
+        else 0
+    )
+    return (
+        Shown(number.value * scale, scale * fmpq(10) ** (zeros - number.places)) if scale else None
+    )
 
 
 def has_decimals(e: Expr) -> bool:
@@ -86,7 +92,7 @@ def allowance(left: Expr, right: Expr, roughly: bool) -> fmpq | None:
 
 def _is_cut_short(e: Expr, number: Shown) -> bool:
     with suppress(Unsure, Undefined), precision(200):
-        return bool(abs(SeriesEvaluator().value(e, {})) > abs(number.value))
+        return bool(abs(arb(SeriesEvaluator().value(e, {}))) > abs(number.value))
     return False
 
 

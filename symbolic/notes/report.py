@@ -81,7 +81,11 @@ def _scanned(path: Path, warnings: list[str]) -> Scanner:
     suffix = path.suffix.lower()
     text = source.read_text(path)
     if suffix == ".ipynb":
-        tokens = [t for cell in source.markdown_cells(path, text) for t in lexer.markdown_tokens(str(path), cell)]
+        tokens = [
+            t
+            for cell in source.markdown_cells(path, text)
+            for t in lexer.markdown_tokens(str(path), cell)
+        ]
     elif suffix in (".md", ".markdown", ".rmd", ".qmd"):
         tokens = lexer.markdown_tokens(str(path), source.numbered(text))
     elif suffix in (".tex", ".ltx", ".latex"):
@@ -97,7 +101,13 @@ def _scanned(path: Path, warnings: list[str]) -> Scanner:
 def _read(text: str, names: frozenset[str]) -> Expr | str:
     """The side, or why it cannot be read."""
     text = re.sub(r"(\.\d+)\s*(\\[lc]?dots|\.\.\.|…)$", r"\1", text).replace("\\$", "")
-    text = re.sub(r"(?<![\d.,])[1-9]\d{0,2}(,\d{3})+(?![\d,])", lambda m: m[0].replace(",", "{,}"), text) if "(" not in text else text
+    text = (
+        re.sub(
+            r"(?<![\d.,])[1-9]\d{0,2}(,\d{3})+(?![\d,])", lambda m: m[0].replace(",", "{,}"), text
+        )
+        if "(" not in text
+        else text
+    )
     if not text:
         return "a side is missing"
     try:
@@ -107,7 +117,9 @@ def _read(text: str, names: frozenset[str]) -> Expr | str:
     return "a side holds a relation" if e.find(tree.Rel) else e
 
 
-def _question(formula: Formula, chain: Chain, at: int, conventions: context.Conventions) -> Question | str:
+def _question(
+    formula: Formula, chain: Chain, at: int, conventions: context.Conventions
+) -> Question | str:
     sides: list[Side] = chain.sides[at : at + 2]
     op = RELATIONS[chain.signs[at].text]
     if op == "other":
@@ -121,8 +133,20 @@ def _question(formula: Formula, chain: Chain, at: int, conventions: context.Conv
     if isinstance(left, str) or isinstance(right, str):
         return left if isinstance(left, str) else str(right)
     text = "=".join(side.text() for side in sides)
-    doubt = sides[0].doubt or sides[1].doubt or conventions.doubt(formula, chain, text, bool(left.free | right.free))
-    return Question(left, op, right, assumed, doubt, context.hypothesis(formula, chain), context.is_scaled(formula))
+    doubt = (
+        sides[0].doubt
+        or sides[1].doubt
+        or conventions.doubt(formula, chain, text, bool(left.free | right.free))
+    )
+    return Question(
+        left,
+        op,
+        right,
+        assumed,
+        doubt,
+        context.hypothesis(formula, chain),
+        context.is_scaled(formula),
+    )
 
 
 def _links(scanner: Scanner) -> Iterator[_Link]:
@@ -131,15 +155,29 @@ def _links(scanner: Scanner) -> Iterator[_Link]:
     count = 0
     for formula, following in zip(formulas, [*formulas[1:], None], strict=False):
         found = list(chains(formula.tokens))
-        start = spelled(following.tokens[:8]).lstrip(" &") if following and following.display else ""
-        if found and start.startswith(("+", "-", "\\times", "\\cdot")) and not formula.after.strip():
+        start = (
+            spelled(following.tokens[:8]).lstrip(" &") if following and following.display else ""
+        )
+        if (
+            found
+            and start.startswith(("+", "-", "\\times", "\\cdot"))
+            and not formula.after.strip()
+        ):
             found[-1].sides[-1].doubt = "the side seems to go on in the next display"
         for chain in found:
             count += 1
             for at, sign in enumerate(chain.signs):
-                link = _Link(sign, f"{chain.sides[at].text()} {sign.text} {chain.sides[at + 1].text()}".strip(), count)
+                link = _Link(
+                    sign,
+                    f"{chain.sides[at].text()} {sign.text} {chain.sides[at + 1].text()}".strip(),
+                    count,
+                )
                 silent = formula.silent or (sign.file, sign.line) in scanner.silenced
-                asked = "silenced by a directive" if silent else _question(formula, chain, at, conventions)
+                asked = (
+                    "silenced by a directive"
+                    if silent
+                    else _question(formula, chain, at, conventions)
+                )
                 if isinstance(asked, str):
                     link.finding = Finding(SKIPPED, asked)
                 else:
@@ -191,11 +229,19 @@ class _Checker:
                 elif q.op == "=":
                     for name in q.left.free | q.right.free:
                         self.stated[name].append(at)
-                    if q.left.free and (link.finding.status == REFUTED or "to solve" in link.finding.reason):
+                    if q.left.free and (
+                        link.finding.status == REFUTED or "to solve" in link.finding.reason
+                    ):
                         again.append((at, q))
         for at, q in again:
             link = self.links[at]
-            link.finding = self.ask(replace(q, in_calculation=link.chain in self.calculations, elsewhere=self.elsewhere(at, q)))
+            link.finding = self.ask(
+                replace(
+                    q,
+                    in_calculation=link.chain in self.calculations,
+                    elsewhere=self.elsewhere(at, q),
+                )
+            )
 
 
 def check(*files: str | os.PathLike[str], timeout: float = 3) -> Report:
@@ -209,5 +255,7 @@ def check(*files: str | os.PathLike[str], timeout: float = 3) -> Report:
         for link in links:
             assert link.finding is not None
             status, reason = link.finding
-            report.relations.append(Relation(link.sign.file, link.sign.line, link.latex, reason, status))
+            report.relations.append(
+                Relation(link.sign.file, link.sign.line, link.latex, reason, status)
+            )
     return report

@@ -101,7 +101,13 @@ class Simulation(Printable):
 
     def _document(self) -> Document:
         rows = [
-            (name, f"{e.exact:.7g}", f"{e.estimate:.7g}", f"±{e.resolution:.2g}", "yes" if e.agrees else "NO")
+            (
+                name,
+                f"{e.exact:.7g}",
+                f"{e.estimate:.7g}",
+                f"±{e.resolution:.2g}",
+                "yes" if e.agrees else "NO",
+            )
             for name, e in self.results.items()
         ]
         header = ("Result", "Exact, rounded", "Simulated", "Resolution", "Agrees")

@@ -96,7 +96,7 @@ def _round_exact(x: fmpq, digits: int) -> Rounded:
     power = math.floor((x.p.bit_length() - x.q.bit_length() - 1) * math.log10(2)) - 1
     while abs(x) >= fmpq(10) ** (power + 1):
         power += 1
-    return _carried((x * fmpq(10) ** (digits - 1 - power)).round(), power, digits)
+    return _carried(fmpz(round(x * fmpq(10) ** (digits - 1 - power))), power, digits)
 
 
 def _carried(size: fmpz, power: int, digits: int) -> Rounded:
@@ -125,6 +125,8 @@ def _rounded(e: Expr, digits: int) -> Rounded:
             found, reason = None, str(error)
         if isinstance(found, tuple):
             return found
+        if found is None and e.has(tree.Sum) and extra > 1000:
+            raise Unsure("the series converges too slowly for so many digits")
         if found is not None and found not in tried and extra > 48:
             tried.add(found)
             claim = Claim(e, "=", tree.lift(found), Domain())
@@ -160,4 +162,8 @@ def _at_precision(e: Expr, digits: int, bits: int, evaluator: Evaluator) -> Roun
     high = libmp.to_int(libmp.mpf_add(x[1], half), libmp.round_floor)
     if low == high:
         return _carried(sign * fmpz(int(low)), power, digits)
-    return sign * fmpq(2 * int(low) + 1, 2) * fmpq(10) ** (power + 1 - digits) if abs(power) < 10**6 else None
+    return (
+        sign * fmpq(2 * int(low) + 1, 2) * fmpq(10) ** (power + 1 - digits)
+        if abs(power) < 10**6
+        else None
+    )

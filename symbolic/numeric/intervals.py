@@ -48,7 +48,11 @@ def _root(x: Interval, n: int, bits: int) -> Interval | None:
     slack = libmp.mpf_mul(root, libmp.mpf_add(spread, libmp.from_man_exp(1, 6 - bits), 30), 30)
     low, high = libmp.mpf_sub(root, slack, bits, _DOWN), libmp.mpf_add(root, slack, bits, _UP)
     below = libmp.mpf_le(libmp.mpf_pow_int(low, n, bits, _UP), x[0]) and libmp.mpf_sign(low) > 0
-    return (low, high) if below and libmp.mpf_ge(libmp.mpf_pow_int(high, n, bits, _DOWN), x[1]) else None
+    return (
+        (low, high)
+        if below and libmp.mpf_ge(libmp.mpf_pow_int(high, n, bits, _DOWN), x[1])
+        else None
+    )
 
 
 def enclose(e: Expr, bits: int, evaluator: Evaluator) -> Interval:

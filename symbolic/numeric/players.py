@@ -4,7 +4,7 @@ In the escape and on the bridge, each bit of a 64-bit word is one game.
 """
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.random import Generator
@@ -16,17 +16,18 @@ from symbolic.numeric.progress import progress
 Bits: TypeAlias = NDArray[np.uint64]
 Play: TypeAlias = Callable[[Generator, int], list[int]]  # so many games -> their tallies
 CHUNK = 2**21
-MAX_MOVES = 10**13
+MAX_MOVES = 5 * 10**11
 
 
 def tally(play: Play, trials: int, seed: int, moves: int) -> list[int]:
     """Add up the tallies of all the games, in constant memory. `moves` is the length of one game."""
-    if max(trials, 10**4) * moves > MAX_MOVES:
-        raise InputError(f"{trials:,} games of {moves:,} moves pass the limit of 10^13 moves")
+    if max(trials, 1000) * moves > MAX_MOVES:
+        raise InputError(f"{trials:,} games of this size would take too long: ask for fewer trials")
+    chunk = min(CHUNK, max(2**14, 2**30 // max(moves, 1)))  # so that progress shows in long games
     rng, totals = Generator(np.random.SFC64(seed)), list[int]()
     with progress("Playing", trials) as update:
-        for done in range(0, trials, CHUNK):
-            counts = play(rng, min(CHUNK, trials - done))
+        for done in range(0, trials, chunk):
+            counts = play(rng, min(chunk, trials - done))
             totals = [a + b for a, b in zip(totals or [0] * len(counts), counts, strict=True)]
             update(done)
     return totals
@@ -117,7 +118,9 @@ def survivors(players: int, steps: int, fall: float, games: int, seed: int) -> l
     digits = _survivors(Generator(np.random.SFC64(seed)), _everyone(games), players, steps, fall)
     counts = np.zeros(games, np.int64)
     for i, digit in enumerate(digits):
-        counts += np.unpackbits(digit.view(np.uint8), bitorder="little")[:games].astype(np.int64) << i
+        counts += (
+            np.unpackbits(digit.view(np.uint8), bitorder="little")[:games].astype(np.int64) << i
+        )
     return [int(count) for count in counts]
 
 
@@ -139,7 +142,7 @@ def monty_games(
     rng: Generator, games: int, doors: int, cars: int, opened: int, host: str, bias: float
 ) -> tuple[NDArray[np.bool_], ...]:
     """For each game: does it match what was seen, does staying win, and does switching win?"""
-    kind = np.uint8 if doors < 2**8 else np.uint32
+    kind: Any = np.uint8 if doors < 2**8 else np.uint32
     unplaced = np.full(games, cars, kind)
 
     def next_door(remaining: int) -> NDArray[np.bool_]:

@@ -40,7 +40,9 @@ def rows(block: Equations, room: float = FORMULA, measure: Measure = width) -> l
     return result
 
 
-def boxed_lines(block: Result, room: float = PAGE - 4, measure: Measure = width) -> list[list[L.Box]]:
+def boxed_lines(
+    block: Result, room: float = PAGE - 4, measure: Measure = width
+) -> list[list[L.Box]]:
     """The formulas side by side if they fit, and otherwise one under the other."""
     boxes = [L.layout(e) for e in block.formulas]
     if sum(measure(box) + 2.5 for box in boxes) <= room:
@@ -73,10 +75,16 @@ def unboxed(block: Result, room: float = PAGE - 4) -> Iterator[L.Box]:
 def outline(tree: Tree) -> Iterator[tuple[tuple[bool, ...], Branch, Prose]]:
     """For formats without pictures: each branch, whether it and those above it are last, and its text."""
 
-    def walk(branches: tuple[Branch, ...], lasts: tuple[bool, ...]) -> Iterator[tuple[tuple[bool, ...], Branch, Prose]]:
+    def walk(
+        branches: tuple[Branch, ...], lasts: tuple[bool, ...]
+    ) -> Iterator[tuple[tuple[bool, ...], Branch, Prose]]:
         for i, branch in enumerate(branches, 1):
             heading = () if isinstance(branch.label[0], Rel) else (f"{tree.levels[len(lasts)]}: ",)
-            notes = [x for c, n in zip(tree.columns, branch.notes, strict=False) for x in (f"; {c.lower()}: ", *n)]
+            notes = [
+                x
+                for c, n in zip(tree.columns, branch.notes, strict=False)
+                for x in (f"; {c.lower()}: ", *n)
+            ]
             yield (*lasts, i == len(branches)), branch, (*heading, *branch.label, *notes)
             yield from walk(branch.children, (*lasts, i == len(branches)))
 

@@ -48,7 +48,9 @@ class Chart:
             style = {"color": COLOURS[i % len(COLOURS)], "label": each.label}
             if each.style == "stacked":
                 step = each.x[1] - each.x[0]
-                axes.bar(each.x, each.y, 0.85 * step, floor, edgecolor="white", linewidth=0.4, **style)
+                axes.bar(
+                    each.x, each.y, 0.85 * step, floor, edgecolor="white", linewidth=0.4, **style
+                )
                 floor = [a + b for a, b in zip(floor, each.y, strict=True)]
             elif each.style == "bars":
                 gaps = [b - a for a, b in zip(each.x, each.x[1:], strict=False)]
@@ -59,7 +61,9 @@ class Chart:
                 axes.plot(each.x, each.y, "o", markersize=5.5, markeredgecolor="white", **style)
             else:
                 marker = _MARKERS[i % 5] if each.style == "marked" and len(each.x) < 70 else ""
-                axes.plot(each.x, each.y, linestyle=_DASHES[i % 4], marker=marker, markersize=3.5, **style)
+                axes.plot(
+                    each.x, each.y, linestyle=_DASHES[i % 4], marker=marker, markersize=3.5, **style
+                )
         self._label(figure, axes)
         return figure
 
@@ -77,7 +81,9 @@ class Chart:
         elif all(x == int(x) for x in self.series[0].x):
             axes.xaxis.get_major_locator().set_params(integer=True)
         if len(self.series) > 1:
-            columns = min(len(self.series), 70 // (8 + max(len(each.label) for each in self.series)))
+            columns = min(
+                len(self.series), 70 // (8 + max(len(each.label) for each in self.series))
+            )
             legend = figure.legend(loc="outside lower center", ncols=max(columns, 1), frameon=False)
             for entry in legend.get_texts():
                 entry.set_parse_math(False)

@@ -39,7 +39,9 @@ def drawn(tree: Tree) -> Drawing:
         x += wide
     x += max(0.0, measured(tree.levels[-1:]) - wide) / 2
     for i, heading in enumerate(tree.columns):
-        wide = max(measured(cell) for cell in [(heading,), *(leaf.notes[i] for leaf in leaves)]) + 1.8
+        wide = (
+            max(measured(cell) for cell in [(heading,), *(leaf.notes[i] for leaf in leaves)]) + 1.8
+        )
         centres.append(x + wide / 2)
         drawing.labels.append(((centres[-1], 0.8), (heading,), "heading"))
         x += wide
@@ -49,7 +51,11 @@ def drawn(tree: Tree) -> Drawing:
         left, right = spans[depth]
         heights = []
         for branch in branches:
-            y = fan(branch.children, depth + 1, right) if branch.children else 2.8 + ROW * next(rows)
+            y = (
+                fan(branch.children, depth + 1, right)
+                if branch.children
+                else 2.8 + ROW * next(rows)
+            )
             heights.append(y)
             drawing.labels.append((((left + right) / 2, y), branch.label, "node"))
             for centre, note in zip(centres, branch.notes, strict=False):
@@ -71,8 +77,12 @@ def description(tree: Tree) -> str:
 
     def paths(branch: Branch) -> list[str]:
         here = f"{words(branch.label)} with chance {words((branch.chance,))}"
-        notes = "".join(f", {c.lower()} {words(n)}" for c, n in zip(tree.columns, branch.notes, strict=False))
-        return [f"{here}, then {p}" for child in branch.children for p in paths(child)] or [here + notes]
+        notes = "".join(
+            f", {c.lower()} {words(n)}" for c, n in zip(tree.columns, branch.notes, strict=False)
+        )
+        return [f"{here}, then {p}" for child in branch.children for p in paths(child)] or [
+            here + notes
+        ]
 
     return f"Probability tree. {'. '.join(p for branch in tree.branches for p in paths(branch))}."
 
@@ -117,7 +127,9 @@ def chart(tree: Tree, title: str) -> Chart:
         for (x1, y1), (x2, y2), heavy in drawing.edges:
             axes.plot([x1, x2], [y1, y2], "k", linewidth=2 if heavy else 0.7)
         for (x, y), label, kind in drawing.labels:
-            style = {"heading": {"style": "italic"}, "chance": {"backgroundcolor": "white"}}.get(kind, {})
+            style = {"heading": {"style": "italic"}, "chance": {"backgroundcolor": "white"}}.get(
+                kind, {}
+            )
             axes.text(x, y, words(label), ha="center", va="center", parse_math=False, **style)
 
     return Chart(title, "", "", (), description(tree), draw=draw)

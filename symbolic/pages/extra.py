@@ -16,7 +16,9 @@ def _install_command() -> str:
     from urllib.request import url2pathname
 
     try:
-        origin = importlib.metadata.distribution("symbolic-derivations").read_text("direct_url.json")
+        origin = importlib.metadata.distribution("symbolic-derivations").read_text(
+            "direct_url.json"
+        )
     except importlib.metadata.PackageNotFoundError:
         origin = None
     source = json.loads(origin or "{}")

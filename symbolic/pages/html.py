@@ -9,7 +9,9 @@ from symbolic.pages import arrange, drawing
 from symbolic.pages import model as m
 from symbolic.pages.charts import Chart
 
-_PHONE = 17  # ems: a formula comes in pieces this wide, which stand side by side where there is room
+_PHONE = (
+    17  # ems: a formula comes in pieces this wide, which stand side by side where there is room
+)
 STYLE = """
 .symbolic { line-height: 1.5; overflow-wrap: break-word; container-type: inline-size }
 .symbolic math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", math }
@@ -89,7 +91,9 @@ def _block(block: m.Block) -> str:
         case Chart():
             svg = block.image("svg").decode()
             svg = svg[svg.index("<svg") : svg.index("<metadata")] + svg.partition("</metadata>")[2]
-            return f'<figure class="plot" role="img" aria-label="{escape(block.alt)}">{svg}</figure>'
+            return (
+                f'<figure class="plot" role="img" aria-label="{escape(block.alt)}">{svg}</figure>'
+            )
 
 
 def _body(document: m.Document) -> str:

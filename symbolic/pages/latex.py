@@ -50,7 +50,9 @@ def _equations(block: m.Equations) -> str:
         lines.append(line)
     body, run = lines[0], 1
     for row, line in zip(rows[1:], lines[1:], strict=True):
-        run = 1 if row.left or run == 8 else run + 1  # a page breaks only between short calculations
+        run = (
+            1 if row.left or run == 8 else run + 1
+        )  # a page breaks only between short calculations
         body += " \\\\" + "*" * (run > 1) + "\n" + line
     return f"\\begin{{align*}}\n{body}\n\\end{{align*}}"
 
@@ -100,13 +102,20 @@ def _tree(block: m.Tree) -> str:
         return f"({position[0]:.2f},{position[1]:.2f})"
 
     lines = [f"\\fill {at(picture.root)} circle (2pt);"]
-    lines += [f"\\draw{'[very thick]' * heavy} {at(a)} -- {at(b)};" for a, b, heavy in picture.edges]
-    lines += [f"\\node{styles[kind]} at {at(p)} {{{_prose(label, 200)}}};" for p, label, kind in picture.labels]
+    lines += [
+        f"\\draw{'[very thick]' * heavy} {at(a)} -- {at(b)};" for a, b, heavy in picture.edges
+    ]
+    lines += [
+        f"\\node{styles[kind]} at {at(p)} {{{_prose(label, 200)}}};"
+        for p, label, kind in picture.labels
+    ]
     body = "\\begin{tikzpicture}[x=1em,y=-0.9em]\n" + "\n".join(lines) + "\n\\end{tikzpicture}"
     return _fitted(body, picture.size[0])
 
 
-def fragment(document: m.Document, images: dict[str, Chart] | None = None, stem: str = "plot") -> str:
+def fragment(
+    document: m.Document, images: dict[str, Chart] | None = None, stem: str = "plot"
+) -> str:
     """`images` receives the file name of each plot that the text includes."""
     images = {} if images is None else images
     out = ""

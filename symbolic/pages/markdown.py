@@ -50,7 +50,10 @@ def block(each: m.Block) -> str:
         case m.Equations():
             return _equations(each)
         case m.Result():
-            lines = [",\\qquad ".join(spell(b).strip() for b in line) for line in arrange.boxed_lines(each)]
+            lines = [
+                ",\\qquad ".join(spell(b).strip() for b in line)
+                for line in arrange.boxed_lines(each)
+            ]
             body = " \\\\ ".join(lines)
             body = f"\\begin{{gathered}}{body}\\end{{gathered}}" if len(lines) > 1 else body
             return f"$$\\boxed{{{body}}}$$"

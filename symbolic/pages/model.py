@@ -71,7 +71,11 @@ class Branch:
     heavy: bool = False
 
     def leaves(self) -> Iterator["Branch"]:
-        yield from (leaf for child in self.children for leaf in child.leaves()) if self.children else [self]
+        yield from (
+            (leaf for child in self.children for leaf in child.leaves())
+            if self.children
+            else [self]
+        )
 
 
 @dataclass(frozen=True)

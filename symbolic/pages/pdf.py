@@ -31,7 +31,9 @@ def _prose(parts: m.Prose, room: float = 18) -> str:
         return f"#{string(part)};" if isinstance(part, str) else f"${spell(part)}$"
 
     return "".join(
-        piece(part) if isinstance(part, str) else "#h(0pt);".join(map(piece, arrange.inline(part, room)))
+        piece(part)
+        if isinstance(part, str)
+        else "#h(0pt);".join(map(piece, arrange.inline(part, room)))
         for part in parts
     )
 
@@ -102,4 +104,6 @@ def whole(document: m.Document) -> bytes:
 
 def png(svg: str) -> bytes:
     page = f'#set page(width: auto, height: auto, margin: 4pt)\n#image(bytes({string(svg)}), format: "svg")'
-    return bytes(library("typst", "a picture in Word").compile(page.encode(), format="png", ppi=200))
+    return bytes(
+        library("typst", "a picture in Word").compile(page.encode(), format="png", ppi=200)
+    )

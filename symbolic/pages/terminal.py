@@ -20,15 +20,26 @@ def _length(box: L.Box) -> float:
 def _wrapped(parts: m.Prose, columns: int) -> list[str]:
     """A short formula is kept on one line."""
     texts = [arrange.words((part,)) for part in parts]
-    glued = (t if isinstance(part, str) or len(t) > columns else t.replace(" ", "\0") for t, part in zip(texts, parts, strict=True))
-    return [line.replace("\0", " ") for line in textwrap.wrap("".join(glued), columns, break_on_hyphens=False)]
+    glued = (
+        t if isinstance(part, str) or len(t) > columns else t.replace(" ", "\0")
+        for t, part in zip(texts, parts, strict=True)
+    )
+    return [
+        line.replace("\0", " ")
+        for line in textwrap.wrap("".join(glued), columns, break_on_hyphens=False)
+    ]
 
 
 def _equations(block: m.Equations, columns: int) -> Iterator[str]:
-    rows = arrange.rows(block, columns - (30 if any(line.reason for line in block.lines) else 4), _length)
+    rows = arrange.rows(
+        block, columns - (30 if any(line.reason for line in block.lines) else 4), _length
+    )
     indent = max(len(spell(row.left)) if row.left else 0 for row in rows)
     formulas = [
-        "  " + (spell(row.left) if row.left else "").rjust(indent) + "  " * row.continued + spell(row.body)
+        "  "
+        + (spell(row.left) if row.left else "").rjust(indent)
+        + "  " * row.continued
+        + spell(row.body)
         for row in rows
     ]
     start = max((len(f) for f in formulas if len(f) <= columns - 32), default=columns - 32) + 4
@@ -40,7 +51,9 @@ def _equations(block: m.Equations, columns: int) -> Iterator[str]:
 
 
 def _result(block: m.Result, columns: int) -> Iterator[str]:
-    lines = [",   ".join(map(spell, line)) for line in arrange.boxed_lines(block, columns - 12, _length)]
+    lines = [
+        ",   ".join(map(spell, line)) for line in arrange.boxed_lines(block, columns - 12, _length)
+    ]
     wide = max(map(len, lines))
     yield f"  ┌─{'─' * wide}─┐"
     yield from (f"  │ {line.ljust(wide)} │" for line in lines)
@@ -56,8 +69,12 @@ def _table(block: m.Table) -> Iterator[str]:
 
 def _tree(tree: m.Tree) -> Iterator[str]:
     for (*above, last), branch, text in arrange.outline(tree):
-        prefix, stroke = "".join("     " if each else "│    " for each in above), "━" if branch.heavy else "─"
-        yield f"  {prefix}{'└' if last else '├'}{stroke} {arrange.words((branch.chance,))} {stroke} {arrange.words(text)}"
+        prefix, stroke = (
+            "".join("     " if each else "│    " for each in above),
+            "━" if branch.heavy else "─",
+        )
+        edge = f"{'└' if last else '├'}{stroke} {arrange.words((branch.chance,))} {stroke}"
+        yield f"  {prefix}{edge} {arrange.words(text)}"
 
 
 def _block(block: m.Block, columns: int) -> Iterator[str]:

@@ -53,7 +53,9 @@ def _run(text: str, settings: str = "") -> str:
 
 def _prose(parts: m.Prose, room: float = 18) -> str:
     return "".join(
-        _run(part) if isinstance(part, str) else _run("\u200b").join(map(equation, arrange.inline(part, room)))
+        _run(part)
+        if isinstance(part, str)
+        else _run("\u200b").join(map(equation, arrange.inline(part, room)))
         for part in parts
     )
 
@@ -63,7 +65,10 @@ def _paragraph(body: str, settings: str = "") -> str:
 
 
 def _display(box: L.Box | None, side: str) -> str:
-    math = box and f'<m:oMathPara><m:oMathParaPr><m:jc m:val="{side}"/></m:oMathParaPr>{equation(box)}</m:oMathPara>'
+    math = (
+        box
+        and f'<m:oMathPara><m:oMathParaPr><m:jc m:val="{side}"/></m:oMathParaPr>{equation(box)}</m:oMathPara>'
+    )
     return _paragraph(math or "", f'<w:jc w:val="{side}"/>')
 
 
@@ -91,19 +96,36 @@ def _grid(widths: list[float], rows: list[list[str]], borders: tuple[str, ...] =
 
 def _equations(block: m.Equations) -> str:
     rows = arrange.rows(block, 28)
-    left, body = (1.2 * max(widths) + 0.8 for widths in zip(*((width(r.left), width(r.body)) for r in rows), strict=True))
-    cells = [[_display(r.left, "right"), _display(r.body, "left"), _paragraph(_prose(r.reason, 9))] for r in rows]
+    left, body = (
+        1.2 * max(widths) + 0.8
+        for widths in zip(*((width(r.left), width(r.body)) for r in rows), strict=True)
+    )
+    cells = [
+        [_display(r.left, "right"), _display(r.body, "left"), _paragraph(_prose(r.reason, 9))]
+        for r in rows
+    ]
     return _grid([left, body, max(_TEXT_WIDTH / _EM - left - body, 10)], cells)
 
 
 def _result(block: m.Result) -> str:
     boxes = list(arrange.unboxed(block, 35))
-    return _grid([1.2 * max(map(width, boxes)) + 2], [[_display(b, "center")] for b in boxes], ("top", "left", "bottom", "right"))
+    return _grid(
+        [1.2 * max(map(width, boxes)) + 2],
+        [[_display(b, "center")] for b in boxes],
+        ("top", "left", "bottom", "right"),
+    )
 
 
 def _table(block: m.Table) -> str:
-    cells = [[_paragraph(_prose(cell, 200), '<w:jc w:val="center"/>') for cell in row] for row in (block.header, *block.rows)]
-    return _grid([1.35 * each + 1.2 for each in arrange.column_widths(block)], cells, ("top", "bottom", "insideH"))
+    cells = [
+        [_paragraph(_prose(cell, 200), '<w:jc w:val="center"/>') for cell in row]
+        for row in (block.header, *block.rows)
+    ]
+    return _grid(
+        [1.35 * each + 1.2 for each in arrange.column_widths(block)],
+        cells,
+        ("top", "bottom", "insideH"),
+    )
 
 
 def _picture(png: bytes, alt: str, ems: float, images: list[bytes]) -> str:
@@ -127,7 +149,10 @@ def _block(block: m.Block, images: list[bytes]) -> str:
         case m.Heading(text):
             return _paragraph(_run(text), '<w:pStyle w:val="Heading2"/>')
         case m.Paragraph(text, lead):
-            return _paragraph(_run(f"{lead}. ", "<w:b/>") * bool(lead) + _prose(text), "<w:keepNext/>" * bool(lead))
+            return _paragraph(
+                _run(f"{lead}. ", "<w:b/>") * bool(lead) + _prose(text),
+                "<w:keepNext/>" * bool(lead),
+            )
         case m.Equations():
             return _equations(block)
         case m.Result():
@@ -142,7 +167,10 @@ def _block(block: m.Block, images: list[bytes]) -> str:
 
 
 def _relations(*targets: tuple[str, str]) -> str:
-    listed = (f'<Relationship Id="r{i}" Type="{_RELATIONS}/{kind}" Target="{path}"/>' for i, (kind, path) in enumerate(targets))
+    listed = (
+        f'<Relationship Id="r{i}" Type="{_RELATIONS}/{kind}" Target="{path}"/>'
+        for i, (kind, path) in enumerate(targets)
+    )
     return f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">{"".join(listed)}</Relationships>'
 
 
@@ -154,14 +182,20 @@ def whole(document: m.Document) -> bytes:
     parts = {
         "[Content_Types].xml": _TYPES,
         "_rels/.rels": _relations(("officeDocument", "word/document.xml")),
-        "word/_rels/document.xml.rels": _relations(("styles", "styles.xml"), *(("image", name) for name in media)),
+        "word/_rels/document.xml.rels": _relations(
+            ("styles", "styles.xml"), *(("image", name) for name in media)
+        ),
         "word/styles.xml": _STYLES,
         "word/document.xml": f"<w:document {_NAMESPACES}><w:body>{body}{_PAGE}</w:body></w:document>",
     }
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w") as archive:  # entries carry no date, so the bytes are repeatable
         for name, xml in parts.items():
-            archive.writestr(zipfile.ZipInfo(name), '<?xml version="1.0" encoding="UTF-8"?>\n' + xml, zipfile.ZIP_DEFLATED)
+            archive.writestr(
+                zipfile.ZipInfo(name),
+                '<?xml version="1.0" encoding="UTF-8"?>\n' + xml,
+                zipfile.ZIP_DEFLATED,
+            )
         for name, png in media.items():
             archive.writestr(zipfile.ZipInfo(f"word/{name}"), png)
     return out.getvalue()

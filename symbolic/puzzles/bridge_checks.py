@@ -17,8 +17,15 @@ _GAMES = 5000
 
 def attach(d: Derivation, *parameters: Expr) -> None:
     d._simulator = partial(_simulate, d, parameters)
-    plots = {"distribution": _distributions, "length": _against_length, "players": _players, "simulation": _played}
-    d._charts = {kind: partial(lambda f: f(*_numbers("a plot", parameters)), f) for kind, f in plots.items()}
+    plots = {
+        "distribution": _distributions,
+        "length": _against_length,
+        "players": _players,
+        "simulation": _played,
+    }
+    d._charts = {
+        kind: partial(lambda f: f(*_numbers("a plot", parameters)), f) for kind, f in plots.items()
+    }
 
 
 def _numbers(purpose: str, parameters: tuple[Expr, ...]) -> tuple[int, int, float]:
@@ -41,7 +48,9 @@ def _simulate(d: Derivation, parameters: tuple[Expr, ...], trials: int, seed: in
     from symbolic.numeric import players
 
     n, m, q = _numbers("a simulation", parameters)
-    mean, nobody = numbers("a simulation", d._results["expected_survivors"], d._results["nobody_survives"])
+    mean, nobody = numbers(
+        "a simulation", d._results["expected_survivors"], d._results["nobody_survives"]
+    )
     survivors, wiped_out = players.tally(players.bridge(n, m, q), trials, seed, moves=m)
     variance = sum(p * (x - mean) ** 2 for x, p in _distribution(n, m, q).items())
     reach, level = max(n - mean, mean - max(n - m, 0)), agreement.level(2)
@@ -59,8 +68,10 @@ def _visible(n: int, m: int, q: float) -> tuple[list[int], list[float]]:
 
 def _distributions(n: int, m: int, q: float) -> Chart:
     lengths = sorted({m // 3, 2 * m // 3, m, 4 * m // 3})
-    series = tuple(Series(f"{length} steps", *_visible(n, length, q), "marked") for length in lengths)
-    alt = f"The distribution of survivors among {n} players for {len(lengths)} bridges. It moves down as the bridge grows."
+    series = tuple(
+        Series(f"{length} steps", *_visible(n, length, q), "marked") for length in lengths
+    )
+    alt = f"The distribution of survivors among {n} players moves down as the bridge grows."
     return Chart(f"Survivors among {n} players", "number of survivors", "probability", series, alt)
 
 
@@ -69,9 +80,18 @@ def _against_length(n: int, m: int, q: float) -> Chart:
     lengths = sorted({m, *range(0, end + 1, 1 + end // 60)})
     means = [sum(x * p for x, p in _distribution(n, length, q).items()) for length in lengths]
     here = means[lengths.index(m)]
-    series = (Series("expected survivors", lengths, means), Series(f"{m} steps: {here:.4f}", [m], [here], "points"))
+    series = (
+        Series("expected survivors", lengths, means),
+        Series(f"{m} steps: {here:.4f}", [m], [here], "points"),
+    )
     alt = f"Expected survivors fall from {n} as the bridge grows, and are {here:.4f} at {m} steps."
-    return Chart(f"Expected survivors among {n} players", "number of steps", "expected survivors", series, alt)
+    return Chart(
+        f"Expected survivors among {n} players",
+        "number of steps",
+        "expected survivors",
+        series,
+        alt,
+    )
 
 
 def _players(n: int, m: int, q: float) -> Chart:
@@ -79,8 +99,12 @@ def _players(n: int, m: int, q: float) -> Chart:
     survive = [0.0, *itertools.accumulate(chances.get(n - j, 0) for j in range(n))]
     places = range(1, n + 1, 1 + n // 100) or [0]
     series = (Series("", places, [survive[j] for j in places], "bars"),)
-    alt = f"Each player’s chance to cross {m} steps, rising to {survive[-1]:.4f} for the last of {n}."
-    return Chart(f"Each player’s chance on {m} steps", "place in the queue", "chance to survive", series, alt)
+    alt = (
+        f"Each player’s chance to cross {m} steps, rising to {survive[-1]:.4f} for the last of {n}."
+    )
+    return Chart(
+        f"Each player’s chance on {m} steps", "place in the queue", "chance to survive", series, alt
+    )
 
 
 def _played(n: int, m: int, q: float) -> Chart:
@@ -88,6 +112,11 @@ def _played(n: int, m: int, q: float) -> Chart:
 
     xs, exact = _visible(n, m, q)
     seen = Counter(players.survivors(n, m, q, _GAMES, seed=0))
-    series = (Series("exact", xs, exact, "bars"), Series(f"{_GAMES:,} games", xs, [seen[x] / _GAMES for x in xs], "points"))
+    series = (
+        Series("exact", xs, exact, "bars"),
+        Series(f"{_GAMES:,} games", xs, [seen[x] / _GAMES for x in xs], "points"),
+    )
     alt = f"The exact distribution of survivors as bars, with the frequencies in {_GAMES:,} games as points."
-    return Chart(f"Survivors: {n} players, {m} steps", "number of survivors", "probability", series, alt)
+    return Chart(
+        f"Survivors: {n} players, {m} steps", "number of survivors", "probability", series, alt
+    )

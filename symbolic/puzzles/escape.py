@@ -11,9 +11,18 @@ from symbolic.expr.functions import binomial, log
 from symbolic.expr.tidy import computed, tidy
 from symbolic.expr.tree import INFINITY, ONE, ZERO, Expr, Head, Limit, Sum, Sym, lift, relation
 from symbolic.numeric.digits import fixed
-from symbolic.pages.model import Table, prose
+from symbolic.pages.model import Prose, Table, prose
 from symbolic.puzzles import escape_checks
-from symbolic.puzzles.parameters import Letters, chance, closing, count, instance, plural, puzzle, whole
+from symbolic.puzzles.parameters import (
+    Letters,
+    chance,
+    closing,
+    count,
+    instance,
+    plural,
+    puzzle,
+    whole,
+)
 
 MAX_PRISONERS = 1_000_000
 HALF = ONE / 2
@@ -56,7 +65,12 @@ def escape(prisoners: object = 4, heads: object = "1/2") -> Derivation:
     c = Coin(N, h, HALF if bias == HALF else letters.new("t"), letters.new("k"), letters.new("r"))
     d = puzzle("The prisoners’ coins")
     _story(d, c, size, bias)
-    with d.assuming(*whole(N, size), relation(N, ">=", 1), *(relation(0, "<=", x, "<=", 1) for x in (p, h)), show=False):
+    with d.assuming(
+        *whole(N, size),
+        relation(N, ">=", 1),
+        *(relation(0, "<=", x, "<=", 1) for x in (p, h)),
+        show=False,
+    ):
         if isinstance(c.t, Sym):
             d.let(c.t, 1 - h, show=False)
         formula = _chance_of_escape(d, c)
@@ -70,19 +84,33 @@ def escape(prisoners: object = 4, heads: object = "1/2") -> Derivation:
 
 
 def _story(d: Derivation, c: Coin, size: Expr, bias: Expr) -> None:
-    coin = prose("a fair coin") if bias == HALF else prose("a coin that shows heads with probability {}", bias)
+    coin = (
+        prose("a fair coin")
+        if bias == HALF
+        else prose("a coin that shows heads with probability {}", bias)
+    )
     d.say(
         "In a prison with {} in separate cells, nobody can communicate. Each prisoner may pass, or toss"
         " {} once. They all go free if at least one coin is tossed and no coin shows tails. What is"
         " their best chance of escape?",
-        plural(size, "prisoner"), coin, lead="Problem",
+        plural(size, "prisoner"),
+        coin,
+        lead="Problem",
     )
-    names = () if bias == HALF else prose(" Heads has probability {} and tails {}.", c.h, relation(c.t, "=", 1 - c.h))
+    names = (
+        ()
+        if bias == HALF
+        else prose(" Heads has probability {} and tails {}.", c.h, relation(c.t, "=", 1 - c.h))
+    )
     d.say(
         "Take {} prisoners. Since nothing tells them apart, we assume that they share one rule: each"
         " tosses with probability {}, independently of the rest. The number of coins tossed is then"
         " binomial. Let {} be the probability of escape.{}",
-        relation(c.N, ">=", 1), p, f(p), names, lead="Model",
+        relation(c.N, ">=", 1),
+        p,
+        f(p),
+        names,
+        lead="Model",
     )
 
 
@@ -101,10 +129,15 @@ def _chance_of_escape(d: Derivation, c: Coin) -> Expr:
 def _endpoint(d: Derivation, formula: Expr, letters: Letters) -> None:
     """With one prisoner, or a coin that is certain, f never decreases."""
     letters.put_in(d)
-    d.say("Here the probability is greatest at the end of the range:", lead="Step 2: find the best rule")
+    d.say(
+        "Here the probability is greatest at the end of the range:",
+        lead="Step 2: find the best rule",
+    )
     d.start(formula, f(p)).equals(computed(d._context.expanded(formula)), "put in the numbers")
     d._results["chance"] = formula = d.line
-    d.start(tree.substitute(formula, {p.name: ONE}), f(ONE)).then(simplified(prose("put {}", relation(p, "=", 1))))
+    d.start(tree.substitute(formula, {p.name: ONE}), f(ONE)).then(
+        simplified(prose("put {}", relation(p, "=", 1)))
+    )
     best = d.line
     d.say("and {} for every {}.", relation(f(p), "<=", f(ONE)), p)
     d.fact(relation(formula, "<=", best))
@@ -118,27 +151,42 @@ def _best_rule(d: Derivation, c: Coin, formula: Expr) -> Expr:
     root = d.let(r, computed(1 / t) ** (1 / (N - 1)), show=False)
     d.say(
         "Let {}{} and put {}, so that {} and {}. Then",
-        relation(N, ">=", 2), prose(", {},", relation(0, "<", c.h, "<", 1)) if t.free else "", root,
-        d.fact(relation(r, ">", 1)), d.fact(relation(r ** (N - 1), "=", computed(1 / t))),
+        relation(N, ">=", 2),
+        prose(", {},", relation(0, "<", c.h, "<", 1)) if t.free else "",
+        root,
+        d.fact(relation(r, ">", 1)),
+        d.fact(relation(r ** (N - 1), "=", computed(1 / t))),
         lead="Step 2: find the best rule",
     )
     a, b = r * (1 - p), tidy(1 - t * p)
     d.start(tree.Derivative(formula, p.name), f(p, "f'")).then(rules.differentiate)
-    d.equals(tidy(N * t) * (a ** (N - 1) - b ** (N - 1)), prose("take out {}, and use the value of {}", tidy(N * t), r ** (N - 1)))
+    d.equals(
+        tidy(N * t) * (a ** (N - 1) - b ** (N - 1)),
+        prose("take out {}, and use the value of {}", tidy(N * t), r ** (N - 1)),
+    )
     threshold = _neat(d, c, rules.solve(relation(a, "=", b), p))
     d.let(best_p, threshold, show=False)
     d.say(
         "For {} neither base is negative, so the larger base has the larger power, and {} has the sign of",
-        relation(0, "<=", p, "<=", 1), f(p, "f'"),
+        relation(0, "<=", p, "<=", 1),
+        f(p, "f'"),
     )
-    d.claim(relation(a - b, "=", (r - t) * (best_p - p)), prose("solve for {}, and call the solution {}", p, relation(best_p, "=", threshold)))
+    d.claim(
+        relation(a - b, "=", (r - t) * (best_p - p)),
+        prose("solve for {}, and call the solution {}", p, relation(best_p, "=", threshold)),
+    )
     d.say(
         "Now {} and {}. So {} rises up to {} and falls after it, and its only maximum is there:",
-        d.fact(relation(r - t, ">", 0)), d.fact(relation(0, "<", best_p, "<", 1)), Sym("f"), best_p,
+        d.fact(relation(r - t, ">", 0)),
+        d.fact(relation(0, "<", best_p, "<", 1)),
+        Sym("f"),
+        best_p,
     )
     d.cite(
         prose("the first derivative test, on all of {}", relation(0, "<=", p, "<=", 1)),
-        relation(f(p), "<=", f(best_p)), relation(a, ">=", 0), relation(b, ">=", 0),
+        relation(f(p), "<=", f(best_p)),
+        relation(a, ">=", 0),
+        relation(b, ">=", 0),
     )
     return threshold
 
@@ -151,9 +199,13 @@ def _neat(d: Derivation, c: Coin, e: Expr) -> Expr:
 
 def _best_chance(d: Derivation, c: Coin, formula: Expr, threshold: Expr) -> Expr:
     N, r = c.N, c.r
-    a, b = (_neat(d, c, tree.substitute(e.base, {p.name: threshold})) for e in formula.find(tree.Pow))
+    a, b = (
+        _neat(d, c, tree.substitute(e.base, {p.name: threshold})) for e in formula.find(tree.Pow)
+    )
     top, bottom = b.children
-    d.say("Write {} for the best chance.", relation(c.value, "=", f(best_p)), lead="Step 3: evaluate")
+    d.say(
+        "Write {} for the best chance.", relation(c.value, "=", f(best_p)), lead="Step 3: evaluate"
+    )
     d.start(tree.substitute(formula, {p.name: best_p}), c.value)
     d.equals(a**N - b**N, prose("put in {}, and simplify each base", best_p))
     power = tidy(r / c.t)
@@ -168,12 +220,18 @@ def _optimum(d: Derivation, c: Coin, formula: Expr, letters: Letters) -> None:
     with d.assuming(relation(N, ">=", 2), *biased, show=False):
         threshold = _best_rule(d, c, formula)
         best = _best_chance(d, c, formula, threshold)
-        general = [tree.substitute(e, {c.r.name: d._context.definitions[c.r.name]}) for e in (threshold, best)]
+        general = [
+            tree.substitute(e, {c.r.name: d._context.definitions[c.r.name]})
+            for e in (threshold, best)
+        ]
         if letters.values:
             _particular(d, c, letters, threshold, best, formula)
         else:
             d._results |= {"chance": d._context.expanded(formula)}
-            d._results |= {"threshold": d._context.expanded(threshold), "best_chance": d._context.expanded(best)}
+            d._results |= {
+                "threshold": d._context.expanded(threshold),
+                "best_chance": d._context.expanded(best),
+            }
         d.say("For any {},", relation(N, ">=", 2), lead="General formula")
         d._box((best_p, general[0]), (c.value, general[1]))
         limit = _many_prisoners(d, c, best)
@@ -182,7 +240,10 @@ def _optimum(d: Derivation, c: Coin, formula: Expr, letters: Letters) -> None:
         d.say(
             "The formula fails for {}, where {} is undefined. There {} increases, so the prisoner should"
             " always toss, and escapes with probability {}.",
-            relation(N, "=", 1), c.r, relation(f(p), "=", instance(d, formula, {N: ONE}, tidy(c.h * p))), c.h,
+            relation(N, "=", 1),
+            c.r,
+            relation(f(p), "=", instance(d, formula, {N: ONE}, tidy(c.h * p))),
+            c.h,
             lead="One prisoner",
         )
     if c.h == HALF:
@@ -193,7 +254,9 @@ def _any_coin(d: Derivation, fair: Coin, letters: Letters) -> None:
     """The same argument, made off the page. Its steps are all checked, and its results quoted."""
     c, aside = fair._replace(h=letters.new("h"), t=letters.new("t")), puzzle("")
     between = relation(0, "<", c.h, "<", 1)
-    with aside.assuming(*whole(c.N), relation(c.N, ">=", 2), relation(0, "<=", p, "<=", 1), between):
+    with aside.assuming(
+        *whole(c.N), relation(c.N, ">=", 2), relation(0, "<=", p, "<=", 1), between
+    ):
         tails = aside.let(c.t, 1 - c.h)
         formula = _chance_of_escape(aside, c)
         threshold = _best_rule(aside, c, formula)
@@ -201,16 +264,27 @@ def _any_coin(d: Derivation, fair: Coin, letters: Letters) -> None:
         root = relation(c.r, "=", aside._context.definitions[c.r.name])
     d.say(
         "If heads has probability {}, where {} and {}, then {}. Steps 2 and 3 go through with {}, and give",
-        c.h, between, tails, relation(f(p), "=", formula), root, lead="Any coin",
+        c.h,
+        between,
+        tails,
+        relation(f(p), "=", formula),
+        root,
+        lead="Any coin",
     )
     d._box((best_p, threshold), (c.value, best))
 
 
-def _particular(d: Derivation, c: Coin, letters: Letters, threshold: Expr, best: Expr, formula: Expr) -> None:
+def _particular(
+    d: Derivation, c: Coin, letters: Letters, threshold: Expr, best: Expr, formula: Expr
+) -> None:
     with d.assuming(show=False):
         letters.put_in(d)
         given = [relation(letter, "=", value) for letter, value in letters.values.items()]
-        d.say("With " + " and ".join(["{}"] * len(given)) + ", the best rule and its chance are", *given, lead="Result")
+        d.say(
+            "With " + " and ".join(["{}"] * len(given)) + ", the best rule and its chance are",
+            *given,
+            lead="Result",
+        )
         for name, e in (("chance", formula), ("threshold", threshold), ("best_chance", best)):
             d._results[name] = computed(d._context.expanded(e), most=10**4)
             d.fact(relation(e, "=", d._results[name]))
@@ -224,7 +298,14 @@ def _many_prisoners(d: Derivation, c: Coin, best: Expr) -> Expr:
         d.start(Limit(e, N.name, INFINITY), Limit(shown, N.name, INFINITY))
         return d.equals(c.with_h(rules.take_limit.apply(d.line, d._context)[0]), reason).line
 
-    d.say("As {} grows, {} tends to {}, and its Taylor series in {} gives", N, c.r, 1, 1 / N, lead="Many prisoners")
+    d.say(
+        "As {} grows, {} tends to {}, and its Taylor series in {} gives",
+        N,
+        c.r,
+        1,
+        1 / N,
+        lead="Many prisoners",
+    )
     limit(N * (c.r - 1), N * (c.r - 1), "the derivative of a power")
     limit(N * best_p, N * best_p, "the expected number of tosses settles")
     limit(log(best), log(c.value), "expand the logarithm")
@@ -234,11 +315,13 @@ def _many_prisoners(d: Derivation, c: Coin, best: Expr) -> Expr:
     return value
 
 
-def _table(d: Derivation, c: Coin, letters: Letters, threshold: Expr, best: Expr, limit: Expr) -> None:
+def _table(
+    d: Derivation, c: Coin, letters: Letters, threshold: Expr, best: Expr, limit: Expr
+) -> None:
     coin = {c.h: letters.shown(c.h)} if isinstance(c.h, Sym) else {}
     if any(value.free for value in coin.values()):
         return
-    pairs = [(prose(ONE), ONE, instance(d, c.h, coin))]
+    pairs: list[tuple[Prose, Expr, Expr]] = [(prose(ONE), ONE, instance(d, c.h, coin))]
     for n in (2, 3, 4, 10, 100):
         values = {c.N: lift(n), **coin}
         pairs.append((prose(lift(n)), instance(d, threshold, values), instance(d, best, values)))

@@ -32,9 +32,15 @@ def _escapes(n: float, h: float, p: float, trials: int, seed: int) -> int:
 
 
 def _simulate(d: Derivation, size: Expr, bias: Expr, trials: int, seed: int) -> Simulation:
-    n, h, p, best = numbers("a simulation", size, bias, d._results["threshold"], d._results["best_chance"])
-    estimate = agreement.of_chance(_escapes(n, h, p, trials, seed), trials, best, agreement.level(1))
-    return Simulation(trials, seed, {"best_chance": estimate}, f"Each prisoner tossed with chance {p:.6g}.")
+    n, h, p, best = numbers(
+        "a simulation", size, bias, d._results["threshold"], d._results["best_chance"]
+    )
+    estimate = agreement.of_chance(
+        _escapes(n, h, p, trials, seed), trials, best, agreement.level(1)
+    )
+    return Simulation(
+        trials, seed, {"best_chance": estimate}, f"Each prisoner tossed with chance {p:.6g}."
+    )
 
 
 def _range(n: float) -> float:
@@ -42,7 +48,9 @@ def _range(n: float) -> float:
 
 
 def _chance(d: Derivation, size: Expr, bias: Expr, simulated: bool) -> Chart:
-    n, h, best_p, best = numbers("a plot", size, bias, d._results["threshold"], d._results["best_chance"])
+    n, h, best_p, best = numbers(
+        "a plot", size, bias, d._results["threshold"], d._results["best_chance"]
+    )
     end = min(1.0, max(_range(n), 4 * best_p))
     xs = [end * i / 200 for i in range(201)]
     points = (substitute(d._results["chance"], {"p": lift(round(x * 10**12)) / 10**12}) for x in xs)
@@ -63,9 +71,19 @@ def _tosses(size: Expr, style: str) -> Chart:
     rows = [[math.comb(n, k) * x**k * (1 - x) ** (n - k) for x in xs] for k in range(shown + 1)]
     series = [Series(f"k = {k}", xs, row, style) for k, row in enumerate(rows)]
     if n > shown:
-        series.append(Series(f"k > {shown}", xs, [max(0, 1 - sum(ys)) for ys in zip(*rows, strict=True)], style))
+        series.append(
+            Series(
+                f"k > {shown}", xs, [max(0, 1 - sum(ys)) for ys in zip(*rows, strict=True)], style
+            )
+        )
     alt = f"The chance that k of {n} prisoners toss, against p. It is greatest near p = k/{n}."
-    return Chart(f"How many coins are tossed, N = {n}", _TOSS, "chance that k coins are tossed", tuple(series), alt)
+    return Chart(
+        f"How many coins are tossed, N = {n}",
+        _TOSS,
+        "chance that k coins are tossed",
+        tuple(series),
+        alt,
+    )
 
 
 def _against_prisoners(bias: Expr) -> Chart:
@@ -86,4 +104,6 @@ def _against_prisoners(bias: Expr) -> Chart:
         Series(f"limit {limit:.4g}", [1, 20], [limit, limit], "guide"),
     )
     alt = f"As prisoners are added, the best p falls towards 0 and the best chance towards {limit:.4g}."
-    return Chart("The best rule for N prisoners", "number of prisoners, N", "probability", series, alt)
+    return Chart(
+        "The best rule for N prisoners", "number of prisoners, N", "probability", series, alt
+    )

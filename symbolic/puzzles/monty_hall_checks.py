@@ -30,12 +30,16 @@ def _simulate(d: Derivation, game: Game, trials: int, seed: int) -> Simulation:
     from symbolic.numeric import players
 
     rules = _rules("a simulation", game)
-    seen, stay, switch = players.tally(players.monty_hall(*rules), trials, seed, moves=100 * rules[0])
+    seen, stay, switch = players.tally(
+        players.monty_hall(*rules), trials, seed, moves=100 * rules[0]
+    )
     results = {
         name: agreement.of_chance(wins, seen, numbers("", d._results[name])[0], agreement.level(2))
         for name, wins in (("switch", switch), ("stay", stay))
     }
-    note = f"Only the {seen:,} games that matched what you saw were counted." if seen < trials else ""
+    note = (
+        f"Only the {seen:,} games that matched what you saw were counted." if seen < trials else ""
+    )
     return Simulation(trials, seed, results, note)
 
 
@@ -56,8 +60,12 @@ def _convergence(d: Derivation, game: Game) -> Chart:
         Series(f"exact: {d._results['switch']}", [1, len(played)], [switch] * 2, "guide"),
         Series(f"exact: {d._results['stay']}", [1, len(played)], [stay] * 2, "guide"),
     )
-    alt = f"The running win rates settle near {switch:.3f} for switching and {stay:.3f} for staying."
-    return Chart("Monty Hall, played", "games played", "share of games won", series, alt, log_x=True)
+    alt = (
+        f"The running win rates settle near {switch:.3f} for switching and {stay:.3f} for staying."
+    )
+    return Chart(
+        "Monty Hall, played", "games played", "share of games won", series, alt, log_x=True
+    )
 
 
 def _tree(d: Derivation) -> Chart:

@@ -19,7 +19,7 @@ def _read(name: str, value: object) -> Expr:
         e = reader.expression(value)
     except InputError as error:
         raise InputError(f"{name}: {str(error).splitlines()[0]}") from None
-    if e.find(tree.Binder) or e.find(tree.Derivative) or len(list(e.walk())) > 60:
+    if e.has(tree.Binder, tree.Derivative) or len(list(e.walk())) > 60:
         raise InputError(f"{name} must be a number, a letter or a short formula")
     number = rational(e)
     if number is not None and number.height_bits() > 200:

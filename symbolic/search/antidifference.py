@@ -117,9 +117,11 @@ def _one_group(alg: Algebra, term: Ratio, k: str, finite: bool) -> tuple[Expr, R
         higher = alg.atoms[i].expr ** (inner[i] + 1)  # H^m / k comes from H^(m+1)
         lead = groups(alg, alg.of(_difference(higher, k)), k)
         lead = [each for each in lead if moving_part(alg, each, k) == powers]
-        found = lead and telescope(alg, [lead[0] / monomial(alg, inner), outer], k)
+        found = telescope(alg, [lead[0] / monomial(alg, inner), outer], k) if lead else None
         if found:
-            g_expr = as_terms(alg, found[1], k) * alg.atoms[i].expr ** inner[i] if found[1] else ZERO
+            g_expr = (
+                as_terms(alg, found[1], k) * alg.atoms[i].expr ** inner[i] if found[1] else ZERO
+            )
             return g_expr - written(alg, found[0][0]) * higher, found[1], False
     basis = [] if inner else _harmonic_basis(alg, outer, k)
     steps = [alg.of(_difference(each, k)) for each in basis]

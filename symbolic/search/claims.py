@@ -12,6 +12,7 @@ from symbolic.expr.tree import Expr, Rel, Sym
 from symbolic.kernel.calculus import has_calculus
 from symbolic.kernel.claim import Claim
 from symbolic.kernel.domain import Domain, Fact
+from symbolic.kernel.linear import linear
 from symbolic.notation.reader import parse, reading
 
 _KINDS = {
@@ -52,13 +53,18 @@ def assumptions(assume: object) -> Assumptions:
     if isinstance(assume, Assumptions):
         return assume
     entries = [] if assume is None else assume
-    entries = list(entries) if isinstance(entries, Iterable) and not isinstance(entries, str) else [entries]
+    entries = (
+        list(entries)
+        if isinstance(entries, Iterable) and not isinstance(entries, str)
+        else [entries]
+    )
     kinds: dict[str, bool] = {}
-    relations, others = [], []
+    relations, others = list[Rel](), list[object]()
     for entry in entries:
         declared = _DECLARATION.fullmatch(entry) if isinstance(entry, str) else None
         if declared is None:
-            others.append(entry)
+            listed = isinstance(entry, str) and not re.search(r"[({]|\d,\d", entry)
+            others += re.split(r",|;| and ", str(entry)) if listed else [entry]
             continue
         whole, op = _KINDS[declared[2]]
         for name in map(_name, declared[1].split(",")):
@@ -92,7 +98,9 @@ def sympy_assumptions(value: object) -> Assumptions:
         assert isinstance(x, Sym)
         kinds += [(x.name, True)] if symbol.is_integer else []
         tests = (("positive", ">"), ("negative", "<"), ("nonnegative", ">="), ("nonpositive", "<="))
-        op = next((op for word, op in (*tests, ("nonzero", "!=")) if getattr(symbol, f"is_{word}")), None)
+        op = next(
+            (op for word, op in (*tests, ("nonzero", "!=")) if getattr(symbol, f"is_{word}")), None
+        )
         relations += [tree.relation(x, op, 0)] if op else []
     return Assumptions(tuple(kinds), tuple(relations))
 
@@ -147,6 +155,43 @@ def setting(e: Expr, assumed: Assumptions) -> Setting:
         whole = f" ({', '.join(sorted(integers))} being whole)" if integers else ""
         raise InputError(f"no values satisfy all of: {listed}{whole}")
     return Setting(domain, tuple(relations))
+
+
+def tacit(e: Expr, domain: Domain) -> list[Rel]:
+    """What authors leave unsaid: that ranges run forwards, and that counts are not negative."""
+    found = []
+    for node in e.walk():
+        if (
+            isinstance(node, tree.Sum | tree.Product)
+            and node.low.free
+            and node.high != tree.INFINITY
+        ):
+            found.append((node.low, node.high))
+        elif isinstance(node, tree.Call) and node.name in ("factorial", "binomial"):
+            terms = tree.terms_of(node.args[0])
+            below = tree.total(term.arg for term in terms if isinstance(term, tree.Neg))
+            found.append(
+                (below, tree.total(term for term in terms if not isinstance(term, tree.Neg)))
+            )
+        elif isinstance(node, tree.Div):
+            ways = (
+                f
+                for f in tree.factors_of(node.bottom)
+                if isinstance(f, tree.Call) and f.name == "binomial"
+            )
+            found += [(f.args[1], f.args[0]) for f in ways]
+    relations = []
+    for low, high in dict.fromkeys(found):
+        form = linear(high - low)
+        if (
+            form
+            and set(form) - {""} <= e.free & domain.integers
+            and domain.bounds(form).signs() >= {-1, 1}
+        ):
+            relations.append(
+                tree.relation(low, "<=", high) if low.free else tree.relation(high, ">=", low)
+            )
+    return relations
 
 
 def claim_of(e: Expr, domain: Domain) -> Claim:

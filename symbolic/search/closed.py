@@ -58,7 +58,9 @@ def _by_parts(goal: Goal, shape: Shape, quick: bool, depth: int) -> Iterator[Exp
     values: Iterator[Expr]
     if inner := first.at(k).find(Sum):
         bodies = candidates(inner[0], inside, quick, depth - 1)
-        values = (replace(first, body=tree.swapped(first.at(k), inner[0], b), var=k.name) for b in bodies)
+        values = (
+            replace(first, body=tree.swapped(first.at(k), inner[0], b), var=k.name) for b in bodies
+        )
     elif isinstance(first, Sum):
         values = _by_recurrence(first, domain, quick, depth)
     else:
@@ -115,7 +117,9 @@ def reduced(goal: Goal) -> Goal:
 def _lowest(domain: Domain, n: str) -> Expr | None:
     for row in sorted(domain.rows, key=lambda row: (-len(row.terms), row.constant)):
         if dict(row.terms).get(n) == 1:
-            rest = {name: fmpq(-c) for name, c in (*row.terms, ("", row.constant)) if name != n and c}
+            rest = {
+                name: fmpq(-c) for name, c in (*row.terms, ("", row.constant)) if name != n and c
+            }
             return lin.written(rest)
     return None
 
@@ -212,7 +216,7 @@ def _second_order(whole: Sum, domain: Domain, rule: rules.Induct, start: Expr, d
         basis = [r**count, count * r**count if r == s else s**count]
     else:
         steps = {(1, -1): 1, (3, 1): 2, (4, -1): 3, (7, 1): 4}  # Lucas numbers and (-1)^m
-        m = next((m for (p, q), m in steps.items() if (-b / a, c / a) == (p, q)), None)
+        m = next((m for (p, q), m in steps.items() if -b / a == p and c / a == q), None)
         if m is None:
             raise Rejected("the roots of the recurrence are not known")
         basis = [tree.call("fibonacci", m * count + j) for j in (0, 1)]

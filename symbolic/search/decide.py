@@ -14,11 +14,12 @@ from symbolic.expr.tree import Expr, Sym, lift, substitute
 from symbolic.kernel import verdict as kernel
 from symbolic.kernel.algebra import run
 from symbolic.kernel.calculus import Calculus
-from symbolic.kernel.claim import Claim, Condition, possible_conditions
+from symbolic.kernel.claim import Claim, Condition, needs
 from symbolic.kernel.defined import defined, holds
 from symbolic.kernel.domain import Domain, Fact, Rejected
 from symbolic.kernel.verdict import PROVED, Certificate, Counterexample, Verdict
 from symbolic.search.antidifference import antidifference
+from symbolic.search.claims import facts, tacit
 from symbolic.search.closed import candidates
 from symbolic.search.hunt import Hunt, points
 from symbolic.search.prover import Prover, Stop
@@ -39,19 +40,18 @@ def is_defined(e: Expr, domain: Domain) -> bool:
 
 def needed_conditions(claim: Claim) -> tuple[Condition, ...]:
     """The denominators, roots and logarithms that the domain leaves in doubt."""
-    e, domain = claim.fact.expr, claim.domain
-    if not e.free or is_defined(e, domain):
+    domain, conditions = claim.domain, list[Condition]()
+    if not claim.fact.expr.free or is_defined(claim.fact.expr, domain):
         return ()
-    doubtful = _doubtful(e, domain)
-    conditions = []
-    for each in dict.fromkeys(possible_conditions(e)):
-        fact = each.fact
-        real = fact.expr.free & domain.names - domain.integers
-        if fact.expr not in doubtful or not fact.expr.free or (each.ranges and not real):
+    for node, ranges, each in needs(claim.fact.expr):
+        fact, inside = each.fact, domain
+        for whole in ranges:
+            inside = inside.inside(whole)[1]
+        if each in conditions or not fact.expr.free or not _is_lacking(node, fact, inside):
             continue
         if each.ranges:
-            conditions += [each] if not _holds_inside(each, domain) else []
-        elif not _holds_inside(each, domain) and _matters(fact, doubtful[fact.expr], domain):
+            conditions += [each] if fact.expr.free & domain.names - domain.integers else []
+        elif is_defined(fact.expr, domain):
             narrower = domain.given(fact)
             if next(points(replace(claim, domain=narrower), thorough=True), None) is not None:
                 conditions.append(each)
@@ -59,39 +59,17 @@ def needed_conditions(claim: Claim) -> tuple[Condition, ...]:
     return tuple(conditions)
 
 
-def _holds_inside(condition: Condition, domain: Domain) -> bool:
-    with suppress(Rejected, Unsure):
-        for each in condition.ranges:
-            domain = domain.inside(each)[1]
-        return is_defined(condition.fact.expr, domain) and holds(condition.fact, domain)
-    return False
-
-
-def _doubtful(e: Expr, domain: Domain) -> dict[Expr, list[tuple[Expr, Domain]]]:
-    """For each operand, the nodes built on it that may be undefined, with their own domains."""
-    found: dict[Expr, list[tuple[Expr, Domain]]] = {}
-    if isinstance(e, tree.Limit | tree.Integral) or is_defined(e, domain):
-        return found
-    for i, child in enumerate(e.children):
-        inside = domain.inside(e)[1] if isinstance(e, tree.Ranged) and i == 0 else domain
-        for operand, nodes in _doubtful(child, inside).items():
-            found.setdefault(operand, []).extend(nodes)
-    for each in possible_conditions(e):
-        found.setdefault(each.fact.expr, [])
-        if each.fact.expr in e.children or isinstance(e, tree.Call):
-            found[each.fact.expr].append((e, domain))
-    return found
-
-
-def _matters(fact: Fact, nodes: list[tuple[Expr, Domain]], domain: Domain) -> bool:
+def _is_lacking(node: Expr, fact: Fact, domain: Domain) -> bool:
     """A power needs a sign only if its exponent may be fractional, and no 0 only if it may be negative."""
-    for node, inside in nodes:
-        if not isinstance(node, tree.Pow):
-            return True
+    if isinstance(node, tree.Pow):
         probe = (lift(-1) if fact.op == ">=" else tree.ZERO) ** node.exponent
-        if not is_defined(probe, inside.given(*domain.facts)):
-            return True
-    return False
+        if is_defined(probe, domain):
+            return False
+    with suppress(Rejected, Unsure):
+        return not (
+            is_defined(node, domain) or (defined(fact.expr, domain) and holds(fact, domain))
+        )
+    return True
 
 
 def antiderivatives(e: Expr, domain: Domain) -> dict[tree.Ranged, Expr]:
@@ -101,14 +79,23 @@ def antiderivatives(e: Expr, domain: Domain) -> dict[tree.Ranged, Expr]:
         for whole in limit.body.find(tree.Sum):
             with suppress(Rejected, Unsure):
                 k, inside = domain.eventually(limit.var)[1].inside(whole)
-                g, rest, _ = run(inside, partial(antidifference, f=whole.at(k), k=k.name, finite=True))
-                if rest == tree.ZERO and not any(c.name == "harmonic" for c in g.find(tree.Call)) and k.name == whole.var and whole.high != tree.INFINITY:
+                g, rest, _ = run(
+                    inside, partial(antidifference, f=whole.at(k), k=k.name, finite=True)
+                )
+                if (
+                    rest == tree.ZERO
+                    and not any(c.name == "harmonic" for c in g.find(tree.Call))
+                    and k.name == whole.var
+                    and whole.high != tree.INFINITY
+                ):
                     found[whole] = g
     for each in e.find(tree.Integral):
         with suppress(Rejected, Unsure):
             Calculus().eliminate(each, domain)
             continue
-        if tree.INFINITY in each.low.walk() or (each.high == tree.INFINITY and each.body.find(tree.Ranged)):
+        if tree.INFINITY in each.low.walk() or (
+            each.high == tree.INFINITY and each.body.find(tree.Ranged)
+        ):
             continue
         import sympy
 
@@ -128,7 +115,9 @@ def attempt(claim: Claim, certificate: Certificate, deadline: float = FOREVER) -
         e = Calculus(certificate.antiderivatives).eliminate(claim.fact.expr, domain)
         generic = frozenset(x for x in e.free if kernel.can_be_generic(e, x, domain))
         certificate = replace(certificate, generic=generic)
-    for each in (certificate, replace(certificate, generic=frozenset()))[: 1 + bool(certificate.generic)]:
+    for each in (certificate, replace(certificate, generic=frozenset()))[
+        : 1 + bool(certificate.generic)
+    ]:
         try:
             proof = Prover(deadline).prove(kernel.opening(claim, each)[0])
         except (Rejected, Unsure) as error:
@@ -142,7 +131,7 @@ def attempt(claim: Claim, certificate: Certificate, deadline: float = FOREVER) -
 
 def summed_series(e: Expr, deadline: float) -> list[tuple[Expr, Expr, Certificate]]:
     """Proved closed forms of the infinite series without letters in an expression."""
-    found = []
+    found: list[tuple[Expr, Expr, Certificate]] = []
     for series in dict.fromkeys(s for s in e.find(tree.Sum) if s.high == tree.INFINITY):
         if series.free or not is_defined(series, Domain()):
             continue
@@ -168,6 +157,12 @@ def _through_closed_forms(hunt: Hunt) -> Verdict | None:
 def _repair(verdict: Verdict, hunt: Hunt, base: Certificate) -> tuple[tree.Rel, Verdict] | None:
     """If the claim fails only at the start of some integer's range, prove the rest."""
     claim = verdict.claim
+    for each in tacit(claim.fact.expr, claim.domain):
+        narrower = replace(claim, domain=claim.domain.given(*facts(each)))
+        if not replace(hunt, claim=narrower).quick():
+            proved = attempt(narrower, base, min(hunt.deadline, time.monotonic() + 1))
+            if proved.status == PROVED:
+                return each, proved
     for name in sorted(claim.domain.integers):
         assert verdict.point is not None
         start = int(verdict.point[name]) + 1

@@ -164,7 +164,9 @@ class _Equation:
 
         # The multiple of k^special is one more unknown, and it comes first.
         free = [-y for y in images[self.special]] if self.special >= 0 else [alg.zero] * size
-        self.columns = [remainder(free, [alg.one * int(d == self.special) for d in range(degree + 1)])]
+        self.columns = [
+            remainder(free, [alg.one * int(d == self.special) for d in range(degree + 1)])
+        ]
         self.columns += [remainder(vector(t), [alg.zero] * (degree + 1)) for t in targets]
 
     def g(self, weights: Vector) -> Ratio:

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator
+from typing import Any
 
 from flint import fmpq, fmpq_mat
 
@@ -34,7 +35,7 @@ def guesses(e: Expr, domain: Domain) -> Iterator[Expr]:
     n = Sym(next(iter(e.free)))
     start = int(max(domain.bounds({n.name: fmpq(1)}).low or 0, 0)) + 1
 
-    def values(x: Expr) -> list[fmpq | None]:
+    def values(x: Expr) -> list[Any]:
         return [rational(substitute(x, {n.name: lift(start + i)}), 5000) for i in range(VALUES)]
 
     target = values(e)

@@ -19,7 +19,9 @@ from symbolic.kernel.ratio import Ratio
 from symbolic.kernel.verdict import REFUTED, Counterexample, Verdict, in_domain, refute
 
 Point = dict[str, fmpq]
-_REALS = [fmpq(*x) for x in ((0, 1), (1, 1), (1, 2), (2, 1), (-1, 1), (1, 3), (-1, 2), (3, 1), (3, 4))]
+_REALS = [
+    fmpq(*x) for x in ((0, 1), (1, 1), (1, 2), (2, 1), (-1, 1), (1, 3), (-1, 2), (3, 1), (3, 4))
+]
 _REALS += [fmpq(*x) for x in ((-2, 1), (7, 3), (1, 10), (-7, 5), (9, 10), (10, 1), (-10, 1))]
 
 
@@ -42,7 +44,9 @@ def _landmarks(claim: Claim, name: str) -> list[fmpq]:
     marks = [x for x in marks if x.height_bits() < 64]
     marks += [x * s for x in marks for s in (-1, 2, fmpq(1, 2))]
     sums = [node for node in nodes if isinstance(node, tree.Add) and node.free == {name}]
-    return marks + [x for node in sums[:30] if len(list(node.walk())) < 40 for x in _roots(node, name)]
+    return marks + [
+        x for node in sums[:30] if len(list(node.walk())) < 40 for x in _roots(node, name)
+    ]
 
 
 def _axis(claim: Claim, name: str, thorough: bool) -> list[fmpq]:
@@ -109,7 +113,9 @@ class Hunt:
             return None
         return verdict if verdict.status == REFUTED else None
 
-    def first(self, candidates: Iterator[Point], bits: int = 128, terms: int = 20_000) -> Verdict | None:
+    def first(
+        self, candidates: Iterator[Point], bits: int = 128, terms: int = 20_000
+    ) -> Verdict | None:
         for point in candidates:
             if time.monotonic() > self.deadline:
                 break
@@ -152,6 +158,10 @@ class Hunt:
             while abs(step) > 0 and time.monotonic() < self.deadline:
                 assert verdict.point is not None
                 point = {**verdict.point, name: verdict.point[name] - step}
-                found = self.at(point, bits=700) if abs(point[name]) < abs(verdict.point[name]) else None
+                found = (
+                    self.at(point, bits=700)
+                    if abs(point[name]) < abs(verdict.point[name])
+                    else None
+                )
                 verdict, step = (found, step) if found else (verdict, int(step / 2))
         return verdict

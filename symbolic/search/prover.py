@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from symbolic.expr import tree
 from symbolic.expr.errors import Undefined, Unsure
-from symbolic.expr.evaluate import Evaluator, precision, sign
+from symbolic.expr.evaluate import Evaluator, integer, precision, sign
 from symbolic.expr.tree import INFINITY, ONE, ZERO, Product, Sum
 from symbolic.kernel import linear as lin
 from symbolic.kernel import rules
@@ -73,7 +73,11 @@ class Prover:
         main = 0 if isinstance(rule, rules.Split) else len(subgoals) - 1
         parts: dict[int, Proof] = {}
         # Base cases are cheap, and a false one ends the search.
-        for i in reversed(range(len(subgoals))) if isinstance(rule, rules.Induct) else range(len(subgoals)):
+        for i in (
+            reversed(range(len(subgoals)))
+            if isinstance(rule, rules.Induct)
+            else range(len(subgoals))
+        ):
             if i == main and later and not subgoals[i].case and not subgoals[i].domain.is_empty():
                 parts[i] = self.follow(later, subgoals[i], credit)
             else:
@@ -97,7 +101,10 @@ class Prover:
             with suppress(Rejected, Unsure):
                 yield from ((plan, 0) for plan in ranges.telescoping(family, domain))
         if plan := ranges.cut_to_match(shape, domain, same_body=False):
-            yield plan, credit  # sums that only overlap often match once they are cut, with no induction
+            yield (
+                plan,
+                credit,
+            )  # sums that only overlap often match once they are cut, with no induction
         if credit <= 0:
             return
         for method in (self._series, self._reindex, self._induct, self._last):
@@ -108,7 +115,8 @@ class Prover:
         for family in shape.families:
             if family.high != INFINITY:
                 continue
-            if family.low.free or ranges.constant_gap(family.low, ZERO) not in range(-3, 12):
+            start = integer(family.low)
+            if start is None or not -3 <= start < 12:
                 plan: Plan = [rules.Reindex(each, family.low) for _, each in family.members]
                 yield plan
                 yield ranges.cut(family.members[0][1], -ONE, goal.domain)
@@ -125,7 +133,8 @@ class Prover:
                     yield plan
         for each in shape.ranged:
             if isinstance(each, Product):
-                yield from ([rule] for rule in zeilberger.freeing(each, goal.domain))
+                for rule in zeilberger.freeing(each, goal.domain):
+                    yield [rule]
 
     def _inner_sums(self, goal: Goal, shape: Shape, credit: int) -> Iterator[Plan]:
         """Replace a sum inside a sum, a power or a product by its closed form."""
@@ -189,7 +198,9 @@ def _enumerate(goal: Goal, most: int) -> Plan | None:
         if form and domain.integers.issuperset(form) and goal.expr.free & set(form):
             low, high, *_ = domain.bounds(form)
             if low is not None and high is not None and 0 < high - low <= most:
-                return [rules.Split(Fact.of(lin.written(form), "<=", int(((low + high) / 2).floor())))]
+                return [
+                    rules.Split(Fact.of(lin.written(form), "<=", int(((low + high) / 2).floor())))
+                ]
     return None
 
 

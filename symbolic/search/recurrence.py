@@ -41,7 +41,9 @@ def _homogeneous(alg: Algebra, rule: rules.Induct, extra: Expr) -> rules.Induct:
     return zeilberger.induction(alg, n, weights)
 
 
-def find(e: Expr, n: str, domain: Domain, seconds: float) -> tuple[tuple[Expr, ...], Verdict] | None:
+def find(
+    e: Expr, n: str, domain: Domain, seconds: float
+) -> tuple[tuple[Expr, ...], Verdict] | None:
     deadline = time.monotonic() + seconds
     wide = replace(domain, generic=frozenset(x for x in e.free if can_be_generic(e, x, domain)))
 
@@ -52,7 +54,9 @@ def find(e: Expr, n: str, domain: Domain, seconds: float) -> tuple[tuple[Expr, .
     with suppress(Rejected, Unsure):
         rule = _zeilberger(e, n, wide)
         for candidate in _candidates(e, wide, rule):
-            for _ in range(4):  # where it fails at the very start, a factor that vanishes there mends it
+            for _ in range(
+                4
+            ):  # where it fails at the very start, a factor that vanishes there mends it
                 failure = Hunt(claim_for(candidate), (), deadline).quick()
                 if failure is None or failure.point is None:
                     verdict = attempt(claim_for(candidate), Certificate(), deadline)
@@ -60,7 +64,9 @@ def find(e: Expr, n: str, domain: Domain, seconds: float) -> tuple[tuple[Expr, .
                         return candidate.coefficients, verdict
                     break
                 factor = tidy(Sym(n) - failure.point[n])
-                candidate = replace(candidate, coefficients=tuple(tidy(factor * c) for c in candidate.coefficients))
+                candidate = replace(
+                    candidate, coefficients=tuple(tidy(factor * c) for c in candidate.coefficients)
+                )
     return None
 
 

@@ -38,7 +38,11 @@ class _Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env={**os.environ, "PYTHONPATH": paths + os.pathsep + here, "OPENBLAS_NUM_THREADS": "1"},
+            env={
+                **os.environ,
+                "PYTHONPATH": paths + os.pathsep + here,
+                "OPENBLAS_NUM_THREADS": "1",
+            },
         )
         self.owner = os.getpid()
         self.replies: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()

@@ -109,7 +109,9 @@ class _Term:
         unit, factors = self.rest.factors()
         unit *= math.prod(-1 for poly, m in factors if m % 2 and self._flips(Ratio(poly)))
         plain: tuple[list[Expr], list[Expr]] = ([], [])
-        for poly, m in sorted(factors, key=lambda f: (len(f[0]), abs(f[0].leading_coefficient()), str(f[0]))):
+        for poly, m in sorted(
+            factors, key=lambda f: (len(f[0]), abs(f[0].leading_coefficient()), str(f[0]))
+        ):
             poly = -poly if self._flips(Ratio(poly)) else poly
             mixed = min(poly.coeffs()) < 0 < max(poly.coeffs()) and not alg.holds(Ratio(poly), ">=")
             if unit < 0 and m % 2 and mixed:  # n - m, not -(m - n)
@@ -201,7 +203,9 @@ class _Term:
             pass
         for args, side, out in ((tops, 1, self.above), (bottoms, -1, self.below)):
             for arg in args:
-                options = [(self._moved(arg, s) ** side * self.rest, s) for s in (0, 1, -1, 2, -2, 3, 4)]
+                options = [
+                    (self._moved(arg, s) ** side * self.rest, s) for s in (0, 1, -1, 2, -2, 3, 4)
+                ]
                 options = [o for o in options if o[1] >= 0 or self.alg.holds(arg + o[1], ">=")]
                 self.rest, s = min(options, key=lambda option: self._cost(option[0]))
                 x = polynomial(self.alg, (arg + s).num)
@@ -226,7 +230,7 @@ class _Term:
                 continue
             if (not alg.is_integer(v), len(v.num)) > (not alg.is_integer(w), len(w.num)):
                 v, w = w, v
-            options = []
+            options: list[tuple[fmpq, int, Ratio, int, int]] = []
             for s, t in itertools.product((0, 1, -1, 2, -2), repeat=2):
                 r = int(gap) + s - t
                 change = self._moved(u, s) / (self._moved(v, t) * self._moved(w, r))
@@ -246,7 +250,9 @@ class _Term:
 
 def _is_large(e: Expr) -> bool:
     base = e.base if isinstance(e, tree.Pow) else e
-    return isinstance(base, tree.Ranged) or (isinstance(base, tree.Call) and base.name == "binomial")
+    return isinstance(base, tree.Ranged) or (
+        isinstance(base, tree.Call) and base.name == "binomial"
+    )
 
 
 def _grouped(factors: list[Expr]) -> list[Expr]:

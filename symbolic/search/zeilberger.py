@@ -5,7 +5,7 @@ from functools import partial
 from typing import TypeVar
 
 from symbolic.expr import tree
-from symbolic.expr.tree import Expr, Product, Sym, substitute
+from symbolic.expr.tree import Expr, Product, Sym
 from symbolic.kernel import rules
 from symbolic.kernel.algebra import Algebra, run
 from symbolic.kernel.domain import Domain, Fact, Goal, Rejected, Unsettled
@@ -23,7 +23,6 @@ from symbolic.search.gosper import (
 )
 from symbolic.search.ranges import Family
 from symbolic.search.written import rationalised, written
-
 
 T = TypeVar("T")
 
@@ -56,7 +55,9 @@ def induction(alg: Algebra, n: str, weights: list[Ratio]) -> rules.Induct:
     return rules.Induct(n, tuple(written(alg, w) for w in weights), guards)
 
 
-def for_sums(family: Family, domain: Domain, n: str, order: int, least: bool = True) -> rules.Induct | None:
+def for_sums(
+    family: Family, domain: Domain, n: str, order: int, least: bool = True
+) -> rules.Induct | None:
     """With `least`, a recurrence that is only a shifted one of lower order does not count."""
     k, inside = family.inside(domain)
     f = family.summand(k)

@@ -35,19 +35,27 @@ class Material:
         self.problem = [b for b in blocks[:end] if isinstance(b, Paragraph) and b.lead in leads]
         self.working = [b for b in blocks[:end] if b not in self.problem]
         self.preface = d._preface()
-        exceptions = [b for b in blocks[end:] if isinstance(b, Paragraph) and b.lead == "Exceptions"]
+        exceptions = [
+            b for b in blocks[end:] if isinstance(b, Paragraph) and b.lead == "Exceptions"
+        ]
         self.result = [*map(d._rounded, blocks[end : end + 1]), *exceptions]
         self.steps = {id(step._line): step for step in d.steps}
         self.lines = [line for b in self.working if isinstance(b, Equations) for line in b.lines]
         if not self.lines:
             raise InputError("a derivation needs at least one displayed line to make an exercise")
-        boxed = [f.children for b in blocks[end : end + 1] if isinstance(b, Result) for f in b.formulas]
+        boxed = [
+            f.children for b in blocks[end : end + 1] if isinstance(b, Result) for f in b.formulas
+        ]
         self.asked = [name for name, _ in boxed] or [self.lines[0].left or self.lines[0].right]
         self.answers = {self.lines[-1].right, *(value for _, value in boxed), *d._results.values()}
 
     def opening(self, task: str) -> list[Block]:
         """The problem, without the run-in headings that the worked solution has."""
-        return [*(replace(each, lead="") for each in self.problem), *self.preface, Paragraph((task,))]
+        return [
+            *(replace(each, lead="") for each in self.problem),
+            *self.preface,
+            Paragraph((task,)),
+        ]
 
     def solution(self) -> list[Block]:
         return [*self.working, *self.result]
@@ -69,12 +77,17 @@ class Material:
 
 def _mentions(block: Block, hidden: set[Expr]) -> bool:
     parts = block.text if isinstance(block, Paragraph) else ()
-    return any(e in hidden and e.children for part in parts if isinstance(part, Expr) for e in part.walk())
+    return any(
+        e in hidden and e.children for part in parts if isinstance(part, Expr) for e in part.walk()
+    )
 
 
 def solve(material: Material, rng: random.Random) -> Exercise | None:
     named = all(isinstance(each, Head | Sym | Words) for each in material.asked)
-    task = prose("Find {} exactly." if named else "Find a closed form for {}.", wording.listed(material.asked))
+    task = prose(
+        "Find {} exactly." if named else "Find a closed form for {}.",
+        wording.listed(material.asked),
+    )
     return Exercise([*material.opening("")[:-1], Paragraph(task)], material.solution())
 
 
@@ -85,7 +98,11 @@ def blanks(material: Material, rng: random.Random) -> Exercise | None:
     hidden = [line for line in material.lines if line in hidden]
 
     def change(line: Line) -> Line:
-        return replace(line, right=Words(f"({hidden.index(line) + 1}) {BLANK.text}")) if line in hidden else line
+        return (
+            replace(line, right=Words(f"({hidden.index(line) + 1}) {BLANK.text}"))
+            if line in hidden
+            else line
+        )
 
     filled = tuple(Line(Words(f"({i})"), "=", line.right) for i, line in enumerate(hidden, 1))
     working = material.shown(change, {line.right for line in hidden})
@@ -106,7 +123,9 @@ def mistake(material: Material, rng: random.Random) -> Exercise | None:
                 break
     if not found:
         return None
-    at, run, slip = max(found, key=lambda each: (len(each[2].lines) == len(each[1]), len(each[2].lines)))
+    at, run, slip = max(
+        found, key=lambda each: (len(each[2].lines) == len(each[1]), len(each[2].lines))
+    )
     rights: dict[int, Expr | None] = dict(itertools.zip_longest(map(id, run), slip.lines))
     numbers: dict[int, int] = {}
 
@@ -118,8 +137,14 @@ def mistake(material: Material, rng: random.Random) -> Exercise | None:
         return replace(line, right=right, reason=(f"[{len(numbers)}] ", *line.reason))
 
     task = "Exactly one numbered line does not follow from what comes before it. Find it, and correct it."
-    question = [*material.opening(task), *material.shown(change, material.answers | {lines[at].right})]
-    text = prose(f"The mistake is in line {numbers[id(lines[at])]}, where {slip.name}: {{}}. The right working is:", wording.failure(slip.verdict))
+    question = [
+        *material.opening(task),
+        *material.shown(change, material.answers | {lines[at].right}),
+    ]
+    text = prose(
+        f"The mistake is in line {numbers[id(lines[at])]}, where {slip.name}: {{}}. The right working is:",
+        wording.failure(slip.verdict),
+    )
     return Exercise(question, [Paragraph(text), *material.solution()])
 
 

@@ -79,7 +79,9 @@ def worksheet(
     different = [each for i, each in enumerate(topics) if each not in topics[:i]]
     drawn = _drawn([variants_of(each, parameters or {}) for each in different], variants, rng)
     questions: list[Block] = []
-    answers: list[Block] = [Paragraph((f"Made with seed {start}. Every equation below has been checked.",))]
+    answers: list[Block] = [
+        Paragraph((f"Made with seed {start}. Every equation below has been checked.",))
+    ]
     with progress("Making exercises", len(drawn)) as update:
         for i, variant in enumerate(drawn):
             material = Material(variant())
@@ -87,7 +89,9 @@ def worksheet(
             made = (KINDS[kind](material, rng) for kind in chosen[turn:] + chosen[:turn])
             exercise = next(filter(None, made), None)
             if exercise is None:
-                raise InputError(f"exercise {i + 1} has no checked step in which to plant a mistake")
+                raise InputError(
+                    f"exercise {i + 1} has no checked step in which to plant a mistake"
+                )
             questions += [Heading(f"Exercise {i + 1}"), *exercise.question]
             answers += [Heading(f"Exercise {i + 1}"), *exercise.answer]
             update(i + 1)

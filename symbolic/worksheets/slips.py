@@ -32,14 +32,19 @@ def _changes(e: Expr) -> Iterator[tuple[Expr, str]]:
     match e:
         case tree.Add((first, *others)):
             last = others[-1]
-            yield tree.Add((first, *others[:-1], last.arg if isinstance(last, tree.Neg) else -last)), "a sign is wrong"
+            yield (
+                tree.Add((first, *others[:-1], last.arg if isinstance(last, tree.Neg) else -last)),
+                "a sign is wrong",
+            )
             yield tree.total((first, *others[:-1])), "a term is lost"
         case tree.Sum(_, _, low, high):
             yield replace(e, low=tidy(low + 1)), "a limit is off by one"
             if high != tree.INFINITY:
                 yield replace(e, high=tidy(high - 1)), "a limit is off by one"
         case tree.Pow(base, exponent):
-            yield from ((tidy(base ** (exponent + s)), "an exponent is off by one") for s in (1, -1))
+            yield from (
+                (tidy(base ** (exponent + s)), "an exponent is off by one") for s in (1, -1)
+            )
         case tree.Mul((_, *others)):
             yield tree.product(others), "a factor is lost"
         case tree.Call("binomial", (u, v)):
@@ -69,12 +74,17 @@ def _carried(step: Step, line: Expr, old: Expr, new: Expr) -> Expr | None:
         if rule := step._rule:
             move = rule.apply(line, step._context) if isinstance(rule, Contextual) else rule(line)
             options.insert(0, expression(move[0]))
-    if not right.find(tree.Pow) and rational(right) is not None and (value := rational(line)) is not None:
+    if (
+        not right.find(tree.Pow)
+        and rational(right) is not None
+        and (value := rational(line)) is not None
+    ):
         options.append(tree.lift(value))
     for option in options:
-        if option not in (right, line) and not _refutation(step, line, option):
-            if step._context.check(relation(line, "=", option), conditional=False).status == PROVED:
-                return option
+        if option in (right, line) or _refutation(step, line, option):
+            continue
+        if step._context.check(relation(line, "=", option), conditional=False).status == PROVED:
+            return option
     return None
 
 
@@ -87,7 +97,9 @@ def planted(steps: Sequence[Step], rng: random.Random) -> Slip | None:
     for old, new, name in rng.sample(options, min(TRIES, len(options))):
         wrong = _first_swapped(after, old, new)
         verdict = _refutation(step, before, wrong)
-        if verdict and not any(isinstance(x, str) and x.startswith("undefined") for x in verdict.values):
+        if verdict and not any(
+            isinstance(x, str) and x.startswith("undefined") for x in verdict.values
+        ):
             lines = [wrong]
             for later in steps[1:]:
                 if (line := _carried(later, lines[-1], old, new)) is None:

@@ -40,17 +40,32 @@ def _built_in(name: str) -> list[Variant]:
         return [partial(escape, n, h) for n in range(2, 10) for h in coins]
     if name == "bridge":
         sizes = [(n, n + extra) for n in range(3, 17) for extra in (1, 2, 3)]
-        return [partial(bridge, n, m, q) for n, m in sizes for q in ("1/2", "1/3", "2/3")[: 3 if m < 10 else 1]]
+        return [
+            partial(bridge, n, m, q)
+            for n, m in sizes
+            for q in ("1/2", "1/3", "2/3")[: 3 if m < 10 else 1]
+        ]
     if name in ("monty-hall", "monty_hall"):
-        games = [(n, c, k) for n in range(3, 10) for c in (1, 2, 3) for k in range(1, min(n - c, 4))]
+        games = [
+            (n, c, k) for n in range(3, 10) for c in (1, 2, 3) for k in range(1, min(n - c, 4))
+        ]
         biased = [partial(monty_hall, host="biased", bias=b) for b in ("1/3", "2/3", "1/4", "3/4")]
-        return [*(partial(monty_hall, *game, host) for game in games for host in ("knows", "ignorant")), *biased]
+        return [
+            *(partial(monty_hall, *game, host) for game in games for host in ("knows", "ignorant")),
+            *biased,
+        ]
     if name in ("sum", "sums"):
         pairs = [(a, b) for a in range(2, 6) for b in range(2, 7) if a < b or b == 2 < a - 1]
-        texts = (each.format(a=a, b=b).replace(f"{b} + 1", str(b + 1)) for each in _SUMS for a, b in pairs)
+        texts = (
+            each.format(a=a, b=b).replace(f"{b} + 1", str(b + 1))
+            for each in _SUMS
+            for a, b in pairs
+        )
         return [partial(_sum, text) for text in texts]
     if name.replace("-", "").replace("_", "").isalpha():
-        raise InputError(f"there is no topic '{name}': choose escape, bridge, monty-hall, sums, or write a sum")
+        raise InputError(
+            f"there is no topic '{name}': choose escape, bridge, monty-hall, sums, or write a sum"
+        )
     return [partial(_sum, name)]
 
 
@@ -58,7 +73,9 @@ def _derivation(value: object) -> Derivation:
     if isinstance(value, Distribution):
         return value.derivation()
     if not isinstance(value, Derivation):
-        raise InputError(f"a topic must give a derivation or a solved game, not {type(value).__name__}")
+        raise InputError(
+            f"a topic must give a derivation or a solved game, not {type(value).__name__}"
+        )
     return value
 
 
@@ -72,6 +89,9 @@ def variants_of(topic: object, parameters: Mapping[str, Iterable[object]]) -> li
         return _built_in(topic)
     if not callable(topic):
         return [partial(_derivation, topic)]
-    axes = [{repr(x): x for x in itertools.islice(values, MAX_COMBINATIONS)} for values in parameters.values()]
+    axes = [
+        {repr(x): x for x in itertools.islice(values, MAX_COMBINATIONS)}
+        for values in parameters.values()
+    ]
     grid = itertools.islice(itertools.product(*(axis.values() for axis in axes)), MAX_COMBINATIONS)
     return [partial(_called, topic, dict(zip(parameters, values, strict=True))) for values in grid]

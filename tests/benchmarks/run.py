@@ -144,10 +144,20 @@ def proofs(_):
     for row in (r for r in rows if r["true"] and r["peers"]["sympy"] == "proved"):
         names = {"N": sympy.Symbol("N")}
         for name, kind in (a.split() for a in row["assume"] if a.endswith(("integer", "real"))):
-            positive = any(a.startswith((f"{name} >= 1", f"{name} > 0", f"0 < {name}")) for a in row["assume"])
-            signs = {"positive": True} if positive else {"nonnegative": True} if kind == "integer" else {}
+            positive = any(
+                a.startswith((f"{name} >= 1", f"{name} > 0", f"0 < {name}")) for a in row["assume"]
+            )
+            signs = (
+                {"positive": True}
+                if positive
+                else {"nonnegative": True}
+                if kind == "integer"
+                else {}
+            )
             names[name] = sympy.Symbol(name, **{kind: True}, **signs)
-        left, right = (sympy.sympify(side, names, rational=True) for side in row["claim"].split(" = "))
+        left, right = (
+            sympy.sympify(side, names, rational=True) for side in row["claim"].split(" = ")
+        )
         start = time.perf_counter()
         signal.alarm(5)
         try:
@@ -158,7 +168,12 @@ def proofs(_):
         if solved:
             theirs.append(time.perf_counter() - start)
             ours.append(best(lambda r=row: symbolic.verify(r["claim"], r["assume"]), 1))
-    report(f"median of {len(ours)} proofs", statistics.median(ours), "SymPy simplify", statistics.median(theirs))
+    report(
+        f"median of {len(ours)} proofs",
+        statistics.median(ours),
+        "SymPy simplify",
+        statistics.median(theirs),
+    )
 
 
 def ruin(size):
@@ -195,7 +210,9 @@ def games(arguments):
         seconds = best(lambda size=size: ruin(size), 1)
         tracemalloc.start()
         ruin(size)
-        print(f"ruin on 0..{size}: {seconds:.3f} s, {tracemalloc.get_traced_memory()[1] / 2**20:.1f} MB in Python objects")
+        print(
+            f"ruin on 0..{size}: {seconds:.3f} s, {tracemalloc.get_traced_memory()[1] / 2**20:.1f} MB in Python objects"
+        )
         tracemalloc.stop()
 
 
@@ -203,10 +220,15 @@ def notes(_):
     with tempfile.TemporaryDirectory() as folder:
         path, times = Path(folder, "notes.tex"), []
         for start, count in ((0, 5), (100, 100), (1000, 1000)):
-            lines = (f"Next $(x+{i})^2 = x^2+{2 * i}x+{i * i}$ and $\\frac{{{i}}}{{2}} = {i / 2}$.\n" for i in range(start, start + count))
+            lines = (
+                f"Next $(x+{i})^2 = x^2+{2 * i}x+{i * i}$ and $\\frac{{{i}}}{{2}} = {i / 2}$.\n"
+                for i in range(start, start + count)
+            )
             path.write_text("\n".join(lines))
             times.append(best(lambda: symbolic.check(path), 1))
-    print(f"check: 200 relations {times[1]:.2f} s, 2,000 relations {times[2]:.2f} s, ratio {times[2] / times[1]:.1f}")
+    print(
+        f"check: 200 relations {times[1]:.2f} s, 2,000 relations {times[2]:.2f} s, ratio {times[2] / times[1]:.1f}"
+    )
 
 
 SECTIONS = [startup, simulation, digits, large_bridge, recurrences, proofs, games, notes]

@@ -33,7 +33,15 @@ def as_json(capsys, *arguments):
         (0, ["verify", "-x = 0 - x"]),
         (1, ["verify", "1 + 1 = 3"]),
         (1, ["check", str(DATA / "notes.tex")]),
-        (3, ["verify", "sum(1/k^3, k, 1, oo) = 5/2*sum((-1)^(k-1)/(k^3*C(2k,k)), k, 1, oo)", "--timeout", "2"]),
+        (
+            3,
+            [
+                "verify",
+                "sum(1/k^3, k, 1, oo) = 5/2*sum((-1)^(k-1)/(k^3*C(2k,k)), k, 1, oo)",
+                "--timeout",
+                "2",
+            ],
+        ),
         (3, ["sum", "sum(C(n,k)^3, k, 0, n)"]),
     ],
 )
@@ -74,12 +82,20 @@ def test_json_fields(capsys):
     }
     assert set(derived["steps"][0]) == {"latex", "reason", "status"}
     chance = as_json(capsys, "derive", "escape")["results"]["chance"]
-    assert chance["decimal"] is None and sympy.sympify(chance["exact"]).subs("p", 1) == sympy.Rational(1, 16)
+    assert chance["decimal"] is None and sympy.sympify(chance["exact"]).subs(
+        "p", 1
+    ) == sympy.Rational(1, 16)
     played = as_json(capsys, "simulate", "monty-hall", "--seed", "3")
     assert (played["agrees"], played["trials"], played["seed"]) == (True, 10**6, 3)
     assert set(played["results"]["switch"]) == {"estimate", "resolution"}
     assert as_json(capsys, "verify", "2x = 1")["counterexample"] == {"x": "0"}
-    assert set(as_json(capsys, "check", str(DATA / "notes.tex"))["relations"][0]) == {"file", "line", "latex", "reason", "status"}
+    assert set(as_json(capsys, "check", str(DATA / "notes.tex"))["relations"][0]) == {
+        "file",
+        "line",
+        "latex",
+        "reason",
+        "status",
+    }
 
 
 def test_a_users_file_reports_its_own_line(capsys, tmp_path):
@@ -92,10 +108,26 @@ def test_files_are_written(capsys, tmp_path):
     for suffix, start in (("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")):
         assert run(capsys, "plot", "escape", "-o", str(tmp_path / f"a.{suffix}"))[0] == 0
         assert (tmp_path / f"a.{suffix}").read_bytes().startswith(start)
-    run(capsys, "worksheet", "sums", "--variants", "2", "-o", str(tmp_path / "s.html"), "--key", str(tmp_path / "k.tex"))
+    run(
+        capsys,
+        "worksheet",
+        "sums",
+        "--variants",
+        "2",
+        "-o",
+        str(tmp_path / "s.html"),
+        "--key",
+        str(tmp_path / "k.tex"),
+    )
     assert "\\begin{document}" in (tmp_path / "k.tex").read_text()
 
 
 def test_help_imports_nothing_heavy():
-    result = subprocess.run([sys.executable, "-X", "importtime", "-m", "symbolic", "--help"], capture_output=True, text=True)
-    assert "derive" in result.stdout and not any(name in result.stderr for name in ("sympy", "flint", "numpy"))
+    result = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "symbolic", "--help"],
+        capture_output=True,
+        text=True,
+    )
+    assert "derive" in result.stdout and not any(
+        name in result.stderr for name in ("sympy", "flint", "numpy")
+    )

@@ -8,7 +8,9 @@ from tests.support import rows
 SUMS = [
     (*row["claim"].split(" = "), row["assume"])
     for row in rows("claims.jsonl")
-    if row["true"] and isinstance(read(row["claim"]).sides[0], Sum) and row["claim"].split(" = ")[1].count("Sum") == 0
+    if row["true"]
+    and isinstance(read(row["claim"]).sides[0], Sum)
+    and row["claim"].split(" = ")[1].count("Sum") == 0
 ]
 
 
@@ -28,11 +30,21 @@ def test_most_of_the_cases_are_found_and_none_is_wrong(part):
 @pytest.mark.parametrize(
     "text, assume, value, rule",
     [
-        ("sum(C(N,k)*p^k*(1-p)^(N-k)/2^k, k, 1, N)", [], "(1 - p/2)**N - (1 - p)**N", "binomial theorem"),
+        (
+            "sum(C(N,k)*p^k*(1-p)^(N-k)/2^k, k, 1, N)",
+            [],
+            "(1 - p/2)**N - (1 - p)**N",
+            "binomial theorem",
+        ),
         ("sum(k*C(n,k)*p^k*(1-p)^(n-k), k, 0, n)", [], "n*p", "absorption"),
         ("sum(k*p*(1-p)^(k-1), k, 1, oo)", ["0 < p < 1"], "1/p", "geometric"),
         ("sum(k*e^(-mu)*mu^k/k!, k, 0, oo)", [], "mu", "exponential"),
-        ("sum(k*C(K,k)*C(N-K,n-k)/C(N,n), k, 0, n)", ["K <= N", "n <= N", "N >= 1"], "K*n/N", "Vandermonde"),
+        (
+            "sum(k*C(K,k)*C(N-K,n-k)/C(N,n), k, 0, n)",
+            ["K <= N", "n <= N", "N >= 1"],
+            "K*n/N",
+            "Vandermonde",
+        ),
         ("sum(1/(k(k+1)), k, 1, n)", [], "n/(n + 1)", "telescopes"),
         ("sum(C(k,m), k, m, n)", ["m <= n"], "binomial(n + 1, m + 1)", "hockey"),
     ],
@@ -47,6 +59,8 @@ def test_classroom_rules(text, assume, value, rule):
 def test_exceptional_cases_are_listed():
     assert "For x = 1 the sum is n + 1" in str(closed_form("sum(x^k, k, 0, n)"))
     assert "For n = 0 the sum is 1" in str(closed_form("sum((-1)^k*C(n,k), k, 0, n)"))
+    assert "needs m ≤ n" in str(closed_form("sum(k, k, m, n)"))
+    assert "division by zero) at n = 3" in str(closed_form("sum(1/(k-3), k, 0, n)"))
     assert "−1 < x < 1" in str(closed_form("sum(x^k, k, 0, oo)"))
 
 

@@ -30,7 +30,11 @@ def test_a_users_own_rule_is_checked_like_any_other():
     [
         ("sum(i*2^i, i, 1, n)", rules.shift_index(2), "Sum((j - 2)*2**(j - 2), (j, 3, n + 2))"),
         ("sum(k^2 + 3k, k, 1, n)", rules.split_sum, "Sum(k**2, (k, 1, n)) + 3*Sum(k, (k, 1, n))"),
-        ("sum(C(n,k), k, 1, n)", rules.complete_range(start=0), "Sum(binomial(n, k), (k, 0, n)) - 1"),
+        (
+            "sum(C(n,k), k, 1, n)",
+            rules.complete_range(start=0),
+            "Sum(binomial(n, k), (k, 0, n)) - 1",
+        ),
         ("sum(k*C(n,k), k, 0, n)", rules.binomial_derivative, "n*2**(n - 1)"),
         ("diff(x^3, x)", rules.differentiate, "3*x**2"),
         ("limit((1 + 1/n)^n, n, oo)", rules.take_limit, "exp(1)"),
@@ -47,7 +51,9 @@ def test_a_rule_that_does_not_fit_says_so():
 
 
 def test_added_conditions_are_printed():
-    assert Derivation().start("(x^2 - 1)/(x - 1)").equals("x + 1").steps[0].reason == "provided x ≠ 1"
+    assert (
+        Derivation().start("(x^2 - 1)/(x - 1)").equals("x + 1").steps[0].reason == "provided x ≠ 1"
+    )
 
 
 def test_a_value_must_meet_what_was_assumed():
@@ -72,4 +78,6 @@ def test_a_cited_theorem_needs_its_hypotheses():
 
 def test_results_keep_the_users_symbols():
     y = sympy.Symbol("y", positive=True)
-    assert Derivation().start((y + 1) ** 2).equals(y**2 + 2 * y + 1).result("square").results == {"square": y**2 + 2 * y + 1}
+    assert Derivation().start((y + 1) ** 2).equals(y**2 + 2 * y + 1).result("square").results == {
+        "square": y**2 + 2 * y + 1
+    }

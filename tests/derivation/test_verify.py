@@ -13,7 +13,15 @@ def test_a_proof_shows_recurrence_certificate_and_base_cases():
     v = verify(r"\sum_{k=0}^n \binom{n}{k}^2 = \binom{2n}{n}")
     assert (v.status, v.conditions, v.counterexample) == ("proved", [], None)
     for text in (str(v), v.latex(), v.markdown(), v.html()):
-        assert all(part in text for part in ("Recurrence", "Certificate", "Base cases", "is an integer"))
+        assert all(
+            part in text for part in ("Recurrence", "Certificate", "Base cases", "is an integer")
+        )
+
+
+def test_a_factorial_that_may_not_exist_refutes_and_is_repaired():
+    v = verify("C(n,k) = n!/(k!(n-k)!)")
+    assert v.counterexample == {"k": 1, "n": 0} and "true for k ≤ n" in " ".join(str(v).split())
+    assert verify("k*C(n,k)/C(n,k) = k").conditions == ["n >= k"]
 
 
 def test_a_refutation_offers_the_proved_repair():
@@ -59,7 +67,12 @@ def test_conventions_and_theorems_are_named():
 def test_sympy_objects_with_their_assumptions():
     assert verify(sympy.Eq(sympy.Sum(k, (k, 1, n)), n * (n + 1) / 2)).status == "proved"
     positive = sympy.Symbol("y", positive=True)
-    assert verify(sympy.Eq(positive / (positive + 1), 1 - 1 / (positive + 1), evaluate=False)).conditions == []
+    assert (
+        verify(
+            sympy.Eq(positive / (positive + 1), 1 - 1 / (positive + 1), evaluate=False)
+        ).conditions
+        == []
+    )
 
 
 def test_inequalities_and_constants():
@@ -69,7 +82,15 @@ def test_inequalities_and_constants():
 
 
 @pytest.mark.parametrize(
-    "arguments", [("n + 1",), ("1 = 1 = 1",), ("n! = 1", ["n < 0"]), ("x = 1", ["x is big"]), ("x = x", [], 0), (None,)]
+    "arguments",
+    [
+        ("n + 1",),
+        ("1 = 1 = 1",),
+        ("n! = 1", ["n < 0"]),
+        ("x = 1", ["x is big"]),
+        ("x = x", [], 0),
+        (None,),
+    ],
 )
 def test_bad_input(arguments):
     with pytest.raises(InputError):
@@ -85,14 +106,19 @@ def test_bad_input(arguments):
         ("sum(1/k, k, 1, n)", lambda m: sum(sympy.Rational(1, j) for j in range(1, m + 1))),
         ("sum((-1)^k*C(n,k), k, 0, n)", lambda m: int(m == 0)),
         ("sum(C(n,2k), k, 0, n)", lambda m: sum(math.comb(m, 2 * j) for j in range(m + 1))),
-        ("sum(C(n,k)^2*x^k, k, 0, n)", lambda m: sum(math.comb(m, j) ** 2 * x**j for j in range(m + 1))),
+        (
+            "sum(C(n,k)^2*x^k, k, 0, n)",
+            lambda m: sum(math.comb(m, j) ** 2 * x**j for j in range(m + 1)),
+        ),
     ],
 )
 def test_recurrences_hold_for_the_values(text, term):
     r = symbolic.recurrence(text, "n")
     assert r.status == "proved" and r.coefficients[-1] != 0
     for m in range(8):
-        assert sympy.expand(sum(c.subs(n, m) * term(m + j) for j, c in enumerate(r.coefficients))) == 0
+        assert (
+            sympy.expand(sum(c.subs(n, m) * term(m + j) for j, c in enumerate(r.coefficients))) == 0
+        )
 
 
 def test_no_recurrence_is_undecided():

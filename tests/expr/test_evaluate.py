@@ -13,7 +13,12 @@ from symbolic.expr.tree import substitute
 from tests.support import brute_force
 
 
-@given(st.integers(201, 260), st.integers(-3, 30), st.integers(240, 270), st.integers(-3, 3).filter(bool))
+@given(
+    st.integers(201, 260),
+    st.integers(-3, 30),
+    st.integers(240, 270),
+    st.integers(-3, 3).filter(bool),
+)
 def test_long_binomial_sums_match_adding_the_terms(n, low, high, r):
     text = f"Sum((k - 7)*binomial({n}, k)*({r}/5)**k*(2/3)**({n} - k), (k, {low}, {high}))"
     assert Fraction(str(rational(read(text)))) == brute_force(text, {})
@@ -21,7 +26,15 @@ def test_long_binomial_sums_match_adding_the_terms(n, low, high, r):
 
 @pytest.mark.parametrize(
     "text, value",
-    [("0^0", 1), ("sum(k, k, 5, 2)", 0), ("C(-2, 3)", -4), ("C(3, -1)", 0), ("F_{-2}", -1), ("root(-8, 3)", -2), ("7!!", 105)],
+    [
+        ("0^0", 1),
+        ("sum(k, k, 5, 2)", 0),
+        ("C(-2, 3)", -4),
+        ("C(3, -1)", 0),
+        ("F_{-2}", -1),
+        ("root(-8, 3)", -2),
+        ("7!!", 105),
+    ],
 )
 def test_conventions(text, value):
     assert rational(read(text)) == value
@@ -43,6 +56,10 @@ def test_sympy_round_trip():
 
 
 def test_floats_mean_what_was_typed():
-    assert [simple_fraction(x) for x in (0.3, 1 / 3, 1e-9)] == [Fraction(3, 10), Fraction(1, 3), Fraction(1, 10**9)]
+    assert [simple_fraction(x) for x in (0.3, 1 / 3, 1e-9)] == [
+        Fraction(3, 10),
+        Fraction(1, 3),
+        Fraction(1, 10**9),
+    ]
     with pytest.raises(InputError, match="Fraction"):
         simple_fraction(2**0.5)

@@ -26,7 +26,10 @@ def test_classics(name):
 def test_random_chains_match_the_fundamental_matrix(size, seed):
     """The last three columns are: win, lose, and ruled out."""
     rng = random.Random(seed)
-    weights = [[rng.choice((0, 1, 2, 5)) for _ in range(size)] + [1, rng.randint(0, 2), rng.randint(0, 1)] for _ in range(size)]
+    weights = [
+        [rng.choice((0, 1, 2, 5)) for _ in range(size)] + [1, rng.randint(0, 2), rng.randint(0, 1)]
+        for _ in range(size)
+    ]
 
     def step(g, i):
         j = g.choice(range(size + 3), weights[i])
@@ -43,15 +46,23 @@ def test_random_chains_match_the_fundamental_matrix(size, seed):
 
 def test_dice_and_draws_match_counting():
     counts = Counter(map(max, itertools.product(range(1, 5), repeat=3)))
-    assert dict(solve(lambda g: max(g.dice(3, 4))).items()) == {x: Fraction(n, 64) for x, n in counts.items()}
+    assert dict(solve(lambda g: max(g.dice(3, 4))).items()) == {
+        x: Fraction(n, 64) for x, n in counts.items()
+    }
     assert solve(lambda g: g.draw("aabbb", 2).count("a")).variance() == Fraction(9, 25)
     assert solve(lambda g: g.die()).probability(lambda x: x > 4) == Fraction(1, 3)
 
 
 def test_weights_repeats_and_equal_outcomes():
-    mixed = solve(lambda g: g.choice([Fraction(1, 2), sympy.Rational(1, 2), "x", None, "x"], [1, 1, 0.5, 0, 1.5]))
+    mixed = solve(
+        lambda g: g.choice(
+            [Fraction(1, 2), sympy.Rational(1, 2), "x", None, "x"], [1, 1, 0.5, 0, 1.5]
+        )
+    )
     assert mixed.items() == [(Fraction(1, 2), Fraction(1, 2)), ("x", Fraction(1, 2))]
-    assert solve(lambda g: (g.flip(1 / 3), g.flip(0.3))).probability((True, True)) == Fraction(1, 10)
+    assert solve(lambda g: (g.flip(1 / 3), g.flip(0.3))).probability((True, True)) == Fraction(
+        1, 10
+    )
     assert solve(lambda g: g.choice("ab", [p, 2])).probability("a") == p / (p + 2)
 
 
@@ -97,7 +108,10 @@ def broken(g):
         (lambda: solve(lambda g: random.SystemRandom().random()), "take all chance from g"),
         (lambda: solve(forever), "solve_process"),
         (lambda: solve(broken), r"test_games.py:\d+: ZeroDivisionError.*\n.*g.die\(\) - 3"),
-        (lambda: solve_process(lambda g, s: s or g.choice([1, 2, 2]), 0, lambda s: s == 1), "never ends with chance 2/3"),
+        (
+            lambda: solve_process(lambda g, s: s or g.choice([1, 2, 2]), 0, lambda s: s == 1),
+            "never ends with chance 2/3",
+        ),
         (lambda: solve_process(lambda g, s: s + g.choice([-1, 1]), 0, lambda s: s == 1), "states"),
         (lambda: solve_process(lambda g, s: s, 0), "until"),
         (lambda: solve(lambda g: g.choice("ab")).mean(), "no number"),
@@ -129,7 +143,9 @@ class Deriving:
         return solved
 
 
-@pytest.mark.parametrize("name", [name for name in CASES if name not in ("gamblers_ruin_roulette", "bridge_200_by_400")])
+@pytest.mark.parametrize(
+    "name", [name for name in CASES if name not in ("gamblers_ruin_roulette", "bridge_200_by_400")]
+)
 def test_classics_are_derived_and_simulated(name):
     CASES[name](Deriving())
 

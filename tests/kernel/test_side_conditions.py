@@ -33,7 +33,9 @@ MODULES = [
 
 def message(node):
     call = getattr(node, "value", None) if isinstance(node, ast.Expr) else None
-    return call.args[1].value if getattr(getattr(call, "func", None), "id", "") == "require" else None
+    return (
+        call.args[1].value if getattr(getattr(call, "func", None), "id", "") == "require" else None
+    )
 
 
 HOMES = {
@@ -70,7 +72,10 @@ def without(condition):
             owner = module
             for name in code.co_qualname.split("."):
                 owner = inspect.unwrap(inspect.getattr_static(owner, name))
-            if isinstance(owner, types.FunctionType) and owner.__code__.co_freevars == code.co_freevars:
+            if (
+                isinstance(owner, types.FunctionType)
+                and owner.__code__.co_freevars == code.co_freevars
+            ):
                 originals[owner], owner.__code__ = owner.__code__, code
     forget()
     try:
@@ -89,7 +94,9 @@ def forged(text, *steps, assume=(), **parts):
         given = {name: part(stated) if callable(part) else part for name, part in parts.items()}
         if "proof" not in given and stated.op == "=":
             goal = kernel.opening(stated, Certificate(**given))[0]
-            plan = [step(stated) if isinstance(step, types.FunctionType) else step for step in steps]
+            plan = [
+                step(stated) if isinstance(step, types.FunctionType) else step for step in steps
+            ]
             prover = Prover()
             given["proof"] = prover.follow(plan, goal, 1) if plan else prover.prove(goal, 1)
         return kernel.prove(stated, Certificate(**given)).status
@@ -142,7 +149,9 @@ WRONG = {
     "a binomial is defined": forged("C(x, 1/2) = C(x, 1/2)", assume=["x real"]),
     "the index of a sequence is an integer": forged("H_x = H_x", assume=["x real", "x > 0"]),
     "the index of a sequence is in its range": forged("H_{n-1} = H_{n-1}"),
-    "the limits of a sum or product are integers": forged("sum(k, k, 0, x) = sum(k, k, 0, x)", assume=["x real"]),
+    "the limits of a sum or product are integers": forged(
+        "sum(k, k, 0, x) = sum(k, k, 0, x)", assume=["x real"]
+    ),
     "a series converges": forged("sum(2^k, k, 0, oo) = sum(2^k, k, 0, oo)"),
     "a term has a known degree": forged("0*sum(1/(x*k^2 + 1), k, 0, oo) = 0", assume=["x >= 0"]),
     "each side is a real number": forged("0*sum(oo, k, 0, n) = 0", proof=ZERO),
@@ -160,10 +169,12 @@ WRONG = {
         "sum(k, k, 1, n) = sum(k, k, 1, n + 1)", lambda c: Cut(c.left, read("n + 1"))
     ),
     "a swap keeps the summand": forged(
-        "sum(sum(sqrt(j+k), j, 1, n), k, 1, n) = sum(sum(1, k, 1, n), j, 1, n)", lambda c: Swap(c.left, c.right)
+        "sum(sum(sqrt(j+k), j, 1, n), k, 1, n) = sum(sum(1, k, 1, n), j, 1, n)",
+        lambda c: Swap(c.left, c.right),
     ),
     "a swap keeps the points summed over": forged(
-        "sum(sum(j, j, 1, k), k, 1, n) = sum(sum(j, k, 1, n), j, 1, n)", lambda c: Swap(c.left, c.right)
+        "sum(sum(j, j, 1, k), k, 1, n) = sum(sum(j, k, 1, n), j, 1, n)",
+        lambda c: Swap(c.left, c.right),
     ),
     "the telescoped sums share their range": forged(
         "sum(k^2, k, 1, n) = sum(k^2, k, 1, 2n)",
@@ -171,26 +182,37 @@ WRONG = {
     ),
     "the range is not reversed": forged("sum(1, k, m, n) = n - m + 1", telescope("k")),
     "the certificate tends to 0": forged("sum(1/2^k, k, 0, oo) = 1", telescope("1 - 2/2^k")),
-    "the variable of induction is bounded below": forged("0*n = 1", induct("-1", "1"), assume=["n integer"]),
+    "the variable of induction is bounded below": forged(
+        "0*n = 1", induct("-1", "1"), assume=["n integer"]
+    ),
     "the leading coefficient is never zero": forged("C(n,1) = 0", induct("0", "0")),
-    "a derivative is with respect to a real letter": forged("diff(n^2, n) = 2n", assume=["n integer"]),
+    "a derivative is with respect to a real letter": forged(
+        "diff(n^2, n) = 2n", assume=["n integer"]
+    ),
     "a function is differentiable": forged("diff(x^(3/2), x) = 3*sqrt(x)/2", assume=["x >= 0"]),
     "an antiderivative has the right derivative": forged(
         "integral(x, x, 0, 2) = 4", antiderivatives=lambda c: {c.left: read("x^2")}
     ),
     "a sum in a limit telescopes": forged(
-        "limit(sum(k, k, 1, n)/n^2, n, oo) = 1", antiderivatives=lambda c: {c.left.body.top: read("k^2")}
+        "limit(sum(k, k, 1, n)/n^2, n, oo) = 1",
+        antiderivatives=lambda c: {c.left.body.top: read("k^2")},
     ),
     "an integral is of a known kind": forged("integral(e^(-x), x, 1, oo) = 1"),
     "a beta integral converges": forged("integral(x^(-3/2), x, 0, 1) = -2"),
     "a gamma integral converges": forged("integral(e^x, x, 0, oo) = -1"),
     "a limit is finite": forged("limit(n, n, oo) = 1"),
     "a limit is the same from both sides": forged("limit(sqrt(x^2)/x, x, 0) = 1"),
-    "a base keeps its sign near the limit": forged("limit(0*(y + 1/n)^(-1) + y/(y + 1/n), n, oo) = 1"),
-    "a logarithm has a positive limit": forged("limit(log(y + 1/n), n, oo) = log(-y)", assume=["y < 0"]),
+    "a base keeps its sign near the limit": forged(
+        "limit(0*(y + 1/n)^(-1) + y/(y + 1/n), n, oo) = 1"
+    ),
+    "a logarithm has a positive limit": forged(
+        "limit(log(y + 1/n), n, oo) = log(-y)", assume=["y < 0"]
+    ),
     "a counterexample is in the domain": refuted("sqrt(x^2) = x", {"x": -1}, ["x > 0"]),
     "the claim fails at the point": refuted("x = x", {"x": 1}),
-    "a series has the value given for it": refuted("sum(1/2^k, k, 0, oo) = 2", {}, series=(WRONG_SERIES,)),
+    "a series has the value given for it": refuted(
+        "sum(1/2^k, k, 0, oo) = 2", {}, series=(WRONG_SERIES,)
+    ),
     "a counterexample meets the added conditions": refuted(
         "x/x = 1", {"x": 0}, conditions=(Condition(Fact(read("x"), "!=")),)
     ),
@@ -203,7 +225,10 @@ ONE_STEP = {
     "a lemma is defined": ("n! = 1", Lemma(read("n!"), read("n!*n/n"))),
     "a cut is at an integer": (f"{ROOT_SUM} = 0", Cut(read(ROOT_SUM), read("n/2"))),
     "a shift is an integer": (f"{ROOT_SUM} = 0", Reindex(read(ROOT_SUM), read("1/2"))),
-    "a reversed range is finite": ("sum(1/2^k, k, 0, oo) = 0", Reindex(read("sum(1/2^k, k, 0, oo)"), tree.ZERO, True)),
+    "a reversed range is finite": (
+        "sum(1/2^k, k, 0, oo) = 0",
+        Reindex(read("sum(1/2^k, k, 0, oo)"), tree.ZERO, True),
+    ),
     "a swapped sum is defined": (
         "sum(sum(j, j, 1, n), k, 1, n) = 0",
         Swap(read("sum(sum(j, j, 1, n), k, 1, n)"), read("sum(sum(j, k, 1/2, n), j, 1, n)")),
@@ -212,23 +237,31 @@ ONE_STEP = {
     "the telescoped sums are defined": (f"{ROOT_SUM} = 0", telescope("0", multiplier="1/n")),
     "the remaining sum is defined": (f"{ROOT_SUM} = 0", telescope("0", rest="1/(k - 3)")),
     "the certificate has no pole in the range": (f"{ROOT_SUM} = 0", telescope("1/(k - 50)")),
-    "a theorem is applied to defined values": ("n! = 1", Cite("the exponential series", (read("1/n"),))),
+    "a theorem is applied to defined values": (
+        "n! = 1",
+        Cite("the exponential series", (read("1/n"),)),
+    ),
     "a theorem's hypotheses hold": ("n! = 1", Cite("the logarithmic series", (read("2"),))),
     "the recurrence is defined": ("n! = 1", induct("1/n", "1")),
-    "the range of the recurrence is defined": ("n! = 1", induct("1", "1", guards=(Fact(read("1/(n - 5)"), ">"),))),
+    "the range of the recurrence is defined": (
+        "n! = 1",
+        induct("1", "1", guards=(Fact(read("1/(n - 5)"), ">"),)),
+    ),
 }
 OPENINGS = {
     "induction is on an integer": lambda: rules.subgoals(
         induct("-1", "1"), kernel.opening(claim("n = 1", "n real", "n >= 0"), Certificate())[0]
     ),
     "both sides are defined for generic values": lambda: kernel.opening(
-        claim("1/(n - 1) + x = 0", "n integer", "n > x + 1", "x > 0"), Certificate(generic=frozenset("x"))
+        claim("1/(n - 1) + x = 0", "n integer", "n > x + 1", "x > 0"),
+        Certificate(generic=frozenset("x")),
     ),
     "an index is not also a free letter": lambda: kernel.opening(
         claim("sum(limit(k, y, 0), k, 0, 3) = k"), Certificate()
     ),
     "the limits of an integral keep their order": lambda: kernel.opening(
-        stated := claim("integral(x, x, 0, y) = 0"), Certificate(antiderivatives={stated.left: read("x^2/2")})
+        stated := claim("integral(x, x, 0, y) = 0"),
+        Certificate(antiderivatives={stated.left: read("x^2/2")}),
     ),
 }
 
@@ -238,7 +271,9 @@ def one_step(text, step):
         stated = claim(text)
         goal = kernel.opening(stated, Certificate())[0]
         rule = step(stated) if isinstance(step, types.FunctionType) else step
-        return bool(list(goal.cases(rule)) if isinstance(rule, Fact) else rules.subgoals(rule, goal))
+        return bool(
+            list(goal.cases(rule)) if isinstance(rule, Fact) else rules.subgoals(rule, goal)
+        )
 
     return attempt
 
@@ -270,7 +305,12 @@ def test_removing_the_condition_lets_a_bad_step_through(condition):
         forged("sum(C(n,k)*C(k,50), k, 0, n) = 0", induct("-2(n+1)", "n-49")),
         forged("sum(C(n,k), k, 0, n) = 2^(n+1)", proof=Proof(induct("-2", "1"), (ZERO,))),
     ],
-    ids=["all coefficients zero", "the index in a coefficient", "a missing hyperplane", "no base case"],
+    ids=[
+        "all coefficients zero",
+        "the index in a coefficient",
+        "a missing hyperplane",
+        "no base case",
+    ],
 )
 def test_forged_recurrences_are_rejected(attempt):
     assert outcome(attempt) == "undecided"

@@ -70,7 +70,9 @@ def perturbed(e, rng):
     def change(node):
         if next(count) != target:
             return node.map(change)
-        return rng.choice([node + 1, node - 1, -node, 2 * node, node * 1, node + 0, tree.ZERO, tree.ONE])
+        return rng.choice(
+            [node + 1, node - 1, -node, 2 * node, node * 1, node + 0, tree.ZERO, tree.ONE]
+        )
 
     return change(e)
 
@@ -79,7 +81,9 @@ def points(row, rng):
     kinds = dict(a.split() for a in row["assume"] if a.endswith(("integer", "real")))
     relations = [a for a in row["assume"] if not a.endswith(("integer", "real"))]
     reals = [Fraction(x) for x in ("0", "1", "-1", "1/2", "1/3", "2", "-5/2")]
-    grid = list(itertools.product(*(range(-2, 7) if k == "integer" else reals for k in kinds.values())))
+    grid = list(
+        itertools.product(*(range(-2, 7) if k == "integer" else reals for k in kinds.values()))
+    )
     every = (dict(zip(kinds, values, strict=True)) for values in rng.sample(grid, len(grid)))
     inside = (p for p in every if all(eval(r.replace("1/2", "0.5"), {}, p) for r in relations))
     return list(itertools.islice(inside, 60))
@@ -97,7 +101,9 @@ def test_perturbed_claims_agree_with_brute_force():
     """PERTURBED=10000 runs the long version."""
     rng, tally = random.Random(int(os.environ.get("PERTURBED_SEED", 1))), {}
     allowed = {*FUNCTIONS, "Sum", "Product", "mu"}
-    exact = [r for r in CASES if r["true"] and set(re.findall(r"[A-Za-z]\w+", r["claim"])) <= allowed]
+    exact = [
+        r for r in CASES if r["true"] and set(re.findall(r"[A-Za-z]\w+", r["claim"])) <= allowed
+    ]
     exact = [r for r in exact if "(N-1))" not in r["claim"] and "(1/3)-" not in r["claim"]]
     for _ in range(int(os.environ.get("PERTURBED", 60))):
         row = rng.choice(exact)
@@ -139,13 +145,37 @@ def test_linear_bounds_hold_at_every_integer_point(constraints, target):
 
 def test_signs_are_never_too_few():
     rng, proved = random.Random(2), 0
-    atoms = ["n", "p", "x", "2**n", "p**n", "factorial(n)", "(-1)**n", "harmonic(n)", "(1-p)**n", "1", "3"]
+    atoms = [
+        "n",
+        "p",
+        "x",
+        "2**n",
+        "p**n",
+        "factorial(n)",
+        "(-1)**n",
+        "harmonic(n)",
+        "(1-p)**n",
+        "1",
+        "3",
+    ]
     stated = ["n natural", "0 < p <= 1", "x >= -1"]
-    values = [{"n": n, "p": p, "x": x} for n in range(5) for p in (Fraction(1, 9), Fraction(1, 2), 1) for x in (-1, 0, Fraction(1, 2), 7)]
+    values = [
+        {"n": n, "p": p, "x": x}
+        for n in range(5)
+        for p in (Fraction(1, 9), Fraction(1, 2), 1)
+        for x in (-1, 0, Fraction(1, 2), 7)
+    ]
     for _ in range(400):
-        text = " + ".join(f"({rng.randint(-2, 3)})*{rng.choice(atoms)}*{rng.choice(atoms)}" for _ in range(rng.randint(1, 3)))
+        text = " + ".join(
+            f"({rng.randint(-2, 3)})*{rng.choice(atoms)}*{rng.choice(atoms)}"
+            for _ in range(rng.randint(1, 3))
+        )
         domain = claim("n + p + x = 0", *stated).domain
-        for op, test in ((">", lambda v: v > 0), (">=", lambda v: v >= 0), ("!=", lambda v: v != 0)):
+        for op, test in (
+            (">", lambda v: v > 0),
+            (">=", lambda v: v >= 0),
+            ("!=", lambda v: v != 0),
+        ):
             if holds(Fact(read(text), op), domain):
                 proved += 1
                 assert all(test(brute_force(text, point)) for point in values), (text, op)

@@ -17,7 +17,10 @@ def test_notation_as_people_type_it(row):
         with pytest.raises(InputError, match="at column"):
             read(row["text"], row["notation"])
         return
-    got, want = sympy.sympify(read(row["text"], row["notation"])), sympy.sympify(row["means"], SYMBOLS, rational=True)
+    got, want = (
+        sympy.sympify(read(row["text"], row["notation"])),
+        sympy.sympify(row["means"], SYMBOLS, rational=True),
+    )
     point = {x: 9 - i for i, x in enumerate(sorted(want.free_symbols, key=str, reverse=True))}
     assert got.free_symbols == want.free_symbols
     assert sympy.simplify(got.subs(point).doit() - want.subs(point).doit()) == 0
@@ -40,7 +43,12 @@ def _grown(parts):
         st.builds(tree.Div, parts, parts),
         st.builds(tree.Pow, parts, parts),
         st.builds(tree.call, st.sampled_from(UNARY.split()), parts),
-        st.builds(tree.call, st.sampled_from(["binomial", "max", "root", "rf", "log", "harmonic"]), parts, parts),
+        st.builds(
+            tree.call,
+            st.sampled_from(["binomial", "max", "root", "rf", "log", "harmonic"]),
+            parts,
+            parts,
+        ),
         st.builds(tree.Sum, parts, st.just("k"), parts, parts),
         st.builds(tree.Product, parts, st.just("j"), parts, parts),
         st.builds(tree.Integral, parts, st.just("t"), parts, parts),
@@ -56,7 +64,20 @@ def test_printing_then_reading_gives_the_same_tree(e):
     assert read(latex(e), "latex") == e, latex(e)
 
 
-PIECES = [*"nk12+-*/^_(){}[]|!=<,.' ", r"\frac", r"\sum", r"\int", r"\lim", r"\left", r"\sqrt", r"\cdots", "sum", "C", "²", "½"]
+PIECES = [
+    *"nk12+-*/^_(){}[]|!=<,.' ",
+    r"\frac",
+    r"\sum",
+    r"\int",
+    r"\lim",
+    r"\left",
+    r"\sqrt",
+    r"\cdots",
+    "sum",
+    "C",
+    "²",
+    "½",
+]
 
 
 @settings(max_examples=600)

@@ -59,7 +59,10 @@ $2 + 2 = 5$ and 50% of $6 \\cdot 7 = 43$
 def test_markdown_and_notebooks(tmp_path):
     expected = [(1, "proved"), (6, "proved"), (7, "refuted"), (10, "skipped"), (10, "refuted")]
     assert summary(checked(tmp_path, MARKDOWN, "notes.md")) == expected
-    cells = [{"cell_type": "code", "source": ["'$1 + 1 = 3$'"]}, {"cell_type": "markdown", "source": MARKDOWN.splitlines(True)}]
+    cells = [
+        {"cell_type": "code", "source": ["'$1 + 1 = 3$'"]},
+        {"cell_type": "markdown", "source": MARKDOWN.splitlines(True)},
+    ]
     text = json.dumps({"cells": cells}, indent=1)
     report = checked(tmp_path, text, "notes.ipynb")
     assert [status for _, status in summary(report)] == [status for _, status in expected]
@@ -67,16 +70,24 @@ def test_markdown_and_notebooks(tmp_path):
 
 
 def test_directives(tmp_path):
-    text = "$\\sqrt{x^2} = x$\n% symbolic: assume x > 0\n$\\sqrt{x^2} = x$\n% symbolic: assume x real\n$\\sqrt{x^2} = x$\n"
+    text = "$\\sqrt{x^2} = x$\n% symbolic: assume x > 0\n$\\sqrt{x^2} = x$\n"
+    text += "% symbolic: assume x real\n$\\sqrt{x^2} = x$\n"
     text += "% symbolic: off\n$1+1=3$\n% symbolic: on\n$1+1=3$\n% symbolic: asume\n"
     report = checked(tmp_path, text)
-    assert summary(report) == [(1, "skipped"), (3, "proved"), (5, "refuted"), (7, "skipped"), (9, "refuted")]
+    assert summary(report) == [
+        (1, "skipped"),
+        (3, "proved"),
+        (5, "refuted"),
+        (7, "skipped"),
+        (9, "refuted"),
+    ]
     assert "unknown directive" in report.warnings[0]
 
 
 def test_includes_cycles_and_runaway_macros(tmp_path):
     (tmp_path / "part.tex").write_text("\n$\\two + 1 = 4$ \\input{notes}")
-    text = "\\def\\two{2}\\def\\a{\\a\\a}\\def\\b#1{\\b{#1#1}}\\input{part}\\input{gone}\n$\\a = 1$ $\\b1 = 1$\n\n$x\n\n$1 + 1 = 2$"
+    text = "\\def\\two{2}\\def\\a{\\a\\a}\\def\\b#1{\\b{#1#1}}\\input{part}\\input{gone}\n"
+    text += "$\\a = 1$ $\\b1 = 1$\n\n$x\n\n$1 + 1 = 2$"
     report = checked(tmp_path, text)
     assert summary(report) == [(2, "refuted"), (2, "skipped"), (2, "skipped"), (6, "proved")]
     assert report.mistakes[0].file.endswith("part.tex")
@@ -84,7 +95,10 @@ def test_includes_cycles_and_runaway_macros(tmp_path):
         assert any(cause in warning for warning in report.warnings)
 
 
-@pytest.mark.parametrize("name, data", [("a.tex", b"\x89PNG\0\1"), ("a.ipynb", b"{"), ("a.ipynb", b"[]"), ("a.docx", b"")])
+@pytest.mark.parametrize(
+    "name, data",
+    [("a.tex", b"\x89PNG\0\1"), ("a.ipynb", b"{"), ("a.ipynb", b"[]"), ("a.docx", b"")],
+)
 def test_unreadable_files_are_named(tmp_path, name, data):
     with pytest.raises(InputError, match=name):
         checked(tmp_path, data, name)

@@ -24,7 +24,10 @@ def test_roots_round_as_the_decimal_module_does(n, digits):
 @pytest.mark.parametrize(
     "text, reference",
     [
-        ("exp(pi*sqrt(163)) - 262537412640768744", lambda m: m.exp(m.pi * m.sqrt(163)) - 262537412640768744),
+        (
+            "exp(pi*sqrt(163)) - 262537412640768744",
+            lambda m: m.exp(m.pi * m.sqrt(163)) - 262537412640768744,
+        ),
         ("sqrt(10^200 + 1) - 10^100", lambda m: m.sqrt(10**200 + 1) - 10**100),
         ("sum(1/k^2, k, 1, oo)", lambda m: m.zeta(2)),
         ("sum(1/k!^2, k, 0, oo)", lambda m: m.besseli(0, 2)),
@@ -36,7 +39,9 @@ def test_roots_round_as_the_decimal_module_does(n, digits):
 def test_cancellation_and_series(text, reference):
     context = mpmath.mp.clone()
     context.dps = 400
-    assert decimal.Decimal(evaluate(text, 30)) == decimal.Decimal(context.nstr(reference(context), 30))
+    assert decimal.Decimal(evaluate(text, 30)) == decimal.Decimal(
+        context.nstr(reference(context), 30)
+    )
 
 
 @pytest.mark.parametrize(
@@ -63,7 +68,17 @@ def test_many_digits_leave_global_settings_alone():
 
 
 @pytest.mark.parametrize(
-    "arguments", [("1/0",), ("x + 1",), ("sum(2^k, k, 0, oo)",), ("sqrt(-1)",), ("1", 0), ("1", 10**6 + 1), ([],), (Fraction(1), 2.5)]
+    "arguments",
+    [
+        ("1/0",),
+        ("x + 1",),
+        ("sum(2^k, k, 0, oo)",),
+        ("sqrt(-1)",),
+        ("1", 0),
+        ("1", 10**6 + 1),
+        ([],),
+        (Fraction(1), 2.5),
+    ],
 )
 def test_what_has_no_digits_is_refused(arguments):
     with pytest.raises(InputError):

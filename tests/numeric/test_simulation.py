@@ -29,7 +29,12 @@ def test_playing_the_rules_agrees(name, parameters):
 
 
 @pytest.mark.parametrize(
-    "name, result, wrong", [("escape", "best_chance", "0.27"), ("bridge", "expected_survivors", "7.1"), ("monty_hall", "switch", "1/2")]
+    "name, result, wrong",
+    [
+        ("escape", "best_chance", "0.27"),
+        ("bridge", "expected_survivors", "7.1"),
+        ("monty_hall", "switch", "1/2"),
+    ],
 )
 def test_a_wrong_model_disagrees(name, result, wrong):
     d = getattr(symbolic, name)()

@@ -14,7 +14,9 @@ from symbolic import Derivation, InputError
 from tests.support import compile_latex, needs_tex
 
 NASTY = r"""50% & a_b #1 $5 \input{x} <b>"q"</b> 'é' *s* [l] ~ ^ -- @ `c` // =ü"""
-needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="pdftotext is not installed")
+needs_poppler = pytest.mark.skipif(
+    not shutil.which("pdftotext"), reason="pdftotext is not installed"
+)
 DOCUMENTS = {
     "escape": symbolic.escape,
     "escape in letters": lambda: symbolic.escape("N", "h"),
@@ -23,16 +25,26 @@ DOCUMENTS = {
     "longer bridge": lambda: symbolic.bridge(60, 160),
     "risky bridge": lambda: symbolic.bridge(5, 30, "3/10"),
     "monty hall": symbolic.monty_hall,
-    "proof": lambda: symbolic.verify("sum(C(n,k)^3, k, 0, n) = sum(C(n,k)^2*C(2k,n), k, 0, n)", timeout=60),
-    "refutation": lambda: symbolic.verify("integral(abs(x)*0 + x, x, 0, 1) + limit(floor(1/2) + x, x, 0) = 1"),
+    "proof": lambda: symbolic.verify(
+        "sum(C(n,k)^3, k, 0, n) = sum(C(n,k)^2*C(2k,n), k, 0, n)", timeout=60
+    ),
+    "refutation": lambda: symbolic.verify(
+        "integral(abs(x)*0 + x, x, 0, 1) + limit(floor(1/2) + x, x, 0) = 1"
+    ),
     "sum": lambda: symbolic.closed_form("sum(k^2*C(n,k)*p^k*(1-p)^(n-k), k, 0, n)"),
-    "game": lambda: symbolic.solve(lambda g: g.draw(["a_1", "50%", "#"], 2, name="<&>")).derivation(),
-    "worksheet": lambda: symbolic.worksheet("bridge", "sums", "monty-hall", variants=6, seed=1).sheet,
+    "game": lambda: symbolic.solve(
+        lambda g: g.draw(["a_1", "50%", "#"], 2, name="<&>")
+    ).derivation(),
+    "worksheet": lambda: (
+        symbolic.worksheet("bridge", "sums", "monty-hall", variants=6, seed=1).sheet
+    ),
 }
 
 
 def nasty():
-    return Derivation(NASTY).say(NASTY).model(NASTY, "1 + 1", "R " + NASTY).equals("2").result("two")
+    return (
+        Derivation(NASTY).say(NASTY).model(NASTY, "1 + 1", "R " + NASTY).equals("2").result("two")
+    )
 
 
 def pdf_text(path):
@@ -72,7 +84,9 @@ def test_text_stays_text_in_html_word_and_markdown(tmp_path):
     assert "".join(word.itertext()).count(NASTY) == 4
     assert html.unescape(re.sub("<[^>]*>", "", d.html().partition("<body>")[2])).count(NASTY) == 4
     rendered = MarkdownIt().enable("table").render(d.markdown())
-    assert html.unescape(re.sub("<[^>]*>", "", rendered)).count(NASTY) == 3 and "<b>" not in rendered
+    assert (
+        html.unescape(re.sub("<[^>]*>", "", rendered)).count(NASTY) == 3 and "<b>" not in rendered
+    )
 
 
 @needs_poppler
@@ -94,10 +108,19 @@ def test_the_page_fits_in_chromium(tmp_path, width):
       const d = f.contentDocument, boxes = [d.documentElement, ...d.querySelectorAll('.formula')];
       return boxes.filter(b => b.scrollWidth > b.clientWidth + 2).length + '/' + !!d.querySelector('mfrac').clientHeight
     }).join(' ')"""
-    (tmp_path / "a.html").write_text(f'<meta charset="utf-8"><script>{script}</script>{frames}', encoding="utf-8")
-    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --dump-dom"
+    (tmp_path / "a.html").write_text(
+        f'<meta charset="utf-8"><script>{script}</script>{frames}', encoding="utf-8"
+    )
+    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking"
+    flags += " --disable-component-update --disable-sync --dump-dom"
     root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    command = ["chromium", *flags.split(), *root, f"--user-data-dir={tmp_path / 'profile'}", (tmp_path / "a.html").as_uri()]
+    command = [
+        "chromium",
+        *flags.split(),
+        *root,
+        f"--user-data-dir={tmp_path / 'profile'}",
+        (tmp_path / "a.html").as_uri(),
+    ]
     out = subprocess.run(command, capture_output=True, text=True, timeout=120).stdout
     assert re.search("<title>(.*?)</title>", out)[1] == "0/true 0/true 0/true"
 
@@ -114,7 +137,9 @@ def test_every_plot_has_labels_and_alt_text(puzzle):
 def test_plots_show_the_exact_values():
     bars = symbolic.bridge().plot("simulation").axes[0].patches
     assert bars[3].get_height() == pytest.approx(1071 / 32768)
-    assert [bar.get_height() for bar in symbolic.solve(lambda g: g.flip(0.3)).plot().axes[0].patches] == [0.3, 0.7]
+    assert [
+        bar.get_height() for bar in symbolic.solve(lambda g: g.flip(0.3)).plot().axes[0].patches
+    ] == [0.3, 0.7]
 
 
 def test_a_failed_write_leaves_the_old_file_whole(tmp_path, monkeypatch):

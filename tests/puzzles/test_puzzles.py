@@ -41,7 +41,9 @@ def test_bridge_matches_enumeration_and_its_game(n, m, q):
 def by_enumeration_escape(n, h, toss):
     chances = {"pass": 1 - toss, "heads": toss * h, "tails": toss * (1 - h)}
     runs = itertools.product(chances, repeat=n)
-    return sum(math.prod(map(chances.get, run)) for run in runs if "heads" in run and "tails" not in run)
+    return sum(
+        math.prod(map(chances.get, run)) for run in runs if "heads" in run and "tails" not in run
+    )
 
 
 @given(st.integers(1, 5), CHANCES, CHANCES)
@@ -82,7 +84,11 @@ def test_monty_hall_matches_enumeration_and_its_game(data, n, host):
 
     def game(g):
         cars = g.choice(itertools.combinations(range(n), c))
-        opened = g.choice(itertools.combinations([d for d in range(1, n) if host == "ignorant" or d not in cars], k))
+        opened = g.choice(
+            itertools.combinations(
+                [d for d in range(1, n) if host == "ignorant" or d not in cars], k
+            )
+        )
         g.observe(not set(opened) & set(cars))
         return g.choice(d for d in range(1, n) if d not in opened) in cars
 
@@ -110,7 +116,9 @@ def test_letters_give_formulas_that_match_the_numbers():
         (monty_hall, ("k", "n", "c"), (7, 2, 3)),
     ]:
         values = {sympy.Symbol(x): y for x, y in zip(letters, numbers, strict=True)}
-        for general, particular in zip(puzzle(*letters).results.values(), puzzle(*numbers).results.values(), strict=True):
+        for general, particular in zip(
+            puzzle(*letters).results.values(), puzzle(*numbers).results.values(), strict=True
+        ):
             assert abs((general.subs(values).doit() - particular).subs(p, 0.3).evalf(30)) < 1e-12
 
 
@@ -142,7 +150,9 @@ def test_a_puzzle_with_a_failing_step_raises(monkeypatch):
 
 
 def test_a_large_bridge_is_exact():
-    assert bridge(3000, 6000).results["expected_survivors"] == Fraction(1500 * math.comb(6000, 3000), 2**6000)
+    assert bridge(3000, 6000).results["expected_survivors"] == Fraction(
+        1500 * math.comb(6000, 3000), 2**6000
+    )
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,9 @@ def test_textbook_identities(line):
 )
 def test_the_counterexample_is_the_smallest(text):
     left, right = text.split(" = ")
-    first = next(n for n in range(200) if brute_force(left, {"n": n}) != brute_force(right, {"n": n}))
+    first = next(
+        n for n in range(200) if brute_force(left, {"n": n}) != brute_force(right, {"n": n})
+    )
     verdict = decide(claim(text), 60).verdict
     assert verdict.point == {"n": first}
     assert Fraction(str(verdict.values[0])) == brute_force(left, {"n": first})

@@ -55,7 +55,13 @@ def test_an_unguarded_script_runs_once_and_leaves_no_process(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "text", ["9^(9^9) = 1", "(10^10)! = 1", "sum(1/k^k, k, 1, 10^12) = 1", "(x+y+z+1)^100000 = x^100000 + 10^10^10"]
+    "text",
+    [
+        "9^(9^9) = 1",
+        "(10^10)! = 1",
+        "sum(1/k^k, k, 1, 10^12) = 1",
+        "(x+y+z+1)^100000 = x^100000 + 10^10^10",
+    ],
 )
 def test_huge_claims_are_not_proved(text):
     assert symbolic.verify(text, timeout=3).status != "proved"

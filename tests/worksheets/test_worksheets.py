@@ -16,14 +16,22 @@ def test_thirty_variants_repeat_from_a_seed_and_the_sheet_holds_no_answers():
     assert (first.sheet.latex(), first.key.latex()) == (second.sheet.latex(), second.key.latex())
     assert first.sheet.latex() != worksheet(*TOPICS, variants=30, seed=8).sheet.latex()
     sheet, key = (each._document().blocks for each in (first.sheet, first.key))
-    assert sum(isinstance(b, Heading) for b in sheet) == sum(isinstance(b, Result) for b in key) == 30
+    assert (
+        sum(isinstance(b, Heading) for b in sheet) == sum(isinstance(b, Result) for b in key) == 30
+    )
     assert not any(isinstance(b, Result) for b in sheet)
     assert all(task in str(first.sheet) for task in ("Find", "Fill in", "does not follow"))
 
 
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize(
-    "make", [symbolic.escape, lambda: symbolic.bridge(5, 7), symbolic.monty_hall, lambda: symbolic.closed_form("sum((k+2)*C(n,k), k, 0, n)")]
+    "make",
+    [
+        symbolic.escape,
+        lambda: symbolic.bridge(5, 7),
+        symbolic.monty_hall,
+        lambda: symbolic.closed_form("sum((k+2)*C(n,k), k, 0, n)"),
+    ],
 )
 def test_exactly_one_step_is_false_and_no_line_is_the_answer(make, seed):
     material = exercises.Material(make())
@@ -39,7 +47,9 @@ def test_exactly_one_step_is_false_and_no_line_is_the_answer(make, seed):
         previous = original.right if line.right == exercises.BLANK else line.right
     assert statuses.count("refuted") == 1 and set(statuses) <= {"refuted", "proved"}
     blanks = exercises.blanks(material, random.Random(seed)).question
-    lines = shown + [line for block in blanks if isinstance(block, Equations) for line in block.lines]
+    lines = shown + [
+        line for block in blanks if isinstance(block, Equations) for line in block.lines
+    ]
     assert not {line.right for line in lines} & material.answers
 
 
@@ -58,5 +68,7 @@ def test_a_users_own_game_with_parameters(tmp_path):
 
 def test_neither_file_is_written_if_one_cannot_be(tmp_path):
     with pytest.raises(InputError):
-        worksheet("sums", variants=1, seed=1).save(tmp_path / "a.tex", tmp_path / "gone" / "key.tex")
+        worksheet("sums", variants=1, seed=1).save(
+            tmp_path / "a.tex", tmp_path / "gone" / "key.tex"
+        )
     assert not list(tmp_path.iterdir())
