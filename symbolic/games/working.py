@@ -19,12 +19,13 @@ from symbolic.pages.model import Block, Paragraph, Prose, Table, prose
 from symbolic.search.written import size
 
 MAX_ROWS, MAX_TERMS, MAX_EQUATIONS, MAX_CHECKED = 40, 40, 16, 300
+LONG = ("(too long to print)",)
 OBSERVED = Words("observed")
 
 
 def _cells(e: Expr) -> tuple[Prose, Prose]:
     """Exact, unless that is too long for a table, and rounded."""
-    return (e,) if measured((e,)) < 26 or e.free else ("(long)",), ("",) if e.free else (fixed(e),)
+    return (e,) if measured((e,)) < 26 or e.free else LONG, ("",) if e.free else (fixed(e),)
 
 
 def _table(header: tuple[str, ...], rows: Sequence[tuple[Prose, ...]]) -> Table:
@@ -144,6 +145,7 @@ class _Working:
         chain, rounds = self.s.chain, self.s.rounds or 0
         layers = chain.rounds(max(rounds - 1, 0))
         before = [(i, divided(w, den)) for _, masses, den in layers for i, w in masses.items()]
+        names: dict[int, Expr] = {}  # for chances too long to write in a line
         if self.s.game is None:
             self.d.say(
                 "The game starts from {}. Carry the chance of each state forward a round at a time, merging"
@@ -153,18 +155,24 @@ class _Working:
                 lead="Rounds",
             )
             if 1 < len(before) <= MAX_EQUATIONS:
-                rows = [(shown(chain.states[i]), *_cells(self.expr(p))) for i, p in before]
+                rows = []
+                for n, (i, p) in enumerate(before, 1):
+                    exact, rounded = _cells(self.expr(p))
+                    if exact == LONG and not self.field.atoms and chain.until is None:
+                        names[i] = self.d.let(Sym(f"w_{n}"), self.expr(p), show=False).sides[0]
+                    rows.append(
+                        (shown(chain.states[i]), (names[i],) if i in names else exact, rounded)
+                    )
                 self.d._add(_table(("State before the last round", "Probability", "rounded"), rows))
 
         def terms(wanted: set[int]) -> list[Expr]:
             found = []
             for i, p in before:
-                moves, den = (chain.rows[i] if rounds and not chain.ended[i] else None) or (
-                    {i: 1},
-                    1,
-                )
+                row = chain.rows[i] if rounds and not chain.ended[i] else None
+                moves, den = row or ({i: 1}, 1)
                 if onward := sum(w for j, w in moves.items() if j in wanted):
-                    found.append(tree.product([self.expr(p), self.expr(divided(onward, den))]))
+                    chance = names.get(i) or self.expr(p)
+                    found.append(tree.product([chance, self.expr(divided(onward, den))]))
             return found
 
         return terms, "total probability over the last round"

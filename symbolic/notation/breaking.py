@@ -83,7 +83,7 @@ def lines(box: Box, room: float, measure: Measure = width) -> list[Box]:
     result: list[Box] = []
     line: list[Box] = []
     used = 0.0
-    for piece in _pieces(box, room - 3, measure):
+    for piece in _pieces(box, room - 2, measure):
         line.append(piece)
         used += measure(piece)
         while used > room - 2 * bool(result) and len(line) > 1:

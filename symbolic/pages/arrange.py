@@ -28,7 +28,11 @@ def rows(block: Equations, room: float = FORMULA, measure: Measure = width) -> l
     lefts = [None if line.left is None else L.layout(line.left) for line in block.lines]
     rights = [L.row(L.relation_mark(line.op), L.layout(line.right)) for line in block.lines]
     indent = max((measure(left) for left in lefts if left), default=0)
-    beside = indent <= room / 3 or indent + max(map(measure, rights)) <= room
+    widest = max(measure(item) for right in rights for item in L.items_of(right))
+    crowds = (
+        widest + 2 <= room < indent + widest + 2
+    )  # beside the left side, a fraction would have to break
+    beside = (indent <= room / 3 and not crowds) or indent + max(map(measure, rights)) <= room
     result = []
     for line, left, right in zip(block.lines, lefts, rights, strict=True):
         if left and not beside:

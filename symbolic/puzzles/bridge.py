@@ -112,7 +112,7 @@ def _story(d: Derivation, n: Expr, m: Expr, q: Expr) -> None:
 
 def _mixed(whole_part: fmpq, top: fmpq, base: int, m: int) -> Expr:
     """Such as 7 + 20/2^18."""
-    return tree.total((lift(whole_part), lift(top) / Num(base) ** m if top else ZERO))
+    return tree.total((lift(whole_part), lift(top) / tidy(Num(base) ** m) if top else ZERO))
 
 
 def _by_completing_sums(d: Derivation, n: int, m: int, q: fmpq) -> None:

@@ -9,6 +9,9 @@ from symbolic.expr.errors import InputError, Undefined, Unsure
 from symbolic.expr.evaluate import Evaluator, precision, rational, sign
 from symbolic.expr.tidy import computed
 from symbolic.expr.tree import Expr, Head, Sym, lift, relation
+from symbolic.kernel.defined import defined, is_integer
+from symbolic.kernel.domain import Domain, Rejected
+from symbolic.kernel.linear import linear
 from symbolic.kernel.verdict import PROVED
 from symbolic.notation import reader
 from symbolic.numeric.digits import approximate
@@ -31,11 +34,19 @@ def count(name: str, value: object, least: int, most: int) -> Expr:
     e = _read(name, value)
     if not e.free and not (isinstance(e, tree.Num) and least <= e.digits <= most):
         raise InputError(f"{name} must be a whole number from {least} to {most:,}, not {e}")
-    return e
+    with suppress(Rejected, Unsure):
+        domain = Domain(e.free, e.free)
+        if defined(e, domain) and is_integer(e, domain):
+            return e
+    raise InputError(f"{name} must be whole for whole values of its letters, and {e} may not be")
 
 
 def chance(name: str, value: object) -> Expr:
     e = _read(name, value)
+    if e.free and linear(e) is None:
+        raise InputError(
+            f"{name} must be a number, a letter or a linear formula such as 1 - q, not {e}"
+        )
     with suppress(Undefined, Unsure), precision(256):
         if e.free or all(sign(Evaluator().value(x, {})) >= 0 for x in (e, 1 - e)):
             return e
@@ -86,7 +97,7 @@ def puzzle(title: str) -> Derivation:
 def closing(d: Derivation) -> None:
     d.say(
         "Steps marked “model” turn the story into mathematics, and those marked “cited” use a named"
-        " theorem. Every other equation has been proved; rounded values carry ≈ or say so."
+        " theorem. Every other step has been proved; rounded values carry ≈ or say so."
     )
 
 

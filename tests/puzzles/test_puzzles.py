@@ -166,6 +166,8 @@ def test_a_large_bridge_is_exact():
         (escape, (True,)),
         (escape, ("N", "N")),
         (bridge, (-1,)),
+        (bridge, ("n/2",)),
+        (bridge, (3, 4, "1/x")),
         (bridge, (3, 4, "sqrt(2)")),
         (bridge, (3, 4, "1/0")),
         (bridge, (3, 10**6, "1/1000")),

@@ -1,0 +1,97 @@
+"""Rewriting keeps the value, on random expressions. NORMAL_FORMS=20000 runs the long version."""
+
+import os
+import random
+from contextlib import suppress
+
+from flint import arb, fmpq
+
+from symbolic import read
+from symbolic.expr import tree
+from symbolic.expr.errors import Undefined, Unsure
+from symbolic.expr.evaluate import Evaluator, precision
+from symbolic.kernel.defined import defined, simplified
+from symbolic.kernel.domain import Domain, Rejected
+from symbolic.kernel.growth import decays
+from symbolic.kernel.limits import limit
+from symbolic.kernel.verdict import in_domain
+from tests.support import claim
+
+COUNT = int(os.environ.get("NORMAL_FORMS", 400))
+LEAVES = [
+    "n",
+    "m",
+    "x",
+    "y",
+    "1",
+    "2",
+    "3",
+    "-1",
+    "1/2",
+    "n - m",
+    "n - 2",
+    "1 - x",
+    "2*n",
+    "pi",
+    "n/2",
+]
+UNARY = "sqrt exp log abs floor factorial factorial2 harmonic fibonacci sin cos gamma catalan"
+DOMAINS = [
+    ("n natural", "m natural", "0 < x < 1", "y > 0"),
+    ("n integer", "m positive integer", "m <= n", "x < 0", "y != 0"),
+    ("n integer", "n <= -1", "m natural", "x >= 0", "-1 <= y <= 1"),
+]
+
+
+def expression(rng, depth, leaves=LEAVES, unary=UNARY):
+    if depth == 0 or rng.random() < 0.15:
+        return read(rng.choice(leaves))
+    a, b = (expression(rng, depth - 1, leaves, unary) for _ in range(2))
+    named = tree.call(rng.choice(unary.split()), a)
+    return rng.choice(
+        [a + b, a - b, a * b, a / b, a**b, a**b, named, named, tree.call("binomial", a, b)]
+    )
+
+
+def value(e, point, bits=200):
+    with precision(bits):
+        return arb(Evaluator(2000).value(e, point))
+
+
+def test_what_is_called_defined_is_defined_and_keeps_its_value():
+    rng, compared = random.Random(3), 0
+    reals = [fmpq(*x) for x in ((0, 1), (1, 1), (-1, 1), (1, 3), (-5, 2), (2, 1), (-2, 1))]
+    for _ in range(COUNT):
+        e, domain = expression(rng, 3), claim("n + m + x + y = 0", *rng.choice(DOMAINS)).domain
+        try:
+            other = defined(e, domain) and simplified(e, domain)
+        except (Rejected, Unsure):
+            continue
+        for _ in range(40):
+            point = {c: fmpq(rng.randint(-4, 5)) for c in "nm"} | {
+                c: rng.choice(reals) for c in "xy"
+            }
+            with suppress(Unsure):
+                if in_domain(domain, point):
+                    assert value(e, point).overlaps(value(other, point)), (e, other, point)
+                    compared += 1
+    assert compared > COUNT // 2
+
+
+def test_limits_and_decay_agree_with_far_terms():
+    rng, compared = random.Random(4), 0
+    leaves = ["n", "n", "1/n", "n + 1", "2*n", "1", "2", "1/2", "-1", "1 + 1/n"]
+    for _ in range(COUNT // 2):
+        e = expression(rng, 2 + rng.randint(0, 1), leaves, "sqrt exp log sin factorial")
+        with suppress(Rejected, Unsure):
+            target = limit(tree.Limit(e, "n", tree.INFINITY), Domain())
+            with suppress(Undefined):
+                target = value(target, {})
+                near, far = (abs(value(e, {"n": fmpq(n)}, 2000) - target) for n in (2000, 40001))
+                assert not (far > near * 0.999 and far > 0.02), e
+                compared += 1
+        with suppress(Rejected, Unsure):
+            if defined(e, Domain().eventually("n")[1]) and decays(e, "n", Domain(), summable=True):
+                pair = sum(value(e, {"n": fmpq(n)}, 2000) for n in (10**6, 10**6 + 1))
+                assert not abs(pair) * 10**6 > 0.5, e  # two terms, since they may alternate
+    assert compared > COUNT // 20
