@@ -11,7 +11,7 @@ _FALSE = re.compile(
     r"(false|wrong|absurd|incorrect|impossible|nonsense)\b"
     r"|not (true|correct|hold|the case)|contradict|true or false"
     r"|\bmodul[oau]|\bmod\b|\bbase[ -](\d|two|eight)|\bbinary\b"
-    r"|tempt|erroneous|mistake|fallac|disprove|counterexample|\berror in|find the error|wrongly|incorrectly|\bFALSE\b",
+    r"|remainder|tempt|erroneous|mistake|fallac|disprove|counterexample|\berror in|find the error|wrongly|incorrectly",
     re.IGNORECASE,
 )
 _TO_SOLVE = re.compile(
@@ -74,6 +74,8 @@ class Conventions:
         ):
             if name in self.functions or (name.isupper() and name not in "CNM"):
                 return f"{name} may be a function"
+        if text.endswith("%") and after.lstrip().startswith("of "):
+            return "the percentage is of something in the text"
         patterns = {
             r"\\log(?!\s*_|[a-z])": "the base of log is not stated",
             r"\\\{|(^|=)\s*\[[\d.]+\]\s*($|=)": "these brackets may not be for grouping",

@@ -84,7 +84,10 @@ def _with_numbers(q: Question, seconds: float) -> Finding:
     ratio = numbers.ratio(*sides)
     if all(isinstance(e, tree.Num) and not e.places for e in sides) and not roughly:
         return Finding(SKIPPED, "two bare numbers, as in a proof by contradiction")
-    if any(e in (tree.PI, exp(1)) for e in sides) and not (ratio and 0.95 < ratio < 1.05):
+    names_constant = any(e in (tree.PI, exp(1)) for e in sides) and not any(
+        e.has(tree.Binder) for e in sides
+    )
+    if names_constant and not (ratio and 0.95 < ratio < 1.05):
         return Finding(SKIPPED, "a definition: this letter is not the usual constant")
     percent = q.scaled or any(isinstance(e, tree.Div) and e.bottom == tree.Num(100) for e in sides)
     if (
@@ -209,5 +212,7 @@ def _excuse(q: Question, claim: Claim, evaluates: bool, stated: bool) -> str:
         if not q.in_calculation and not letters.looks_like_identity(claim):
             return "it is no identity, but may be an equation to solve"
     whole = claim.domain.integers if evaluates else frozenset()
-    given = letters.follows_from(claim, [each for each in q.elsewhere if not each[0].free <= whole])
+    given = letters.follows_from(
+        claim, [each for each in q.elsewhere if not each[0].free | each[1].free <= whole]
+    )
     return f"it holds given {relation(given[0], '=', given[1])}, stated elsewhere" if given else ""

@@ -74,6 +74,7 @@ def evaluates_something(claim: Claim) -> bool:
     for whole, value in (sides, sides[::-1]):
         if whole.has(tree.Binder, tree.Derivative):
             moving = any(each.high.free for each in whole.find(tree.Ranged))
+            moving = moving and (len(whole.free) > 1 or _is_steady(whole))  # or it asks for n
             if value.free == whole.free or (
                 value.free < whole.free
                 and (value.free or moving)
@@ -83,12 +84,27 @@ def evaluates_something(claim: Claim) -> bool:
     return False
 
 
+def _is_steady(e: Expr) -> bool:
+    first, second = (_values((e, e), dict.fromkeys(e.free, fmpq(n))) for n in (5, 6))
+    return bool(first and second and first[0].overlaps(second[0]))
+
+
+def _differ_by_one_term(claim: Claim) -> bool:
+    """Nobody sets an equation whose only solution is 0."""
+    names = claim.domain.names
+    with suppress(Rejected, Unsure):
+        return run(Domain(names, generic=names), lambda alg: len(alg.of(claim.fact.expr).num) == 1)
+    return False
+
+
 def looks_like_identity(claim: Claim) -> bool:
     """The sides are the same kind of thing: both count, or both grow alike in every letter."""
     sides = (claim.left, claim.right)
     if len(claim.left.free) > 1 and all(
         any(c.name in COUNTING for c in e.find(tree.Call)) for e in sides
     ):
+        return True
+    if _differ_by_one_term(claim):
         return True
     base = next(_typical(claim.domain.names, claim.domain.integers))
     for name in claim.left.free:

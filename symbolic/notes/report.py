@@ -211,6 +211,8 @@ class _Checker:
             assert q is not None
             sides = (q.right, q.left) if isinstance(q.right, tree.Sym) else (q.left, q.right)
             supposed = isinstance(sides[0], tree.Sym) or q.hypothesis or q.left.free != q.right.free
+            finding = self.links[i].finding
+            supposed = supposed or (finding is not None and "to solve" in finding.reason)
             if supposed and self.links[i].chain != self.links[at].chain:
                 found.append(sides)
         return tuple(dict.fromkeys(found))

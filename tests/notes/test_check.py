@@ -25,6 +25,13 @@ def test_planted_slips_are_found_on_their_lines_and_nothing_else(tmp_path):
     assert (tmp_path / "notes.tex").read_bytes() == NOTES.encode()
 
 
+def test_equations_to_solve_and_other_lookalikes_raise_no_alarm():
+    lines = (DATA / "more_notes.tex").read_text().split("\n")
+    planted = {i for i, line in enumerate(lines, 1) if line.endswith("% slip")}
+    found = {each.line for each in check(DATA / "more_notes.tex", timeout=30).mistakes}
+    assert found <= planted and len(found) >= 0.9 * len(planted)
+
+
 @pytest.mark.parametrize(
     "variant",
     [
