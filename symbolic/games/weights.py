@@ -17,6 +17,7 @@ from symbolic.notation import reader
 Weight: TypeAlias = Any
 Odds: TypeAlias = tuple[tuple[Weight, ...], int]  # weights over one denominator
 MAX_SYMBOLS = 24
+_PLAIN = frozenset((int, str, bool, type(None)))
 
 
 def exact(value: object, what: str) -> Any:
@@ -134,8 +135,10 @@ def checked(value: object, what: str, at_most_one: bool = False) -> Any:
 
 def canonical(state: object) -> object:
     """One key for Fraction(1, 2) and SymPy's 1/2, which are equal but hash apart."""
+    if type(state) in _PLAIN:
+        return state
     if isinstance(state, tuple):
-        return tuple([x if type(x) is int else canonical(x) for x in state])
+        return state if _PLAIN.issuperset(map(type, state)) else tuple(map(canonical, state))
     if isinstance(state, frozenset):
         return frozenset(map(canonical, state))
     if getattr(state, "is_Rational", False) is True or getattr(state, "is_Boolean", False) is True:

@@ -75,6 +75,7 @@ class Algebra:
         self.known: dict[Expr, Ratio] = {}
         self.signs = signs.Signs(self)
         self._atoms: dict[Expr, Ratio] = {}
+        self._short: dict[str, Expr] = {}
         for name in sorted(domain.names):
             self.atom(Atom(tree.Sym(name), "variable"))
 
@@ -170,6 +171,14 @@ class Algebra:
         return top if value.den.is_one() else top / self._polynomial(value.den)
 
     def _polynomial(self, poly: Polynomial) -> Expr:
+        if len(poly) > 3:
+            return self._spelled(poly)
+        key = str(poly)  # the same few arguments of factorials are asked for again and again
+        if key not in self._short:
+            self._short[key] = self._spelled(poly)
+        return self._short[key]
+
+    def _spelled(self, poly: Polynomial) -> Expr:
         used = generators(poly)
         if not used:
             return tree.lift(Ratio(poly).constant() or 0)

@@ -23,7 +23,9 @@ def tally(play: Play, trials: int, seed: int, moves: int) -> list[int]:
     """Add up the tallies of all the games, in constant memory. `moves` is the length of one game."""
     if max(trials, 1000) * moves > MAX_MOVES:
         raise InputError(f"{trials:,} games of this size would take too long: ask for fewer trials")
-    chunk = min(CHUNK, max(2**14, 2**30 // max(moves, 1)))  # so that progress shows in long games
+    chunk = min(
+        CHUNK, max(2**14, 2**27 // max(moves, 1))
+    )  # smaller for long games, to stay in cache
     rng, totals = Generator(np.random.SFC64(seed)), list[int]()
     with progress("Playing", trials) as update:
         for done in range(0, trials, chunk):

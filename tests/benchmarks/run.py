@@ -14,13 +14,13 @@ import subprocess
 import sys
 import tempfile
 import time
-import tracemalloc
 from fractions import Fraction
 from pathlib import Path
 
 import symbolic
 
 ROOT = Path(__file__).parents[2]
+PEAK = "int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"  # kilobytes
 
 
 def best(work, repeats=3):
@@ -80,10 +80,7 @@ def simulation(_):
         ours = best(lambda d=d: d.simulate(10**8, 1))
         theirs = 1000 * best(lambda loop=loop: sum(loop() for _ in range(10**5)))
         report(f"10^8 games of {name}", ours, "Python loop, scaled", theirs)
-        code = (
-            f"import re, symbolic; symbolic.{name}().simulate(10**9, 1);"
-            r"print(re.search(r'VmHWM:\s*(\d+)', open('/proc/self/status').read())[1])"
-        )
+        code = f"import symbolic; symbolic.{name}().simulate(10**9, 1); print({PEAK})"
         print(f"    10^9 games peak at {int(python('-c', code)) / 1024:.0f} MB")
 
 
@@ -186,15 +183,26 @@ def ruin(size):
 GAMES = {
     "bridge_200x400": "symbolic.solve_process("
     "lambda g, alive: alive if g.flip() else max(alive - 1, 0), 200, rounds=400).mean()",
-    "dice_100": "cases.case_hundred_dice(api)",
-    "ruin_200": "cases.case_gamblers_ruin_roulette(api)",
-    "coupon_50": "cases.case_coupon_collector(api)",
-    "escape_12": "cases.case_escape_twelve(api)",
+    "dice_100": "symbolic.solve_process(lambda g, x: x + g.die(), 0, rounds=100).probability(350)",
+    "ruin_200": "ruin(200)",
+    "coupon_50": "symbolic.solve_process("
+    "lambda g, n: n + g.flip(Fraction(50 - n, 50)), 0, lambda n: n == 50).expected_steps()",
+    "escape_12": "symbolic.solve_process(lambda g, worst: max(worst, 1 + g.flip()) if g.flip(p) "
+    "else worst, 0, rounds=12).probability(1)",
 }
+GAME_SETUP = """
+import sympy, symbolic
+from sympy import stats  # as the peers do, before their clocks start
+from fractions import Fraction
+from tests.benchmarks.run import ruin
+from tests.data import classic_games as cases
+p, api = sympy.Symbol("p"), symbolic
+symbolic.solve
+"""
 
 
 def games(arguments):
-    setup = "import sympy, symbolic; from tests.data import classic_games as cases; api = symbolic; api.solve"
+    setup = GAME_SETUP
     ratios = []
     for name, code in GAMES.items() if arguments.peers else ():
         lines = [line.split() for line in python(arguments.peers, name).splitlines()]
@@ -207,13 +215,9 @@ def games(arguments):
     if ratios:
         print(f"geometric mean: {math.prod(ratios) ** (1 / len(ratios)):.1f}x as fast")
     for size in (200, 2000, 20000):
-        seconds = best(lambda size=size: ruin(size), 1)
-        tracemalloc.start()
-        ruin(size)
-        print(
-            f"ruin on 0..{size}: {seconds:.3f} s, {tracemalloc.get_traced_memory()[1] / 2**20:.1f} MB in Python objects"
-        )
-        tracemalloc.stop()
+        code = f"{setup}\nbefore = {PEAK}\nruin({size})\nprint({PEAK} - before)"
+        seconds, extra = cold(setup, f"ruin({size})", 1), int(python("-c", code)) / 1024
+        print(f"ruin on 0..{size}: {seconds:.3f} s, {extra:.0f} MB more")
 
 
 def notes(_):
