@@ -10,12 +10,13 @@ from symbolic.expr.evaluate import rational
 from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import INFINITY, ZERO, Expr, Head, Sym, relation, substitute
 from symbolic.kernel import rules
+from symbolic.kernel.defined import holds
 from symbolic.kernel.domain import Fact, Goal, Rejected
 from symbolic.kernel.rules import Proof
 from symbolic.kernel.theorems import THEOREMS
 from symbolic.kernel.verdict import Verdict, opening
 from symbolic.pages.model import Block, Equations, Line, Paragraph, Prose, prose
-from symbolic.search.written import size
+from symbolic.search.written import neat, size
 
 MAX_SHOWN = 1200  # nodes of a certificate
 _NAMES = ("D", "U", "V", "W", "Y", "Z")
@@ -43,8 +44,8 @@ def _as_fraction(e: Expr) -> Expr:
     return e.map(_as_fraction)
 
 
-def _display(left: Expr, right: Expr) -> Block:
-    return Equations((Line(left, "=", right),))
+def _display(left: Expr, right: Expr, op: str = "=") -> Block:
+    return Equations((Line(left, op, right),))
 
 
 def _say(text: str, *values: Prose | Expr | str | int, lead: str = "") -> Block:
@@ -71,10 +72,14 @@ class _Writer:
     def main(self, proof: Proof, goal: Goal, depth: int = 0) -> Iterator[Block]:
         rule, subgoals = proof.rule, rules.subgoals(proof.rule, goal)
         pairs = list(zip(proof.parts, subgoals, strict=True))
-        if isinstance(rule, rules.Zero):
+        if isinstance(rule, rules.Zero) and goal.op != "=":
+            yield _say("This comes down to")
+            yield _display(neat(goal.expr, goal.domain), ZERO, goal.op)
+            yield _say("which follows from the signs of its factors and terms.")
+        elif isinstance(rule, rules.Zero):
             yield _say("What is left cancels when it is put over a common denominator.")
         elif isinstance(rule, rules.Induct):
-            yield from self._induction(rule, pairs, depth)
+            yield from self._induction(rule, goal, pairs, depth)
         elif isinstance(rule, rules.Split):
             yield from self._cases(rule, pairs, depth)
         else:
@@ -102,13 +107,19 @@ class _Writer:
             yield from self.main(*live[-1][1:], depth)
 
     def _induction(
-        self, rule: rules.Induct, pairs: list[tuple[Proof, Goal]], depth: int
+        self, rule: rules.Induct, goal: Goal, pairs: list[tuple[Proof, Goal]], depth: int
     ) -> Iterator[Block]:
         name, n = _NAMES[min(self.inductions, 5)], Sym(rule.name)
-        subject = "what is left" if self.inductions else "the left side minus the right side"
+        sides = ("right", "left") if "<" in self.claim.op else ("left", "right")
+        subject = "the {} side minus the {} side".format(*sides)
+        subject = "what is left" if self.inductions else subject
         self.inductions += 1
-        yield _say("Let {} be {}. We show that", Head(name, (n,)), subject, lead="Recurrence")
-        yield _display(recurrence_side(name, n.name, rule.coefficients), ZERO)
+        op = goal.op
+        lead = "Recurrence" if op == "=" else "Induction step"
+        guards = [solved(each) for each in rule.guards if not holds(each, goal.domain)]
+        where = prose(", for {},", listed(guards)) if guards else ()
+        yield _say("Let {} be {}. We show that{}", Head(name, (n,)), subject, where, lead=lead)
+        yield _display(recurrence_side(name, n.name, rule.coefficients), ZERO, pairs[0][1].op)
         yield from self.main(*pairs[0], depth + 1)
         cases = [case for proof, goal in pairs[1:] for case in self._base(proof, goal, {}, depth)]
         start = (
@@ -116,13 +127,13 @@ class _Writer:
             if len(cases) <= 8
             else (f"{len(cases)} cases are checked",)
         )
-        yield _say(
-            "{}. Everywhere else the leading coefficient of the recurrence is not {}, so {} by induction.",
-            start,
-            0,
-            relation(Head(name, (n,)), "=", 0),
-            lead="Base cases",
+        why = (
+            prose("Everywhere else the leading coefficient of the recurrence is not {}", 0)
+            if op == "="
+            else ("The step carries the sign on from there",)
         )
+        conclusion = relation(Head(name, (n,)), op, 0)
+        yield _say("{}. {}, so {} by induction.", start, why, conclusion, lead="Base cases")
 
     def _base(
         self, proof: Proof, goal: Goal, values: Mapping[str, Expr], depth: int
@@ -136,13 +147,14 @@ class _Writer:
                 yield from self._base(part, case, values, depth)
             return
         where = listed(relation(Sym(name), "=", e) for name, e in values.items()) or ("the rest",)
-        value = (
-            None
-            if depth or self.inductions > 3
-            else rational(substitute(tree.bare(self.claim.left), values))
+        left, right = (
+            None if depth or self.inductions > 3 else rational(substitute(tree.bare(e), values))
+            for e in (self.claim.left, self.claim.right)
         )
-        if value is not None and value.height_bits() < 200:
-            yield prose("For {} both sides are {}", where, tree.lift(value))
+        if self.claim.op == "=" and left is not None and left.height_bits() < 200:
+            yield prose("For {} both sides are {}", where, tree.lift(left))
+        elif left is not None and right is not None and (left * right).height_bits() < 200:
+            yield prose("For {} it says {}", where, relation(left, self.claim.op, right))
         else:
             yield prose("For {} it holds {}", where, _method(proof))
 
@@ -194,7 +206,7 @@ class _Writer:
 
 def explanation(verdict: Verdict) -> list[Block]:
     certificate, blocks = verdict.certificate, list[Block]()
-    if certificate is None or certificate.proof is None:
+    if certificate is None or (verdict.claim.op != "=" and certificate.proof == rules.AT_ONCE):
         return [_say("The sign of the difference follows from the signs of its factors.")]
     with suppress(Rejected, Unsure):
         goal, cited = opening(verdict.claim, certificate)

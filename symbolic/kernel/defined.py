@@ -33,7 +33,10 @@ def holds(fact: Fact, domain: Domain) -> bool:
             return True
 
     def test(alg: Algebra, e: Expr) -> bool:
-        return alg.is_zero(alg.of(e)) if op == "=" else alg.holds(alg.of(e), op)
+        value = alg.of(e)
+        if op == "=":
+            return alg.is_zero(value)
+        return alg.holds(value, op) or alg.holds(alg.reduced(value), op)
 
     return Goal(e, domain).given().everywhere(lambda e, d: run(d, lambda alg: test(alg, e)))
 

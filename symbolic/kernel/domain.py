@@ -138,11 +138,15 @@ class Domain:
 
 @dataclass(frozen=True)
 class Goal:
-    """An expression and a domain on which it is defined. As a goal, it is to be shown zero."""
+    """An expression and a domain on which it is defined. As a goal, it says `expr op 0`."""
 
     expr: Expr
     domain: Domain
+    op: str = "="
     case: tuple[tuple[str, Expr], ...] = ()  # substitutions just made, for the reader
+
+    def rewritten(self, expr: Expr) -> Goal:
+        return Goal(expr, self.domain, self.op)
 
     def given(self, *facts: Fact) -> Goal:
         """The part where the facts hold, with every forced value put in."""
@@ -154,7 +158,7 @@ class Goal:
             integers, generic = domain.integers & names, domain.generic & names
             domain = replace(domain, names=names, integers=integers, generic=generic)
             case = {name: substitute(old, value) for name, old in case.items()} | value
-        return Goal(expr, domain, tuple(case.items()))
+        return Goal(expr, domain, self.op, tuple(case.items()))
 
     def cases(self, question: Fact | Remainders) -> Iterator[Goal]:
         if isinstance(question, Fact):
@@ -165,7 +169,8 @@ class Goal:
         require(name in self.domain.integers and modulus > 0, "remainders are of an integer")
         for r in range(modulus):
             value = {name: tree.total((modulus * Sym(name), tree.Num(r)))}
-            yield Goal(substitute(self.expr, value), self.domain.at(value), (*value.items(),))
+            expr = substitute(self.expr, value)
+            yield Goal(expr, self.domain.at(value), self.op, (*value.items(),))
 
     def everywhere(self, test: Callable[[Expr, Domain], bool]) -> bool:
         """Does the test pass in each of the cases that it asks for?"""

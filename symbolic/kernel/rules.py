@@ -1,7 +1,7 @@
 """The rules of proof. A certificate chooses them; each rule computes its own subgoals.
 
-A goal says that an expression is zero on a domain. Every goal is defined on its domain: each rule
-checks that for the terms it brings in.
+A goal says that an expression is zero, or has some sign, on a domain. Every goal is defined on its
+domain: each rule checks that for the terms it brings in.
 """
 
 from __future__ import annotations
@@ -22,7 +22,7 @@ from symbolic.kernel.theorems import THEOREMS
 
 @dataclass(frozen=True)
 class Zero:
-    """The domain is empty, or the normal form is zero."""
+    """The domain is empty, or the normal form is zero or has the sign that is claimed."""
 
     def subgoals(self, goal: Goal) -> list[Goal]:
         def test(alg: Algebra) -> bool:
@@ -30,7 +30,10 @@ class Zero:
                 not alg.signs.of(Ratio(poly)) & SIGNS[op] for poly, op in alg.signs.facts()
             )
 
-        require(goal.domain.is_empty() or run(goal.domain, test), "the terms cancel")
+        if goal.op != "=":
+            require(holds(Fact(goal.expr, goal.op), goal.domain), "the relation holds")
+        elif not goal.domain.is_empty():
+            require(run(goal.domain, test), "the terms cancel")
         return []
 
 
@@ -39,7 +42,7 @@ class Simplify:
     """Go on with the normal form."""
 
     def subgoals(self, goal: Goal) -> list[Goal]:
-        return [Goal(simplified(goal.expr, goal.domain), goal.domain)]
+        return [goal.rewritten(simplified(goal.expr, goal.domain))]
 
 
 @dataclass(frozen=True)
@@ -169,7 +172,7 @@ class Telescope:
         summand = tree.total(multiplier * each.at(k) for multiplier, each in self.sums)
         termwise = tree.Add((summand, -reach.at(k + 1), g, -self.rest))
         after = tree.total((goal.expr, -before, ends, ZERO if self.rest == ZERO else rest))
-        return [Goal(termwise, domain.inside(rest)[1]), Goal(after, domain)]
+        return [Goal(termwise, domain.inside(rest)[1]), goal.rewritten(after)]
 
 
 @dataclass(frozen=True)
@@ -187,12 +190,15 @@ class Cite:
         term, value, hypotheses = THEOREMS[self.theorem](k, *self.args)
         require(all(holds(f, goal.domain) for f in hypotheses), "a theorem's hypotheses hold")
         zero = Sum(term, k.name, ZERO, INFINITY) - value
-        return [Goal(goal.expr - self.multiplier * zero, goal.domain)]
+        return [goal.rewritten(goal.expr - self.multiplier * zero)]
 
 
 @dataclass(frozen=True)
 class Induct:
-    """The sum of c_j E(n+j) is zero where the guards hold; every other point has its own proof."""
+    """The sum of c_j E(n+j) is zero where the guards hold; every other point has its own proof.
+
+    For an inequality the sum is at least zero, and only the last coefficient is positive.
+    """
 
     name: str
     coefficients: tuple[Expr, ...]
@@ -213,16 +219,21 @@ class Induct:
             require(defined(tree.Add(self.coefficients), step), "the recurrence is defined")
             leading = Fact(self.coefficients[-1], "!=")
             require(holds(leading, step), "the leading coefficient is never zero")
-        subgoals = [Goal(recurrence, step).given()]
-        for (
-            need
-        ) in needs:  # a point n is reached from n - order unless one of the needs fails there
+            require(goal.op == "=" or self._keeps(goal.op, step), "a step keeps the sign")
+        subgoals = [Goal(recurrence, step, "=" if goal.op == "=" else ">=").given()]
+        # A point n is reached from n - order unless one of the needs fails there.
+        for need in needs:
             need = need.at({n: Sym(n) - order})
             require(defined(need.expr, domain), "the range of the recurrence is defined")
             if not holds(need, domain):
-                subgoals.append(Goal(goal.expr, domain).given(need.negated()))
+                subgoals.append(Goal(goal.expr, domain, goal.op).given(need.negated()))
                 domain = domain.given(need)
         return subgoals
+
+    def _keeps(self, op: str, step: Domain) -> bool:
+        *earlier, last = self.coefficients
+        signs = [Fact(last, ">"), *(Fact(-c, op) for c in earlier)]
+        return op != "!=" and bool(earlier) and all(holds(each, step) for each in signs)
 
 
 Rule = Zero | Simplify | Split | Lemma | Cut | Reindex | Swap | Telescope | Cite | Induct
@@ -239,8 +250,11 @@ class Proof:
             yield from part.rules()
 
 
+AT_ONCE = Proof(Zero())
+
+
 def _with(goal: Goal, old: Expr, new: Expr) -> Goal:
-    return Goal(swapped(goal.expr, old, new), goal.domain)
+    return goal.rewritten(swapped(goal.expr, old, new))
 
 
 def _equal(a: Expr, b: Expr, domain: Domain) -> bool:

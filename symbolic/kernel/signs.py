@@ -156,6 +156,8 @@ class Signs:
         used = generators(poly)
         if len(result) > 1:
             result &= self._under_root(poly, used)
+        if len(result) > 1:
+            result &= self._by_squaring(poly, used[-1])
         if len(used) == 1 and len(result) > 1:
             result &= self._one_atom(poly, used[0])
         return result
@@ -171,6 +173,19 @@ class Signs:
                     values[at] += (values[i] ** degree - base.num) / form[name]
                     return self._polynomial(poly.compose(*values))
         return ANY
+
+    def _by_squaring(self, poly: Polynomial, i: int) -> SignSet:
+        """For a square root r, (a + b r)(a - b r) is free of r."""
+        atom, parts = self.alg.atoms[i], coefficients(poly, i)
+        if atom.kind != "power" or not atom.relation or atom.relation[0] != 2 or len(parts) != 2:
+            return ANY
+        side = _sum(
+            [self._polynomial(parts[0]), self._polynomial(-parts[1] * poly.context().gen(i))]
+        )
+        if len(side) > 1 or 0 in side:
+            return ANY
+        norm = Ratio(parts[0]) ** 2 - Ratio(parts[1]) ** 2 * atom.relation[1]
+        return _product((side, self.of(self.alg.reduced(norm))))
 
     def _one_atom(self, poly: Polynomial, i: int) -> SignSet:
         """For an irreducible polynomial in one atom: look at its roots."""

@@ -12,7 +12,7 @@ from symbolic.expr.tree import Expr, lift, substitute
 from symbolic.kernel import rules
 from symbolic.kernel.calculus import Calculus, has_calculus
 from symbolic.kernel.claim import Claim, Condition, needs
-from symbolic.kernel.defined import defined, holds
+from symbolic.kernel.defined import defined
 from symbolic.kernel.domain import SIGNS, Domain, Fact, Goal, Rejected, require
 from symbolic.kernel.series import SeriesEvaluator
 
@@ -22,7 +22,7 @@ Antiderivatives = Mapping[tree.Ranged, Expr]
 
 @dataclass(frozen=True)
 class Certificate:
-    proof: rules.Proof | None = None  # an inequality needs none
+    proof: rules.Proof = rules.AT_ONCE
     conditions: tuple[Condition, ...] = ()
     generic: frozenset[str] = frozenset()
     antiderivatives: Antiderivatives = field(default_factory=dict)
@@ -92,23 +92,20 @@ def opening(claim: Claim, certificate: Certificate) -> tuple[Goal, list[str]]:
     if certificate.generic or granted:
         # A rational function that is zero at transcendental points is zero wherever it is defined.
         generic = certificate.generic
+        require(claim.op == "=" or not generic, "an inequality is shown at every point")
         require(all(can_be_generic(e, x, domain) for x in generic), "a generic letter is rational")
         facts = tuple(fact for fact in domain.facts if generic.isdisjoint(fact.expr.free))
         domain = replace(domain, facts=facts, generic=generic)
         require(defined(e, domain), "both sides are defined for generic values")
-    return Goal(e, domain).given(), calculus.cited
+    return Goal(e, domain, claim.fact.op).given(), calculus.cited
 
 
 def prove(claim: Claim, certificate: Certificate) -> Verdict:
     """Proved if the certificate checks, and otherwise undecided."""
     try:
         goal, cited = opening(claim, certificate)
-        if claim.op == "=" and certificate.proof is not None:
-            rules.check(certificate.proof, goal)
-            cited += [r.theorem for r in certificate.proof.rules() if isinstance(r, rules.Cite)]
-        else:
-            require(not certificate.generic, "an inequality is shown at every point")
-            require(holds(Fact(goal.expr, claim.fact.op), goal.domain), "the relation holds")
+        rules.check(certificate.proof, goal)
+        cited += [r.theorem for r in certificate.proof.rules() if isinstance(r, rules.Cite)]
     except (Rejected, Unsure) as error:
         return Verdict(claim, reason=str(error))
     return Verdict(claim, PROVED, "", certificate.conditions, certificate, (*dict.fromkeys(cited),))

@@ -107,17 +107,13 @@ def antiderivatives(e: Expr, domain: Domain) -> dict[tree.Ranged, Expr]:
 
 def attempt(claim: Claim, certificate: Certificate, deadline: float = FOREVER) -> Verdict:
     """Search for the proof that completes a certificate, and hand it to the kernel."""
-    if claim.op != "=":
-        return kernel.prove(claim, certificate)
-    reason = ""
+    reason, generic = "", frozenset[str]()
     with suppress(Rejected, Unsure):
         domain = claim.domain.given(*(c.fact for c in certificate.conditions if not c.ranges))
         e = Calculus(certificate.antiderivatives).eliminate(claim.fact.expr, domain)
         generic = frozenset(x for x in e.free if kernel.can_be_generic(e, x, domain))
-        certificate = replace(certificate, generic=generic)
-    for each in (certificate, replace(certificate, generic=frozenset()))[
-        : 1 + bool(certificate.generic)
-    ]:
+    for letters in dict.fromkeys((generic if claim.op == "=" else frozenset(), frozenset[str]())):
+        each = replace(certificate, generic=letters)
         try:
             proof = Prover(deadline).prove(kernel.opening(claim, each)[0])
         except (Rejected, Unsure) as error:

@@ -1,5 +1,6 @@
 """The search for a proof: try each plan in turn, and let the kernel's rules say what is left."""
 
+import itertools
 import time
 from collections.abc import Iterator
 from contextlib import suppress
@@ -20,6 +21,7 @@ from symbolic.search.ranges import Plan, Shape
 MAX_GOALS = 4000
 MAX_DEPTH = 70
 MAX_ORDER = 6
+CREDIT = 5
 
 
 class Stop(Exception):
@@ -32,7 +34,7 @@ class Prover:
         self.goals_left = MAX_GOALS
         self.open: list[Goal] = []
 
-    def prove(self, goal: Goal, credit: int = 5) -> Proof:
+    def prove(self, goal: Goal, credit: int = CREDIT) -> Proof:
         """`credit` limits how many plans that may make a goal larger are nested."""
         self.goals_left -= 1
         self._check_budget()
@@ -50,14 +52,14 @@ class Prover:
 
     def _prove(self, goal: Goal, credit: int) -> Proof:
         try:
-            return self.follow([rules.Zero()], goal, credit)
+            if _is_plain(goal):
+                return rules.AT_ONCE
+            _stop_if_false(goal)
+            shape = Shape.of(goal)
         except Unsettled as open_:
             if open_.question in goal.domain.facts:
                 raise Rejected("a case distinction did not help") from None
             return self.follow([rules.Split(open_.question)], goal, credit)
-        except Rejected:
-            _stop_if_false(goal)
-        shape = Shape.of(goal)
         if set(shape.ranged) != set(_outermost(goal.expr)):
             return self.follow([rules.Simplify()], goal, credit)
         if plan := self._certain(goal, shape):
@@ -95,6 +97,9 @@ class Prover:
 
     def _plans(self, goal: Goal, shape: Shape, credit: int) -> Iterator[tuple[Plan, int]]:
         domain = goal.domain
+        if goal.op != "=" and credit == CREDIT:  # an induction inside another seldom helps
+            with suppress(Rejected, Unsure):
+                yield from self._grow(goal, shape)
         with suppress(Rejected, Unsure):
             yield from ((plan, 1) for plan in self._inner_sums(goal, shape, credit) if credit > 0)
         for family in shape.families:
@@ -151,7 +156,7 @@ class Prover:
                     yield [rules.Lemma(each, value)]
 
     def _induct(self, goal: Goal, shape: Shape, credit: int) -> Iterator[Plan]:
-        names = zeilberger.variables(goal, shape.ranged)
+        names = zeilberger.variables(goal, shape.ranged) if goal.op == "=" else []
         if not shape.families:
             for n in names:
                 if any(isinstance(each, Sum) for each in shape.ranged):
@@ -172,6 +177,16 @@ class Prover:
             if n in family.high.free and not any(n in each.body.free for _, each in family.members):
                 yield [rules.Induct(n, (-ONE, ONE))]
 
+    def _grow(self, goal: Goal, shape: Shape) -> Iterator[tuple[Plan, int]]:
+        """An inequality follows from the closed forms of its sums, or by induction."""
+        for each in shape.ranged:
+            for value in itertools.islice(candidates(each, goal.domain, quick=True), 1):
+                if not any(call.name == "harmonic" for call in value.find(tree.Call)):
+                    yield [rules.Lemma(each, value)], 0
+        for n in zeilberger.variables(goal, shape.ranged):
+            for rule in zeilberger.for_inequality(goal, n):
+                yield [rule], 1
+
     def _last(self, goal: Goal, shape: Shape, credit: int) -> Iterator[Plan]:
         if plan := ranges.cut_to_match(shape, goal.domain, same_body=False):
             yield plan
@@ -180,6 +195,15 @@ class Prover:
                 yield from ranges.swapping(each, goal.domain)
         if plan := _enumerate(goal, 200):
             yield plan
+
+
+def _is_plain(goal: Goal) -> bool:
+    try:
+        return not rules.subgoals(rules.Zero(), goal)
+    except Unsettled:
+        raise
+    except Rejected:
+        return False
 
 
 def _outermost(e: tree.Expr) -> Iterator[Sum | Product]:
@@ -205,7 +229,7 @@ def _enumerate(goal: Goal, most: int) -> Plan | None:
 
 
 def _stop_if_false(goal: Goal) -> None:
-    if not goal.expr.free and not goal.domain.names:
+    if goal.op == "=" and not goal.expr.free and not goal.domain.names:
         with suppress(Unsure, Undefined), precision(128):
             if sign(Evaluator(2000).value(goal.expr, {})):
                 raise Stop("a special case of the claim is false")

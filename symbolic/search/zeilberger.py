@@ -1,5 +1,6 @@
 """Recurrences for a goal: Zeilberger's for its sums, and first-order ones for its other terms."""
 
+import itertools
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TypeVar
@@ -22,7 +23,7 @@ from symbolic.search.gosper import (
     telescope_all,
 )
 from symbolic.search.ranges import Family
-from symbolic.search.written import rationalised, written
+from symbolic.search.written import rationalised, size, written
 
 T = TypeVar("T")
 
@@ -99,8 +100,8 @@ def _product_steps(e: Product, n: str) -> tuple[Expr, Expr]:
     return gained, tree.product(e.at(e.low + i) for i in range(gaps[1] or 0))
 
 
-def for_terms(goal: Goal, n: str) -> rules.Induct | None:
-    """A first-order recurrence that removes one of the terms of a goal without sums."""
+def _term_ratios(goal: Goal, n: str, use: Callable[[Algebra, Ratio], T]) -> Iterator[T]:
+    """Use t(n+1)/t(n), for each term t of a goal where that is simple."""
 
     def parts(alg: Algebra) -> list[tuple[Expr, Expr]]:
         """Each term without its products, and the factor by which those grow."""
@@ -114,15 +115,32 @@ def for_terms(goal: Goal, n: str) -> rules.Induct | None:
             found.append((alg.expr(term / Ratio(value.den)), tree.product(growth)))
         return sorted(found, key=lambda each: each[1] == tree.ONE)
 
-    def task(term: Expr, growth: Expr, alg: Algebra) -> rules.Induct | None:
+    def task(term: Expr, growth: Expr, alg: Algebra) -> T | None:
         ratio = alg.of(shift(term, n, 1)) / alg.of(term)
         usable = is_plain(alg, ratio, n) or growth != tree.ONE
-        return induction(alg, n, [-ratio * alg.of(growth), alg.one]) if usable else None
+        return use(alg, ratio * alg.of(growth)) if usable else None
 
     domain = stepping(goal.domain, n, 1)
     terms = _usually(domain, parts) or []
     found = (_usually(domain, partial(task, *each)) for each in terms if len(terms) > 1)
-    return next(filter(None, found), None)
+    return (each for each in found if each is not None)
+
+
+def for_terms(goal: Goal, n: str) -> rules.Induct | None:
+    """A first-order recurrence that removes one of the terms of a goal without sums."""
+    return next(_term_ratios(goal, n, lambda alg, r: induction(alg, n, [-r, alg.one])), None)
+
+
+def for_inequality(goal: Goal, n: str) -> Iterator[rules.Induct]:
+    """E(n+1) >= c E(n), where c is 1 or the growth of one of the terms. The first values may lag."""
+    low = goal.domain.bounds({n: tree.ONE.value}).low
+    factors = sorted({*_term_ratios(goal, n, written), tree.ONE}, key=lambda c: (size(c), str(c)))
+    steps: list[tuple[Expr, ...]] = [(-c, tree.ONE) for c in factors]
+    if any(call.name in ("fibonacci", "lucas") for call in goal.expr.find(tree.Call)):
+        steps.insert(0, (-tree.ONE, -tree.ONE, tree.ONE))
+    later = [] if low is None else [(Fact.of(Sym(n), ">=", low + 4),)]
+    for guards, coefficients in itertools.product([(), *later], steps):
+        yield rules.Induct(n, coefficients, guards)
 
 
 def freeing(e: Product, domain: Domain) -> Iterator[rules.Reindex]:

@@ -92,7 +92,7 @@ def forged(text, *steps, assume=(), **parts):
     def attempt():
         stated = claim(text, *assume)
         given = {name: part(stated) if callable(part) else part for name, part in parts.items()}
-        if "proof" not in given and stated.op == "=":
+        if "proof" not in given:
             goal = kernel.opening(stated, Certificate(**given))[0]
             plan = [
                 step(stated) if isinstance(step, types.FunctionType) else step for step in steps
@@ -160,7 +160,8 @@ WRONG = {
     ),
     "a generic letter is rational": forged("0^(x^2) = 0", generic=frozenset("x")),
     "an inequality is shown at every point": forged("x != 0", generic=frozenset("x")),
-    "the relation holds": forged("x > 0"),
+    "the relation holds": forged("x > 0", proof=ZERO),
+    "a step keeps the sign": forged("1 - n >= 0", induct("1", "0", "-1"), assume=["n natural"]),
     "remainders are of an integer": forged("n! = 1", Split(Remainders("n", 0))),
     "a cut is not before the range": forged(
         "sum(k, k, 3, n) = sum(k, k, 1, n)", lambda c: Cut(c.left, read("0")), assume=["n >= 3"]

@@ -16,6 +16,7 @@ from symbolic.expr import tree
 from symbolic.kernel import linear
 from symbolic.kernel.defined import holds
 from symbolic.kernel.domain import Fact
+from symbolic.kernel.rules import Induct
 from symbolic.search.decide import decide
 from tests.support import FUNCTIONS, brute_force, claim, rows
 
@@ -180,3 +181,22 @@ def test_signs_are_never_too_few():
                 proved += 1
                 assert all(test(brute_force(text, point)) for point in values), (text, op)
     assert proved > 100
+
+
+def test_no_false_inequality_is_proved_by_induction():
+    rng, inductions = random.Random(5), 0
+    terms = ["2**n", "3**n", "n**2", "n**3", "n", "1", "factorial(n)", "binomial(2*n, n)"]
+    terms += ["harmonic(n)", "fibonacci(n)", "Sum(1/k**2, (k, 1, n))", "(-2)**n", "1/(n + 1)"]
+    for _ in range(int(os.environ.get("PERTURBED", 600)) // 10):
+        left, right = (
+            f"{rng.randint(1, 4)}*{rng.choice(terms)} + {rng.randint(0, 3)}*{rng.choice(terms)}"
+            for _ in range(2)
+        )
+        op, start = rng.choice((">", ">=")), rng.randint(0, 6)
+        stated = claim(f"{left} {op} {right}", "n integer", f"n >= {start}")
+        verdict = decide(stated, 0.6, hunting=False).verdict
+        if verdict.status == "proved":
+            inductions += any(isinstance(r, Induct) for r in verdict.certificate.proof.rules())
+            gaps = [brute_force(f"{left} - ({right})", {"n": n}) for n in range(start, 40)]
+            assert min(gaps) > 0 or (op == ">=" and min(gaps) == 0), stated.statement
+    assert inductions
