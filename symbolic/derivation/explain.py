@@ -160,11 +160,11 @@ class _Writer:
 
     def _rewriting(self, rule: rules.Rule) -> Iterator[Block]:
         if isinstance(rule, rules.Cite):
-            term, value, _ = THEOREMS[rule.theorem](
+            term, value, _, high = THEOREMS[rule.theorem](
                 k := Sym(tree.fresh("k", tree.Add(rule.args).free)), *rule.args
             )
             yield _say("By {},", rule.theorem)
-            yield _display(tidy(tree.Sum(term, k.name, ZERO, INFINITY)), tidy(value))
+            yield _display(tidy(tree.Sum(term, k.name, ZERO, high)), tidy(value))
         elif isinstance(rule, rules.Swap):
             yield _say("Change the order of summation.")
         elif isinstance(rule, rules.Lemma):

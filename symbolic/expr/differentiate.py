@@ -41,6 +41,7 @@ def differentiate(e: Expr, x: str) -> Expr:
                 "log": 1 / u,
                 "sin": call("cos", u),
                 "cos": -call("sin", u),
+                "atan": 1 / (1 + u**2),
                 "abs": u / e,
                 "root": e / product((*others, u)),
             }.get(name)

@@ -209,6 +209,7 @@ _FUNCTIONS: dict[str, Callable[..., Value]] = {
     "log": _log,
     "exp": _exact_at_zero(arb.exp, 1),
     "sin": _exact_at_zero(arb.sin, 0),
+    "atan": _exact_at_zero(arb.atan, 0),
     "cos": _exact_at_zero(arb.cos, 1),
 }
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from symbolic.expr.tree import ONE, TWO, Call, Expr, Num, call
+from symbolic.expr.tree import ONE, PI, TWO, Call, Expr, Num, call
 
 _UNARY = (
     "factorial factorial2 gamma rho fibonacci lucas catalan floor ceiling abs sqrt exp"
-    " sin cos tan sinh cosh"
+    " sin cos tan asin acos atan sinh cosh tanh"
 )
 ARITY: dict[str, tuple[int, ...]] = {
     **dict.fromkeys(_UNARY.split(), (1,)),
@@ -57,6 +57,9 @@ _DEFINITIONS: dict[str, Callable[..., Expr]] = {
     "ceiling": lambda x: -call("floor", -x),
     "sqrt": lambda x: x ** (ONE / TWO),
     "tan": lambda x: call("sin", x) / call("cos", x),
+    "asin": lambda x: 2 * call("atan", x / (1 + sqrt(1 - x**2))),
+    "acos": lambda x: PI / 2 - call("asin", x),
+    "tanh": lambda x: call("sinh", x) / call("cosh", x),
     "sinh": lambda x: (exp(x) - exp(-x)) / 2,
     "cosh": lambda x: (exp(x) + exp(-x)) / 2,
     "min": _extreme("min", -1),

@@ -10,6 +10,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -34,7 +35,7 @@ SHORT = 6  # a range of at most this many terms is taken case by case
 @dataclass(frozen=True)
 class Atom:
     expr: Expr
-    kind: str = "other"  # variable, rho, power, sign, log, harmonic, sin, cos, floor or other
+    kind: str = "other"  # variable, rho, power, sign, log, harmonic, sin, cos, atan, floor or other
     arg: Ratio | None = None  # for a power, the exponent
     base: Ratio | None = None
     relation: tuple[int, Ratio] | None = None  # atom^degree = value, in earlier atoms
@@ -218,6 +219,10 @@ class Algebra:
         if poly.is_zero():
             return True
         used = generators(poly)
+        if any(self.atoms[i].kind in ("log", "atan") for i in used) and len(poly) < 200:
+            with suppress(TooLarge):
+                if any(elementary.cancels(self, Ratio(f)) for f, _ in poly.factor()[1]):
+                    return True
         others = [i for i in used if not algebraic.is_algebraic(self.atoms[i].expr)]
         return len(others) < len(used) and all(
             algebraic.is_zero(self._polynomial(part)) for part in collected(poly, others).values()

@@ -69,5 +69,7 @@ def _needs(e: Expr) -> Iterator[Fact]:
             yield Fact(x, ">")
             for b in base:
                 yield from (Fact(b, ">"), Fact.of(b, "!=", 1))
+        case tree.Call("asin" | "acos", (x,)):
+            yield from (Fact.of(x, ">=", -1), Fact.of(x, "<=", 1))
         case tree.Call("tan", (x,)):
             yield Fact(tree.call("cos", x), "!=")

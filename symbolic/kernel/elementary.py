@@ -1,10 +1,11 @@
-"""Normal forms of powers, logarithms, sines and cosines."""
+"""Normal forms of powers, logarithms and trigonometric functions."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import reduce
 from typing import TYPE_CHECKING
 
 from flint import fmpq
@@ -153,6 +154,14 @@ def cosine_and_sine(alg: Algebra, angle: Ratio) -> tuple[Ratio, Ratio]:
             parts, c_squared = (4, fmpq(1, 2)) if coefficient.q == 4 else (6, fmpq(3, 4))
             c, s = (alg.of(tree.call("sqrt", x)) for x in (c_squared, 1 - c_squared))
             count = int(parts * coefficient) % (2 * parts)
+        elif (
+            coefficient.q == 1
+            and (atom := _as_atom(alg, piece))
+            and atom.kind == "atan"
+            and atom.arg
+        ):
+            c = power(alg, atom.arg**2 + 1, alg.number(fmpq(-1, 2)))
+            s, count = c * atom.arg, int(coefficient)
         elif alg.in_integers(turns) and coefficient.q == 1:
             c, s, count = _minus_one_to(alg, turns), alg.zero, int(coefficient) % 2
         else:
@@ -167,3 +176,26 @@ def cosine_and_sine(alg: Algebra, angle: Ratio) -> tuple[Ratio, Ratio]:
         for _ in range(abs(count)):
             cos, sin = cos * c - sin * s, sin * c + cos * s
     return alg.reduced(cos), alg.reduced(sin)
+
+
+def arctangent(alg: Algebra, x: Ratio) -> Ratio:
+    x = alg.reduced(x)
+    if not x:
+        return x
+    if x.num.leading_coefficient() < 0:
+        return -arctangent(alg, -x)
+    return alg.new(tree.call("atan", alg.expr(x)), "atan", x)
+
+
+def cancels(alg: Algebra, value: Ratio) -> bool:
+    """Is a sum of logarithms, or of arctangents and pi, zero? Undo the function to see."""
+    terms = [(c, _as_atom(alg, piece)) for c, piece in _pieces(value)]
+    kinds = {atom and (atom.kind if atom.expr != tree.PI else "pi") for _, atom in terms}
+    if len(terms) < 2 or kinds not in ({"log"}, {"atan"}, {"atan", "pi"}):
+        return False
+    weights = [c for c, atom in terms if atom and atom.expr != tree.PI]
+    value /= reduce(fmpq.gcd, weights)
+    if kinds == {"log"}:
+        return alg.is_zero(power(alg, alg.new(E), value) - 1)
+    small = all(alg.holds(alg.new(tree.PI) + side, ">") for side in (value, -value))
+    return small and alg.is_zero(cosine_and_sine(alg, value)[1])

@@ -114,7 +114,7 @@ class _Size:
             self.constants.append((alg.number(abs(a)), (rest + fmpq(1, 2)) * -count))
             self.constants.append((alg.new(tree.PI) * 2, alg.number(fmpq(-count, 2))))
             self.exact &= a > 0
-        elif x is not None and count > 0 and atom.kind in ("sin", "cos", "log", "harmonic"):
+        elif x is not None and count > 0 and atom.kind in ("sin", "cos", "atan", "log", "harmonic"):
             if atom.kind in ("log", "harmonic"):
                 self._leading(x)
             self.exact = False

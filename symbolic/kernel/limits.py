@@ -100,6 +100,14 @@ class _Expansion:
         cos, sin = elementary.cosine_and_sine(self.alg, c)
         return (sin, cos, -sin, -cos)[j % 4] / math.factorial(j)
 
+    def _atan(self, c: Ratio, j: int) -> Ratio:
+        real, imaginary = self.alg.one, self.alg.zero
+        for _ in range(j):  # (-(c + i) / (1 + c^2))^j
+            real, imaginary = (
+                (a / -(c * c + 1)) for a in (real * c - imaginary, imaginary * c + real)
+            )
+        return -imaginary / j if j else elementary.arctangent(self.alg, c)
+
     def of(self, e: Expr, constant: bool = False) -> _Series:
         alg = self.alg
         if constant or self.var not in e.free:
@@ -125,7 +133,10 @@ class _Expansion:
                 return self.power(self.of(base), alg.of(exponent))
             case tree.Call() if (definition := unfolded(e)) is not None:
                 return self.of(definition)
-            case tree.Call("exp" | "log" | "sin" as name, (x,)):
+            case tree.Call("atan", (x,)) if alg.holds(-(s := self.of(x)).order, ">") and s.terms:
+                side = 1 if alg.decide(s.terms[0], ">") else -1
+                return self.of(side * tree.PI / 2 - tree.call("atan", 1 / x))
+            case tree.Call("exp" | "log" | "sin" | "atan" as name, (x,)):
                 return self.taylor(self.of(x), getattr(self, f"_{name}"))
             case tree.Call("cos", (x,)):
                 return self.of(tree.call("sin", x + tree.PI / 2))

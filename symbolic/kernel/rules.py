@@ -187,9 +187,9 @@ class Cite:
         k = goal.domain.with_name("k", integer=True)[0]
         given = tree.Add((self.multiplier, *self.args))
         require(defined(given, goal.domain), "a theorem is applied to defined values")
-        term, value, hypotheses = THEOREMS[self.theorem](k, *self.args)
+        term, value, hypotheses, high = THEOREMS[self.theorem](k, *self.args)
         require(all(holds(f, goal.domain) for f in hypotheses), "a theorem's hypotheses hold")
-        zero = Sum(term, k.name, ZERO, INFINITY) - value
+        zero = Sum(term, k.name, ZERO, high) - value
         return [goal.rewritten(goal.expr - self.multiplier * zero)]
 
 

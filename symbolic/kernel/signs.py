@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 SignSet = frozenset[int]
 ANY, POSITIVE, NONZERO = frozenset((-1, 0, 1)), frozenset((1,)), frozenset((-1, 1))
 _ZERO, _ONE = fmpq(0), fmpq(1)
+_ARCTANGENTS = ((-1, fmpq(-4, 5)), (0, _ZERO), (1, fmpq(3, 4)))  # x, and a lower bound on atan x
 
 
 def _product(parts: Iterable[SignSet]) -> SignSet:
@@ -291,6 +292,10 @@ class Signs:
             arch = x if atom.kind == "sin" else x + alg.new(tree.PI) / 2
             positive = alg.holds(arch, ">") and alg.holds(alg.new(tree.PI) - arch, ">")
             return Interval(_ZERO, _ONE, True) if positive else Interval(-_ONE, _ONE)
+        if atom.kind == "atan":
+            lows = [atan for at, atan in _ARCTANGENTS if alg.holds(x - at, ">=")]
+            highs = [-atan for at, atan in _ARCTANGENTS if alg.holds(-x - at, ">=")]
+            return Interval(max(lows, default=fmpq(-8, 5)), min(highs, default=fmpq(8, 5)))
         if atom.kind == "sign":
             return Interval(-_ONE, _ONE)
         if atom.kind == "rho" and (alg.holds(x + 1, ">") or alg.is_integer(x)):

@@ -17,7 +17,7 @@ from symbolic.expr.errors import TooLarge
 from symbolic.expr.evaluate import rational
 from symbolic.expr.functions import sqrt, unfolded
 from symbolic.kernel.domain import Rejected
-from symbolic.kernel.elementary import E, cosine_and_sine, logarithm, power
+from symbolic.kernel.elementary import E, arctangent, cosine_and_sine, logarithm, power
 from symbolic.kernel.ratio import Ratio
 
 if TYPE_CHECKING:
@@ -154,6 +154,7 @@ _FUNCTIONS: dict[str, Callable[..., Ratio]] = {
     "root": _odd_root,
     "exp": lambda alg, x: power(alg, alg.new(E), x),
     "log": logarithm,
+    "atan": arctangent,
     "cos": lambda alg, x: cosine_and_sine(alg, x)[0],
     "sin": lambda alg, x: cosine_and_sine(alg, x)[1],
 }

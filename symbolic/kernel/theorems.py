@@ -1,24 +1,26 @@
-"""The classical series that the kernel takes on trust. Each is cited by name in a verdict."""
+"""The classical sums and series that the kernel takes on trust. Each is cited by name in a verdict."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from flint import fmpq
 
 from symbolic.expr.evaluate import rational
 from symbolic.expr.functions import binomial, exp, factorial, log
-from symbolic.expr.tree import PI, ZERO, Expr, call, lift, total
+from symbolic.expr.tree import INFINITY, PI, ZERO, Expr, call, lift, total
 from symbolic.kernel.domain import Fact, Rejected
 
 _MINUS_ONE = lift(-1)
 
 
 class Series(NamedTuple):
-    """Under the hypotheses, the sum of `term` over k >= 0 converges to `value`."""
+    """Under the hypotheses, the sum of `term` from k = 0 to `high` is `value`."""
 
     term: Expr
     value: Expr
     hypotheses: tuple[Fact, ...] = ()
+    high: Expr = INFINITY
 
 
 def _number(e: Expr, test: Callable[[fmpq], bool]) -> fmpq:
@@ -50,7 +52,20 @@ def _inside_unit(x: Expr, low: str = ">") -> tuple[Fact, ...]:
     return Fact.of(x, low, -1), Fact.of(x, "<", 1)
 
 
+def _difference(k: Expr, n: Expr, m: Expr, a: Expr, b: Expr, excess: int = 0) -> Series:
+    """The nth difference of (a + bk)^m, where m is at most n or, with `excess`, is n + 1."""
+    term = _MINUS_ONE**k * binomial(n, k) * (a + b * k) ** m
+    value = (-b) ** n * (
+        factorial(m) * (a + b * n / 2) if excess else factorial(n) * binomial(m, n)
+    )
+    whole = [Fact.of(call("floor", x), "=", x) for x in (n, m)]
+    degree = Fact.of(m, "=", n + 1) if excess else Fact.of(m, "<=", n)
+    return Series(term, value, (*whole, Fact(n, ">="), Fact(m, ">="), degree), n)
+
+
 THEOREMS: dict[str, Callable[..., Series]] = {
+    "the nth difference of a power": _difference,
+    "the nth difference of a power of degree n + 1": partial(_difference, excess=1),
     "the exponential series": lambda k, x: Series(x**k / factorial(k), exp(x)),
     "the series of cosh": lambda k, x: Series(x ** (2 * k) / factorial(2 * k), call("cosh", x)),
     "the series of sinh": lambda k, x: Series(
@@ -67,6 +82,9 @@ THEOREMS: dict[str, Callable[..., Series]] = {
     ),
     "the series of artanh": lambda k, x: Series(
         x ** (2 * k + 1) / (2 * k + 1), (log(1 + x) - log(1 - x)) / 2, _inside_unit(x)
+    ),
+    "the series of arctan": lambda k, x: Series(
+        _MINUS_ONE**k * x ** (2 * k + 1) / (2 * k + 1), call("atan", x), _inside_unit(x)
     ),
     "Newton’s binomial series": lambda k, a, x: Series(
         binomial(a + k - 1, k) * x**k, (1 - x) ** -a, _inside_unit(x)

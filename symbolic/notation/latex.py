@@ -19,7 +19,8 @@ _SYMBOLS = {symbol: "\\" + name.replace("amda", "ambda") for name, symbol in GRE
     )
 }
 _SYMBOLS |= {"−": "-", "∗": "*"}
-_BUILT_IN = ("ln", "log", "sin", "cos", "tan", "sinh", "cosh", "min", "max", "lim")
+_BUILT_IN = {"ln", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "min", "max", "lim"}
+_BUILT_IN |= {"arcsin", "arccos", "arctan"}
 _ESCAPES = {c: f"\\{c}" for c in "%&_#${}"} | {
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",

@@ -69,7 +69,8 @@ PLUS, MINUS, DOT = (Mark("operator", text) for text in "+−·")
 TIMES, THIN, SLASH = Mark("product", ""), Mark("space", " "), Mark("sign", "/")
 _BIG = {tree.Sum: "∑", tree.Product: "∏", tree.Integral: "∫"}
 _FENCES = {"abs": "||", "floor": "⌊⌋", "ceiling": "⌈⌉"}
-_SHORT_NAMES = ("log", "sin", "cos", "tan", "sinh", "cosh")
+_SHORT_NAMES = ("log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "asin", "acos", "atan")
+_PRINTED_NAMES = {"log": "ln", "asin": "arcsin", "acos": "arccos", "atan": "arctan"}
 
 
 def row(*parts: Box) -> Box:
@@ -218,7 +219,8 @@ class _Layout:
             case "log" if others:
                 name = Script(Mark("name", "log"), layout(others[0], inline=True))
                 return row(name, Fence("(", self.of(x), ")"))
-        head = letter("Gamma") if e.name == "gamma" else Mark("name", e.name.replace("log", "ln"))
+        printed = _PRINTED_NAMES.get(e.name, e.name)
+        head = letter("Gamma") if e.name == "gamma" else Mark("name", printed)
         return row(head, self.of(x) if _is_open(e) else Fence("(", self.listed(e.args), ")"))
 
     def binder(self, e: Expr) -> Box:

@@ -35,6 +35,7 @@ FUNCTIONS = {name: name for name in ARITY if name != "rho"} | _spellings(
         "ff": "nPr perm FallingFactorial",
         "rf": "RisingFactorial",
         "log": "ln",
+        **{f"a{name}": f"arc{name}" for name in ("sin", "cos", "tan")},
         "ceiling": "ceil",
         "fibonacci": "fib",
         "abs": "Abs",
@@ -45,7 +46,7 @@ FUNCTIONS = {name: name for name in ARITY if name != "rho"} | _spellings(
         "product": "product Product prod",
         "integral": "Integral integral integrate int",
         "limit": "Limit limit lim",
-        "derivative": "Derivative diff",
+        "derivative": "Derivative derivative diff",
     }
 )
 _SIGNS = _spellings(

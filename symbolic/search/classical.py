@@ -1,21 +1,23 @@
-"""Match an infinite series against the kernel's table of classical ones."""
+"""Match a sum or series against the kernel's table of classical ones."""
 
+import itertools
 from collections.abc import Iterator
 
 from flint import fmpq
 
 from symbolic.expr.functions import sqrt
-from symbolic.expr.tree import Expr, Sym, lift
+from symbolic.expr.tidy import tidy
+from symbolic.expr.tree import Call, Expr, Pow, Sym, lift, substitute
 from symbolic.kernel import rules
 from symbolic.kernel.algebra import Algebra, run
 from symbolic.kernel.defined import holds
-from symbolic.kernel.domain import Domain, Rejected
+from symbolic.kernel.domain import Domain, Fact, Rejected
 from symbolic.kernel.growth import groups
 from symbolic.kernel.ratio import Ratio, coefficients
 from symbolic.kernel.theorems import THEOREMS
 from symbolic.search.gosper import NotHypergeometric, is_plain, moving_part, telescope, term_ratio
 from symbolic.search.ranges import Family
-from symbolic.search.written import written
+from symbolic.search.written import neat, written
 
 Instance = tuple[str, tuple[Expr, ...]]
 
@@ -55,8 +57,10 @@ def _instances(alg: Algebra, term: Ratio, k: str) -> Iterator[Instance]:
         yield from _rational(alg, term, k, ", alternating" * negative)
     else:
         yield "the logarithmic series", (x,)
-        if not negative:
-            yield "the series of artanh", (root(rate),)
+        yield (
+            f"the series of {'arctan' if negative else 'artanh'}",
+            (root(-rate if negative else rate),),
+        )
 
 
 def _rational(alg: Algebra, term: Ratio, k: str, variant: str) -> Iterator[Instance]:
@@ -100,3 +104,22 @@ def citations(family: Family, domain: Domain) -> list[rules.Rule]:
         return run(inside, task)
     except NotHypergeometric:
         return []
+
+
+def differences(family: Family, domain: Domain) -> Iterator[rules.Cite]:
+    """The theorem for a sum of (-1)^k C(n, k) (a + bk)^m, whose exponent is a letter."""
+    k, inside = family.inside(domain)
+    summand = family.summand(k)
+    tops = [c.args[0] for c in summand.find(Call) if c.name == "binomial"]
+    powers = [
+        p for p in summand.find(Pow) if k.name in p.base.free - p.exponent.free and p.exponent.free
+    ]
+    names = [name for name in THEOREMS if name.startswith("the nth difference")]
+    for n, power, extra, name in itertools.product(tops[:1], powers[:1], range(3), names):
+        a, further = (substitute(power.base, {k.name: lift(i)}) for i in (0, 1))
+        args = (n, tidy(power.exponent + extra), neat(a, domain), neat(further - a, domain))
+        series = THEOREMS[name](k, *args)
+        if k.name not in n.free and all(holds(fact, domain) for fact in series.hypotheses):
+            weight = neat(summand / series.term, inside.given(Fact(power.base, "!=")))
+            if k.name not in weight.free:
+                yield rules.Cite(name, args, weight)

@@ -21,7 +21,7 @@ from symbolic.kernel.ratio import Ratio, coefficients
 from symbolic.kernel.verdict import can_be_generic
 from symbolic.search import ranges, zeilberger
 from symbolic.search.antidifference import shift
-from symbolic.search.classical import citations
+from symbolic.search.classical import citations, differences
 from symbolic.search.gosper import gosper_form
 from symbolic.search.guess import guesses
 from symbolic.search.ranges import Plan, Shape
@@ -93,6 +93,8 @@ def _next_plan(goal: Goal, shape: Shape) -> Plan | None:
     for family in shape.families:
         if plan := next(ranges.telescoping(family, domain), None):
             return plan
+        for rule in differences(family, domain) if family.high != INFINITY else ():
+            return [rule]
         if family.high == INFINITY and family.low.free:
             return [rules.Reindex(each, family.low) for _, each in family.members]
         if family.high == INFINITY and (plan := citations(family, domain)):

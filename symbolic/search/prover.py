@@ -14,7 +14,7 @@ from symbolic.kernel import rules
 from symbolic.kernel.domain import Fact, Goal, Rejected, Unsettled
 from symbolic.kernel.rules import Proof
 from symbolic.search import ranges, zeilberger
-from symbolic.search.classical import citations
+from symbolic.search.classical import citations, differences
 from symbolic.search.closed import candidates
 from symbolic.search.ranges import Plan, Shape
 
@@ -119,6 +119,8 @@ class Prover:
     def _series(self, goal: Goal, shape: Shape, credit: int) -> Iterator[Plan]:
         for family in shape.families:
             if family.high != INFINITY:
+                for rule in differences(family, goal.domain) if credit == CREDIT else ():
+                    yield [rule]
                 continue
             start = integer(family.low)
             if start is None or not -3 <= start < 12:
