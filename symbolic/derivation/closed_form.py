@@ -81,7 +81,7 @@ class _Finder:
         with suppress(NotApplicable, IndexError):
             last = (_route(self.e) or [])[-1][1]
             simpler = simplify.apply(last, self.begin(extra)._context)[0]
-            yield last if size(last) < size(simpler) and not last.find(tree.Shown) else simpler
+            yield last if size(last) <= size(simpler) and not last.find(tree.Shown) else simpler
         yield from itertools.islice(closed_forms(self.e, domain), 6)
         yield from _from_sympy(self.e)
 

@@ -12,6 +12,7 @@ from symbolic.expr import tree
 from symbolic.expr.binomial_sums import binomial_sum
 from symbolic.expr.errors import TooLarge, Undefined, Unsure
 from symbolic.expr.functions import unfolded
+from symbolic.expr.quadrature import integral
 from symbolic.expr.tree import Call, Expr, Ranged
 
 Value: TypeAlias = fmpq | arb
@@ -248,6 +249,8 @@ class Evaluator:
             return _FUNCTIONS[e.name](*[self.value(arg, point) for arg in e.args])
         if isinstance(e, tree.Sum | tree.Product):
             return self.series(e, point) if e.high == tree.INFINITY else self._fold(e, point)
+        if isinstance(e, tree.Integral):
+            return integral(e, lambda part: self.value(part, point))
         if isinstance(e, tree.Poly):
             args = [self.value(arg, point) for arg in e.args]
             return _add(

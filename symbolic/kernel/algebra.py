@@ -143,7 +143,7 @@ class Algebra:
                 return Ratio(poly.compose(*(part.num for part in parts), ctx=self.context))
             case tree.Sum() | tree.Product():
                 return self._ranged(e)
-            case tree.Const("pi"):
+            case tree.Const("pi") | tree.Integral() if not e.free:
                 return self.new(e)
         raise Rejected(f"{e} is outside the kernel's algebra")
 

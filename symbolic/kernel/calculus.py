@@ -1,6 +1,7 @@
-"""Replace derivatives, limits and integrals by their values, checking that they exist."""
+"""Replace derivatives, limits, integrals and infinite products by their values, checking that they exist."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -11,12 +12,17 @@ from symbolic.expr.functions import factorial, unfolded
 from symbolic.expr.tree import INFINITY, ONE, ZERO, Expr, Sym
 from symbolic.kernel.defined import defined, holds, is_integer, simplified
 from symbolic.kernel.domain import Domain, Fact, Rejected, require
-from symbolic.kernel.limits import SEQUENCE_LETTERS, limit
+from symbolic.kernel.limits import SEQUENCE_LETTERS, is_sequence, limit
 from symbolic.kernel.linear import collected_terms, combined, linear, written
 
 
 def has_calculus(e: Expr) -> bool:
-    return e.has(tree.Derivative, tree.Limit, tree.Integral)
+    kinds = (tree.Derivative, tree.Limit, tree.Integral)
+    return any(isinstance(node, kinds) or is_infinite_product(node) for node in e.walk())
+
+
+def is_infinite_product(e: Expr) -> bool:
+    return isinstance(e, tree.Product) and e.high == INFINITY
 
 
 class _Monomial(NamedTuple):
@@ -41,12 +47,11 @@ class Calculus:
             return derivative(self.eliminate(e.body, domain), e.var, domain)
         if not isinstance(e, tree.Binder):
             return e.map(lambda child: self.eliminate(child, domain))
-        hint = self.antiderivatives.get(e) if isinstance(e, tree.Integral) else None
+        hint = self.antiderivatives.get(e) if isinstance(e, tree.Ranged) else None
         e = e.rebuilt((e.body, *(self.eliminate(end, domain) for end in e.children[1:])))
         assert isinstance(e, tree.Binder)
         if has_calculus(e.body):
-            whole = isinstance(e, tree.Sum | tree.Product)
-            whole |= isinstance(e, tree.Limit) and e.var in SEQUENCE_LETTERS and e.to == INFINITY
+            whole = isinstance(e, tree.Limit) and is_sequence(e)
             k, inside = (
                 domain.inside(e)
                 if isinstance(e, tree.Sum | tree.Product)
@@ -58,13 +63,19 @@ class Calculus:
             e = self._without_sums(e, domain)
             self.cited.append("Taylor’s theorem and the laws of limits")
             return limit(e, domain)
-        return self._integral(e, domain, hint) if isinstance(e, tree.Integral) else e
+        if isinstance(e, tree.Product) and e.high == INFINITY and hint is not None:
+            self.cited.append("Stirling’s formula and the laws of limits")
+            return _by_partial_products(e, domain, hint)
+        try:
+            return self._integral(e, domain, hint) if isinstance(e, tree.Integral) else e
+        except Rejected:
+            if e.free or INFINITY in e.walk():
+                raise
+            return e  # a number that is known only by its enclosures
 
     def _without_sums(self, e: tree.Limit, domain: Domain) -> tree.Limit:
         """In the limit of a sequence, a sum with a known antidifference telescopes."""
-        for whole in (
-            e.body.find(tree.Sum) if e.to == INFINITY and e.var in SEQUENCE_LETTERS else ()
-        ):
+        for whole in e.body.find(tree.Sum) if is_sequence(e) else ():
             if whole in self.antiderivatives and e.var not in domain.names:
                 g = replace(whole, body=self.antiderivatives[whole])
                 far = replace(domain.eventually(e.var)[1], large=None)  # k may be as large as n
@@ -80,8 +91,9 @@ class Calculus:
 
     def _integral(self, e: tree.Integral, domain: Domain, antiderivative: Expr | None) -> Expr:
         if antiderivative is not None:
+            value = _by_antiderivative(e, domain, antiderivative)
             self.cited.append("the fundamental theorem of calculus")
-            return _by_antiderivative(e, domain, antiderivative)
+            return value
         x, inside = domain.with_name(e.var, integer=False)
         if (e.low, e.high) == (-INFINITY, INFINITY):
             centre = _centre(e.at(x), x)
@@ -93,11 +105,12 @@ class Calculus:
             return tree.total(self._integral(half, domain, None) for half in halves)
         require(e.low == ZERO and e.high in (ONE, INFINITY), "an integral is of a known kind")
         beta = e.high == ONE
-        self.cited.append(f"Euler’s {'beta' if beta else 'gamma'} integral")
         inside = inside.given(Fact(x, ">"), *([Fact(1 - x, ">")] if beta else []))
         defined(e.at(x), inside)
         parts = _monomials(e.at(x), x, inside, beta)
-        return tree.total(_beta(m, domain) if beta else _gamma(m, x, domain, inside) for m in parts)
+        values = [_beta(m, domain) if beta else _gamma(m, x, domain, inside) for m in parts]
+        self.cited.append(f"Euler’s {'beta' if beta else 'gamma'} integral")
+        return tree.total(values)
 
 
 def _centre(e: Expr, x: Sym) -> Expr:
@@ -132,21 +145,49 @@ def _smooth(e: Expr, x: str, domain: Domain) -> bool:
     return all(_smooth(child, x, domain) for child in e.children)
 
 
+def _by_partial_products(e: tree.Product, domain: Domain, g: Expr) -> Expr:
+    """g is the product of the factors before the index."""
+    (k, inside), partial = domain.inside(e), replace(e, body=g)
+    gaps = ((partial.at(e.low) - 1, domain), (partial.at(k + 1) - partial.at(k) * e.at(k), inside))
+    whole = defined(e.low, domain) and is_integer(e.low, domain)
+    right = all(defined(gap, where) and holds(Fact(gap, "="), where) for gap, where in gaps)
+    require(whole and right, "a formula gives the partial products")
+    n = tree.fresh("n", domain.names)
+    return limit(tree.Limit(partial.at(Sym(n)), n, INFINITY), domain)
+
+
 def _by_antiderivative(e: tree.Integral, domain: Domain, g: Expr) -> Expr:
-    defined(e.low if e.high == INFINITY else e.low + e.high, domain)
-    if e.high != INFINITY and not holds(Fact.of(e.low, "<=", e.high), domain):
+    finite = e.low != -INFINITY, e.high != INFINITY
+    defined(
+        tree.total(end for end, known in zip(e.children[1:], finite, strict=True) if known), domain
+    )
+    if all(finite) and not holds(Fact.of(e.low, "<=", e.high), domain):
         ordered = holds(Fact.of(e.low, ">=", e.high), domain)
         require(ordered, "the limits of an integral keep their order")
         return -_by_antiderivative(replace(e, low=e.high, high=e.low), domain, g)
-    x, inside = domain.inside(e)
-    primitive = replace(e, body=g)
-    defined(e.at(x), inside)
-    gap = derivative(primitive.at(x), x.name, inside) - e.at(x)
-    require(holds(Fact(gap, "="), inside), "an antiderivative has the right derivative")
-    if e.high != INFINITY:
-        return primitive.at(e.high) - primitive.at(e.low)
-    t = tree.fresh("t", domain.names | SEQUENCE_LETTERS)
-    return limit(tree.Limit(primitive.at(Sym(t)), t, INFINITY), domain) - primitive.at(e.low)
+    x, line = domain.with_name(e.var, integer=False)
+    f, primitive = e.at(x), replace(e, body=g).at(x)
+
+    def fits(*ops: str) -> bool:
+        ends = zip(ops, (e.low, e.high), finite, strict=True)
+        inside = line.given(*(Fact.of(x, op, end) for op, end, known in ends if known))
+        defined(f, inside)
+        return holds(Fact(derivative(primitive, x.name, inside) - f, "="), inside)
+
+    closed = False
+    with suppress(Rejected):
+        closed = fits(">=", "<=")
+    # An improper integral: the ends are left out, so they must be apart.
+    improper = not closed and (not all(finite) or holds(Fact.of(e.low, "<", e.high), domain))
+    require(closed or (improper and fits(">", "<")), "an antiderivative has the right derivative")
+    t = tree.fresh("t", line.names | SEQUENCE_LETTERS)
+    top, bottom = (
+        tree.substitute(primitive, {x.name: end})
+        if closed and known
+        else limit(tree.Limit(tree.substitute(primitive, {x.name: Sym(t)}), t, end, side), domain)
+        for end, known, side in ((e.high, finite[1], "-"), (e.low, finite[0], "+"))
+    )
+    return top - bottom
 
 
 def _monomials(e: Expr, x: Sym, inside: Domain, beta: bool) -> list[_Monomial]:

@@ -10,6 +10,7 @@ from symbolic.kernel.algebra import Algebra, run
 from symbolic.kernel.domain import SIGNS, Domain, Fact, Goal, require
 from symbolic.kernel.growth import decays
 from symbolic.kernel.linear import linear
+from symbolic.kernel.signs import enclosure
 from symbolic.kernel.special import never_pole
 
 _NOTHING: frozenset[Expr] = frozenset()
@@ -65,6 +66,9 @@ def defined(e: Expr, domain: Domain, granted: frozenset[Expr] = _NOTHING) -> boo
         return Goal(e, domain).everywhere(lambda e, d: _ranged(e, d, granted))
     if isinstance(e, tree.Call) and (definition := unfolded(e)) is not None:
         return defined(definition, domain, granted)
+    if isinstance(e, tree.Integral) and not e.free:
+        require(enclosure(e).low is not None, "an integral has a finite value")
+        return True
     outside = tree.Binder | tree.Derivative | tree.Head | tree.Rel | tree.Words
     require(not isinstance(e, outside) and e != INFINITY, "each side is a real number")
     for child in e.children:

@@ -17,11 +17,16 @@ from symbolic.kernel.growth import decays, limit_at_infinity
 from symbolic.kernel.ratio import Ratio
 
 SEQUENCE_LETTERS = frozenset("ijklmnMN")  # these tend to infinity through the integers
+_LOG_T, _EULER = tree.Words("log t"), tree.Words("Euler’s constant")
+
+
+def is_sequence(e: tree.Limit) -> bool:
+    return e.to == INFINITY and e.var in SEQUENCE_LETTERS
 
 
 @dataclass(frozen=True)
 class _Series:
-    """t^order (c_0 + c_1 t + ... + O(t^len(terms)))"""
+    """t^order (c_0 + c_1 t + ... + O(t^len(terms))), up to powers of log t in each place."""
 
     order: Ratio
     terms: list[Ratio]
@@ -29,7 +34,7 @@ class _Series:
 
 class _Expansion:
     def __init__(self, alg: Algebra, e: tree.Limit, direction: int, length: int) -> None:
-        self.alg, self.var, self.length = alg, e.var, length
+        self.alg, self.var, self.length, self.sequence = alg, e.var, length, is_sequence(e)
         roots = any(call.name == "sqrt" for call in e.body.find(tree.Call))
         step = alg.number(2 if roots else 1)
         if e.to == INFINITY:
@@ -40,6 +45,10 @@ class _Expansion:
 
     def constant(self, value: Ratio) -> _Series:
         return self.trim(self.alg.zero, [value] + [self.alg.zero] * (self.length - 1))
+
+    def steady(self, c: Ratio) -> Ratio:
+        require(not self.alg.expr(c).has(tree.Words), "a leading coefficient is a known constant")
+        return c
 
     def trim(self, order: Ratio, terms: list[Ratio]) -> _Series:
         while terms and self.alg.is_zero(terms[0]):
@@ -71,8 +80,9 @@ class _Expansion:
             raise Rejected("a limit needs more terms")
         small = self.trim(self.alg.zero, [self.alg.zero, *terms[1:]])
         result = _Series(self.alg.zero, [])  # O(1): the remainder, before its factors of `small`
+        centre = self.steady(terms[0])
         for j in reversed(range(len(terms))):
-            result = self.add(self.times(result, small), self.constant(coefficient(terms[0], j)))
+            result = self.add(self.times(result, small), self.constant(coefficient(centre, j)))
         return result
 
     def power(self, s: _Series, e: Ratio) -> _Series:
@@ -88,6 +98,20 @@ class _Expansion:
 
         unit = self.taylor(_Series(alg.zero, s.terms), coefficient)
         return _Series(unit.order + s.order * e, unit.terms)
+
+    def logarithm(self, s: _Series) -> _Series:
+        unit = self.taylor(_Series(self.alg.zero, s.terms), self._log)
+        return self.add(self.constant(s.order * self.alg.new(_LOG_T)), unit) if s.order else unit
+
+    def harmonic(self, e: tree.Call) -> _Series:
+        """H_n = log n + gamma + 1/(2n) + O(1/n^2)"""
+        alg, n = self.alg, self.of(e.args[0])
+        k, far = alg.domain.eventually(self.var)
+        whole = self.sequence and defined(tree.substitute(e, {self.var: k}), far)
+        require(whole and alg.holds(-n.order, ">"), "a harmonic number has a large whole index")
+        half = self.of(1 / (2 * e.args[0]))
+        parts = (self.logarithm(n), self.constant(alg.new(_EULER)), half, _Series(n.order * -2, []))
+        return reduce(self.add, parts)
 
     def _log(self, c: Ratio, j: int) -> Ratio:
         require(self.alg.holds(c, ">"), "a logarithm has a positive limit")
@@ -136,7 +160,11 @@ class _Expansion:
             case tree.Call("atan", (x,)) if alg.holds(-(s := self.of(x)).order, ">") and s.terms:
                 side = 1 if alg.decide(s.terms[0], ">") else -1
                 return self.of(side * tree.PI / 2 - tree.call("atan", 1 / x))
-            case tree.Call("exp" | "log" | "sin" | "atan" as name, (x,)):
+            case tree.Call("log", (x,)):
+                return self.logarithm(self.of(x))
+            case tree.Call("harmonic", (_,)):
+                return self.harmonic(e)
+            case tree.Call("exp" | "sin" | "atan" as name, (x,)):
                 return self.taylor(self.of(x), getattr(self, f"_{name}"))
             case tree.Call("cos", (x,)):
                 return self.of(tree.call("sin", x + tree.PI / 2))
@@ -152,7 +180,7 @@ class _Expansion:
         if self.alg.holds(s.order, ">"):
             return self.alg.zero
         require(s.terms and not s.order, "a limit is finite")
-        return s.terms[0]
+        return self.steady(s.terms[0])
 
 
 def _by_series(e: tree.Limit, domain: Domain, length: int) -> Expr:
@@ -168,7 +196,7 @@ def _by_series(e: tree.Limit, domain: Domain, length: int) -> Expr:
 def _by_growth(e: tree.Limit, domain: Domain) -> Expr:
     if e.to != INFINITY:
         raise Rejected("no rule finds this limit")
-    integer = e.var in SEQUENCE_LETTERS
+    integer = is_sequence(e)
     n, far = domain.eventually(e.var, integer)
     defined(e.at(n), far)
     with suppress(Rejected):
@@ -180,9 +208,7 @@ def _by_growth(e: tree.Limit, domain: Domain) -> Expr:
 def _by_parts(e: tree.Limit, domain: Domain) -> Expr:
     """The limit of a sum is the sum of the limits, and so on; and partial sums tend to a series."""
     body = e.body
-    if (
-        e.side and e.to != INFINITY
-    ):  # let the variable run off to infinity, where growth can be compared
+    if e.side and e.to != INFINITY:  # growth can be compared at infinity
         t = tree.Sym(tree.fresh("t", domain.names | e.body.free | SEQUENCE_LETTERS))
         return limit(
             tree.Limit(e.at(e.to + (1 if e.side == "+" else -1) / t), t.name, INFINITY), domain
@@ -192,7 +218,7 @@ def _by_parts(e: tree.Limit, domain: Domain) -> Expr:
     continuous = isinstance(body, tree.Call) and body.name in ("exp", "log", "sin", "cos", "abs")
     if continuous or isinstance(body, tree.Add | tree.Neg | tree.Mul | tree.Div):
         return body.map(lambda part: limit(tree.Limit(part, e.var, e.to, e.side), domain))
-    if isinstance(body, tree.Sum) and e.to == INFINITY and e.var in SEQUENCE_LETTERS:
+    if isinstance(body, tree.Sum) and is_sequence(e):
         series = tree.Sum(body.body, body.var, body.low, INFINITY)
         if body.high == tree.Sym(e.var) and e.var not in series.free:
             return series

@@ -38,7 +38,7 @@ def _sum(parts: list[SignSet]) -> SignSet:
     return seen if all(0 in part for part in parts) else seen - {0}
 
 
-def _enclosure(e: tree.Expr, bits: int = 64) -> Interval:
+def enclosure(e: tree.Expr, bits: int = 64) -> Interval:
     try:
         with precision(bits):
             return Interval(*ends(Evaluator().value(e, {})))
@@ -92,10 +92,10 @@ class Signs:
             return self.domain.bounds(form).signs()
         if self.alg.names(Ratio(poly)):
             return ANY
-        result = _enclosure(self.alg.expr(Ratio(poly))).signs()
+        result = enclosure(self.alg.expr(Ratio(poly))).signs()
         if len(result) > 1 and self.alg.is_zero(Ratio(poly)):
             return frozenset((0,))
-        return result if len(result) == 1 else _enclosure(self.alg.expr(Ratio(poly)), 4096).signs()
+        return result if len(result) == 1 else enclosure(self.alg.expr(Ratio(poly)), 4096).signs()
 
     def _split(self, poly: Polynomial, names: frozenset[str]) -> dict[tuple[int, ...], Polynomial]:
         """The coefficients in the named variables, if they occur in no other atom."""
@@ -283,7 +283,7 @@ class Signs:
         if isinstance(atom.expr, tree.Sym):
             return self.domain.bounds({atom.expr.name: _ONE})
         if not atom.expr.free:
-            return _enclosure(atom.expr)
+            return enclosure(atom.expr)
         if x is None:
             return Interval()
         if atom.kind == "power" and atom.base is not None:
@@ -315,7 +315,7 @@ class Signs:
         low, high = _ZERO if -1 in side else _ONE, None if 1 in side else _ONE
         least = self.interval(exponent).low
         if len(side) == 1 and not self.alg.names(base) and least is not None and 0 < least < 10**4:
-            start = _enclosure(self.alg.expr(base) ** least)
+            start = enclosure(self.alg.expr(base) ** least)
             if side == POSITIVE and start.low is not None and start.low > 1:
                 return Interval(start.low)
             if -1 in side and start.high is not None and start.high < 1:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from flint import fmpq
 
@@ -13,6 +14,7 @@ from symbolic.kernel import rules
 from symbolic.kernel.calculus import Calculus, has_calculus
 from symbolic.kernel.claim import Claim, Condition, needs
 from symbolic.kernel.defined import defined
+from symbolic.kernel.divergence import diverges_at, has_no_limit
 from symbolic.kernel.domain import SIGNS, Domain, Fact, Goal, Rejected, require
 from symbolic.kernel.series import SeriesEvaluator
 
@@ -34,6 +36,7 @@ class Counterexample:
     conditions: tuple[Condition, ...] = ()
     series: tuple[tuple[Expr, Expr, Certificate], ...] = ()  # series, value, and why they are equal
     antiderivatives: Antiderivatives = field(default_factory=dict)
+    poles: tuple[Expr, ...] = ()  # where an integral may diverge
     bits: int = 64
     terms: int = MAX_TERMS
 
@@ -126,6 +129,17 @@ def in_domain(domain: Domain, point: Mapping[str, fmpq]) -> bool:
     )
 
 
+def closed_value(e: Expr, antiderivatives: Antiderivatives) -> Expr:
+    """An expression without letters, with its limits and integrals worked out."""
+    e = Calculus(antiderivatives).eliminate(e, Domain())
+    defined(e, Domain())
+    return e
+
+
+def _at(whole: tree.Ranged, g: Expr, values: Mapping[str, Expr]) -> tuple[Any, Expr]:
+    return substitute(whole, values), substitute(replace(whole, body=g), values).children[0]
+
+
 def _side(e: Expr, domain: Domain, at: Counterexample, known: dict[Expr, Expr]) -> Value | str:
     e, values = tree.bare(e), {name: lift(x) for name, x in at.point.items()}
     if e.find(tree.Derivative):
@@ -133,8 +147,17 @@ def _side(e: Expr, domain: Domain, at: Counterexample, known: dict[Expr, Expr]) 
         e = Calculus(at.antiderivatives).eliminate(e, there)
         defined(e, there)
     elif has_calculus(e):
-        e = Calculus(at.antiderivatives).eliminate(substitute(e, values), Domain())
-        defined(e, Domain())  # otherwise nothing is known about the limit or integral
+        e = substitute(e, values)
+        try:
+            e = closed_value(
+                e, dict(_at(each, g, values) for each, g in at.antiderivatives.items())
+            )
+        except Rejected:  # nothing is known about the value, but it may have none
+            if isinstance(e, tree.Limit) and has_no_limit(e):
+                return "undefined (there is no finite limit)"
+            if isinstance(e, tree.Integral) and any(diverges_at(e, pole) for pole in at.poles):
+                return "undefined (the integral diverges)"
+            raise
     try:
         return SeriesEvaluator(at.terms, known).value(e, at.point)
     except Undefined as error:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from symbolic.expr import tree
-from symbolic.expr.functions import ARITY, binomial
+from symbolic.expr.evaluate import rational
+from symbolic.expr.functions import ARITY, binomial, factorial
 from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import INFINITY, Expr, Num, Sym, call
 from symbolic.notation.tokens import FUNCTION_LETTERS, FUNCTIONS, Token
@@ -27,7 +29,7 @@ def _arguments(p: Parser) -> list[Expr]:
         args = [p.relation() if p.heads else p.group()]
         while p.accept(","):
             args.append(p.relation() if p.heads else p.group())
-    p.close(")" if opening.kind == "(" else "]", opening)
+    p.close({"(": ")", "[": "]", "{": "}"}[opening.kind], opening)
     return args
 
 
@@ -173,6 +175,17 @@ def _fraction(p: Parser, token: Token) -> Expr:
     return p.argument() / p.argument()
 
 
+def _binomial(p: Parser, token: Token) -> Expr:
+    """With a list below, the multinomial coefficient."""
+    top = p.argument()
+    if not (p.sees("{") and _has_comma(p)):
+        return binomial(top, p.argument())
+    parts = _arguments(p)
+    if tidy(top - tree.total(parts)) != tree.ZERO and rational(top - tree.total(parts)) != 0:
+        raise p.error("the parts of a multinomial coefficient must add up to its top", token)
+    return factorial(top) / tree.product(map(factorial, parts))
+
+
 def _root(p: Parser, token: Token) -> Expr:
     if p.sees("["):
         index = p.bracket()
@@ -237,17 +250,56 @@ def _big(p: Parser, token: Token) -> Expr:
     return e
 
 
+def _differential_on_top(p: Parser) -> tuple[Expr, str] | None:
+    """The integrand and the variable of \\frac{x dx}{1 + x^2}."""
+    if not p.sees("\\frac") or p.peek(1).kind != "{":
+        return None
+    depths = itertools.accumulate((t.kind == "{") - (t.kind == "}") for t in p.tokens[p.at + 1 :])
+    end = 1 + next((i for i, depth in enumerate(depths) if depth == 0), 0)
+    if (
+        p.peek(end - 2).text != "d"
+        or p.peek(end - 1).kind != "letter"
+        or p.peek(end + 2).text == "d"
+    ):
+        return None
+    p.at += 2
+    with p.nested(integral=True):
+        top = p.sum() if p.starts_factor() or p.sees("-") else tree.ONE
+    p.expect("letter", "the end of the integral, such as dx")
+    var = _index(p)
+    p.expect("}", "a closing brace")
+    return top / p.argument(), var
+
+
 def _integral(p: Parser, token: Token) -> Expr:
     lows: list[Expr] = []
     high = _scripts(p, lambda: lows.append(p.script()))
     if high is None:
         raise p.error("this integral needs an upper limit", token)
+    if (e := _differential_on_top(p)) is not None:
+        return tree.Integral(*e, lows[0], high)
     with p.nested(integral=True):
         body = p.sum() if p.starts_factor() or p.sees("-") else tree.ONE
     if p.peek().text != "d":
         raise p.error("expected the end of the integral, such as dx")
     p.take()
     return tree.Integral(body, _index(p), lows[0], high)
+
+
+def between(p: Parser, body: Expr, token: Token) -> Expr:
+    """[F]_a^b. Its ends are limits, since F may have no value there."""
+    lows: list[Expr] = []
+    high = _scripts(p, lambda: lows.append(p.script()))
+    letters = body.free - lows[0].free - (high.free if high else frozenset())
+    if high is None or not (len(letters) == 1 or "x" in letters):
+        raise p.error("these brackets need two limits and one plain variable", token)
+    var = "x" if "x" in letters else min(letters)
+    p.notes.append(f"the brackets are evaluated between two values of {var}")
+    top, bottom = (
+        tree.Limit(body, var, end, "" if INFINITY in end.walk() else side)
+        for end, side in ((high, "-"), (lows[0], "+"))
+    )
+    return top - bottom
 
 
 def _limit(p: Parser, token: Token) -> Expr:
@@ -276,7 +328,7 @@ def _decorated(p: Parser, token: Token) -> Expr:
 STARTERS: dict[str, Callable[[Parser, Token], Expr]] = {
     "function": _function,
     "\\frac": _fraction,
-    "\\binom": lambda p, _: binomial(p.argument(), p.argument()),
+    "\\binom": _binomial,
     "\\int": _integral,
     "\\lim": _limit,
     **dict.fromkeys(("\\sqrt", "√"), _root),

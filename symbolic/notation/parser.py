@@ -226,6 +226,8 @@ class Parser(Cursor):
         with self.nested(bars=opening.kind == "|", integral=False):
             e = self.group()
         self.close(_BRACKETS[opening.kind], opening)
+        if opening.kind == "[" and self.sees("_"):
+            return commands.between(self, e, opening)
         return call(_ENCLOSED[opening.kind], e) if opening.kind in _ENCLOSED else e
 
     def number(self, token: Token) -> Expr:

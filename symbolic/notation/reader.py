@@ -32,7 +32,7 @@ def _is_latex(text: str, notation: str) -> bool:
         raise InputError(f"notation is 'auto', 'latex' or 'plain', not {notation!r}")
     if notation != "auto":
         return notation == "latex"
-    return "\\" in text or ("{" in text and not re.search(r"[A-Za-z]{3}\(|\*\*", text))
+    return "\\" in text or ("{" in text and not re.search(r"[A-Za-z]{3}\(|\*\*|\^\(", text))
 
 
 def parse(text: str, notation: str = "auto", names: Collection[str] = ()) -> Reading:

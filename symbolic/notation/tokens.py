@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
+from flint import fmpz
+
 from symbolic.expr.errors import InputError
 from symbolic.expr.functions import ARITY
 
@@ -101,6 +103,7 @@ _LATEX_NUMBER = re.compile(
     r"[1-9]\d{0,2}(?:(?:\{,\}|\\,)\d{3})+(?!\d)(?:\.\d+)?|\d+\{,\}\d+|\d*\.\d+(?:\\,\d{3}(?!\d))*|\d+",
     re.ASCII,
 )
+_REPEATING = re.compile(r"(\d+)\.(\d*)\\(?:overline|bar)\s*(?:\{(\d+)\}|(\d))(?!\d)", re.ASCII)
 _PLAIN_NUMBER = re.compile(r"(?:\d*\.\d+|\d+)(?:[eE][+-]?\d+)?", re.ASCII)
 _SIDE = re.compile(r"\^(?:([+-])|\{([+-])\})(?=\s*\})")  # as in x \to 0^+
 _WORD = re.compile(r"[A-Za-z]+\d*(?:_[A-Za-z0-9]+)?", re.ASCII)
@@ -153,6 +156,10 @@ def _next(
     text: str, at: int, latex: bool, names: Collection[str]
 ) -> tuple[list[tuple[str, str]], int]:
     char = text[at]
+    if repeating := _REPEATING.match(text, at):
+        whole, fixed, period = repeating[1], repeating[2], repeating[3] or repeating[4]
+        top = fmpz(whole + fixed + period) - fmpz(whole + fixed)
+        return _fraction(str(top), "9" * len(period) + "0" * len(fixed)), repeating.end()
     if number := (_LATEX_NUMBER if latex else _PLAIN_NUMBER).match(text, at):
         return [("number", number[0])], number.end()
     for table, mark in ((_RAISED, "^"), (_LOWERED, "_")):
@@ -163,9 +170,7 @@ def _next(
             inner = tokenize("".join(table[c] for c in text[at:end]), latex=True)[:-1]
             return [(mark, mark), ("{", "{"), *((t.kind, t.text) for t in inner), ("}", "}")], end
     if unicodedata.name(char, "").startswith("VULGAR"):
-        top, bottom = unicodedata.normalize("NFKC", char).split("⁄")
-        parts = [[("{", "{"), ("number", n), ("}", "}")] for n in (top, bottom)]
-        return [("\\frac", char), *parts[0], *parts[1]], at + 1
+        return _fraction(*unicodedata.normalize("NFKC", char).split("⁄")), at + 1
     if side := _SIDE.match(text, at):
         return [("side", side[1] or side[2])], side.end()
     if sized := _SIZED.match(text, at):
@@ -194,6 +199,11 @@ def _next(
     if name in FUNCTIONS and name not in ("sum", "prod", "int", "lim", "binom", "sqrt"):
         return [("function", name)], sign.end()
     return [(spelling, spelling)], sign.end()
+
+
+def _fraction(top: str, bottom: str) -> list[tuple[str, str]]:
+    parts = [token for n in (top, bottom) for token in (("{", "{"), ("number", n), ("}", "}"))]
+    return [("\\frac", f"{top}/{bottom}"), *parts]
 
 
 def _word(text: str, match: re.Match[str], names: Collection[str]) -> Iterator[tuple[str, str]]:

@@ -26,6 +26,7 @@ _SUPPOSED = re.compile(
 _CONCLUDES = re.compile(
     r"\b(then|we have|we get|we obtain|hence|thus|therefore|so|gives|yields)\b", re.IGNORECASE
 )
+_REFERS_BACK = re.compile(r"\b(this|that|it|which|but|however|here|above|mod\w*)\b", re.IGNORECASE)
 _SCALE = re.compile(r"\s*(\\?%|per ?cent|thousand|million|billion|trillion)")
 _APPLIED = re.compile(
     r"(?<![a-zA-Z\\])([a-zA-Z])\s*(?:\\left)?\(\s*(?:[a-zA-Z]|\d+|[^()]*,[^()]*)\s*(?:\\right)?\)"
@@ -34,7 +35,11 @@ _APPLIED = re.compile(
 
 def _sentence(formula: Formula) -> tuple[str, str]:
     before = re.split(r"[.?!]\s+(?=\S)", formula.before)[-1]
-    return before, re.split(r"[.?!]\s", formula.after + " ")[0]
+    after = re.split(r"[.?!]\s", formula.after + " ")[0]
+    if re.match(r"[\s.]*[A-Z]", after):  # a new sentence speaks of its own formula, if it has one
+        opening, own, _ = after.partition("@")
+        after = "" if own and not _REFERS_BACK.search(opening) else after
+    return before, after
 
 
 def is_scaled(formula: Formula) -> bool:

@@ -72,6 +72,9 @@ def evaluates_something(claim: Claim) -> bool:
     """A sum, product, limit or integral set equal to a formula is an identity, not a condition."""
     sides = (claim.left, claim.right)
     for whole, value in (sides, sides[::-1]):
+        ends = (each.low.free | each.high.free for each in whole.find(tree.Integral))
+        if len(whole.free) == 1 and whole.free in ends:  # it may ask for a median
+            continue
         if whole.has(tree.Binder, tree.Derivative):
             moving = any(each.high.free for each in whole.find(tree.Ranged))
             moving = moving and (len(whole.free) > 1 or _is_steady(whole))  # or it asks for n

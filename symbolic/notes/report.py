@@ -26,6 +26,7 @@ from symbolic.search import worker
 from symbolic.search.claims import assumptions
 
 NEARBY = 6  # equations in the same letter that a failing one is tried against, on each side
+_HEAD = re.compile(r"(?:^|[^A-Za-z])(Pr?|E|Var|Cov|SD)[}\s]*(?:\\left|\\big+l?)?\s*(?:[(\[]|\\\{)")
 
 
 @dataclass(frozen=True)
@@ -113,6 +114,8 @@ def _read(text: str, names: frozenset[str]) -> Expr | str:
     try:
         e = parse(text, "latex", names).expr
     except InputError as error:
+        if head := _HEAD.search(text):
+            return f"{head[1]}(...) takes its value from the model, not from algebra"
         return str(getattr(error, "cause", error))
     return "a side holds a relation" if e.find(tree.Rel) else e
 

@@ -10,15 +10,15 @@ from symbolic.expr import tree
 from symbolic.expr.errors import InputError, TooLarge, Undefined, Unsure
 from symbolic.expr.evaluate import Evaluator, precision
 from symbolic.expr.tree import Expr
-from symbolic.kernel.calculus import Calculus, has_calculus
+from symbolic.kernel.calculus import has_calculus
 from symbolic.kernel.claim import Claim
-from symbolic.kernel.defined import defined
 from symbolic.kernel.domain import Domain, Rejected
 from symbolic.kernel.series import SeriesEvaluator
-from symbolic.kernel.verdict import PROVED, Certificate
+from symbolic.kernel.verdict import PROVED, Certificate, closed_value
 from symbolic.notation import reader
 from symbolic.search import worker
-from symbolic.search.decide import antiderivatives, attempt, summed_series
+from symbolic.search.decide import attempt, summed_series
+from symbolic.search.primitives import antiderivatives
 
 MAX_DIGITS = 1_000_000
 MAX_EXTRA_BITS = 2_000_000  # lost to cancellation
@@ -106,8 +106,7 @@ def _carried(size: fmpz, power: int, digits: int) -> Rounded:
 
 def _rounded(e: Expr, digits: int) -> Rounded:
     if has_calculus(e):
-        e = Calculus(antiderivatives(e, Domain())).eliminate(e, Domain())
-        defined(e, Domain())
+        e = closed_value(e, antiderivatives(e, Domain()))
     known = {series: value for series, value, _ in summed_series(e, time.monotonic() + 5)}
     with suppress(Unsure), precision(64):
         value = SeriesEvaluator(known=known).value(e, {})

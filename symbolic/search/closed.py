@@ -166,7 +166,7 @@ def _initial(whole: Sum, domain: Domain, n: str, at: Expr, depth: int) -> Expr:
 
 def _first_order(whole: Sum, domain: Domain, rule: rules.Induct, start: Expr, depth: int) -> Expr:
     n, (c0, c1) = rule.name, rule.coefficients
-    h = run(domain, lambda alg: _product(alg, -alg.of(c0) / alg.of(c1), n, start))
+    h = run(domain, lambda alg: hypergeometric_term(alg, -alg.of(c0) / alg.of(c1), n, start))
     value = _initial(whole, domain, n, start, depth) / substitute(h, {n: start})
     extra = right_side(whole, domain, rule)
     if extra != ZERO:
@@ -176,7 +176,7 @@ def _first_order(whole: Sum, domain: Domain, rule: rules.Induct, start: Expr, de
     return h * value
 
 
-def _product(alg: Algebra, ratio: Ratio, n: str, start: Expr) -> Expr:
+def hypergeometric_term(alg: Algebra, ratio: Ratio, n: str, start: Expr) -> Expr:
     """A term h with h(n+1)/h(n) = ratio, built from factorials, binomials and a power."""
     i = alg.index(n)
     above, below, rational_part = gosper_form(ratio, i)

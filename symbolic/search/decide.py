@@ -4,24 +4,21 @@ import itertools
 import time
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
 from symbolic.expr import tree
-from symbolic.expr.convert import from_sympy, to_sympy
 from symbolic.expr.errors import Unsure
 from symbolic.expr.tree import Expr, Sym, lift, substitute
 from symbolic.kernel import verdict as kernel
-from symbolic.kernel.algebra import run
 from symbolic.kernel.calculus import Calculus
 from symbolic.kernel.claim import Claim, Condition, needs
 from symbolic.kernel.defined import defined, holds
 from symbolic.kernel.domain import Domain, Fact, Rejected
 from symbolic.kernel.verdict import PROVED, Certificate, Counterexample, Verdict
-from symbolic.search.antidifference import antidifference
 from symbolic.search.claims import facts, tacit
 from symbolic.search.closed import candidates
-from symbolic.search.hunt import Hunt, points
+from symbolic.search.hunt import Hunt, points, poles
+from symbolic.search.primitives import antiderivatives
 from symbolic.search.prover import Prover, Stop
 
 FOREVER = float("inf")
@@ -56,6 +53,16 @@ def needed_conditions(claim: Claim) -> tuple[Condition, ...]:
             if next(points(replace(claim, domain=narrower), thorough=True), None) is not None:
                 conditions.append(each)
                 domain = narrower
+    return _without_implied(conditions, claim.domain)
+
+
+def _without_implied(conditions: list[Condition], domain: Domain) -> tuple[Condition, ...]:
+    """x > 0 makes x^2 > 0 needless."""
+    for each in [c for c in conditions if not c.ranges]:
+        others = domain.given(*(c.fact for c in conditions if c != each and not c.ranges))
+        with suppress(Rejected, Unsure):
+            if defined(each.fact.expr, others) and holds(each.fact, others):
+                conditions.remove(each)
     return tuple(conditions)
 
 
@@ -70,39 +77,6 @@ def _is_lacking(node: Expr, fact: Fact, domain: Domain) -> bool:
             is_defined(node, domain) or (defined(fact.expr, domain) and holds(fact, domain))
         )
     return True
-
-
-def antiderivatives(e: Expr, domain: Domain) -> dict[tree.Ranged, Expr]:
-    """Gosper's for sums in limits, and SymPy's for integrals that are not in the kernel's table."""
-    found: dict[tree.Ranged, Expr] = {}
-    for limit in e.find(tree.Limit):
-        for whole in limit.body.find(tree.Sum):
-            with suppress(Rejected, Unsure):
-                k, inside = domain.eventually(limit.var)[1].inside(whole)
-                g, rest, _ = run(
-                    inside, partial(antidifference, f=whole.at(k), k=k.name, finite=True)
-                )
-                if (
-                    rest == tree.ZERO
-                    and not any(c.name == "harmonic" for c in g.find(tree.Call))
-                    and k.name == whole.var
-                    and whole.high != tree.INFINITY
-                ):
-                    found[whole] = g
-    for each in e.find(tree.Integral):
-        with suppress(Rejected, Unsure):
-            Calculus().eliminate(each, domain)
-            continue
-        if tree.INFINITY in each.low.walk() or (
-            each.high == tree.INFINITY and each.body.find(tree.Ranged)
-        ):
-            continue
-        import sympy
-
-        with suppress(Exception):  # whatever goes wrong in SymPy, there is just no candidate
-            g = sympy.integrate(to_sympy(each.body), sympy.Symbol(each.var), conds="none")
-            found[each] = from_sympy(g)
-    return found
 
 
 def attempt(claim: Claim, certificate: Certificate, deadline: float = FOREVER) -> Verdict:
@@ -189,7 +163,8 @@ def decide(
     conditions = needed_conditions(claim) if conditional else ()
     hints = antiderivatives(e, claim.domain)
     base = Certificate(conditions=conditions, antiderivatives=hints)
-    hunt = Hunt(claim, conditions, now + 0.85 * seconds, Counterexample({}, antiderivatives=hints))
+    evidence = Counterexample({}, antiderivatives=hints, poles=tuple(poles(e)))
+    hunt = Hunt(claim, conditions, now + 0.85 * seconds, evidence)
     infinite = any(each.high == tree.INFINITY for each in e.find(tree.Ranged)) or e.find(tree.Limit)
     verdict = hunt.quick() if hunting and (conditions or not infinite) else None
     if verdict is None:

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 from flint import fmpq
 
 from symbolic.expr import tree
-from symbolic.expr.errors import TooLarge, Unsure
-from symbolic.expr.evaluate import rational
+from symbolic.expr.errors import TooLarge, Undefined, Unsure
+from symbolic.expr.evaluate import Evaluator, ends, precision, rational
 from symbolic.kernel.algebra import Algebra, run
 from symbolic.kernel.claim import Claim, Condition
 from symbolic.kernel.domain import Domain, Rejected
@@ -37,12 +37,40 @@ def _roots(e: tree.Expr, name: str) -> list[fmpq]:
     return []
 
 
+def poles(e: tree.Expr) -> Iterator[tree.Expr]:
+    """Where an integral may diverge: its ends, and the zeros of its denominators."""
+    for each in e.find(tree.Integral):
+        yield from (end for end in (each.low, each.high) if end != -tree.INFINITY and not end.free)
+        below = [part.bottom for part in each.body.find(tree.Div)]
+        below += [part.base for part in each.body.find(tree.Pow)]
+        for part in below:
+            yield from map(tree.lift, _roots(part, each.var) if part.free == {each.var} else ())
+
+
+def _near_whole(claim: Claim) -> list[fmpq]:
+    """Under a floor, n c is nearly whole at the denominators of the convergents of c."""
+    found = []
+    rounded = (c for c in claim.fact.expr.find(tree.Call) if c.name in ("floor", "ceiling"))
+    for arg in (c.args[0] for c in rounded if len(c.free) == 1):
+        with suppress(Unsure, Undefined), precision(256):
+            first, second = (
+                Evaluator(100).value(arg, dict.fromkeys(arg.free, fmpq(n))) for n in (1, 2)
+            )
+            x, older, old = abs(ends(second - first)[0]), 0, 1
+            while (x := x - x.floor()) and old < 10**18:
+                x = 1 / x
+                older, old = old, int(x.floor()) * old + older
+                found.append(fmpq(old))
+    return found
+
+
 def _landmarks(claim: Claim, name: str) -> list[fmpq]:
     parts = [claim.left, claim.right, *(fact.expr for fact in claim.domain.facts)]
     nodes = list(dict.fromkeys(node for part in parts for node in part.walk()))
     marks = [x for node in nodes if isinstance(node, tree.Num | tree.Pow) and (x := rational(node))]
     marks = [x for x in marks if x.height_bits() < 64]
     marks += [x * s for x in marks for s in (-1, 2, fmpq(1, 2))]
+    marks += _near_whole(claim)
     sums = [node for node in nodes if isinstance(node, tree.Add) and node.free == {name}]
     return marks + [
         x for node in sums[:30] if len(list(node.walk())) < 40 for x in _roots(node, name)
@@ -138,7 +166,7 @@ class Hunt:
         return verdict and self._smallest(verdict)
 
     def _along_axes(self) -> Iterator[Point]:
-        """Move one letter at a time away from a few simple points, and then walk the integers."""
+        """Move one letter at a time away from a few simple points, and then leap and walk the integers."""
         domain = self.claim.domain
         starts = list(itertools.islice(points(self.claim), 0, 60, 15))
         axes = {name: _axis(self.claim, name, thorough=True) for name in sorted(domain.names)}
@@ -146,6 +174,9 @@ class Hunt:
             yield from ({**start, name: x} for x in axes[name])
         for x in max(axes.values(), key=len):
             yield from ({**start, **dict.fromkeys(domain.integers, x)} for start in starts[-1:])
+        for power, name in itertools.product(range(4, 21), sorted(domain.integers)):
+            if power < 11 or not self.claim.fact.expr.find(tree.Ranged):
+                yield from ({**start, name: start[name] + 2**power} for start in starts[:1])
         reach = 300 if self.claim.fact.expr.find(tree.Ranged) else 10_000
         for step, name in itertools.product(range(reach), sorted(domain.integers)):
             yield from ({**start, name: start[name] + step} for start in starts[:1] + starts[3:])

@@ -18,6 +18,11 @@ def test_a_proof_shows_recurrence_certificate_and_base_cases():
         )
 
 
+def test_an_inequality_shows_its_induction_step():
+    text = " ".join(str(verify("2^n >= n^2", ["n integer", "n >= 4"])).split())
+    assert "D(n + 1) − 2D(n) ≥ 0" in text and "n^2 − 2n − 1 ≥ 0" in text and "16 ≥ 16" in text
+
+
 def test_a_factorial_that_may_not_exist_refutes_and_is_repaired():
     v = verify("C(n,k) = n!/(k!(n-k)!)")
     assert v.counterexample == {"k": 1, "n": 0} and "true for k ≤ n" in " ".join(str(v).split())
@@ -34,7 +39,7 @@ def test_a_refutation_offers_the_proved_repair():
     "claim, conditions",
     [
         ("sum(x^k, k, 0, n) = (1 - x^(n+1))/(1 - x)", ["x != 1"]),
-        ("log(x^2) = 2*log(x)", ["x**2 > 0", "x > 0"]),
+        ("log(x^2) = 2*log(x)", ["x > 0"]),
         ("sum(1/((x+k)(x+k+1)), k, 0, n) = 1/x - 1/(x+n+1)", None),
         ("sqrt(x)^2 = x", ["x >= 0"]),
     ],

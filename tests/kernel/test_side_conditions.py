@@ -201,6 +201,14 @@ WRONG = {
     "an integral is of a known kind": forged("integral(e^(-x), x, 1, oo) = 1"),
     "a beta integral converges": forged("integral(x^(-3/2), x, 0, 1) = -2"),
     "a gamma integral converges": forged("integral(e^x, x, 0, oo) = -1"),
+    "an integral has a finite value": forged("0*integral(1/x, x, -1, 1) = 0"),
+    "a formula gives the partial products": forged(
+        "product(1 - 1/k^2, k, 2, oo) = 1", antiderivatives=lambda c: {c.left: tree.ONE}
+    ),
+    "a leading coefficient is a known constant": forged("limit(exp(log(n))/n, n, oo) = 0"),
+    "a harmonic number has a large whole index": forged(
+        "limit(harmonic(x) - harmonic(x), x, oo) = 0"
+    ),
     "a limit is finite": forged("limit(n, n, oo) = 1"),
     "a limit is the same from both sides": forged("limit(sqrt(x^2)/x, x, 0) = 1"),
     "a base keeps its sign near the limit": forged(

@@ -31,7 +31,9 @@ LEAVES = st.one_of(
     st.builds(tree.Sym, st.sampled_from(["n", "x", "p", "f", "C", "N", "p_1", "mu", "lamda"])),
     st.sampled_from([tree.PI, tree.call("exp", 1)]),
 )
-UNARY = "factorial factorial2 sqrt exp log sin abs floor ceiling harmonic fibonacci gamma catalan"
+UNARY = (
+    "factorial factorial2 sqrt exp log sin abs floor ceiling harmonic fibonacci gamma catalan atan"
+)
 
 
 def _grown(parts):
@@ -72,6 +74,9 @@ PIECES = [
     r"\lim",
     r"\left",
     r"\sqrt",
+    r"\binom",
+    r"\bar",
+    "dx",
     r"\cdots",
     "sum",
     "C",
@@ -101,6 +106,9 @@ def test_any_text_is_read_or_refused(text):
         ("f(x+1)", "not a known function"),
         ("1+2+...+64", "pattern"),
         ("\frac12", "string escape"),
+        (r"\binom{10}{3,3,3}", "add up"),
+        (r"\left[a b\right]_0^1", "one plain variable"),
+        (r"\int_0^1 \frac{dy}{dx} dx", "derivative"),
         ("", "empty"),
     ],
     ids=lambda x: x[:20],
@@ -108,6 +116,22 @@ def test_any_text_is_read_or_refused(text):
 def test_errors_name_the_cause(text, cause):
     with pytest.raises(InputError, match=cause):
         read(text)
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        (r"0.1\overline{6} + 2.\bar3", "5/2"),
+        (r"\binom{10}{3,3,4}", "4200"),
+        (r"\int_0^1 \frac{x\,dx}{1 + x^2} + \int_1^2 \frac{dt}{t}", "3*log(2)/2"),
+        (r"\left[x \ln x - x\right]_0^1", "-1"),
+        (r"[-e^{-t}]_0^\infty", "1"),
+        (r"\arctan 1 + \arcsin(1)", "3*pi/4"),
+        ("F_{4}^(1+1)", "9"),
+    ],
+)
+def test_school_notation(text, expected):
+    assert sympy.sympify(read(text)).doit() == sympy.sympify(expected)
 
 
 def test_the_written_form_is_kept():

@@ -131,3 +131,15 @@ def test_our_own_derivations_pass(tmp_path, make):
     for name in ("own.tex", "own.md"):
         make().save(tmp_path / name)
         assert check(tmp_path / name, timeout=0.5).mistakes == []
+
+
+@pytest.mark.parametrize(
+    "words, status",
+    [
+        ("A common slip is $(a+b)^2 = a^2+b^2$, which is false.", "refuted"),
+        ("This is false for $a = 1$.", "skipped"),
+    ],
+)
+def test_the_next_sentence_excuses_a_display_only_if_it_speaks_of_it(tmp_path, words, status):
+    report = checked(tmp_path, f"\\[ (a-b)^2 = a^2 - 2ab - b^2 \\]\n{words}")
+    assert report.relations[0].status == status

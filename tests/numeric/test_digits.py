@@ -33,6 +33,8 @@ def test_roots_round_as_the_decimal_module_does(n, digits):
         ("sum(1/k!^2, k, 0, oo)", lambda m: m.besseli(0, 2)),
         ("sum(e^(-100)*100^k/k!, k, 0, oo) / 3", lambda m: m.mpf(1) / 3),
         ("limit((1 + 2/n)^n, n, oo)", lambda m: m.exp(2)),
+        ("integral(exp(-x^2), x, 0, 1)", lambda m: m.sqrt(m.pi) * m.erf(1) / 2),
+        ("acos(1/3)", lambda m: m.acos(m.mpf(1) / 3)),
         ("gamma(1/3) - 2^(10^9)/2^(10^9)", lambda m: m.gamma(m.mpf(1) / 3) - 1),
     ],
 )

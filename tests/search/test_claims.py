@@ -5,9 +5,10 @@ import pytest
 from symbolic.search.decide import decide
 from tests.support import DATA, brute_force, claim, rows
 
-OUT_OF_REACH = ("surjections-onto-n", "borwein-integral", "sum(1/C(2k,k), k, 1, oo)")
+OUT_OF_REACH = ("borwein-integral", "sum(1/C(2k,k), k, 1, oo)")
 CASES = [row for row in rows("claims.jsonl") if row["id"] not in OUT_OF_REACH]
 LINES = (DATA / "textbook.txt").read_text().splitlines()[1:]
+FURTHER = (DATA / "further.txt").read_text().splitlines()[1:]
 
 
 @pytest.mark.parametrize("row", CASES, ids=lambda row: row["id"])
@@ -23,6 +24,16 @@ def test_textbook_identities(line):
     text, _, assume = line.partition(" | ")
     verdict = decide(claim(text, *filter(None, assume.split("; "))), 60).verdict
     assert (verdict.status, verdict.conditions) == ("proved", ())
+
+
+@pytest.mark.parametrize("line", FURTHER)
+def test_inequalities_calculus_and_differences(line):
+    status, text, assume = (*line.split(" | "), "")[:3]
+    stated = claim(text, *filter(None, assume.split("; ")))
+    verdict = decide(stated, 60).verdict
+    assert verdict.status == status
+    if status == "refuted":
+        assert decide(stated, 0.5, hunting=False, conditional=False).verdict.status == "undecided"
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,74 @@
+"""A ball that holds a definite integral, by FLINT's quadrature with proved error bounds."""
+
+import math
+from collections.abc import Callable
+
+from flint import acb, arb, ctx, fmpq
+
+from symbolic.expr import tree
+from symbolic.expr.errors import Unsure
+from symbolic.expr.functions import unfolded
+from symbolic.expr.tree import Expr
+
+MAX_BITS = 4000
+Function = Callable[[acb], acb]
+Constant = Callable[[Expr], fmpq | arb]
+
+
+def _log(z: acb) -> acb:
+    """Not finite on the cut, so a finite integral has a real integrand all along its path."""
+    return z.log(analytic=True)
+
+
+_ANALYTIC: dict[str, Function] = {
+    "exp": acb.exp,
+    "sin": acb.sin,
+    "cos": acb.cos,
+    "log": _log,
+    "atan": lambda z: (_log(1 - acb(0, 1) * z) - _log(1 + acb(0, 1) * z)) * acb(0, 1) / 2,
+}
+
+
+def _function(e: Expr, x: str, constant: Constant) -> Function:
+    if x not in e.free:
+        value = acb(constant(e))
+        return lambda _: value
+    if isinstance(e, tree.Call) and (definition := unfolded(e)) is not None:
+        return _function(definition, x, constant)
+    if isinstance(e, tree.Pow) and x not in e.exponent.free:
+        n, base = constant(e.exponent), _function(e.base, x, constant)
+        if isinstance(n, fmpq) and n.q == 1:
+            return lambda z: base(z) ** int(n.p)
+    parts = [] if isinstance(e, tree.Binder) else [_function(c, x, constant) for c in e.children]
+    match e:
+        case tree.Sym():
+            return lambda z: z
+        case tree.Add():
+            return lambda z: sum((part(z) for part in parts), acb(0))
+        case tree.Mul():
+            return lambda z: math.prod((part(z) for part in parts), start=acb(1))
+        case tree.Neg():
+            return lambda z: -parts[0](z)
+        case tree.Div():
+            return lambda z: parts[0](z) / parts[1](z)
+        case tree.Pow():
+            return lambda z: (_log(parts[0](z)) * parts[1](z)).exp()
+        case tree.Call(name) if name in _ANALYTIC:
+            return lambda z: _finite(_ANALYTIC[name], parts[0](z))
+    raise Unsure(f"no rule integrates {e} numerically")
+
+
+def _finite(function: Function, z: acb) -> acb:
+    return function(z) if z.is_finite() else z
+
+
+def integral(e: tree.Integral, constant: Constant) -> arb:
+    """`constant` gives the value of each part that is free of the variable."""
+    if ctx.prec > MAX_BITS:
+        raise Unsure("an integral without a closed form is limited to about 1,000 digits")
+    f = _function(e.body, e.var, constant)
+    low, high = acb(constant(e.low)), acb(constant(e.high))
+    result = acb.integral(lambda z, _: f(z), low, high, eval_limit=2000 + 50 * ctx.prec)
+    if not result.is_finite():
+        raise Unsure("an integrand is not smooth on its whole range")
+    return result.real
