@@ -15,19 +15,23 @@ from symbolic.derivation.steps import Derivation, StepError
 from symbolic.expr import tree
 from symbolic.expr.convert import from_sympy, to_sympy
 from symbolic.expr.errors import InputError, Unsure
+from symbolic.expr.evaluate import rational
+from symbolic.expr.functions import binomial
 from symbolic.expr.tidy import computed, tidy
 from symbolic.expr.tree import INFINITY, Expr, Head, Rel, Sum, Sym, lift, relation
 from symbolic.kernel import rules
+from symbolic.kernel.calculus import Calculus, is_infinite_product
 from symbolic.kernel.claim import Claim
 from symbolic.kernel.domain import Domain, Fact, Goal, Rejected
-from symbolic.kernel.verdict import PROVED
+from symbolic.kernel.verdict import PROVED, closed_value
 from symbolic.notation import reader
 from symbolic.pages.model import prose
 from symbolic.search import ranges, recurrence, worker, zeilberger
 from symbolic.search.claims import Assumptions, assumptions, setting, sympy_assumptions, tacit
 from symbolic.search.closed import candidates, closed_forms
 from symbolic.search.decide import decide, is_defined, needed_conditions
-from symbolic.search.written import size
+from symbolic.search.primitives import antiderivatives
+from symbolic.search.written import neat, size
 
 CLASSROOM = (
     *(formulas.binomial_theorem, formulas.vandermonde, formulas.hockey_stick, formulas.power_sum),
@@ -78,6 +82,8 @@ class _Finder:
 
     def answers(self, extra: tuple[Rel, ...]) -> Iterator[Expr]:
         domain = self.domain(extra)
+        if is_infinite_product(self.e):
+            yield neat(Calculus(antiderivatives(self.e, domain)).eliminate(self.e, domain), domain)
         with suppress(NotApplicable, IndexError):
             last = (_route(self.e) or [])[-1][1]
             simpler = simplify.apply(last, self.begin(extra)._context)[0]
@@ -109,7 +115,8 @@ class _Finder:
                 for value in itertools.takewhile(
                     lambda _: time.monotonic() < self.deadline, self.answers(start)
                 ):
-                    if not has_rho(value) and (extra := self.settle(value, start)) is not None:
+                    shut = not has_rho(value) and not value.find(tree.Product)
+                    if shut and (extra := self.settle(value, start)) is not None:
                         return self.shown(value, extra)
         return self.nothing()
 
@@ -121,15 +128,14 @@ class _Finder:
         return d
 
     def by_classroom(self, value: Expr, extra: tuple[Rel, ...]) -> Derivation | None:
-        route, give_up = _route(self.e), time.monotonic() + self.seconds / 8
+        route, give_up = _route(self.e), time.monotonic() + self.seconds / 5
         counting = sorted(setting(self.e, self.assumed).domain.integers)
         for least in (0, 1, 2) if route else ():
             d = self.begin(extra)
+            d._context = replace(d._context, deadline=give_up)
             floors = [relation(Sym(n), ">=", least) for n in counting] if least else []
             with suppress(InputError), d.assuming(*floors):
                 for rule, _ in route or ():
-                    if time.monotonic() > give_up:
-                        return None
                     d.then(rule)
                 if d.line != value:
                     d.equals(value, "simplify")
@@ -223,9 +229,22 @@ def _telescoped(d: Derivation, goal: Goal) -> bool:
     return True
 
 
+def _rate(series: Sum) -> Expr:
+    """The limit of the ratio of consecutive terms: C(2k, k) adds a factor of 4 to that of the powers."""
+    summand = Summand(series)
+    ways = replace(series, body=tree.product(binomial(*args) for args in summand.binomials))
+    with suppress(Rejected, Unsure):
+        ratio = tree.Limit(ways.at(Sym("n") + 1) / ways.at(Sym("n")), "n", INFINITY)
+        if not ratio.free and (growth := rational(closed_value(ratio, {}))):
+            return tidy(lift(growth) * summand.ratio())
+    return summand.ratio()
+
+
 def _convergence(e: Expr) -> tuple[Rel, ...]:
     """|ratio| < 1, for a series whose terms hold a power of a letter."""
-    for x in (Summand(each).ratio() for each in e.find(Sum) if each.high == INFINITY):
+    for x in (_rate(each) for each in e.find(Sum) if each.high == INFINITY):
+        if x.free & {"p", "q"} and len(x.free) == 1 and isinstance(x, tree.Add):
+            return (relation(0, "<", Sym(min(x.free)), "<", 1),)  # as in (1 - p)^k: a chance
         if x.free:
             ends = [wording.solved(Fact.of(x, op, end)) for op, end in ((">", -1), ("<", 1))]
             (letter, low), (other, high) = (
@@ -262,7 +281,11 @@ def _from_sympy(e: Expr) -> Iterator[Expr]:
 
 def _find(e: Expr, assumed: Assumptions, seconds: float) -> Derivation:
     d = _Finder(e, assumed, seconds).find()
-    d.steps = [replace(step, _rule=None) for step in d.steps]  # rules do not cross processes
+    # Rules do not cross processes, and the deadline was for this search alone.
+    d.steps = [
+        replace(step, _rule=None, _context=step._context and replace(step._context, deadline=None))
+        for step in d.steps
+    ]
     return d
 
 
@@ -277,7 +300,7 @@ def closed_form(expression: object, assume: object = (), timeout: float = 20) ->
         d = worker.bounded(seconds, _find, e, assumed, seconds)
     except Unsure as error:
         d = Derivation("", assumed).say("No closed form was found for {}: {}.", e, str(error))
-    d._context = replace(d._context, timeout=seconds)
+    d._context = replace(d._context, timeout=seconds, deadline=None)
     for note in notes:
         d.say(f"Here {note}.")
     return d

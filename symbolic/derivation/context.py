@@ -46,6 +46,7 @@ class Context:
     assumed: Assumptions = Assumptions()
     definitions: Mapping[str, Expr] = field(default_factory=dict)
     timeout: float | None = None  # None searches in this process, within the fixed budgets
+    deadline: float | None = None  # for a search in this process that has another route to try
 
     def expanded(self, e: Expr) -> Expr:
         """With abbreviations spelled out. A limit over N binds the N inside them too."""
@@ -75,5 +76,7 @@ class Context:
         claim = claim_of(self.expanded(relation), self.setting(relation).domain)
         if self.timeout is not None:
             return decided(claim, self.timeout, conditional=conditional).verdict
+        if self.deadline is not None:
+            return attempt(claim, Certificate(), self.deadline)
         verdict = _attempt(claim)
         return verdict if verdict.status == PROVED else decide(claim, 2, conditional=False).verdict

@@ -99,7 +99,7 @@ def _check_game(sizes: tuple[Expr, ...], host: str, bias: object, classic: bool)
         raise InputError(f"{n} doors cannot hide {c} cars and a goat")
     if spare is not None and spare < 0:
         raise InputError(
-            f"with {n} doors and {c} of them cars, the host cannot be sure of opening {k} on goats"
+            f"with cars behind {c} of {n} doors, the host cannot be sure of opening {k} on goats"
         )
     if left is not None and left < 0:
         raise InputError(f"if the host opens {k} of {n} doors, none is left to switch to")

@@ -180,6 +180,12 @@ def tacit(e: Expr, domain: Domain) -> list[Rel]:
                 if isinstance(f, tree.Call) and f.name == "binomial"
             )
             found += [(f.args[1], f.args[0]) for f in ways]
+    for whole in e.find(tree.Sum):  # what holds along a range holds at its ends
+        ends = [{whole.var: end} for end in (whole.low, whole.high) if end != tree.INFINITY]
+        moving = [(a, b) for a, b in found if whole.var in a.free | b.free]
+        found += [
+            (tree.substitute(a, at), tree.substitute(b, at)) for a, b in moving for at in ends
+        ]
     relations = []
     for low, high in dict.fromkeys(found):
         form = linear(high - low)

@@ -1,5 +1,6 @@
 """Candidates for the closed form of a sum. The caller proves one before it is used."""
 
+import itertools
 import math
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,12 +11,13 @@ from flint import fmpq
 from symbolic.expr import tree
 from symbolic.expr.errors import Unsure
 from symbolic.expr.evaluate import rational
-from symbolic.expr.functions import binomial, factorial
+from symbolic.expr.functions import binomial, factorial, sqrt
 from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import INFINITY, ONE, ZERO, Expr, Sum, Sym, lift, substitute
 from symbolic.kernel import linear as lin
 from symbolic.kernel import rules
 from symbolic.kernel.algebra import Algebra, run
+from symbolic.kernel.defined import holds
 from symbolic.kernel.domain import Domain, Fact, Goal, Rejected, Unsettled
 from symbolic.kernel.ratio import Ratio, coefficients
 from symbolic.kernel.verdict import can_be_generic
@@ -23,7 +25,7 @@ from symbolic.search import ranges, zeilberger
 from symbolic.search.antidifference import shift
 from symbolic.search.classical import citations, differences
 from symbolic.search.gosper import gosper_form
-from symbolic.search.guess import guesses
+from symbolic.search.guess import guesses, waves
 from symbolic.search.ranges import Plan, Shape
 from symbolic.search.written import neat, polynomial, written
 
@@ -38,18 +40,20 @@ def candidates(e: Expr, domain: Domain, quick: bool = False, depth: int = 3) -> 
         elif depth:
             for value in _by_parts(goal, shape, quick, depth):
                 with suppress(Rejected, Unsure):
-                    yield neat(value, goal.domain)
+                    value = neat(value, goal.domain)
+                yield value
 
 
 def closed_forms(e: Expr, domain: Domain) -> Iterator[Expr]:
     """Candidates by every method, for a user's sum."""
     generic = frozenset(x for x in e.free if can_be_generic(e, x, domain))
-    sequences = any(each.name in ("fibonacci", "lucas") for each in e.find(tree.Call))
-    if sequences:  # the normal form would answer in powers of the golden ratio
-        yield from guesses(e, domain)
-    yield from candidates(e, replace(domain, generic=generic))
-    if not sequences:
-        yield from guesses(e, domain)
+    exact = candidates(e, replace(domain, generic=generic))
+    first = list(itertools.islice(exact, 1))
+    # The normal form answers in powers of the golden ratio, where a person would write F_n.
+    golden = any(sqrt(5) in each.walk() for each in first)
+    guessed = itertools.chain(guesses(e, domain), waves(e))
+    exact = itertools.chain(first, exact)
+    yield from itertools.chain(*((guessed, exact) if golden else (exact, guessed)))
 
 
 def _by_parts(goal: Goal, shape: Shape, quick: bool, depth: int) -> Iterator[Expr]:
@@ -63,6 +67,9 @@ def _by_parts(goal: Goal, shape: Shape, quick: bool, depth: int) -> Iterator[Exp
         )
     elif isinstance(first, Sum):
         values = _by_recurrence(first, domain, quick, depth)
+    elif first.high != INFINITY:
+        g = replace(first, body=partial_product(first, domain))
+        values = iter([g.at(first.high + 1)])
     else:
         values = iter(())
     for value in values:
@@ -73,13 +80,15 @@ def _by_parts(goal: Goal, shape: Shape, quick: bool, depth: int) -> Iterator[Exp
 
 
 def _main(plan: Plan, goal: Goal) -> Goal:
-    """The goal after a plan, in the widest case of each question."""
+    """The goal after a plan, in the widest case of each question, or else the one that is not 0."""
     for rule in plan:
         if isinstance(rule, rules.Split):
             if not isinstance(rule.question, Fact):
                 raise Rejected("the answer depends on a remainder")
             cases = [goal.domain.given(f) for f in (rule.question, rule.question.negated())]
             narrow = cases[0].is_empty() or (cases[0].forced() and not cases[1].forced())
+            if not narrow and not cases[1].forced() and not cases[1].is_empty():
+                narrow = not goal.expr.has(tree.Ranged) and holds(Fact(goal.expr, "="), cases[0])
             goal = Goal(goal.expr, cases[bool(narrow)])
         else:
             goal = rules.subgoals(rule, goal)[-1]
@@ -152,9 +161,8 @@ def _by_recurrence(whole: Sum, domain: Domain, quick: bool, depth: int) -> Itera
                     wide = domain.given(Fact.of(Sym(n), ">=", first))
                     solve = _first_order if order == 1 else _second_order
                     value = reduced(Goal(solve(whole, wide, rule, first, depth), wide)).expr
-                    if value.find(Sum):
-                        break
-                    yield value
+                    if not value.find(Sum):
+                        yield value
 
 
 def _initial(whole: Sum, domain: Domain, n: str, at: Expr, depth: int) -> Expr:
@@ -166,7 +174,7 @@ def _initial(whole: Sum, domain: Domain, n: str, at: Expr, depth: int) -> Expr:
 
 def _first_order(whole: Sum, domain: Domain, rule: rules.Induct, start: Expr, depth: int) -> Expr:
     n, (c0, c1) = rule.name, rule.coefficients
-    h = run(domain, lambda alg: hypergeometric_term(alg, -alg.of(c0) / alg.of(c1), n, start))
+    h = run(domain, lambda alg: _term_with_ratio(alg, -alg.of(c0) / alg.of(c1), n, start))
     value = _initial(whole, domain, n, start, depth) / substitute(h, {n: start})
     extra = right_side(whole, domain, rule)
     if extra != ZERO:
@@ -176,7 +184,14 @@ def _first_order(whole: Sum, domain: Domain, rule: rules.Induct, start: Expr, de
     return h * value
 
 
-def hypergeometric_term(alg: Algebra, ratio: Ratio, n: str, start: Expr) -> Expr:
+def partial_product(whole: tree.Product, domain: Domain) -> Expr:
+    """The product of the factors before the index."""
+    k, inside = domain.inside(whole)
+    h = run(inside, lambda alg: _term_with_ratio(alg, alg.of(whole.at(k)), k.name, whole.low))
+    return substitute(h, {k.name: Sym(whole.var)}) / substitute(h, {k.name: whole.low})
+
+
+def _term_with_ratio(alg: Algebra, ratio: Ratio, n: str, start: Expr) -> Expr:
     """A term h with h(n+1)/h(n) = ratio, built from factorials, binomials and a power."""
     i = alg.index(n)
     above, below, rational_part = gosper_form(ratio, i)

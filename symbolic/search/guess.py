@@ -1,4 +1,4 @@
-"""Guess a closed form in one integer letter from its first values, as a person would."""
+"""Guess a closed form as a person would: from the first values, or from the shape of the term."""
 
 import itertools
 from collections.abc import Iterator
@@ -9,8 +9,9 @@ from flint import fmpq, fmpq_mat
 from symbolic.expr.evaluate import rational
 from symbolic.expr.functions import binomial, factorial
 from symbolic.expr.tidy import tidy
-from symbolic.expr.tree import ONE, Expr, Sym, call, lift, substitute, total
+from symbolic.expr.tree import INFINITY, ONE, Call, Expr, Sum, Sym, call, lift, substitute, total
 from symbolic.kernel.domain import Domain
+from symbolic.search.written import neat
 
 VALUES = 10
 
@@ -48,3 +49,18 @@ def guesses(e: Expr, domain: Domain) -> Iterator[Expr]:
             if rank == count and rows[count - 1, count - 1] == 1:
                 yield tidy(total(lift(rows[i, count]) * each for i, each in enumerate(chosen)))
                 return
+
+
+def waves(e: Expr) -> Iterator[Expr]:
+    """Sines or cosines of angles in arithmetic progression: the middle one, times a ratio of sines."""
+    if not isinstance(e, Sum) or e.high == INFINITY:
+        return
+    match e.body:
+        case Call("sin" | "cos" as name, (angle,)):
+            first, second, last = (
+                substitute(angle, {e.var: k}) for k in (e.low, e.low + 1, e.high)
+            )
+            half, middle = (second - first) / 2, (first + last) / 2
+            parts = ((name, middle), ("sin", (e.high - e.low + 1) * half), ("sin", half))
+            a, b, c = (call(f, neat(x, Domain(x.free))) for f, x in parts)
+            yield (a**2 if a == b else a * b) / c

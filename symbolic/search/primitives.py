@@ -7,12 +7,12 @@ from functools import partial
 from symbolic.expr import tree
 from symbolic.expr.convert import from_sympy, to_sympy
 from symbolic.expr.errors import Unsure
-from symbolic.expr.tree import INFINITY, Expr, Sym, substitute
+from symbolic.expr.tree import INFINITY, Expr
 from symbolic.kernel.algebra import run
 from symbolic.kernel.calculus import Calculus
 from symbolic.kernel.domain import Domain, Rejected
 from symbolic.search.antidifference import antidifference
-from symbolic.search.closed import hypergeometric_term
+from symbolic.search.closed import partial_product
 
 Found = Iterator[tuple[tree.Ranged, Expr]]
 
@@ -37,13 +37,7 @@ def _for_sums(e: Expr, domain: Domain) -> Found:
 def _for_products(e: Expr, domain: Domain) -> Found:
     for whole in (each for each in e.find(tree.Product) if each.high == INFINITY):
         with suppress(Rejected, Unsure):
-            yield whole, _partial_product(whole, domain)
-
-
-def _partial_product(whole: tree.Product, domain: Domain) -> Expr:
-    k, inside = domain.inside(whole)
-    h = run(inside, lambda alg: hypergeometric_term(alg, alg.of(whole.at(k)), k.name, whole.low))
-    return substitute(h, {k.name: Sym(whole.var)}) / substitute(h, {k.name: whole.low})
+            yield whole, partial_product(whole, domain)
 
 
 def _for_integrals(e: Expr, domain: Domain) -> Found:

@@ -3,7 +3,7 @@ import sympy
 
 from symbolic import InputError, closed_form, read, verify
 from symbolic.expr.tree import Sum
-from tests.support import rows
+from tests.support import brute_force, rows
 
 SUMS = [
     (*row["claim"].split(" = "), row["assume"])
@@ -73,3 +73,27 @@ def test_without_a_closed_form_the_recurrence_is_given():
 def test_only_a_sum_is_taken():
     with pytest.raises(InputError, match="expected a sum"):
         closed_form("n + 1")
+
+
+@pytest.mark.parametrize(
+    "text, value",
+    [
+        ("Sum(binomial(n,k)*binomial(k,m), (k,0,n))", "2**(n - m)*binomial(n, m)"),
+        ("Sum(k**2*binomial(n,k)**2, (k,0,n))", "n**2*binomial(2*n - 2, n - 1)"),
+        ("Sum(binomial(m,k)/binomial(n,k), (k,0,m))", "(n + 1)/(n - m + 1)"),
+        ("Sum(binomial(n-k,k), (k,0,n))", "fibonacci(n + 1)"),
+        ("Product(1 - 1/k**2, (k,2,n))", "(n + 1)/(2*n)"),
+        ("Product(2*k - 1, (k,1,n))", "factorial(2*n)/(2**n*factorial(n))"),
+    ],
+)
+def test_answers_are_written_as_a_textbook_has_them(text, value):
+    assert str(closed_form(text)._results["sum"]) == value
+    for point in ({"n": 5, "m": 2}, {"n": 8, "m": 3}):
+        assert brute_force(text, point) == brute_force(value, point)
+
+
+def test_a_series_states_where_it_converges():
+    assert "−1/4 < x < 1/4" in str(closed_form("sum(C(2k,k)*x^k, k, 0, oo)"))
+    mean = closed_form("sum(k*C(k-1,r-1)*p^r*(1-p)^(k-r), k, r, oo)")
+    assert str(mean.results["sum"]) == "r/p" and "0 < p < 1 and r ≥ 1" in str(mean)
+    assert closed_form("product(1 - 1/k^2, k, 2, oo)").results["sum"] == sympy.Rational(1, 2)
