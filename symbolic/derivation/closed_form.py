@@ -20,9 +20,10 @@ from symbolic.expr.functions import binomial
 from symbolic.expr.tidy import computed, tidy
 from symbolic.expr.tree import INFINITY, Expr, Head, Rel, Sum, Sym, lift, relation
 from symbolic.kernel import rules
-from symbolic.kernel.calculus import Calculus, is_infinite_product
+from symbolic.kernel.calculus import Calculus
 from symbolic.kernel.claim import Claim
 from symbolic.kernel.domain import Domain, Fact, Goal, Rejected
+from symbolic.kernel.rewriting import rewritten
 from symbolic.kernel.verdict import PROVED, closed_value
 from symbolic.notation import reader
 from symbolic.pages.model import prose
@@ -30,8 +31,8 @@ from symbolic.search import ranges, recurrence, worker, zeilberger
 from symbolic.search.claims import Assumptions, assumptions, setting, sympy_assumptions, tacit
 from symbolic.search.closed import candidates, closed_forms
 from symbolic.search.decide import decide, is_defined, needed_conditions
-from symbolic.search.primitives import antiderivatives
-from symbolic.search.written import neat, size
+from symbolic.search.primitives import rewritings
+from symbolic.search.written import size
 
 CLASSROOM = (
     *(formulas.binomial_theorem, formulas.vandermonde, formulas.hockey_stick, formulas.power_sum),
@@ -82,8 +83,9 @@ class _Finder:
 
     def answers(self, extra: tuple[Rel, ...]) -> Iterator[Expr]:
         domain = self.domain(extra)
-        if is_infinite_product(self.e):
-            yield neat(Calculus(antiderivatives(self.e, domain)).eliminate(self.e, domain), domain)
+        if simpler_bodies := rewritings(self.e, domain, self.deadline):
+            e = rewritten(self.e, domain, simpler_bodies)
+            yield from candidates(Calculus().eliminate(e, domain), domain)
         with suppress(NotApplicable, IndexError):
             last = (_route(self.e) or [])[-1][1]
             simpler = simplify.apply(last, self.begin(extra)._context)[0]

@@ -12,6 +12,7 @@ from symbolic.expr.tree import INFINITY, ZERO, Expr, Head, Sym, relation, substi
 from symbolic.kernel import rules
 from symbolic.kernel.defined import holds
 from symbolic.kernel.domain import Fact, Goal, Rejected
+from symbolic.kernel.rewriting import START
 from symbolic.kernel.rules import Proof
 from symbolic.kernel.theorems import THEOREMS
 from symbolic.kernel.verdict import Verdict, opening
@@ -210,6 +211,10 @@ def explanation(verdict: Verdict) -> list[Block]:
         return [_say("The sign of the difference follows from the signs of its factors.")]
     with suppress(Rejected, Unsure):
         goal, cited = opening(verdict.claim, certificate)
+        for each in certificate.rewritings:
+            index = relation(Sym(each.binder.var), ">=", getattr(each.binder, "low", START))
+            blocks.append(_say("For {} it follows {} that", index, _method(each.proof)))
+            blocks.append(_display(each.binder.body, each.body))
         if cited:
             blocks.append(
                 _say("Limits and integrals are evaluated by {}.", listed(dict.fromkeys(cited)))

@@ -1,4 +1,4 @@
-"""Replace derivatives, limits, integrals and infinite products by their values, checking that they exist."""
+"""Replace derivatives, limits and integrals by their values, checking that they exist."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -17,12 +17,7 @@ from symbolic.kernel.linear import collected_terms, combined, linear, written
 
 
 def has_calculus(e: Expr) -> bool:
-    kinds = (tree.Derivative, tree.Limit, tree.Integral)
-    return any(isinstance(node, kinds) or is_infinite_product(node) for node in e.walk())
-
-
-def is_infinite_product(e: Expr) -> bool:
-    return isinstance(e, tree.Product) and e.high == INFINITY
+    return e.has(tree.Derivative, tree.Limit, tree.Integral)
 
 
 class _Monomial(NamedTuple):
@@ -47,47 +42,22 @@ class Calculus:
             return derivative(self.eliminate(e.body, domain), e.var, domain)
         if not isinstance(e, tree.Binder):
             return e.map(lambda child: self.eliminate(child, domain))
-        hint = self.antiderivatives.get(e) if isinstance(e, tree.Ranged) else None
+        hint = self.antiderivatives.get(e) if isinstance(e, tree.Integral) else None
         e = e.rebuilt((e.body, *(self.eliminate(end, domain) for end in e.children[1:])))
         assert isinstance(e, tree.Binder)
         if has_calculus(e.body):
-            whole = isinstance(e, tree.Limit) and is_sequence(e)
-            k, inside = (
-                domain.inside(e)
-                if isinstance(e, tree.Sum | tree.Product)
-                else domain.with_name(e.var, whole)
-            )
+            k, inside = _under(e, domain)
             require(k.name == e.var, "an index is not also a free letter")
             e = replace(e, body=self.eliminate(e.body, inside))
         if isinstance(e, tree.Limit):
-            e = self._without_sums(e, domain)
             self.cited.append("Taylor’s theorem and the laws of limits")
             return limit(e, domain)
-        if isinstance(e, tree.Product) and e.high == INFINITY and hint is not None:
-            self.cited.append("Stirling’s formula and the laws of limits")
-            return _by_partial_products(e, domain, hint)
         try:
             return self._integral(e, domain, hint) if isinstance(e, tree.Integral) else e
         except Rejected:
             if e.free or INFINITY in e.walk():
                 raise
             return e  # a number that is known only by its enclosures
-
-    def _without_sums(self, e: tree.Limit, domain: Domain) -> tree.Limit:
-        """In the limit of a sequence, a sum with a known antidifference telescopes."""
-        for whole in e.body.find(tree.Sum) if is_sequence(e) else ():
-            if whole in self.antiderivatives and e.var not in domain.names:
-                g = replace(whole, body=self.antiderivatives[whole])
-                far = replace(domain.eventually(e.var)[1], large=None)  # k may be as large as n
-                k, inside = far.inside(whole)
-                gap, value = g.at(k + 1) - g.at(k) - whole.at(k), g.at(g.high + 1) - g.at(g.low)
-                sound = defined(whole + value, far) and holds(Fact.of(g.low, "<=", g.high + 1), far)
-                require(
-                    sound and defined(gap, inside) and holds(Fact(gap, "="), inside),
-                    "a sum in a limit telescopes",
-                )
-                e = replace(e, body=tree.swapped(e.body, whole, value))
-        return e
 
     def _integral(self, e: tree.Integral, domain: Domain, antiderivative: Expr | None) -> Expr:
         if antiderivative is not None:
@@ -111,6 +81,17 @@ class Calculus:
         values = [_beta(m, domain) if beta else _gamma(m, x, domain, inside) for m in parts]
         self.cited.append(f"Euler’s {'beta' if beta else 'gamma'} integral")
         return tree.total(values)
+
+
+def _under(e: tree.Binder, domain: Domain) -> tuple[Sym, Domain]:
+    if isinstance(e, tree.Sum | tree.Product):
+        return domain.inside(e)
+    if isinstance(e, tree.Integral) and INFINITY not in e.low.walk():
+        with suppress(Rejected):
+            span = Fact.of(e.low, "<=", e.low if e.high == INFINITY else e.high)
+            if defined(span.expr, domain) and holds(span, domain):
+                return domain.inside(e)
+    return domain.with_name(e.var, isinstance(e, tree.Limit) and is_sequence(e))
 
 
 def _centre(e: Expr, x: Sym) -> Expr:
@@ -143,17 +124,6 @@ def _smooth(e: Expr, x: str, domain: Domain) -> bool:
     if is_root and not holds(Fact(e.children[0], ">"), domain):
         return False
     return all(_smooth(child, x, domain) for child in e.children)
-
-
-def _by_partial_products(e: tree.Product, domain: Domain, g: Expr) -> Expr:
-    """g is the product of the factors before the index."""
-    (k, inside), partial = domain.inside(e), replace(e, body=g)
-    gaps = ((partial.at(e.low) - 1, domain), (partial.at(k + 1) - partial.at(k) * e.at(k), inside))
-    whole = defined(e.low, domain) and is_integer(e.low, domain)
-    right = all(defined(gap, where) and holds(Fact(gap, "="), where) for gap, where in gaps)
-    require(whole and right, "a formula gives the partial products")
-    n = tree.fresh("n", domain.names)
-    return limit(tree.Limit(partial.at(Sym(n)), n, INFINITY), domain)
 
 
 def _by_antiderivative(e: tree.Integral, domain: Domain, g: Expr) -> Expr:

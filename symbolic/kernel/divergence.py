@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from symbolic.expr import tree
 from symbolic.expr.errors import Unsure
+from symbolic.expr.functions import exp
 from symbolic.expr.tree import INFINITY, Expr, Sym
 from symbolic.kernel.defined import defined, holds
 from symbolic.kernel.domain import Domain, Fact, Rejected
@@ -25,9 +26,10 @@ def has_no_limit(e: tree.Limit) -> bool:
     else:
         ways = [replace(e, side=side) for side in e.side or "+-"]
     for way in ways:
-        small = _value(replace(way, body=1 / way.body))
-        if small is not None and holds(Fact(small, "="), Domain()):
-            return True
+        for body in (1 / way.body, exp(way.body), exp(-way.body)):
+            small = _value(replace(way, body=body))
+            if small is not None and holds(Fact(small, "="), Domain()):
+                return True
     first, last = _value(ways[0]), _value(ways[-1])
     return first is not None and last is not None and holds(Fact.of(first, "!=", last), Domain())
 

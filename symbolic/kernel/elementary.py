@@ -65,7 +65,7 @@ def _as_atom(alg: Algebra, value: Ratio) -> Atom | None:
     return alg.atoms[used[0]] if len(used) == 1 and not value - alg.generator(used[0]) else None
 
 
-def _pieces(value: Ratio) -> Iterator[tuple[fmpq, Ratio]]:
+def pieces(value: Ratio) -> Iterator[tuple[fmpq, Ratio]]:
     """Write a value as a sum of coefficient * piece, where the pieces recur between values."""
     context = value.num.context()
     quotient, rest = divmod(value.num, value.den)
@@ -90,7 +90,7 @@ def _simple_power(alg: Algebra, base: Ratio, exponent: Ratio) -> Ratio:
     if inner and times and (alg.has_integer_terms(exponent) or alg.holds(inner, ">=")):
         return power(alg, inner, times * exponent)  # a power of a power
     written, result = alg.expr(base), alg.one
-    for coefficient, piece in _pieces(exponent):
+    for coefficient, piece in pieces(exponent):
         if written == E and (inverse := _exp_of_log(alg, piece * coefficient)) is not None:
             result *= inverse
             continue
@@ -119,7 +119,7 @@ def _minus_one_to(alg: Algebra, exponent: Ratio) -> Ratio:
         alg.ask_remainders(exponent, 2)
         raise Rejected("a power of a negative number has an exponent that may not be whole")
     result = alg.one
-    for coefficient, piece in _pieces(exponent):
+    for coefficient, piece in pieces(exponent):
         if coefficient.p % 2 == 0:
             continue
         if piece.constant() is not None:
@@ -148,7 +148,7 @@ def logarithm(alg: Algebra, value: Ratio) -> Ratio:
 def cosine_and_sine(alg: Algebra, angle: Ratio) -> tuple[Ratio, Ratio]:
     """By the addition formulas, from the cosine and sine of each piece of the angle."""
     cos, sin = alg.one, alg.zero
-    for coefficient, piece in _pieces(angle):
+    for coefficient, piece in pieces(angle):
         turns = piece / alg.new(tree.PI)
         if turns.constant() == 1 and coefficient.q in (1, 2, 3, 4, 6):
             parts, c_squared = (4, fmpq(1, 2)) if coefficient.q == 4 else (6, fmpq(3, 4))
@@ -189,7 +189,7 @@ def arctangent(alg: Algebra, x: Ratio) -> Ratio:
 
 def cancels(alg: Algebra, value: Ratio) -> bool:
     """Is a sum of logarithms, or of arctangents and pi, zero? Undo the function to see."""
-    terms = [(c, _as_atom(alg, piece)) for c, piece in _pieces(value)]
+    terms = [(c, _as_atom(alg, piece)) for c, piece in pieces(value)]
     kinds = {atom and (atom.kind if atom.expr != tree.PI else "pi") for _, atom in terms}
     if len(terms) < 2 or kinds not in ({"log"}, {"atan"}, {"atan", "pi"}):
         return False

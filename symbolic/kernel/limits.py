@@ -17,7 +17,8 @@ from symbolic.kernel.growth import decays, limit_at_infinity
 from symbolic.kernel.ratio import Ratio
 
 SEQUENCE_LETTERS = frozenset("ijklmnMN")  # these tend to infinity through the integers
-_LOG_T, _EULER = tree.Words("log t"), tree.Words("Euler’s constant")
+_LOG_T = tree.Words("log t")
+_EULER = tree.Words("Euler’s constant")  # no claim can name it, so it has to cancel
 
 
 def is_sequence(e: tree.Limit) -> bool:
@@ -47,7 +48,7 @@ class _Expansion:
         return self.trim(self.alg.zero, [value] + [self.alg.zero] * (self.length - 1))
 
     def steady(self, c: Ratio) -> Ratio:
-        require(not self.alg.expr(c).has(tree.Words), "a leading coefficient is a known constant")
+        require(_LOG_T not in self.alg.expr(c).walk(), "a leading coefficient is a constant")
         return c
 
     def trim(self, order: Ratio, terms: list[Ratio]) -> _Series:
@@ -102,6 +103,14 @@ class _Expansion:
     def logarithm(self, s: _Series) -> _Series:
         unit = self.taylor(_Series(self.alg.zero, s.terms), self._log)
         return self.add(self.constant(s.order * self.alg.new(_LOG_T)), unit) if s.order else unit
+
+    def exponential(self, s: _Series) -> _Series:
+        """exp(a log t + u) = t^a exp(u)"""
+        alg, log_t = self.alg, self.alg.new(_LOG_T)
+        first = self.padded(s, alg.zero)[:1] or [alg.zero]
+        a = self.steady(Ratio(first[0].num.derivative(log_t.generators()[0])) / Ratio(first[0].den))
+        unit = self.taylor(self.add(s, self.constant(-a * log_t)) if a else s, self._exp)
+        return _Series(unit.order + a, unit.terms)
 
     def harmonic(self, e: tree.Call) -> _Series:
         """H_n = log n + gamma + 1/(2n) + O(1/n^2)"""
@@ -164,7 +173,9 @@ class _Expansion:
                 return self.logarithm(self.of(x))
             case tree.Call("harmonic", (_,)):
                 return self.harmonic(e)
-            case tree.Call("exp" | "sin" | "atan" as name, (x,)):
+            case tree.Call("exp", (x,)):
+                return self.exponential(self.of(x))
+            case tree.Call("sin" | "atan" as name, (x,)):
                 return self.taylor(self.of(x), getattr(self, f"_{name}"))
             case tree.Call("cos", (x,)):
                 return self.of(tree.call("sin", x + tree.PI / 2))

@@ -17,7 +17,7 @@ from symbolic.expr.errors import TooLarge
 from symbolic.expr.evaluate import rational
 from symbolic.expr.functions import sqrt, unfolded
 from symbolic.kernel.domain import Rejected
-from symbolic.kernel.elementary import E, arctangent, cosine_and_sine, logarithm, power
+from symbolic.kernel.elementary import E, arctangent, cosine_and_sine, logarithm, pieces, power
 from symbolic.kernel.ratio import Ratio
 
 if TYPE_CHECKING:
@@ -134,7 +134,8 @@ def _floor(alg: Algebra, x: Ratio) -> Ratio:
     if alg.is_integer(x - offset):
         return x - offset + fmpq(offset.floor())
     alg.ask_remainders(x, 1)
-    whole = fmpq(offset.floor())
+    terms = (piece * c for c, piece in pieces(x - offset))
+    whole = sum(filter(alg.has_integer_terms, terms), alg.number(fmpq(offset.floor())))
     return alg.new(tree.call("floor", alg.expr(x - whole)), "floor", x - whole) + whole
 
 

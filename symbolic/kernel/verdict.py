@@ -16,6 +16,7 @@ from symbolic.kernel.claim import Claim, Condition, needs
 from symbolic.kernel.defined import defined
 from symbolic.kernel.divergence import diverges_at, has_no_limit
 from symbolic.kernel.domain import SIGNS, Domain, Fact, Goal, Rejected, require
+from symbolic.kernel.rewriting import Rewriting, rewritten
 from symbolic.kernel.series import SeriesEvaluator
 
 PROVED, REFUTED, UNDECIDED = "proved", "refuted", "undecided"
@@ -28,6 +29,7 @@ class Certificate:
     conditions: tuple[Condition, ...] = ()
     generic: frozenset[str] = frozenset()
     antiderivatives: Antiderivatives = field(default_factory=dict)
+    rewritings: tuple[Rewriting, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class Counterexample:
     conditions: tuple[Condition, ...] = ()
     series: tuple[tuple[Expr, Expr, Certificate], ...] = ()  # series, value, and why they are equal
     antiderivatives: Antiderivatives = field(default_factory=dict)
+    rewritings: tuple[Rewriting, ...] = ()
     poles: tuple[Expr, ...] = ()  # where an integral may diverge
     bits: int = 64
     terms: int = MAX_TERMS
@@ -90,7 +93,7 @@ def opening(claim: Claim, certificate: Certificate) -> tuple[Goal, list[str]]:
     domain = claim.domain.given(*(each.fact for each in conditions if not each.ranges))
     granted = frozenset(each.fact.expr for each in conditions if each.ranges)
     calculus = Calculus(certificate.antiderivatives)
-    e = calculus.eliminate(e, domain)
+    e = calculus.eliminate(rewritten(e, claim.domain, certificate.rewritings), domain)
     require(defined(e, domain, granted), "both sides are defined")
     if certificate.generic or granted:
         # A rational function that is zero at transcendental points is zero wherever it is defined.
@@ -108,7 +111,8 @@ def prove(claim: Claim, certificate: Certificate) -> Verdict:
     try:
         goal, cited = opening(claim, certificate)
         rules.check(certificate.proof, goal)
-        cited += [r.theorem for r in certificate.proof.rules() if isinstance(r, rules.Cite)]
+        proofs = (*(each.proof for each in certificate.rewritings), certificate.proof)
+        cited += [r.theorem for each in proofs for r in each.rules() if isinstance(r, rules.Cite)]
     except (Rejected, Unsure) as error:
         return Verdict(claim, reason=str(error))
     return Verdict(claim, PROVED, "", certificate.conditions, certificate, (*dict.fromkeys(cited),))
@@ -141,7 +145,8 @@ def _at(whole: tree.Ranged, g: Expr, values: Mapping[str, Expr]) -> tuple[Any, E
 
 
 def _side(e: Expr, domain: Domain, at: Counterexample, known: dict[Expr, Expr]) -> Value | str:
-    e, values = tree.bare(e), {name: lift(x) for name, x in at.point.items()}
+    e = rewritten(tree.bare(e), domain, at.rewritings)
+    values = {name: lift(x) for name, x in at.point.items()}
     if e.find(tree.Derivative):
         there = domain.given(*(Fact.of(tree.Sym(name), "=", x) for name, x in values.items()))
         e = Calculus(at.antiderivatives).eliminate(e, there)
@@ -149,12 +154,11 @@ def _side(e: Expr, domain: Domain, at: Counterexample, known: dict[Expr, Expr]) 
     elif has_calculus(e):
         e = substitute(e, values)
         try:
-            e = closed_value(
-                e, dict(_at(each, g, values) for each, g in at.antiderivatives.items())
-            )
+            hints = dict(_at(each, g, values) for each, g in at.antiderivatives.items())
+            e = closed_value(e, hints)
         except Rejected:  # nothing is known about the value, but it may have none
             if isinstance(e, tree.Limit) and has_no_limit(e):
-                return "undefined (there is no finite limit)"
+                return "undefined (it does not converge)"
             if isinstance(e, tree.Integral) and any(diverges_at(e, pole) for pole in at.poles):
                 return "undefined (the integral diverges)"
             raise

@@ -144,7 +144,13 @@ def _plain_binder(p: Parser, name: str, token: Token) -> Expr:
 
 def _bind(p: Parser, name: str, body: Expr, var: str) -> Expr:
     if name == "derivative":
-        return tree.Derivative(body, var)
+        order = p.peek(1).text if p.sees(",") and p.peek(1).kind == "number" else ""
+        if order not in ("", *"123456789"):
+            raise p.error("the order of a derivative is from 1 to 9", p.peek(1))
+        p.at += 2 * bool(order)
+        for _ in range(int(order or 1)):
+            body = tree.Derivative(body, var)
+        return body
     if not p.accept(",", "=", "->"):
         raise p.error(f"this {name} needs its limits")
     low = p.sum()

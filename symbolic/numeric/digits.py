@@ -13,12 +13,13 @@ from symbolic.expr.tree import Expr
 from symbolic.kernel.calculus import has_calculus
 from symbolic.kernel.claim import Claim
 from symbolic.kernel.domain import Domain, Rejected
+from symbolic.kernel.rewriting import rewritten
 from symbolic.kernel.series import SeriesEvaluator
 from symbolic.kernel.verdict import PROVED, Certificate, closed_value
 from symbolic.notation import reader
 from symbolic.search import worker
 from symbolic.search.decide import attempt, summed_series
-from symbolic.search.primitives import antiderivatives
+from symbolic.search.primitives import antiderivatives, rewritings
 
 MAX_DIGITS = 1_000_000
 MAX_EXTRA_BITS = 2_000_000  # lost to cancellation
@@ -105,6 +106,7 @@ def _carried(size: fmpz, power: int, digits: int) -> Rounded:
 
 
 def _rounded(e: Expr, digits: int) -> Rounded:
+    e = rewritten(e, Domain(), rewritings(e, Domain(), time.monotonic() + 5))
     if has_calculus(e):
         e = closed_value(e, antiderivatives(e, Domain()))
     known = {series: value for series, value, _ in summed_series(e, time.monotonic() + 5)}

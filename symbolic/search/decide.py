@@ -14,11 +14,12 @@ from symbolic.kernel.calculus import Calculus
 from symbolic.kernel.claim import Claim, Condition, needs
 from symbolic.kernel.defined import defined, holds
 from symbolic.kernel.domain import Domain, Fact, Rejected
+from symbolic.kernel.rewriting import rewritten
 from symbolic.kernel.verdict import PROVED, Certificate, Counterexample, Verdict
 from symbolic.search.claims import facts, tacit
 from symbolic.search.closed import candidates
 from symbolic.search.hunt import Hunt, points, poles
-from symbolic.search.primitives import antiderivatives
+from symbolic.search.primitives import antiderivatives, rewritings
 from symbolic.search.prover import Prover, Stop
 
 FOREVER = float("inf")
@@ -84,7 +85,8 @@ def attempt(claim: Claim, certificate: Certificate, deadline: float = FOREVER) -
     reason, generic = "", frozenset[str]()
     with suppress(Rejected, Unsure):
         domain = claim.domain.given(*(c.fact for c in certificate.conditions if not c.ranges))
-        e = Calculus(certificate.antiderivatives).eliminate(claim.fact.expr, domain)
+        e = rewritten(claim.fact.expr, claim.domain, certificate.rewritings)
+        e = Calculus(certificate.antiderivatives).eliminate(e, domain)
         generic = frozenset(x for x in e.free if kernel.can_be_generic(e, x, domain))
     for letters in dict.fromkeys((generic if claim.op == "=" else frozenset(), frozenset[str]())):
         each = replace(certificate, generic=letters)
@@ -162,8 +164,9 @@ def decide(
     e = claim.fact.expr
     conditions = needed_conditions(claim) if conditional else ()
     hints = antiderivatives(e, claim.domain)
-    base = Certificate(conditions=conditions, antiderivatives=hints)
-    evidence = Counterexample({}, antiderivatives=hints, poles=tuple(poles(e)))
+    simpler = rewritings(e, claim.domain, now + 0.3 * seconds)
+    base = Certificate(conditions=conditions, antiderivatives=hints, rewritings=simpler)
+    evidence = Counterexample({}, antiderivatives=hints, rewritings=simpler, poles=tuple(poles(e)))
     hunt = Hunt(claim, conditions, now + 0.85 * seconds, evidence)
     infinite = any(each.high == tree.INFINITY for each in e.find(tree.Ranged)) or e.find(tree.Limit)
     verdict = hunt.quick() if hunting and (conditions or not infinite) else None

@@ -1,47 +1,57 @@
-"""Proposals that let the kernel remove calculus: antidifferences, partial products, antiderivatives."""
+"""Proposals that let the kernel remove calculus: simpler bodies, and antiderivatives."""
 
+import itertools
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
+from dataclasses import replace
 
 from symbolic.expr import tree
 from symbolic.expr.convert import from_sympy, to_sympy
 from symbolic.expr.errors import Unsure
 from symbolic.expr.tree import INFINITY, Expr
-from symbolic.kernel.algebra import run
 from symbolic.kernel.calculus import Calculus
+from symbolic.kernel.defined import defined
 from symbolic.kernel.domain import Domain, Rejected
-from symbolic.search.antidifference import antidifference
-from symbolic.search.closed import partial_product
+from symbolic.kernel.rewriting import Rewriting
+from symbolic.search.closed import candidates
+from symbolic.search.prover import Prover, Stop
 
-Found = Iterator[tuple[tree.Ranged, Expr]]
+
+def _in_doubt(e: Expr, domain: Domain) -> Iterator[tree.Binder]:
+    """The limits and infinite sums and products that the kernel cannot judge as they stand."""
+    if not isinstance(e, tree.Binder | tree.Derivative):
+        for child in e.children:
+            yield from _in_doubt(child, domain)
+    elif isinstance(e, tree.Limit | tree.Sum | tree.Product) and e.children[-1] == INFINITY:
+        try:
+            defined(Calculus().eliminate(e, domain), domain)
+        except (Rejected, Unsure):
+            yield e
+
+
+def _closed(start: Rewriting, domain: Domain, deadline: float) -> Rewriting | None:
+    body = start.binder.body
+    with suppress(Rejected, Unsure, Stop):
+        values = candidates(body, start.inside(domain), quick=True) if body.has(tree.Ranged) else ()
+        for value in itertools.islice(values, 1):
+            found = replace(start, body=value)
+            return replace(found, proof=Prover(deadline).prove(found.goal(domain)))
+    return None
+
+
+def rewritings(e: Expr, domain: Domain, deadline: float) -> tuple[Rewriting, ...]:
+    """Closed forms for inner sums and products, or else for partial ones."""
+    found: list[Rewriting] = []
+    for whole in dict.fromkeys(_in_doubt(e, domain)):
+        ways = (False,) if isinstance(whole, tree.Limit) else (False, True)
+        tries = (_closed(Rewriting(whole, partial), domain, deadline) for partial in ways)
+        found += itertools.islice(filter(None, tries), 1)
+    return tuple(found)
 
 
 def antiderivatives(e: Expr, domain: Domain) -> dict[tree.Ranged, Expr]:
-    return dict((*_for_sums(e, domain), *_for_products(e, domain), *_for_integrals(e, domain)))
-
-
-def _for_sums(e: Expr, domain: Domain) -> Found:
-    """Gosper's, for the sums in limits. The kernel knows the growth of H_n, but no higher order."""
-    for limit in e.find(tree.Limit):
-        for whole in (each for each in limit.body.find(tree.Sum) if each.high != INFINITY):
-            with suppress(Rejected, Unsure):
-                k, inside = domain.eventually(limit.var)[1].inside(whole)
-                task = partial(antidifference, f=whole.at(k), k=k.name, finite=True)
-                g, rest, _ = run(inside, task)
-                higher = any(c.name == "harmonic" and c.args[1:] for c in g.find(tree.Call))
-                if rest == tree.ZERO and not higher and k.name == whole.var:
-                    yield whole, g
-
-
-def _for_products(e: Expr, domain: Domain) -> Found:
-    for whole in (each for each in e.find(tree.Product) if each.high == INFINITY):
-        with suppress(Rejected, Unsure):
-            yield whole, partial_product(whole, domain)
-
-
-def _for_integrals(e: Expr, domain: Domain) -> Found:
     """SymPy's, for the integrals that are not in the kernel's table."""
+    found: dict[tree.Ranged, Expr] = {}
     for each in e.find(tree.Integral):
         with suppress(Rejected, Unsure):
             if Calculus().eliminate(each, domain) != each:
@@ -51,5 +61,7 @@ def _for_integrals(e: Expr, domain: Domain) -> Found:
         import sympy
 
         with suppress(Exception):  # whatever goes wrong in SymPy, there is just no candidate
-            g = sympy.integrate(to_sympy(each.body), sympy.Symbol(each.var), conds="none")
-            yield each, from_sympy(g)
+            body = to_sympy(each.body)
+            body = body.doit(conds="none") if each.body.has(tree.Integral) else body
+            found[each] = from_sympy(sympy.integrate(body, sympy.Symbol(each.var), conds="none"))
+    return found

@@ -20,6 +20,7 @@ from symbolic.kernel import rules
 from symbolic.kernel import verdict as kernel
 from symbolic.kernel.claim import Condition
 from symbolic.kernel.domain import Fact, Rejected, Remainders
+from symbolic.kernel.rewriting import Rewriting
 from symbolic.kernel.rules import Cite, Cut, Induct, Lemma, Proof, Reindex, Split, Swap, Telescope
 from symbolic.kernel.verdict import Certificate, Counterexample
 from symbolic.search.prover import Prover, Stop
@@ -194,18 +195,17 @@ WRONG = {
     "an antiderivative has the right derivative": forged(
         "integral(x, x, 0, 2) = 4", antiderivatives=lambda c: {c.left: read("x^2")}
     ),
-    "a sum in a limit telescopes": forged(
-        "limit(sum(k, k, 1, n)/n^2, n, oo) = 1",
-        antiderivatives=lambda c: {c.left.body.top: read("k^2")},
+    "a rewritten body is defined": forged(
+        "limit(0*harmonic(-n), n, oo) = 0", rewritings=lambda c: (Rewriting(c.left),)
+    ),
+    "a rewritten body has a new whole index": forged(
+        "limit(sin(pi*x), x, oo) = 0", rewritings=lambda c: (Rewriting(c.left),)
     ),
     "an integral is of a known kind": forged("integral(e^(-x), x, 1, oo) = 1"),
     "a beta integral converges": forged("integral(x^(-3/2), x, 0, 1) = -2"),
     "a gamma integral converges": forged("integral(e^x, x, 0, oo) = -1"),
     "an integral has a finite value": forged("0*integral(1/x, x, -1, 1) = 0"),
-    "a formula gives the partial products": forged(
-        "product(1 - 1/k^2, k, 2, oo) = 1", antiderivatives=lambda c: {c.left: tree.ONE}
-    ),
-    "a leading coefficient is a known constant": forged("limit(exp(log(n))/n, n, oo) = 0"),
+    "a leading coefficient is a constant": forged("limit(exp(2*sqrt(log(n)^2 + 1))/n, n, oo) = 0"),
     "a harmonic number has a large whole index": forged(
         "limit(harmonic(x) - harmonic(x), x, oo) = 0"
     ),
