@@ -83,10 +83,8 @@ def _power(base: Value, exponent: Value) -> Value:
         if isinstance(base, fmpq):
             if base.height_bits() <= 1:  # 0, 1 and -1 are cheap to any power
                 n = (2 - n % 2) * ((n > 0) - (n < 0))
-            if (
-                abs(n) * (base.height_bits() - 1) > MAX_BITS
-            ):  # too long to write, but a ball will do
-                base = arb(base)
+            if abs(n) * (base.height_bits() - 1) > MAX_BITS:
+                base = arb(base)  # too long to write, but a ball will do
         return base**n if n >= 0 else _divide(fmpq(1), base**-n)
     if sign(base) == 0:
         return _power(fmpq(0), fmpq(sign(exponent)))

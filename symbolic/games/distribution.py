@@ -73,9 +73,8 @@ class Distribution(Printable):
             raise InputError("the chance must have rational coefficients, and no pole from 0 to 1")
         places = [sympy.S.Zero, sympy.S.One, *(r for r in slope.real_roots() if 0 < r < 1)]
         at = max(places, key=lambda place: f.subs(x, place.evalf(60)))
-        if (
-            isinstance(at, sympy.CRootOf) and at.poly.degree() == 3
-        ):  # radicals, if they are real ones
+        # Radicals, if they are real ones.
+        if isinstance(at, sympy.CRootOf) and at.poly.degree() == 3:
             forms = sympy.roots(at.poly, multiple=True)
             close = (r for r in forms if not r.has(sympy.I) and abs((r - at).evalf(60)) < 1e-50)
             at = next(close, at)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from symbolic.expr import tree
@@ -22,9 +23,13 @@ class Claim:
     right: Expr
     domain: Domain
 
+    @cached_property
+    def sides(self) -> tuple[Expr, Expr]:
+        return tree.bare(self.left), tree.bare(self.right)
+
     @property
     def fact(self) -> Fact:
-        return Fact.of(tree.bare(self.left), self.op, tree.bare(self.right))
+        return Fact.of(self.sides[0], self.op, self.sides[1])
 
     @property
     def statement(self) -> tree.Rel:

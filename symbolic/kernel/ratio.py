@@ -84,6 +84,8 @@ class Ratio:
             return Ratio(self.num + self.den * other, self.den)
         if self.den.is_one() and other.den.is_one():
             return Ratio(self.num + other.num, self.den)
+        if not self or not other:
+            return self or other
         shared = self.den.gcd(other.den)
         mine, theirs = self.den / shared, other.den / shared
         num = _times(self.num, theirs) + _times(other.num, mine)
@@ -102,6 +104,8 @@ class Ratio:
             return Ratio(_times(self.num, other.num), self.den)
         if not self or not other:
             return Ratio(self.num * 0)
+        if self.num.is_one() and self.den.is_one():  # the start of every product
+            return other
         a, b = self.num.gcd(other.den), other.num.gcd(self.den)
         return Ratio(_times(self.num / a, other.num / b), _times(self.den / b, other.den / a))
 

@@ -145,7 +145,7 @@ def _at(whole: tree.Ranged, g: Expr, values: Mapping[str, Expr]) -> tuple[Any, E
 
 
 def _side(e: Expr, domain: Domain, at: Counterexample, known: dict[Expr, Expr]) -> Value | str:
-    e = rewritten(tree.bare(e), domain, at.rewritings)
+    e = rewritten(e, domain, at.rewritings)
     values = {name: lift(x) for name, x in at.point.items()}
     if e.find(tree.Derivative):
         there = domain.given(*(Fact.of(tree.Sym(name), "=", x) for name, x in values.items()))
@@ -177,7 +177,7 @@ def refute(claim: Claim, at: Counterexample) -> Verdict:
             require(lemma.status == PROVED, "a series has the value given for it")
         known = {series: value for series, value, _ in at.series}
         with precision(at.bits):
-            left, right = (_side(e, claim.domain, at, known) for e in (claim.left, claim.right))
+            left, right = (_side(e, claim.domain, at, known) for e in claim.sides)
             conditions: tuple[Condition, ...] = ()
             if isinstance(left, str) or isinstance(right, str):
                 conditions = at.conditions

@@ -129,6 +129,6 @@ class Scanner:
                     self.skip_next = False
                 ends = "".join(each.text for each in body[-6:]).rstrip(" \\,;").endswith(".")
                 words += "@. " if ends else "@"
-                for formula in waiting:
+                for formula in waiting[-3:]:
                     formula.after += "@. " if ends else "@"
                 waiting.append(self.formulas[-1])

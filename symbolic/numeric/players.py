@@ -23,9 +23,10 @@ def tally(play: Play, trials: int, seed: int, moves: int) -> list[int]:
     """Add up the tallies of all the games, in constant memory. `moves` is the length of one game."""
     if max(trials, 1000) * moves > MAX_MOVES:
         raise InputError(f"{trials:,} games of this size would take too long: ask for fewer trials")
-    chunk = min(
-        CHUNK, max(2**14, 2**27 // max(moves, 1))
-    )  # smaller for long games, to stay in cache
+    # Smaller for long games, to stay in cache.
+    chunk = min(CHUNK, max(2**14, 2**27 // max(moves, 1)))
+    # Freeing one large block makes glibc keep its heap, and not fault it in again for each chunk.
+    np.empty(2**24, np.uint8)
     rng, totals = Generator(np.random.SFC64(seed)), list[int]()
     with progress("Playing", trials) as update:
         for done in range(0, trials, chunk):
@@ -92,8 +93,9 @@ def _add_up(columns: list[list[Bits]], bits: Bits, place: int = 0) -> None:
 def _survivors(rng: Generator, everyone: Bits, players: int, steps: int, fall: float) -> list[Bits]:
     """The binary digits of the number of players left in each game."""
     wrong: list[list[Bits]] = []
+    raw = rng.bit_generator.random_raw  # spare bits have no players to lose, so need no mask
     for _ in range(steps):
-        _add_up(wrong, _flips(rng, everyone, fall))
+        _add_up(wrong, raw(len(everyone)) if fall == 0.5 else _flips(rng, everyone, fall))
     left = [everyone * np.uint64(players >> i & 1) for i in range(players.bit_length())]
     over = np.zeros_like(everyone)
     for place, column in enumerate(wrong):  # each wrong guess takes a player, while any are left

@@ -54,12 +54,12 @@ def find(
     with suppress(Rejected, Unsure):
         rule = _zeilberger(e, n, wide)
         for candidate in _candidates(e, wide, rule):
-            for _ in range(
-                4
-            ):  # where it fails at the very start, a factor that vanishes there mends it
-                failure = Hunt(claim_for(candidate), (), deadline).quick()
+            # Where it fails at the very start, a factor that vanishes there mends it.
+            for _ in range(4):
+                claim = claim_for(candidate)
+                failure = Hunt(claim, (), deadline).quick()
                 if failure is None or failure.point is None:
-                    verdict = attempt(claim_for(candidate), Certificate(), deadline)
+                    verdict = attempt(claim, Certificate(), deadline)
                     if verdict.status == PROVED:
                         return candidate.coefficients, verdict
                     break
