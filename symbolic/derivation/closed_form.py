@@ -304,5 +304,5 @@ def closed_form(expression: object, assume: object = (), timeout: float = 20) ->
         d = Derivation("", assumed).say("No closed form was found for {}: {}.", e, str(error))
     d._context = replace(d._context, timeout=seconds, deadline=None)
     for note in notes:
-        d.say(f"Here {note}.")
+        d.say("Here {}.", note)
     return d

@@ -25,7 +25,7 @@ class Verification(Printable):
     """What `verify` found. `status` is "proved", "refuted" or "undecided"."""
 
     def __init__(
-        self, decision: Decision, where: Setting, notes: tuple[str, ...], timeout: float
+        self, decision: Decision, where: Setting, notes: tuple[m.Prose, ...], timeout: float
     ) -> None:
         self._verdict, self._repair = decision
         self._where, self._notes, self._timeout = where, notes, timeout
@@ -62,7 +62,7 @@ class Verification(Printable):
     def _document(self) -> m.Document:
         verdict, claim = self._verdict, self._verdict.claim
         blocks: list[m.Block] = [m.Equations((m.Line(claim.left, claim.op, claim.right),))]
-        said = [wording.domain_words(self._where), *((note,) for note in self._notes)]
+        said = [wording.domain_words(self._where), *self._notes]
         if any(said):
             blocks.append(m.Paragraph(prose("Here {}.", wording.listed(filter(None, said), "; "))))
         provided = wording.provisos(verdict)

@@ -96,14 +96,14 @@ def _function(p: Parser, token: Token) -> Expr:
     power = p.script() if p.accept("^") else None
     if isinstance(power, tree.Neg):
         raise p.error("an inverse function or a reciprocal? Neither is read this way", token)
-    if token.text == "log" and not base:
-        p.notes.append("log is the natural logarithm")
     if p.sees("(", "["):
         args = _arguments(p)
     elif p.sees("{"):
         args = [p.primary()]
     else:
         args = [_bare_argument(p, name, token)]
+    if token.text == "log" and len(args + base) == 1:
+        p.notes.append(("log is the natural logarithm",))
     e = _known(p, name, args + base, token)
     return e if power is None else e**power
 
@@ -300,7 +300,7 @@ def between(p: Parser, body: Expr, token: Token) -> Expr:
     if high is None or not (len(letters) == 1 or "x" in letters):
         raise p.error("these brackets need two limits and one plain variable", token)
     var = "x" if "x" in letters else min(letters)
-    p.notes.append(f"the brackets are evaluated between two values of {var}")
+    p.notes.append(("the brackets are evaluated between two values of ", Sym(var)))
     top, bottom = (
         tree.Limit(body, var, end, "" if INFINITY in end.walk() else side)
         for end, side in ((high, "-"), (lows[0], "+"))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from typing import TypeAlias
 
 from flint import fmpz
 
@@ -14,6 +15,7 @@ from symbolic.notation.cursor import Cursor
 from symbolic.notation.ellipsis import pattern
 from symbolic.notation.tokens import Token, tokenize
 
+Note: TypeAlias = tuple[str | Expr, ...]  # words and formulas
 RELATIONS = ("=", "!=", "<", "<=", ">", ">=")
 MAX_NESTING = 50
 _BRACKETS = {"(": ")", "[": "]", "{": "}", "|(": "|)", "|": "|", "⌊": "⌋", "⌈": "⌉"}
@@ -26,7 +28,7 @@ class Parser(Cursor):
         super().__init__(text, tokenize(text, latex, names))
         self.latex, self.names = latex, names
         self.heads = heads  # allow labels such as P(X = 1)
-        self.notes: list[str] = []  # conventions used, to be echoed
+        self.notes: list[Note] = []  # conventions used, to be echoed
         self.depth = 0
         self.in_bars = self.in_integral = False
 
@@ -87,7 +89,7 @@ class Parser(Cursor):
         whole = None if _DOTS in after else pattern(kind, parts[:at], [*after, None][0], taken)
         if whole is None:
             raise self.error("the terms around the dots do not fix a pattern: write a sum", first)
-        self.notes.append(f"the dots are read as {whole}")
+        self.notes.append(("the dots are read as ", whole))
         return [whole, *after[1:]]
 
     def starts_factor(self) -> bool:

@@ -8,23 +8,34 @@ from typing import NamedTuple
 from symbolic.expr import tree
 from symbolic.expr.convert import from_sympy, is_sympy, simple_fraction
 from symbolic.expr.errors import InputError
-from symbolic.expr.tree import Expr
-from symbolic.notation.parser import Parser
+from symbolic.expr.tree import Expr, call, relation
+from symbolic.notation.parser import Note, Parser
 from symbolic.notation.tokens import ReadError
 
 MAX_DEPTH = 100
 _DELIMITERS = re.compile(r"\s*(\$\$?|\\\[|\\\()(.*?)(\$\$?|\\\]|\\\))\s*", re.DOTALL)
 _REMARK = re.compile(r"\s*(\(.*\)|(by|since|using)\b.*)[\s.]*", re.DOTALL)
 _RESTRICTION = re.compile(r"\b(if|for|when|where|even|odd|mod|prime|integer)\b|[<>=$]")
-_CONVENTIONS = {
-    "harmonic": "H_n is the harmonic number 1 + 1/2 + ... + 1/n",
-    "fibonacci": "F_n is the Fibonacci number, with F_0 = 0 and F_1 = 1",
+_N = tree.Sym("n")
+_CONVENTIONS: dict[str, Note] = {
+    "harmonic": (
+        call("harmonic", _N),
+        " is the harmonic number ",
+        tree.ONE + tree.ONE / 2 + tree.Words("⋯") + 1 / _N,
+    ),
+    "fibonacci": (
+        call("fibonacci", _N),
+        " is the Fibonacci number, with ",
+        relation(call("fibonacci", 0), "=", 0),
+        " and ",
+        relation(call("fibonacci", 1), "=", 1),
+    ),
 }
 
 
 class Reading(NamedTuple):
     expr: Expr
-    notes: tuple[str, ...] = ()  # the conventions that were used
+    notes: tuple[Note, ...] = ()  # the conventions that were used
 
 
 def _is_latex(text: str, notation: str) -> bool:

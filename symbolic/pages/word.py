@@ -64,6 +64,9 @@ def _paragraph(body: str, settings: str = "") -> str:
     return f"<w:p><w:pPr>{settings}</w:pPr>{body}</w:p>"
 
 
+_GAP = _paragraph("", '<w:spacing w:before="0" w:after="0" w:line="100" w:lineRule="exact"/>')
+
+
 def _display(box: L.Box | None, side: str) -> str:
     math = (
         box
@@ -91,7 +94,7 @@ def _grid(widths: list[float], rows: list[list[str]], borders: tuple[str, ...] =
         f'<w:tbl><w:tblPr><w:tblW w:w="{sum(sizes)}" w:type="dxa"/><w:jc w:val="center"/>'
         f'<w:tblBorders>{lines}</w:tblBorders><w:tblLayout w:type="fixed"/><w:tblCellMar>{margins}</w:tblCellMar>'
         f"</w:tblPr><w:tblGrid>{columns}</w:tblGrid>{body}</w:tbl>"
-    ) + _paragraph("", '<w:spacing w:before="0" w:after="0" w:line="100" w:lineRule="exact"/>')
+    ) + _GAP
 
 
 def _equations(block: m.Equations) -> str:
@@ -177,7 +180,8 @@ def _relations(*targets: tuple[str, str]) -> str:
 def whole(document: m.Document) -> bytes:
     images: list[bytes] = []
     title = _paragraph(_run(document.title), '<w:pStyle w:val="Heading1"/>') * bool(document.title)
-    body = title + "".join(_block(block, images) for block in document.blocks)
+    # LibreOffice drops the first equation of a document that starts with a table.
+    body = (title or _GAP) + "".join(_block(block, images) for block in document.blocks)
     media = {f"media/{n}.png": png for n, png in enumerate(images, 1)}
     parts = {
         "[Content_Types].xml": _TYPES,

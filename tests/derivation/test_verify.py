@@ -66,6 +66,8 @@ def test_domains():
 
 def test_conventions_and_theorems_are_named():
     assert "harmonic number" in str(verify("H_2 = 3/2")) and "natural" in str(verify("log(1) = 0"))
+    assert "natural" not in str(verify("log(8, 2) = 3"))
+    assert "$H_{n}$ is the harmonic" in verify("H_2 = 3/2").latex()
     assert "Euler" in str(verify("sum(1/k^2, k, 1, oo) = pi^2/6"))
 
 

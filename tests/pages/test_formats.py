@@ -68,6 +68,7 @@ def test_every_format_is_written_without_tex(tmp_path, name, monkeypatch):
     page, word = (tmp_path / "a.html").read_text(), zipfile.ZipFile(tmp_path / "a.docx")
     body = word.read("word/document.xml").decode()
     assert ElementTree.fromstring(body).find(".//{*}oMath") is not None
+    assert "<w:body><w:p>" in body  # or LibreOffice loses the first equation
     for formula in re.findall(r"<math.*?</math>", page):
         ElementTree.fromstring(formula)
     assert "\\" not in page + body and not re.search(r'(src|href)="http', page)
