@@ -236,7 +236,8 @@ def _rate(series: Sum) -> Expr:
     summand = Summand(series)
     ways = replace(series, body=tree.product(binomial(*args) for args in summand.binomials))
     with suppress(Rejected, Unsure):
-        ratio = tree.Limit(ways.at(Sym("n") + 1) / ways.at(Sym("n")), "n", INFINITY)
+        n = Sym(tree.fresh("n", series.free))
+        ratio = tree.Limit(ways.at(n + 1) / ways.at(n), n.name, INFINITY)
         if not ratio.free and (growth := rational(closed_value(ratio, {}))):
             return tidy(lift(growth) * summand.ratio())
     return summand.ratio()

@@ -15,7 +15,7 @@ from symbolic.kernel.domain import Fact, Goal, Rejected
 from symbolic.kernel.rewriting import START
 from symbolic.kernel.rules import Proof
 from symbolic.kernel.theorems import THEOREMS
-from symbolic.kernel.verdict import Verdict, opening
+from symbolic.kernel.verdict import Certificate, Verdict, opening
 from symbolic.pages.model import Block, Equations, Line, Paragraph, Prose, prose
 from symbolic.search.written import neat, size
 
@@ -205,32 +205,35 @@ class _Writer:
             )
 
 
+def _argument(verdict: Verdict, certificate: Certificate) -> Iterator[Block]:
+    goal, cited = opening(verdict.claim, certificate)
+    for each in certificate.rewritings:
+        index = relation(Sym(each.binder.var), ">=", getattr(each.binder, "low", START))
+        yield _say("For {} it follows {} that", index, _method(each.proof))
+        yield _display(each.binder.body, each.body)
+    if cited:
+        yield _say("Limits and integrals are evaluated by {}.", listed(dict.fromkeys(cited)))
+    if certificate.proof == rules.AT_ONCE:
+        yield _say(
+            "Worked out and put over a common denominator, the two sides are the same."
+            if goal.op == "="
+            else "The sign of the difference follows from the signs of its factors."
+        )
+        return
+    if certificate.generic:
+        yield _say(
+            "Both sides are rational functions of {}, so special values need no separate proof.",
+            listed(map(Sym, sorted(certificate.generic))),
+        )
+    yield from _Writer(verdict).main(certificate.proof, goal)
+
+
 def explanation(verdict: Verdict) -> list[Block]:
-    certificate, blocks = verdict.certificate, list[Block]()
-    if certificate is None or (verdict.claim.op != "=" and certificate.proof == rules.AT_ONCE):
-        return [_say("The sign of the difference follows from the signs of its factors.")]
+    assert verdict.certificate is not None
+    blocks: list[Block] = []
     with suppress(Rejected, Unsure):
-        goal, cited = opening(verdict.claim, certificate)
-        for each in certificate.rewritings:
-            index = relation(Sym(each.binder.var), ">=", getattr(each.binder, "low", START))
-            blocks.append(_say("For {} it follows {} that", index, _method(each.proof)))
-            blocks.append(_display(each.binder.body, each.body))
-        if cited:
-            blocks.append(
-                _say("Limits and integrals are evaluated by {}.", listed(dict.fromkeys(cited)))
-            )
-        if isinstance(certificate.proof.rule, rules.Zero):
-            return [
-                *blocks,
-                _say("Worked out and put over a common denominator, the two sides are the same."),
-            ]
-        if certificate.generic:
-            letters = listed(map(Sym, sorted(certificate.generic)))
-            blocks.append(
-                _say(
-                    "Both sides are rational functions of {}, so special values need no separate proof.",
-                    letters,
-                )
-            )
-        blocks += _Writer(verdict).main(certificate.proof, goal)
-    return blocks
+        blocks.extend(_argument(verdict, verdict.certificate))
+    # Side proofs are only summarised, but every theorem taken on trust is named.
+    said = {part for block in blocks if isinstance(block, Paragraph) for part in block.text}
+    unnamed = [theorem for theorem in verdict.cited if theorem not in said]
+    return blocks + [_say("The proof also uses {}.", listed(unnamed))] if unnamed else blocks

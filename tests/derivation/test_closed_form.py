@@ -94,6 +94,7 @@ def test_answers_are_written_as_a_textbook_has_them(text, value):
 
 def test_a_series_states_where_it_converges():
     assert "−1/4 < x < 1/4" in str(closed_form("sum(C(2k,k)*x^k, k, 0, oo)"))
+    assert "−1 < x < 1" in str(closed_form("sum(C(n+k,k)*x^k, k, 0, oo)"))
     mean = closed_form("sum(k*C(k-1,r-1)*p^r*(1-p)^(k-r), k, r, oo)")
     assert str(mean.results["sum"]) == "r/p" and "0 < p < 1 and r ≥ 1" in str(mean)
     assert closed_form("product(1 - 1/k^2, k, 2, oo)").results["sum"] == sympy.Rational(1, 2)

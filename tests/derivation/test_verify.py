@@ -71,6 +71,19 @@ def test_conventions_and_theorems_are_named():
     assert "Euler" in str(verify("sum(1/k^2, k, 1, oo) = pi^2/6"))
 
 
+@pytest.mark.parametrize(
+    "claim, theorem",
+    [
+        ("integral(x^2, x, 0, 1) < 1/2", "beta integral"),
+        ("sum(sum(x^j/j!, j, 0, oo)/2^k, k, 0, oo) = 2*exp(x)", "exponential series"),
+        ("sum(sum(k^j/j!, j, 0, oo)/3^k, k, 0, oo) = 3/(3 - e)", "exponential series"),
+        ("sum(1/k!, k, 0, oo) = e", "exponential series"),
+    ],
+)
+def test_a_theorem_is_named_once_wherever_it_is_used(claim, theorem):
+    assert " ".join(str(verify(claim)).split()).count(theorem) == 1
+
+
 def test_sympy_objects_with_their_assumptions():
     assert verify(sympy.Eq(sympy.Sum(k, (k, 1, n)), n * (n + 1) / 2)).status == "proved"
     positive = sympy.Symbol("y", positive=True)
