@@ -149,8 +149,8 @@ class _Writer:
             return
         where = listed(relation(Sym(name), "=", e) for name, e in values.items()) or ("the rest",)
         left, right = (
-            None if depth or self.inductions > 3 else rational(substitute(tree.bare(e), values))
-            for e in (self.claim.left, self.claim.right)
+            None if depth or self.inductions > 3 else rational(substitute(e, values))
+            for e in self.claim.sides
         )
         if self.claim.op == "=" and left is not None and left.height_bits() < 200:
             yield prose("For {} both sides are {}", where, tree.lift(left))

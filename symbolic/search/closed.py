@@ -68,7 +68,7 @@ def _by_parts(goal: Goal, shape: Shape, quick: bool, depth: int) -> Iterator[Exp
     elif isinstance(first, Sum):
         values = _by_recurrence(first, domain, quick, depth)
     elif first.high != INFINITY:
-        g = replace(first, body=partial_product(first, domain))
+        g = replace(first, body=_partial_product(first, domain))
         values = iter([g.at(first.high + 1)])
     else:
         values = iter(())
@@ -102,7 +102,7 @@ def _next_plan(goal: Goal, shape: Shape) -> Plan | None:
     for family in shape.families:
         if plan := next(ranges.telescoping(family, domain), None):
             return plan
-        for rule in differences(family, domain) if family.high != INFINITY else ():
+        if family.high != INFINITY and (rule := next(differences(family, domain), None)):
             return [rule]
         if family.high == INFINITY and family.low.free:
             return [rules.Reindex(each, family.low) for _, each in family.members]
@@ -184,7 +184,7 @@ def _first_order(whole: Sum, domain: Domain, rule: rules.Induct, start: Expr, de
     return h * value
 
 
-def partial_product(whole: tree.Product, domain: Domain) -> Expr:
+def _partial_product(whole: tree.Product, domain: Domain) -> Expr:
     """The product of the factors before the index."""
     k, inside = domain.inside(whole)
     h = run(inside, lambda alg: _term_with_ratio(alg, alg.of(whole.at(k)), k.name, whole.low))

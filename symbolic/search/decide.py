@@ -80,15 +80,21 @@ def _is_lacking(node: Expr, fact: Fact, domain: Domain) -> bool:
     return True
 
 
+def _generic_letters(claim: Claim, certificate: Certificate) -> frozenset[str]:
+    """The real letters in which an equation is rational."""
+    if claim.op == "=":
+        with suppress(Rejected, Unsure):
+            domain = claim.domain.given(*(c.fact for c in certificate.conditions if not c.ranges))
+            e = rewritten(claim.fact.expr, claim.domain, certificate.rewritings)
+            e = Calculus(certificate.antiderivatives).eliminate(e, domain)
+            return frozenset(x for x in e.free if kernel.can_be_generic(e, x, domain))
+    return frozenset()
+
+
 def attempt(claim: Claim, certificate: Certificate, deadline: float = FOREVER) -> Verdict:
     """Search for the proof that completes a certificate, and hand it to the kernel."""
-    reason, generic = "", frozenset[str]()
-    with suppress(Rejected, Unsure):
-        domain = claim.domain.given(*(c.fact for c in certificate.conditions if not c.ranges))
-        e = rewritten(claim.fact.expr, claim.domain, certificate.rewritings)
-        e = Calculus(certificate.antiderivatives).eliminate(e, domain)
-        generic = frozenset(x for x in e.free if kernel.can_be_generic(e, x, domain))
-    for letters in dict.fromkeys((generic if claim.op == "=" else frozenset(), frozenset[str]())):
+    reason = ""
+    for letters in dict.fromkeys((_generic_letters(claim, certificate), frozenset[str]())):
         each = replace(certificate, generic=letters)
         try:
             proof = Prover(deadline).prove(kernel.opening(claim, each)[0])
