@@ -5,18 +5,18 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from symbolic import rules
-    from symbolic.derivation.closed_form import closed_form
-    from symbolic.derivation.recurrence import recurrence
     from symbolic.derivation.steps import Derivation, StepError
-    from symbolic.derivation.verify import verify
     from symbolic.expr.errors import InputError
     from symbolic.games.solve import solve, solve_process
-    from symbolic.notation.reader import read
+    from symbolic.notation.reading.reader import read
     from symbolic.notes.report import check
     from symbolic.numeric.digits import evaluate
     from symbolic.puzzles.bridge import bridge
     from symbolic.puzzles.escape import escape
     from symbolic.puzzles.monty_hall import monty_hall
+    from symbolic.solutions.closed_form import closed_form
+    from symbolic.solutions.recurrence import recurrence
+    from symbolic.solutions.verify import verify
     from symbolic.worksheets.sheet import worksheet
 
 __all__ = [
@@ -45,15 +45,15 @@ _HOMES = {
     "StepError": "derivation.steps",
     "bridge": "puzzles.bridge",
     "check": "notes.report",
-    "closed_form": "derivation.closed_form",
+    "closed_form": "solutions.closed_form",
     "escape": "puzzles.escape",
     "evaluate": "numeric.digits",
     "monty_hall": "puzzles.monty_hall",
-    "read": "notation.reader",
-    "recurrence": "derivation.recurrence",
+    "read": "notation.reading.reader",
+    "recurrence": "solutions.recurrence",
     "solve": "games.solve",
     "solve_process": "games.solve",
-    "verify": "derivation.verify",
+    "verify": "solutions.verify",
     "worksheet": "worksheets.sheet",
 }
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from symbolic.notation.reader import parse
-from symbolic.search.claims import assumptions, claim_of, setting
+from symbolic.notation.reading.assumptions import assumptions, claim_of, setting
+from symbolic.notation.reading.reader import parse
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"

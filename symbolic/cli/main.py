@@ -77,7 +77,7 @@ def _simulate(args: Namespace) -> int:
 
 
 def _eval(args: Namespace) -> int:
-    from symbolic.notation.latex import latex
+    from symbolic.notation.printing.latex import latex
 
     decimal = symbolic.evaluate(args.expression, args.digits)
     e = symbolic.read(args.expression)

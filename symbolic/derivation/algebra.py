@@ -5,18 +5,17 @@ from contextlib import suppress
 
 from symbolic.derivation.context import Context
 from symbolic.derivation.moves import Contextual, Move, NotApplicable
-from symbolic.derivation.wording import listed
 from symbolic.expr import differentiate as formal
 from symbolic.expr import tree
 from symbolic.expr.errors import Unsure
 from symbolic.expr.tidy import computed, tidy
 from symbolic.expr.tree import Expr, Rel, Sym, relation
-from symbolic.kernel.algebra import Algebra, run
 from symbolic.kernel.calculus import Calculus
-from symbolic.kernel.domain import Domain, Rejected
-from symbolic.kernel.ratio import Ratio, coefficients
-from symbolic.notation import reader
-from symbolic.pages.model import Prose, prose
+from symbolic.kernel.logic.domain import Domain, Rejected
+from symbolic.kernel.normal.algebra import Algebra, run
+from symbolic.kernel.normal.ratio import Ratio, coefficients
+from symbolic.notation.prose import Prose, listed, prose
+from symbolic.notation.reading import reader
 from symbolic.search.written import neat, written
 
 

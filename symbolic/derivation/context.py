@@ -8,12 +8,18 @@ from functools import lru_cache
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError, Unsure
 from symbolic.expr.tree import Expr, Rel
-from symbolic.kernel.claim import Claim
-from symbolic.kernel.domain import Domain
+from symbolic.kernel.logic.domain import Domain
+from symbolic.kernel.logic.statement import Claim
 from symbolic.kernel.verdict import PROVED, Certificate, Verdict
-from symbolic.search import worker
-from symbolic.search.claims import Assumptions, Setting, claim_of, counting_letters, setting
+from symbolic.notation.reading.assumptions import (
+    Assumptions,
+    Setting,
+    claim_of,
+    counting_letters,
+    setting,
+)
 from symbolic.search.decide import Decision, attempt, decide
+from symbolic.workers import pool
 
 
 def check_timeout(timeout: object) -> float:
@@ -30,7 +36,7 @@ def decided(
     claim: Claim, timeout: float, repairing: bool = False, conditional: bool = True
 ) -> Decision:
     try:
-        return worker.bounded(timeout, decide, claim, timeout, True, repairing, conditional)
+        return pool.bounded(timeout, decide, claim, timeout, True, repairing, conditional)
     except Unsure as error:
         return Decision(Verdict(claim, reason=str(error)))
 

@@ -7,8 +7,8 @@ from symbolic.expr.evaluate import integer
 from symbolic.expr.functions import binomial, exp, factorial
 from symbolic.expr.tidy import computed, tidy
 from symbolic.expr.tree import INFINITY, ONE, ZERO, Expr, Sum, Sym, relation
-from symbolic.kernel.domain import Domain, Fact
-from symbolic.pages.model import prose
+from symbolic.kernel.logic.domain import Domain, Fact
+from symbolic.notation.prose import prose
 from symbolic.search.closed import candidates
 
 

@@ -12,7 +12,7 @@ from symbolic.expr.evaluate import integer
 from symbolic.expr.functions import exp
 from symbolic.expr.tidy import computed, joined, split, tidy
 from symbolic.expr.tree import ONE, ZERO, Expr, Sum, Sym, substitute
-from symbolic.pages.model import Prose
+from symbolic.notation.prose import Prose
 
 Move = tuple[Expr, Prose]
 Rule = Callable[[Expr], tuple[Any, str | Prose]]

@@ -11,22 +11,22 @@ from symbolic.derivation import wording
 from symbolic.derivation.context import Context, check_timeout
 from symbolic.derivation.moves import Contextual, Rule
 from symbolic.expr import tree
-from symbolic.expr.convert import from_sympy, is_sympy, to_sympy
 from symbolic.expr.errors import InputError, Undefined, Unsure
 from symbolic.expr.evaluate import rational
 from symbolic.expr.tree import Expr, Rel, Sym
-from symbolic.kernel.defined import is_integer
-from symbolic.kernel.domain import Rejected
+from symbolic.kernel.logic.domain import Rejected
+from symbolic.kernel.normal.defined import is_integer
 from symbolic.kernel.verdict import PROVED, REFUTED, Verdict
-from symbolic.notation import reader
-from symbolic.notation.latex import latex
+from symbolic.notation.printing.latex import latex
+from symbolic.notation.printing.to_sympy import to_sympy
+from symbolic.notation.prose import Prose, listed, prose, words
+from symbolic.notation.reading import reader
+from symbolic.notation.reading.assumptions import assumptions, setting, sympy_assumptions
+from symbolic.notation.reading.from_sympy import from_sympy, is_sympy
 from symbolic.numeric import agreement, digits
 from symbolic.pages import model as m
-from symbolic.pages.arrange import words
 from symbolic.pages.charts import Chart
-from symbolic.pages.model import Prose, prose
 from symbolic.pages.printable import Printable
-from symbolic.search.claims import assumptions, setting, sympy_assumptions
 
 MODEL, CITED = "model", "cited"
 Reason = str | Prose
@@ -128,7 +128,7 @@ class Derivation(Printable):
         outer, extra = self._context, assumptions(entries)
         self._context = replace(outer, assumed=outer.assumed | extra)
         if show and entries:
-            self.say("Suppose that {}.", wording.listed(extra.relations or map(str, entries)))
+            self.say("Suppose that {}.", listed(extra.relations or map(str, entries)))
         try:
             yield
         finally:

@@ -10,11 +10,11 @@ from symbolic.expr.errors import Unsure
 from symbolic.expr.functions import binomial, factorial
 from symbolic.expr.tidy import computed, tidy
 from symbolic.expr.tree import ONE, ZERO, Expr, Sum, Sym, relation
-from symbolic.kernel.algebra import Algebra, run
-from symbolic.kernel.domain import Domain, Rejected
-from symbolic.kernel.ratio import Ratio, coefficients
-from symbolic.notation import reader
-from symbolic.pages.model import prose
+from symbolic.kernel.logic.domain import Domain, Rejected
+from symbolic.kernel.normal.algebra import Algebra, run
+from symbolic.kernel.normal.ratio import Ratio, coefficients
+from symbolic.notation.prose import prose
+from symbolic.notation.reading import reader
 from symbolic.search.written import written
 
 

@@ -1,6 +1,6 @@
 """Domains, conditions and counterexamples in words."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from flint import fmpq
@@ -8,20 +8,12 @@ from flint import fmpq
 from symbolic.expr import tree
 from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import Expr, Rel, Sym, lift
-from symbolic.kernel import linear as lin
-from symbolic.kernel.claim import Condition
-from symbolic.kernel.domain import SIGNS, Domain, Fact
+from symbolic.kernel.logic import linear as lin
+from symbolic.kernel.logic.domain import SIGNS, Domain, Fact
+from symbolic.kernel.logic.statement import Condition
 from symbolic.kernel.verdict import Verdict
-from symbolic.pages.model import Prose, prose
-from symbolic.search.claims import Setting, facts
-
-
-def listed(parts: Iterable[Prose | Expr | str], last: str = " and ") -> Prose:
-    items = [prose(part) for part in parts]
-    joints = [""] + [", "] * (len(items) - 2) + [last] * (len(items) > 1)
-    return tuple(
-        x for joint, item in zip(joints, items, strict=False) for x in (joint, *item) if x != ""
-    )
+from symbolic.notation.prose import Prose, listed, prose
+from symbolic.notation.reading.assumptions import Setting, facts
 
 
 def domain_words(where: Setting) -> Prose:

@@ -73,7 +73,7 @@ class Expr:
         return plain(self)
 
     def _sympy_(self) -> Any:
-        from symbolic.expr.convert import to_sympy
+        from symbolic.notation.printing.to_sympy import to_sympy
 
         return to_sympy(self)
 

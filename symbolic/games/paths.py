@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from symbolic.expr.convert import from_sympy, is_sympy
 from symbolic.expr.tree import ONE, Expr, lift, product
 from symbolic.games.chooser import BOTH, DISCARDED, Explorer
 from symbolic.games.solution import Solution
 from symbolic.games.weights import Field, Odds, Weight, divided
-from symbolic.pages.model import Branch, Prose, Tree
+from symbolic.notation.prose import Prose
+from symbolic.notation.reading.from_sympy import from_sympy, is_sympy
+from symbolic.pages.model import Branch, Tree
 
 T = TypeVar("T")
 MAX_LEAVES, MAX_LEVELS, MAX_LISTED = 16, 4, 50_000

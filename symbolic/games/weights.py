@@ -8,10 +8,11 @@ from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mpoly_ctx
 
-from symbolic.expr.convert import is_sympy, simple_fraction, to_sympy
 from symbolic.expr.errors import InputError
-from symbolic.kernel.ratio import Polynomial, Ratio
-from symbolic.notation import reader
+from symbolic.kernel.normal.ratio import Polynomial, Ratio
+from symbolic.notation.printing.to_sympy import to_sympy
+from symbolic.notation.reading import reader
+from symbolic.notation.reading.from_sympy import is_sympy, simple_fraction
 
 # An int, fmpq or Ratio. They mix freely in + and *, which the type checker cannot follow.
 Weight: TypeAlias = Any

@@ -6,16 +6,17 @@ from functools import partial
 
 from symbolic.derivation.steps import Derivation
 from symbolic.expr import tree
-from symbolic.expr.convert import from_sympy
 from symbolic.expr.tree import ZERO, Expr, Head, Num, Sym, Words, relation
 from symbolic.games import equations, paths
 from symbolic.games.distribution import EVERYTHING, Distribution
 from symbolic.games.paths import shown
 from symbolic.games.solution import Function, Solution
 from symbolic.games.weights import Weight, divided
+from symbolic.notation.prose import Prose, prose, words
+from symbolic.notation.reading.from_sympy import from_sympy
 from symbolic.numeric.digits import fixed
-from symbolic.pages.arrange import measured, words
-from symbolic.pages.model import Block, Paragraph, Prose, Table, prose
+from symbolic.pages.arrange import measured
+from symbolic.pages.model import Block, Paragraph, Table
 from symbolic.search.written import size
 
 MAX_ROWS, MAX_TERMS, MAX_EQUATIONS, MAX_CHECKED = 40, 40, 16, 300

@@ -10,10 +10,10 @@ from symbolic.expr.differentiate import differentiate
 from symbolic.expr.evaluate import integer
 from symbolic.expr.functions import factorial, unfolded
 from symbolic.expr.tree import INFINITY, ONE, ZERO, Expr, Sym
-from symbolic.kernel.defined import defined, holds, is_integer, simplified
-from symbolic.kernel.domain import Domain, Fact, Rejected, require
-from symbolic.kernel.limits import SEQUENCE_LETTERS, is_sequence, limit
-from symbolic.kernel.linear import collected_terms, combined, linear, written
+from symbolic.kernel.logic.domain import Domain, Fact, Rejected, require
+from symbolic.kernel.logic.linear import collected_terms, combined, linear, written
+from symbolic.kernel.normal.defined import defined, holds, is_integer, simplified
+from symbolic.kernel.normal.limits import SEQUENCE_LETTERS, is_sequence, limit
 
 
 def has_calculus(e: Expr) -> bool:

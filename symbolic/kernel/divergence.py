@@ -7,9 +7,9 @@ from symbolic.expr import tree
 from symbolic.expr.errors import Unsure
 from symbolic.expr.functions import exp
 from symbolic.expr.tree import INFINITY, Expr, Sym
-from symbolic.kernel.defined import defined, holds
-from symbolic.kernel.domain import Domain, Fact, Rejected
-from symbolic.kernel.limits import is_sequence, limit
+from symbolic.kernel.logic.domain import Domain, Fact, Rejected
+from symbolic.kernel.normal.defined import defined, holds
+from symbolic.kernel.normal.limits import is_sequence, limit
 
 
 def _value(e: tree.Limit) -> Expr | None:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from symbolic.expr import tree
 from symbolic.expr.tree import INFINITY, Expr, Sym
 from symbolic.kernel import rules
-from symbolic.kernel.defined import defined
-from symbolic.kernel.domain import Domain, Fact, Goal, require
-from symbolic.kernel.limits import is_sequence
+from symbolic.kernel.logic.domain import Domain, Fact, Goal, require
+from symbolic.kernel.normal.defined import defined
+from symbolic.kernel.normal.limits import is_sequence
 
 START = 10  # the first terms of a sequence do not affect its limit
 

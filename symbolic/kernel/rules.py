@@ -12,11 +12,11 @@ from functools import lru_cache
 
 from symbolic.expr import tree
 from symbolic.expr.tree import INFINITY, ONE, ZERO, Expr, Sum, Sym, substitute, swapped
-from symbolic.kernel.algebra import Algebra, run
-from symbolic.kernel.defined import defined, holds, is_integer, simplified
-from symbolic.kernel.domain import SIGNS, Domain, Fact, Goal, Rejected, Remainders, require
-from symbolic.kernel.growth import decays
-from symbolic.kernel.ratio import Ratio
+from symbolic.kernel.logic.domain import SIGNS, Domain, Fact, Goal, Rejected, Remainders, require
+from symbolic.kernel.normal.algebra import Algebra, run
+from symbolic.kernel.normal.defined import defined, holds, is_integer, simplified
+from symbolic.kernel.normal.growth import decays
+from symbolic.kernel.normal.ratio import Ratio
 from symbolic.kernel.theorems import THEOREMS
 
 

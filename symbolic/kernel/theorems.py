@@ -9,7 +9,7 @@ from flint import fmpq
 from symbolic.expr.evaluate import rational
 from symbolic.expr.functions import binomial, exp, factorial, log
 from symbolic.expr.tree import INFINITY, PI, ZERO, Expr, call, lift, total
-from symbolic.kernel.domain import Fact, Rejected
+from symbolic.kernel.logic.domain import Fact, Rejected
 
 _MINUS_ONE = lift(-1)
 

@@ -12,12 +12,12 @@ from symbolic.expr.evaluate import MAX_TERMS, Value, precision, sign
 from symbolic.expr.tree import Expr, lift, substitute
 from symbolic.kernel import rules
 from symbolic.kernel.calculus import Calculus, has_calculus
-from symbolic.kernel.claim import Claim, Condition, needs
-from symbolic.kernel.defined import defined
 from symbolic.kernel.divergence import diverges_at, has_no_limit
-from symbolic.kernel.domain import SIGNS, Domain, Fact, Goal, Rejected, require
+from symbolic.kernel.logic.domain import SIGNS, Domain, Fact, Goal, Rejected, require
+from symbolic.kernel.logic.statement import Claim, Condition, needs
+from symbolic.kernel.normal.defined import defined
+from symbolic.kernel.normal.series import SeriesEvaluator
 from symbolic.kernel.rewriting import Rewriting, rewritten
-from symbolic.kernel.series import SeriesEvaluator
 
 PROVED, REFUTED, UNDECIDED = "proved", "refuted", "undecided"
 Antiderivatives = Mapping[tree.Ranged, Expr]

@@ -11,12 +11,12 @@ from symbolic.expr.errors import Undefined, Unsure
 from symbolic.expr.evaluate import precision
 from symbolic.expr.functions import COUNTING
 from symbolic.expr.tree import Expr, Sym, lift, substitute
-from symbolic.kernel.algebra import Algebra, run
 from symbolic.kernel.calculus import Calculus, has_calculus
-from symbolic.kernel.claim import Claim
-from symbolic.kernel.domain import Domain, Fact, Rejected
-from symbolic.kernel.series import SeriesEvaluator
-from symbolic.search.claims import counting_letters
+from symbolic.kernel.logic.domain import Domain, Fact, Rejected
+from symbolic.kernel.logic.statement import Claim
+from symbolic.kernel.normal.algebra import Algebra, run
+from symbolic.kernel.normal.series import SeriesEvaluator
+from symbolic.notation.reading.assumptions import counting_letters
 
 Equation = tuple[Expr, Expr]
 _WHOLE = ((12, 7, 5, 3), (13, 4, 9, 2), (18, 6, 2, 11), (11, 8, 3, 5))

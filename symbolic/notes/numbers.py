@@ -9,9 +9,9 @@ from symbolic.expr import tree
 from symbolic.expr.errors import Undefined, Unsure
 from symbolic.expr.evaluate import ends, precision, rational
 from symbolic.expr.tree import Expr, Num, Sym, lift
-from symbolic.kernel.claim import Claim
-from symbolic.kernel.domain import Domain
-from symbolic.kernel.series import SeriesEvaluator
+from symbolic.kernel.logic.domain import Domain
+from symbolic.kernel.logic.statement import Claim
+from symbolic.kernel.normal.series import SeriesEvaluator
 
 
 class Shown(NamedTuple):

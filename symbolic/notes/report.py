@@ -14,7 +14,8 @@ from symbolic.expr import tree
 from symbolic.expr.errors import InputError, Undefined, Unsure
 from symbolic.expr.tree import Expr
 from symbolic.kernel.verdict import PROVED, REFUTED, UNDECIDED
-from symbolic.notation.reader import parse
+from symbolic.notation.reading.assumptions import assumptions
+from symbolic.notation.reading.reader import parse
 from symbolic.notes import context, lexer, source
 from symbolic.notes.chains import RELATIONS, Chain, Side, chains
 from symbolic.notes.formulas import Formula, Scanner
@@ -22,8 +23,7 @@ from symbolic.notes.judge import SKIPPED, Finding, Question, judge
 from symbolic.notes.letters import Equation
 from symbolic.notes.macros import Expander, spelled
 from symbolic.numeric.progress import progress
-from symbolic.search import worker
-from symbolic.search.claims import assumptions
+from symbolic.workers import pool
 
 NEARBY = 6  # equations in the same letter that a failing one is tried against, on each side
 _HEAD = re.compile(r"(?:^|[^A-Za-z])(Pr?|E|Var|Cov|SD)[}\s]*(?:\\left|\\big+l?)?\s*(?:[(\[]|\\\{)")
@@ -198,7 +198,7 @@ class _Checker:
     def ask(self, question: Question) -> Finding:
         if question not in self.known:
             try:
-                self.known[question] = worker.bounded(self.seconds, judge, question, self.seconds)
+                self.known[question] = pool.bounded(self.seconds, judge, question, self.seconds)
             except (Unsure, Undefined, InputError) as error:
                 self.known[question] = Finding(UNDECIDED, str(error))
         return self.known[question]

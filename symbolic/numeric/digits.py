@@ -11,15 +11,15 @@ from symbolic.expr.errors import InputError, TooLarge, Undefined, Unsure
 from symbolic.expr.evaluate import Evaluator, precision
 from symbolic.expr.tree import Expr
 from symbolic.kernel.calculus import has_calculus
-from symbolic.kernel.claim import Claim
-from symbolic.kernel.domain import Domain, Rejected
+from symbolic.kernel.logic.domain import Domain, Rejected
+from symbolic.kernel.logic.statement import Claim
+from symbolic.kernel.normal.series import SeriesEvaluator
 from symbolic.kernel.rewriting import rewritten
-from symbolic.kernel.series import SeriesEvaluator
 from symbolic.kernel.verdict import PROVED, Certificate, closed_value
-from symbolic.notation import reader
-from symbolic.search import worker
+from symbolic.notation.reading import reader
 from symbolic.search.decide import attempt, summed_series
 from symbolic.search.primitives import antiderivatives, rewritings
+from symbolic.workers import pool
 
 MAX_DIGITS = 1_000_000
 MAX_EXTRA_BITS = 2_000_000  # lost to cancellation
@@ -40,7 +40,7 @@ def evaluate(expression: object, digits: int = 50) -> str:
         algebraic = all(call.name in ("sqrt", "root") for call in e.find(tree.Call))
         if algebraic and not e.find(tree.Binder) and digits * len(list(e.walk())) < 10**8:
             return decimal(e, digits)
-        return worker.bounded(SECONDS, decimal, e, digits)
+        return pool.bounded(SECONDS, decimal, e, digits)
     except Unsure as error:
         raise InputError(f"cannot evaluate this: {error}") from None
 

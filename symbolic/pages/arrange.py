@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from symbolic.expr.tree import Expr, Num, Rel
-from symbolic.notation import layout as L
-from symbolic.notation import text
-from symbolic.notation.breaking import Measure, lines, width
-from symbolic.pages.model import Branch, Equations, Prose, Result, Table, Tree
+from symbolic.notation.printing import layout as L
+from symbolic.notation.printing.breaking import Measure, lines, width
+from symbolic.notation.prose import Prose
+from symbolic.pages.model import Branch, Equations, Result, Table, Tree
 
 PAGE = 46.0  # ems across an A4 page
 FORMULA = 32.5  # of which a calculation may take this many, beside its reasons
@@ -18,10 +18,6 @@ class Row(NamedTuple):
     body: L.Box
     reason: Prose
     continued: bool = False  # the rest of a line that was too long
-
-
-def words(parts: Prose) -> str:
-    return "".join(part if isinstance(part, str) else text.text(part) for part in parts)
 
 
 def rows(block: Equations, room: float = FORMULA, measure: Measure = width) -> list[Row]:

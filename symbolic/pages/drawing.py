@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
-from symbolic.pages.arrange import measured, words
+from symbolic.notation.prose import Prose, words
+from symbolic.pages.arrange import measured
 from symbolic.pages.charts import Chart
-from symbolic.pages.model import Branch, Prose, Tree
+from symbolic.pages.model import Branch, Tree
 
 ROW = 2.5
 Position = tuple[float, float]

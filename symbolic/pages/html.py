@@ -2,9 +2,10 @@
 
 from html import escape
 
-from symbolic.notation import layout as L
-from symbolic.notation.breaking import lines
-from symbolic.notation.mathml import spell
+from symbolic.notation.printing import layout as L
+from symbolic.notation.printing.breaking import lines
+from symbolic.notation.printing.mathml import spell
+from symbolic.notation.prose import Prose
 from symbolic.pages import arrange, drawing
 from symbolic.pages import model as m
 from symbolic.pages.charts import Chart
@@ -50,7 +51,7 @@ def _math(box: L.Box) -> str:
     return "<wbr>".join(f'<math displaystyle="true">{spell(piece)}</math>' for piece in pieces)
 
 
-def _prose(parts: m.Prose) -> str:
+def _prose(parts: Prose) -> str:
     return "".join(
         escape(part)
         if isinstance(part, str)
@@ -68,7 +69,7 @@ def _equations(block: m.Equations) -> str:
     return f'<div class="steps">{"".join(cells)}</div>'
 
 
-def _row(tag: str, cells: tuple[m.Prose, ...]) -> str:
+def _row(tag: str, cells: tuple[Prose, ...]) -> str:
     return f"<tr>{''.join(f'<{tag}>{_prose(cell)}</{tag}>' for cell in cells)}</tr>"
 
 

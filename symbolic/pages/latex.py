@@ -1,8 +1,9 @@
 """A document as LaTeX that needs only amsmath, amssymb, booktabs, graphicx and TikZ."""
 
-from symbolic.notation import layout as L
-from symbolic.notation.breaking import width
-from symbolic.notation.latex import escape, spell
+from symbolic.notation.printing import layout as L
+from symbolic.notation.printing.breaking import width
+from symbolic.notation.printing.latex import escape, spell
+from symbolic.notation.prose import Prose
 from symbolic.pages import arrange, drawing
 from symbolic.pages import model as m
 from symbolic.pages.charts import Chart
@@ -25,7 +26,7 @@ def _math(box: L.Box) -> str:
     return spell(box).strip()
 
 
-def _prose(parts: m.Prose, room: float = 18) -> str:
+def _prose(parts: Prose, room: float = 18) -> str:
     return "".join(
         escape(part)
         if isinstance(part, str)
@@ -75,7 +76,7 @@ def _fitted(body: str, wide: float) -> str:
 
 
 def _table(block: m.Table) -> str:
-    def row(cells: tuple[m.Prose, ...]) -> str:
+    def row(cells: tuple[Prose, ...]) -> str:
         line = " & ".join(_prose(cell, 200) for cell in cells)
         return "{}" * line.startswith("*") + line + " \\\\\n"  # a row break would swallow the star
 

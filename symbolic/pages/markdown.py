@@ -4,8 +4,9 @@ import base64
 import re
 from collections.abc import Iterator
 
-from symbolic.notation import layout as L
-from symbolic.notation.latex import latex, spell
+from symbolic.notation.printing import layout as L
+from symbolic.notation.printing.latex import latex, spell
+from symbolic.notation.prose import Prose
 from symbolic.pages import arrange
 from symbolic.pages import model as m
 from symbolic.pages.charts import Chart
@@ -16,7 +17,7 @@ def escape(text: str) -> str:
     return re.sub(r"^(\s*\d*)([-+=:.)])(?=\s|$)", r"\1\\\2", safe)  # or it would start a list
 
 
-def prose(parts: m.Prose) -> str:
+def _prose(parts: Prose) -> str:
     return "".join(escape(p) if isinstance(p, str) else f"${latex(p, inline=True)}$" for p in parts)
 
 
@@ -29,7 +30,7 @@ def _equations(block: m.Equations) -> str:
         return f"$\\displaystyle {start}{spell(box).strip()}$" if box else ""
 
     rows = [
-        [math(row.left), math(row.body, "\\quad{}" * row.continued), prose(row.reason)]
+        [math(row.left), math(row.body, "\\quad{}" * row.continued), _prose(row.reason)]
         for row in arrange.rows(block)
     ]
     return table(["", "", ""], rows, ["--:", ":--", ":--"])
@@ -38,7 +39,7 @@ def _equations(block: m.Equations) -> str:
 def _tree(tree: m.Tree) -> Iterator[str]:
     for lasts, branch, text in arrange.outline(tree):
         mark = "**" * branch.heavy
-        yield f"{'  ' * (len(lasts) - 1)}- {mark}With chance{mark} {prose((branch.chance,))}: {prose(text)}"
+        yield f"{'  ' * (len(lasts) - 1)}- {mark}With chance{mark} {_prose((branch.chance,))}: {_prose(text)}"
 
 
 def block(each: m.Block) -> str:
@@ -46,7 +47,7 @@ def block(each: m.Block) -> str:
         case m.Heading(text):
             return f"## {escape(text)}"
         case m.Paragraph(text, lead):
-            return (f"**{escape(lead)}.** " * bool(lead) + prose(text)).strip()
+            return (f"**{escape(lead)}.** " * bool(lead) + _prose(text)).strip()
         case m.Equations():
             return _equations(each)
         case m.Result():
@@ -58,8 +59,8 @@ def block(each: m.Block) -> str:
             body = f"\\begin{{gathered}}{body}\\end{{gathered}}" if len(lines) > 1 else body
             return f"$$\\boxed{{{body}}}$$"
         case m.Table(header, rows):
-            cells = [list(map(prose, row)) for row in rows]
-            return table(list(map(prose, header)), cells, [":-:"] * len(header))
+            cells = [list(map(_prose, row)) for row in rows]
+            return table(list(map(_prose, header)), cells, [":-:"] * len(header))
         case m.Tree():
             return "\n".join(_tree(each))
         case Chart():

@@ -4,24 +4,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from symbolic.expr.errors import InputError
-from symbolic.expr.tree import Expr, lift
+from symbolic.expr.tree import Expr
+from symbolic.notation.prose import Prose
 from symbolic.pages.charts import Chart
-
-Prose: TypeAlias = tuple[str | Expr, ...]
-
-
-def prose(text: "str | Prose | Expr", *values: "str | Prose | Expr | int") -> Prose:
-    """Text with each {} replaced by a value. Without values, braces are just braces."""
-    if not isinstance(text, str):
-        return text if isinstance(text, tuple) else (text,)
-    first, *others = text.split("{}") if values else [text]
-    if len(others) != len(values):
-        raise InputError(f"{text!r} has {len(others)} places for {len(values)} values")
-    parts: list[str | Expr] = [first]
-    for value, after in zip(values, others, strict=True):
-        parts += [*prose(lift(value) if isinstance(value, int) else value), after]
-    return tuple(part for part in parts if part != "")
 
 
 @dataclass(frozen=True)

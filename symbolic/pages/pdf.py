@@ -1,7 +1,8 @@
 """A document as PDF, through Typst, with no TeX installed."""
 
-from symbolic.notation import layout as L
-from symbolic.notation.typst import spell, string
+from symbolic.notation.printing import layout as L
+from symbolic.notation.printing.typst import spell, string
+from symbolic.notation.prose import Prose
 from symbolic.pages import arrange, drawing
 from symbolic.pages import model as m
 from symbolic.pages.charts import Chart
@@ -26,7 +27,7 @@ _SETUP = """#set page(paper: "a4", margin: (x: 21mm, top: 21mm, bottom: 24mm), n
 """
 
 
-def _prose(parts: m.Prose, room: float = 18) -> str:
+def _prose(parts: Prose, room: float = 18) -> str:
     def piece(part: str | L.Box) -> str:
         return f"#{string(part)};" if isinstance(part, str) else f"${spell(part)}$"
 
@@ -54,7 +55,7 @@ def _result(block: m.Result) -> str:
 
 
 def _table(block: m.Table) -> str:
-    def row(cells: tuple[m.Prose, ...]) -> str:
+    def row(cells: tuple[Prose, ...]) -> str:
         return "".join(f"[{_prose(cell, 200)}], " for cell in cells)
 
     table = (

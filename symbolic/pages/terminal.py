@@ -4,8 +4,9 @@ import re
 import textwrap
 from collections.abc import Iterator
 
-from symbolic.notation import layout as L
-from symbolic.notation.text import spell
+from symbolic.notation.printing import layout as L
+from symbolic.notation.printing.text import spell
+from symbolic.notation.prose import Prose, words
 from symbolic.pages import arrange
 from symbolic.pages import model as m
 from symbolic.pages.charts import Chart
@@ -17,9 +18,9 @@ def _length(box: L.Box) -> float:
     return len(spell(box)) or 1
 
 
-def _wrapped(parts: m.Prose, columns: int) -> list[str]:
+def _wrapped(parts: Prose, columns: int) -> list[str]:
     """A short formula is kept on one line."""
-    texts = [arrange.words((part,)) for part in parts]
+    texts = [words((part,)) for part in parts]
     glued = (
         t if isinstance(part, str) or len(t) > columns else t.replace(" ", "\0")
         for t, part in zip(texts, parts, strict=True)
@@ -61,7 +62,7 @@ def _result(block: m.Result, columns: int) -> Iterator[str]:
 
 
 def _table(block: m.Table) -> Iterator[str]:
-    rows = [list(map(arrange.words, row)) for row in (block.header, *block.rows)]
+    rows = [list(map(words, row)) for row in (block.header, *block.rows)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["─" * wide for wide in widths])
     yield from (("  " + "  ".join(map(str.ljust, row, widths))).rstrip() for row in rows)
@@ -73,8 +74,8 @@ def _tree(tree: m.Tree) -> Iterator[str]:
             "".join("     " if each else "│    " for each in above),
             "━" if branch.heavy else "─",
         )
-        edge = f"{'└' if last else '├'}{stroke} {arrange.words((branch.chance,))} {stroke}"
-        yield f"  {prefix}{edge} {arrange.words(text)}"
+        edge = f"{'└' if last else '├'}{stroke} {words((branch.chance,))} {stroke}"
+        yield f"  {prefix}{edge} {words(text)}"
 
 
 def _block(block: m.Block, columns: int) -> Iterator[str]:

@@ -4,9 +4,10 @@ import io
 import struct
 import zipfile
 
-from symbolic.notation import layout as L
-from symbolic.notation.breaking import width
-from symbolic.notation.omml import equation, xml_text
+from symbolic.notation.printing import layout as L
+from symbolic.notation.printing.breaking import width
+from symbolic.notation.printing.omml import equation, xml_text
+from symbolic.notation.prose import Prose
 from symbolic.pages import arrange, drawing, pdf
 from symbolic.pages import model as m
 from symbolic.pages.charts import Chart
@@ -51,7 +52,7 @@ def _run(text: str, settings: str = "") -> str:
     return f'<w:r><w:rPr>{settings}</w:rPr><w:t xml:space="preserve">{xml_text(text)}</w:t></w:r>'
 
 
-def _prose(parts: m.Prose, room: float = 18) -> str:
+def _prose(parts: Prose, room: float = 18) -> str:
     return "".join(
         _run(part)
         if isinstance(part, str)

@@ -7,15 +7,15 @@ from flint import fmpq
 from symbolic import rules
 from symbolic.derivation.moves import Move
 from symbolic.derivation.steps import Derivation
-from symbolic.derivation.wording import listed
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
 from symbolic.expr.evaluate import integer, rational
 from symbolic.expr.functions import binomial
 from symbolic.expr.tidy import computed, tidy
 from symbolic.expr.tree import ONE, ZERO, Expr, Head, Num, Shown, Sum, Sym, call, lift, relation
+from symbolic.notation.prose import Prose, listed, prose
 from symbolic.numeric.digits import fixed
-from symbolic.pages.model import Prose, Table, prose
+from symbolic.pages.model import Table
 from symbolic.puzzles import bridge_checks
 from symbolic.puzzles.parameters import (
     Letters,

@@ -10,8 +10,9 @@ from symbolic.expr.errors import InputError
 from symbolic.expr.functions import binomial, log
 from symbolic.expr.tidy import computed, tidy
 from symbolic.expr.tree import INFINITY, ONE, ZERO, Expr, Head, Limit, Sum, Sym, lift, relation
+from symbolic.notation.prose import Prose, prose
 from symbolic.numeric.digits import fixed
-from symbolic.pages.model import Prose, Table, prose
+from symbolic.pages.model import Table
 from symbolic.puzzles import escape_checks
 from symbolic.puzzles.parameters import (
     Letters,

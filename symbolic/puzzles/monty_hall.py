@@ -11,8 +11,9 @@ from symbolic.expr.evaluate import integer, rational
 from symbolic.expr.functions import binomial
 from symbolic.expr.tidy import computed
 from symbolic.expr.tree import ONE, ZERO, Expr, Num, Sym, lift, relation
+from symbolic.notation.prose import prose
 from symbolic.numeric.digits import fixed
-from symbolic.pages.model import Branch, Table, Tree, prose
+from symbolic.pages.model import Branch, Table, Tree
 from symbolic.puzzles import monty_hall_checks
 from symbolic.puzzles.parameters import (
     Letters,

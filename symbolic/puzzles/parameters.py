@@ -9,11 +9,11 @@ from symbolic.expr.errors import InputError, Undefined, Unsure
 from symbolic.expr.evaluate import Evaluator, precision, rational, sign
 from symbolic.expr.tidy import computed
 from symbolic.expr.tree import Expr, Head, Sym, lift, relation
-from symbolic.kernel.defined import defined, is_integer
-from symbolic.kernel.domain import Domain, Rejected
-from symbolic.kernel.linear import linear
+from symbolic.kernel.logic.domain import Domain, Rejected
+from symbolic.kernel.logic.linear import linear
+from symbolic.kernel.normal.defined import defined, is_integer
 from symbolic.kernel.verdict import PROVED
-from symbolic.notation import reader
+from symbolic.notation.reading import reader
 from symbolic.numeric.digits import approximate
 
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from symbolic.expr import tree
 from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import ZERO, Expr, Sym, substitute
-from symbolic.kernel.algebra import Algebra
-from symbolic.kernel.domain import Rejected
-from symbolic.kernel.growth import groups
-from symbolic.kernel.linear import linear
-from symbolic.kernel.ratio import Ratio, coefficients
+from symbolic.kernel.logic.domain import Rejected
+from symbolic.kernel.logic.linear import linear
+from symbolic.kernel.normal.algebra import Algebra
+from symbolic.kernel.normal.growth import groups
+from symbolic.kernel.normal.ratio import Ratio, coefficients
 from symbolic.search.gosper import NotHypergeometric, is_plain, monomial, moving_part, telescope
 from symbolic.search.written import polynomial, rationalised, written
 

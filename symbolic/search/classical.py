@@ -9,11 +9,11 @@ from symbolic.expr.functions import sqrt
 from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import Call, Expr, Pow, Sym, lift, substitute
 from symbolic.kernel import rules
-from symbolic.kernel.algebra import Algebra, run
-from symbolic.kernel.defined import holds
-from symbolic.kernel.domain import Domain, Fact, Rejected
-from symbolic.kernel.growth import groups
-from symbolic.kernel.ratio import Ratio, coefficients
+from symbolic.kernel.logic.domain import Domain, Fact, Rejected
+from symbolic.kernel.normal.algebra import Algebra, run
+from symbolic.kernel.normal.defined import holds
+from symbolic.kernel.normal.growth import groups
+from symbolic.kernel.normal.ratio import Ratio, coefficients
 from symbolic.kernel.theorems import THEOREMS
 from symbolic.search.gosper import NotHypergeometric, is_plain, moving_part, telescope, term_ratio
 from symbolic.search.ranges import Family

@@ -14,12 +14,12 @@ from symbolic.expr.evaluate import rational
 from symbolic.expr.functions import binomial, factorial, sqrt
 from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import INFINITY, ONE, ZERO, Expr, Sum, Sym, lift, substitute
-from symbolic.kernel import linear as lin
 from symbolic.kernel import rules
-from symbolic.kernel.algebra import Algebra, run
-from symbolic.kernel.defined import holds
-from symbolic.kernel.domain import Domain, Fact, Goal, Rejected, Unsettled
-from symbolic.kernel.ratio import Ratio, coefficients
+from symbolic.kernel.logic import linear as lin
+from symbolic.kernel.logic.domain import Domain, Fact, Goal, Rejected, Unsettled
+from symbolic.kernel.normal.algebra import Algebra, run
+from symbolic.kernel.normal.defined import holds
+from symbolic.kernel.normal.ratio import Ratio, coefficients
 from symbolic.kernel.verdict import can_be_generic
 from symbolic.search import ranges, zeilberger
 from symbolic.search.antidifference import shift

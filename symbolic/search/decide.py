@@ -11,12 +11,12 @@ from symbolic.expr.errors import Unsure
 from symbolic.expr.tree import Expr, Sym, lift, substitute
 from symbolic.kernel import verdict as kernel
 from symbolic.kernel.calculus import Calculus
-from symbolic.kernel.claim import Claim, Condition, needs
-from symbolic.kernel.defined import defined, holds
-from symbolic.kernel.domain import Domain, Fact, Rejected
+from symbolic.kernel.logic.domain import Domain, Fact, Rejected
+from symbolic.kernel.logic.statement import Claim, Condition, needs
+from symbolic.kernel.normal.defined import defined, holds
 from symbolic.kernel.rewriting import rewritten
 from symbolic.kernel.verdict import PROVED, Certificate, Counterexample, Verdict
-from symbolic.search.claims import facts, tacit
+from symbolic.notation.reading.assumptions import facts, tacit
 from symbolic.search.closed import candidates
 from symbolic.search.hunt import Hunt, points, poles
 from symbolic.search.primitives import antiderivatives, rewritings

@@ -7,11 +7,11 @@ import math
 from functools import reduce
 
 from symbolic.expr.errors import TooLarge
-from symbolic.kernel.algebra import Algebra
-from symbolic.kernel.domain import Rejected
-from symbolic.kernel.elementary import power
-from symbolic.kernel.growth import is_moving
-from symbolic.kernel.ratio import Polynomial, Ratio, coefficients, generators
+from symbolic.kernel.logic.domain import Rejected
+from symbolic.kernel.normal.algebra import Algebra
+from symbolic.kernel.normal.elementary import power
+from symbolic.kernel.normal.growth import is_moving
+from symbolic.kernel.normal.ratio import Polynomial, Ratio, coefficients, generators
 
 MAX_DEGREE = 150
 Vector = list[Ratio]

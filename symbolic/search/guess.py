@@ -10,7 +10,7 @@ from symbolic.expr.evaluate import rational
 from symbolic.expr.functions import binomial, factorial
 from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import INFINITY, ONE, Call, Expr, Sum, Sym, call, lift, substitute, total
-from symbolic.kernel.domain import Domain
+from symbolic.kernel.logic.domain import Domain
 from symbolic.search.written import neat
 
 VALUES = 10

@@ -11,11 +11,11 @@ from flint import fmpq
 from symbolic.expr import tree
 from symbolic.expr.errors import TooLarge, Undefined, Unsure
 from symbolic.expr.evaluate import Evaluator, ends, precision, rational
-from symbolic.kernel.algebra import Algebra, run
-from symbolic.kernel.claim import Claim, Condition
-from symbolic.kernel.domain import Domain, Rejected
-from symbolic.kernel.linear import linear
-from symbolic.kernel.ratio import Ratio
+from symbolic.kernel.logic.domain import Domain, Rejected
+from symbolic.kernel.logic.linear import linear
+from symbolic.kernel.logic.statement import Claim, Condition
+from symbolic.kernel.normal.algebra import Algebra, run
+from symbolic.kernel.normal.ratio import Ratio
 from symbolic.kernel.verdict import REFUTED, Counterexample, Verdict, in_domain, refute
 
 Point = dict[str, fmpq]

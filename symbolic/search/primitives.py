@@ -6,13 +6,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from symbolic.expr import tree
-from symbolic.expr.convert import from_sympy, to_sympy
 from symbolic.expr.errors import Unsure
 from symbolic.expr.tree import INFINITY, Expr
 from symbolic.kernel.calculus import Calculus
-from symbolic.kernel.defined import defined
-from symbolic.kernel.domain import Domain, Rejected
+from symbolic.kernel.logic.domain import Domain, Rejected
+from symbolic.kernel.normal.defined import defined
 from symbolic.kernel.rewriting import Rewriting
+from symbolic.notation.printing.to_sympy import to_sympy
+from symbolic.notation.reading.from_sympy import from_sympy
 from symbolic.search.closed import candidates
 from symbolic.search.prover import Prover, Stop
 

@@ -9,9 +9,9 @@ from symbolic.expr import tree
 from symbolic.expr.errors import Undefined, Unsure
 from symbolic.expr.evaluate import Evaluator, integer, precision, sign
 from symbolic.expr.tree import INFINITY, ONE, ZERO, Product, Sum
-from symbolic.kernel import linear as lin
 from symbolic.kernel import rules
-from symbolic.kernel.domain import Fact, Goal, Rejected, Unsettled
+from symbolic.kernel.logic import linear as lin
+from symbolic.kernel.logic.domain import Fact, Goal, Rejected, Unsettled
 from symbolic.kernel.rules import Proof
 from symbolic.search import ranges, zeilberger
 from symbolic.search.classical import citations, differences

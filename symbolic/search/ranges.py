@@ -10,13 +10,13 @@ from dataclasses import dataclass, replace
 from symbolic.expr import tree
 from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import INFINITY, ZERO, Expr, Product, Sum, Sym
-from symbolic.kernel import linear as lin
 from symbolic.kernel import rules
-from symbolic.kernel.algebra import Algebra, run
-from symbolic.kernel.defined import defined, holds
-from symbolic.kernel.domain import Domain, Fact, Goal, Rejected, Remainders, Unsettled
-from symbolic.kernel.growth import groups
-from symbolic.kernel.ratio import Ratio, collected, generators
+from symbolic.kernel.logic import linear as lin
+from symbolic.kernel.logic.domain import Domain, Fact, Goal, Rejected, Remainders, Unsettled
+from symbolic.kernel.normal.algebra import Algebra, run
+from symbolic.kernel.normal.defined import defined, holds
+from symbolic.kernel.normal.growth import groups
+from symbolic.kernel.normal.ratio import Ratio, collected, generators
 from symbolic.search.antidifference import antidifference, constant_gap
 
 Plan = list[rules.Rule]

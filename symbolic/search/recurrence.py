@@ -10,10 +10,10 @@ from symbolic.expr.errors import Unsure
 from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import ZERO, Expr, Sym
 from symbolic.kernel import rules
-from symbolic.kernel.algebra import Algebra, run
-from symbolic.kernel.claim import Claim
-from symbolic.kernel.domain import Domain, Goal, Rejected
-from symbolic.kernel.growth import groups
+from symbolic.kernel.logic.domain import Domain, Goal, Rejected
+from symbolic.kernel.logic.statement import Claim
+from symbolic.kernel.normal.algebra import Algebra, run
+from symbolic.kernel.normal.growth import groups
 from symbolic.kernel.verdict import PROVED, Certificate, Verdict, can_be_generic
 from symbolic.search import zeilberger
 from symbolic.search.antidifference import shift

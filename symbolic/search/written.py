@@ -11,10 +11,10 @@ from symbolic.expr import tree
 from symbolic.expr.functions import binomial, exp, factorial, sqrt
 from symbolic.expr.tidy import joined, tidy
 from symbolic.expr.tree import Expr
-from symbolic.kernel.algebra import Algebra, run
-from symbolic.kernel.domain import Domain
-from symbolic.kernel.elementary import E
-from symbolic.kernel.ratio import Polynomial, Ratio, collected, generators
+from symbolic.kernel.logic.domain import Domain
+from symbolic.kernel.normal.algebra import Algebra, run
+from symbolic.kernel.normal.elementary import E
+from symbolic.kernel.normal.ratio import Polynomial, Ratio, collected, generators
 
 
 def neat(e: Expr, domain: Domain) -> Expr:

@@ -8,11 +8,11 @@ from typing import TypeVar
 from symbolic.expr import tree
 from symbolic.expr.tree import Expr, Product, Sym
 from symbolic.kernel import rules
-from symbolic.kernel.algebra import Algebra, run
-from symbolic.kernel.domain import Domain, Fact, Goal, Rejected, Unsettled
-from symbolic.kernel.growth import groups, is_moving
-from symbolic.kernel.linear import linear
-from symbolic.kernel.ratio import Ratio
+from symbolic.kernel.logic.domain import Domain, Fact, Goal, Rejected, Unsettled
+from symbolic.kernel.logic.linear import linear
+from symbolic.kernel.normal.algebra import Algebra, run
+from symbolic.kernel.normal.growth import groups, is_moving
+from symbolic.kernel.normal.ratio import Ratio
 from symbolic.search.antidifference import constant_gap, peeled, shift
 from symbolic.search.gosper import (
     NotHypergeometric,

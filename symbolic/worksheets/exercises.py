@@ -11,7 +11,8 @@ from symbolic.derivation.steps import Derivation, Step
 from symbolic.expr.errors import InputError
 from symbolic.expr.tree import Expr, Head, Sym, Words
 from symbolic.kernel.verdict import PROVED
-from symbolic.pages.model import Block, Equations, Line, Paragraph, Result, Table, prose
+from symbolic.notation.prose import listed, prose
+from symbolic.pages.model import Block, Equations, Line, Paragraph, Result, Table
 from symbolic.worksheets.slips import planted
 
 BLANK = Words("…" * 7)
@@ -86,7 +87,7 @@ def solve(material: Material, rng: random.Random) -> Exercise | None:
     named = all(isinstance(each, Head | Sym | Words) for each in material.asked)
     task = prose(
         "Find {} exactly." if named else "Find a closed form for {}.",
-        wording.listed(material.asked),
+        listed(material.asked),
     )
     return Exercise([*material.opening("")[:-1], Paragraph(task)], material.solution())
 

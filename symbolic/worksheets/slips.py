@@ -14,8 +14,8 @@ from symbolic.expr.evaluate import rational
 from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import Expr, relation
 from symbolic.kernel.verdict import PROVED, Verdict
-from symbolic.notation.reader import expression
-from symbolic.search.claims import claim_of
+from symbolic.notation.reading.assumptions import claim_of
+from symbolic.notation.reading.reader import expression
 from symbolic.search.decide import FOREVER
 from symbolic.search.hunt import Hunt
 

@@ -4,7 +4,6 @@ import itertools
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
-from symbolic.derivation.closed_form import closed_form
 from symbolic.derivation.steps import Derivation
 from symbolic.expr.errors import InputError
 from symbolic.games.chooser import pointing_at_user_code
@@ -12,6 +11,7 @@ from symbolic.games.distribution import Distribution
 from symbolic.puzzles.bridge import bridge
 from symbolic.puzzles.escape import escape
 from symbolic.puzzles.monty_hall import monty_hall
+from symbolic.solutions.closed_form import closed_form
 
 Variant = Callable[[], Derivation]
 MAX_COMBINATIONS = 100_000

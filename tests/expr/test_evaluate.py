@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from symbolic import InputError, read
-from symbolic.expr.convert import from_sympy, simple_fraction
 from symbolic.expr.evaluate import rational
 from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import substitute
+from symbolic.notation.reading.from_sympy import from_sympy, simple_fraction
 from tests.support import brute_force
 
 

@@ -14,11 +14,11 @@ from symbolic import read
 from symbolic.expr import tree
 from symbolic.expr.errors import Undefined, Unsure
 from symbolic.expr.evaluate import Evaluator, precision
-from symbolic.kernel.defined import defined, holds, simplified
 from symbolic.kernel.divergence import has_no_limit
-from symbolic.kernel.domain import Domain, Fact, Rejected
-from symbolic.kernel.growth import decays
-from symbolic.kernel.limits import limit
+from symbolic.kernel.logic.domain import Domain, Fact, Rejected
+from symbolic.kernel.normal.defined import defined, holds, simplified
+from symbolic.kernel.normal.growth import decays
+from symbolic.kernel.normal.limits import limit
 from symbolic.kernel.verdict import in_domain
 from tests.support import claim
 

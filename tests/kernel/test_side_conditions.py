@@ -18,8 +18,8 @@ from symbolic.expr import tree
 from symbolic.expr.errors import Unsure
 from symbolic.kernel import rules
 from symbolic.kernel import verdict as kernel
-from symbolic.kernel.claim import Condition
-from symbolic.kernel.domain import Fact, Rejected, Remainders
+from symbolic.kernel.logic.domain import Fact, Rejected, Remainders
+from symbolic.kernel.logic.statement import Condition
 from symbolic.kernel.rewriting import Rewriting
 from symbolic.kernel.rules import Cite, Cut, Induct, Lemma, Proof, Reindex, Split, Swap, Telescope
 from symbolic.kernel.verdict import Certificate, Counterexample

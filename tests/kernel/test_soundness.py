@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 
 from symbolic import read
 from symbolic.expr import tree
-from symbolic.kernel import linear
-from symbolic.kernel.defined import holds
-from symbolic.kernel.domain import Fact
+from symbolic.kernel.logic import linear
+from symbolic.kernel.logic.domain import Fact
+from symbolic.kernel.normal.defined import holds
 from symbolic.kernel.rules import Induct
 from symbolic.search.decide import decide
 from tests.support import FUNCTIONS, brute_force, claim, rows

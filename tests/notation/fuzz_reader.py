@@ -7,8 +7,8 @@ import atheris
 
 with atheris.instrument_imports(include=["symbolic"]):
     from symbolic.expr.errors import InputError
-    from symbolic.notation.latex import latex
-    from symbolic.notation.reader import read
+    from symbolic.notation.printing.latex import latex
+    from symbolic.notation.reading.reader import read
 
 
 def one(data):

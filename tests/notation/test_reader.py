@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from symbolic import InputError, read
 from symbolic.expr import tree
-from symbolic.notation.latex import latex
+from symbolic.notation.printing.latex import latex
 from tests.support import rows
 
 SYMBOLS = {name: sympy.Symbol(name) for name in ("N", "S", "E", "Q", "I", "gamma", "beta")}

@@ -7,25 +7,25 @@ import time
 import pytest
 
 import symbolic
-from symbolic.search import worker
+from symbolic.workers import pool
 
 
 def test_the_deadline_holds_inside_a_c_call():
-    with pytest.raises(worker.Unfinished, match="time limit"):
-        worker.bounded(0.3, pow, 7, 10**9)
-    assert worker.bounded(30, abs, -2) == 2
+    with pytest.raises(pool.Unfinished, match="time limit"):
+        pool.bounded(0.3, pow, 7, 10**9)
+    assert pool.bounded(30, abs, -2) == 2
 
 
 def test_a_dead_child_is_undecided_and_replaced():
-    with pytest.raises(worker.Unfinished, match="memory"):
-        worker.bounded(30, os.abort)
+    with pytest.raises(pool.Unfinished, match="memory"):
+        pool.bounded(30, os.abort)
     assert symbolic.verify("1 + 1 = 2").status == "proved"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the memory cap is enforced on Linux")
 def test_memory_is_capped():
-    with pytest.raises(worker.Unfinished, match="memory"):
-        worker.bounded(30, bytearray, 4 * 2**30)
+    with pytest.raises(pool.Unfinished, match="memory"):
+        pool.bounded(30, bytearray, 4 * 2**30)
 
 
 def test_threads_get_their_own_answers():

@@ -1,0 +1,1 @@
+"""What a claim says, where it says it, and what a rule is."""

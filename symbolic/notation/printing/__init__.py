@@ -1,0 +1,1 @@
+"""Trees to boxes, boxes to each format, and trees to SymPy."""

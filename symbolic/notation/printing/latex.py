@@ -1,0 +1,116 @@
+"""Boxes as LaTeX, and text made safe for it."""
+
+import re
+import unicodedata
+
+from symbolic.expr.tree import Expr
+from symbolic.notation.letters import GREEK
+from symbolic.notation.printing import layout as L
+from symbolic.notation.printing.breaking import is_tall
+from symbolic.notation.printing.layout import Box, Mark
+
+_SYMBOLS = {symbol: "\\" + name.replace("amda", "ambda") for name, symbol in GREEK.items()} | {
+    symbol: "\\" + name
+    for symbol, name in zip(
+        "π∞·⋯≠≤≥≈∼∣→⟺′⌊⌋⌈⌉∑∏∫×±√∈←",
+        "pi infty cdot cdots ne le ge approx sim mid to iff prime lfloor rfloor lceil rceil sum"  # noqa: SIM905
+        " prod int times pm surd in leftarrow".split(),
+        strict=True,
+    )
+}
+_SYMBOLS |= {"−": "-", "∗": "*"}
+_BUILT_IN = {"ln", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "min", "max", "lim"}
+_BUILT_IN |= {"arcsin", "arccos", "arctan"}
+_ESCAPES = {c: f"\\{c}" for c in "%&_#${}"} | {
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\textquotedbl{}",
+    "'": r"\textquotesingle{}",
+    "`": r"\textasciigrave{}",
+    "[": "{[}",
+    "]": "{]}",
+}
+_PUNCTUATION = "–—‘’“”„…€•†"
+
+
+def _character(c: str) -> str:
+    if c in _ESCAPES:
+        return _ESCAPES[c]
+    if c in _SYMBOLS:
+        return f"\\ensuremath{{{_SYMBOLS[c]}}}"
+    if unicodedata.category(c)[0] in "CZ":
+        return " "
+    if (c < "ſ" and c not in "ĦħĸĿŀŉŦŧ") or c in _PUNCTUATION:
+        return c
+    return f"{{[}}U+{ord(c):04X}{{]}}"  # pdflatex has no glyph, and would stop
+
+
+def escape(text: str) -> str:
+    escaped = "".join(map(_character, unicodedata.normalize("NFC", text)))
+    return re.sub(r"([-,])(?=\1)", r"\1{}", escaped)  # no ligatures: -- stays two hyphens
+
+
+def _mark(box: Mark, tight: bool) -> str:
+    text = _SYMBOLS.get(box.text, box.text)
+    match box.kind:
+        case "text":
+            return f"\\text{{{escape(text)}}}"
+        case "name":
+            return f"\\{text}" if text in _BUILT_IN else f"\\operatorname{{{escape(text)}}}"
+        case "letter" if len(box.text) != 1 or not (box.text.isascii() or box.text in _SYMBOLS):
+            return f"\\mathit{{{escape(box.text)}}}"
+        case "letter" if not box.text.isalpha() and box.text.isascii():
+            return f"\\text{{{escape(text)}}}"
+        case "space":
+            return "\\,"
+        case "bracket":
+            return f"\\Big{'l' if box.text in '([⌊⌈' else 'r' if box.text != '|' else ''}{text}"
+        case "operator" | "relation" if not tight:
+            return f" {text} "
+    return text.replace("′", "\\prime") + " " * (text == ",")
+
+
+def spell(box: Box, tight: bool = False) -> str:
+    match box:
+        case Mark():
+            return _mark(box, tight)
+        case L.Row(items):
+            text = ""
+            for part in (spell(item, tight) for item in items):
+                glued = part[:1].isalnum() and re.search(r"\\[a-zA-Z]+$", text[-16:])
+                text += " " + part if glued else part
+            return text
+        case L.Fraction(top, bottom, is_binomial):
+            return f"\\{'binom' if is_binomial else 'frac'}{{{spell(top)}}}{{{spell(bottom)}}}"
+        case L.Script(base, below, Mark("sign", "′")):
+            return spell(base) + "'" + _scripts(below, None)
+        case L.Script(base, below, above):
+            return spell(base, tight) + _scripts(below, above)
+        case L.Big(symbol, below, above):
+            return _SYMBOLS.get(symbol, "\\lim") + _scripts(below, above) + " "
+        case L.Fence(left, body, right):
+            left, right = (_SYMBOLS[c] + " " if c in _SYMBOLS else c for c in (left, right))
+            if left == "|":
+                left, right = "\\lvert ", "\\rvert "
+            if is_tall(body):
+                left, right = "\\left" + left, "\\right" + right
+            return left + spell(body, tight) + right
+        case L.Root(body, index):
+            degree = "" if index is None else spell(index, tight=True)
+            degree = f"[{{{degree}}}]" if "]" in degree else f"[{degree}]" if degree else ""
+            return f"\\sqrt{degree}{{{spell(body, tight)}}}"
+        case L.Brace(body, label):
+            return f"{{\\underbrace{{{spell(body)}}}_{{{spell(label)}}}}}"
+
+
+def _scripts(below: Box | None, above: Box | None) -> str:
+    parts = (("_", below), ("^", above))
+    return "".join(f"{mark}{{{spell(box, tight=True)}}}" for mark, box in parts if box is not None)
+
+
+def latex(e: Expr, inline: bool = False) -> str:
+    return spell(L.layout(e, inline)).strip()

@@ -1,0 +1,288 @@
+"""Lay a tree out as boxes. Brackets are decided here once, and each format only spells the boxes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from symbolic.expr import tree
+from symbolic.expr.evaluate import integer
+from symbolic.expr.tidy import tidy
+from symbolic.expr.tree import Expr
+from symbolic.notation.letters import FUNCTION_LETTERS, GREEK
+
+
+@dataclass(frozen=True)
+class Mark:
+    kind: str  # number, letter, name, text, sign, operator, relation, bracket, product or space
+    text: str
+
+
+@dataclass(frozen=True)
+class Row:
+    items: tuple[Box, ...]
+
+
+@dataclass(frozen=True)
+class Fraction:
+    top: Box
+    bottom: Box
+    is_binomial: bool = False
+
+
+@dataclass(frozen=True)
+class Script:
+    base: Box
+    below: Box | None = None
+    above: Box | None = None
+
+
+@dataclass(frozen=True)
+class Fence:
+    left: str
+    body: Box
+    right: str
+
+
+@dataclass(frozen=True)
+class Root:
+    body: Box
+    index: Box | None = None
+
+
+@dataclass(frozen=True)
+class Big:
+    symbol: str  # ∑ ∏ ∫ or lim
+    below: Box
+    above: Box | None = None
+
+
+@dataclass(frozen=True)
+class Brace:
+    body: Box
+    label: Box
+
+
+Box: TypeAlias = Mark | Row | Fraction | Script | Fence | Root | Big | Brace
+RELATIONS = {"!=": "≠", "<=": "≤", ">=": "≥", "~=": "≈", "~": "∼", "|": "∣", "->": "→", "<=>": "⟺"}
+PLUS, MINUS, DOT = (Mark("operator", text) for text in "+−·")
+TIMES, THIN, SLASH = Mark("product", ""), Mark("space", " "), Mark("sign", "/")
+_BIG = {tree.Sum: "∑", tree.Product: "∏", tree.Integral: "∫"}
+_FENCES = {"abs": "||", "floor": "⌊⌋", "ceiling": "⌈⌉"}
+_SHORT_NAMES = ("log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "asin", "acos", "atan")
+_PRINTED_NAMES = {"log": "ln", "asin": "arcsin", "acos": "arccos", "atan": "arctan"}
+
+
+def row(*parts: Box) -> Box:
+    items = tuple(item for part in parts for item in items_of(part))
+    return items[0] if len(items) == 1 else Row(items)
+
+
+def items_of(box: Box) -> tuple[Box, ...]:
+    return box.items if isinstance(box, Row) else (box,)
+
+
+def relation_mark(op: str) -> Mark:
+    return Mark("relation", RELATIONS.get(op, op))
+
+
+def brackets(box: Box) -> Box:
+    nested = any(isinstance(item, Fence) and item.left == "(" for item in items_of(box))
+    return Fence("[", box, "]") if nested and len(items_of(box)) > 4 else Fence("(", box, ")")
+
+
+def letter(name: str) -> Box:
+    stem = name.rstrip("*'")
+    marks = name[len(stem) :].replace("*", "∗").replace("'", "′")
+    base, _, index = stem.partition("_")
+    box: Box = Mark("number" if base.isdigit() else "letter", GREEK.get(base, base))
+    if not index and not marks:
+        return box
+    return Script(box, letter(index) if index else None, Mark("sign", marks) if marks else None)
+
+
+def layout(e: Expr, inline: bool = False) -> Box:
+    """With `inline`, fractions are written with a slash."""
+    return _Layout(inline).of(e)
+
+
+@dataclass(frozen=True)
+class _Layout:
+    inline: bool
+
+    def of(self, e: Expr) -> Box:
+        match e:
+            case tree.Num():
+                return Mark("number", e.text)
+            case tree.Sym(name):
+                return letter(name)
+            case tree.Const(name):
+                return Mark("letter", "π" if name == "pi" else "∞")
+            case tree.Words(text):
+                return Mark("sign", "⋯") if text == "⋯" else Mark("text", text)
+            case tree.Add((first, *others)):
+                parts = [self.of(first) if isinstance(first, tree.Neg) else self.term(first)]
+                for term in others:
+                    minus = isinstance(term, tree.Neg)
+                    parts += [
+                        MINUS if minus else PLUS,
+                        self.term(term.children[0] if minus else term),
+                    ]
+                return row(*parts)
+            case tree.Neg(arg):
+                return row(Mark("sign", "−"), self.term(arg))
+            case tree.Mul(factors):
+                return self.product(factors)
+            case tree.Div(top, bottom) if self.inline:
+                closed = self.term(top)
+                if _is_open(tree.factors_of(top)[-1]):
+                    closed = brackets(self.of(top))
+                return row(closed, SLASH, self.factor(bottom, last=False, divisor=True))
+            case tree.Div(top, bottom):
+                return Fraction(layout(top, inline=True), layout(bottom, inline=True))
+            case tree.Pow(base, exponent):
+                return self.raised(self.base(base), exponent)
+            case tree.Call():
+                return self.call(e)
+            case tree.Rel(ops, (first, *others)):
+                links = zip(map(relation_mark, ops), map(self.of, others), strict=True)
+                return row(self.of(first), *(part for link in links for part in link))
+            case tree.Head(name, args):
+                upright = name in ("P", "E") or (len(name) > 2 and name.isalpha())
+                left, right = "[]" if name == "E" else "()"
+                head = Mark("name", name) if upright and name not in GREEK else letter(name)
+                return row(head, Fence(left, self.listed(args), right))
+            case tree.Poly():
+                return self.of(e.written())
+            case tree.Shown(tree.Sum() as whole, ""):
+                return Fence("(", self.of(_term_by_term(whole)), ")")
+            case tree.Shown(body, label):
+                return Brace(self.term(body), letter(label))
+        return self.binder(e)
+
+    def listed(self, args: tuple[Expr, ...]) -> Box:
+        parts = [part for arg in args for part in (Mark("sign", ","), self.of(arg))]
+        return row(*parts[1:])
+
+    def term(self, e: Expr) -> Box:
+        e = _written(e)
+        return brackets(self.of(e)) if isinstance(e, tree.Add | tree.Neg) else self.of(e)
+
+    def factor(self, e: Expr, last: bool, divisor: bool = False) -> Box:
+        e = _written(e)
+        loose = isinstance(e, tree.Mul) or (self.inline and isinstance(e, tree.Div))
+        unended = not last and (_is_open(e) if divisor else isinstance(e, _OPERATORS))
+        return brackets(self.of(e)) if loose or unended else self.term(e)
+
+    def product(self, factors: tuple[Expr, ...]) -> Box:
+        parts: list[Box] = []
+        for i, e in enumerate(factors):
+            box = self.factor(e, last=i == len(factors) - 1)
+            if parts:
+                parts.append(_between(factors[i - 1], e, parts[-1], box))
+            parts.append(box)
+        return row(*parts)
+
+    def base(self, e: Expr) -> Box:
+        box = self.of(e)
+        closed = isinstance(box, Fence) or (isinstance(box, Fraction) and box.is_binomial)
+        lowered = isinstance(box, Script) and box.above is None
+        simple = isinstance(e, tree.Num | tree.Sym | tree.Const | tree.Head)
+        return box if closed or lowered or simple else brackets(box)
+
+    def raised(self, base: Box, exponent: Expr) -> Box:
+        above = layout(exponent, inline=True)
+        if isinstance(base, Script) and base.above is None:
+            if items_of(above)[0] == above and not isinstance(above, Fence):
+                return Script(base.base, base.below, above)
+            base = brackets(base)
+        return Script(brackets(base) if isinstance(base, Script) else base, None, above)
+
+    def call(self, e: tree.Call) -> Box:
+        x, *others = e.args
+        match e.name:
+            case "binomial":
+                return Fraction(self.of(x), self.of(others[0]), is_binomial=True)
+            case "factorial" | "factorial2":
+                return row(self.base(x), Mark("sign", "!" if e.name == "factorial" else "!!"))
+            case "rho":
+                return Fraction(self.of(tree.ONE), self.of(tree.call("factorial", x)))
+            case "sqrt" | "root":
+                return Root(self.of(x), layout(others[0], inline=True) if others else None)
+            case "exp":
+                return Mark("letter", "e") if x == tree.ONE else self.raised(Mark("letter", "e"), x)
+            case "abs" | "floor" | "ceiling":
+                return Fence(_FENCES[e.name][0], self.of(x), _FENCES[e.name][1])
+            case "harmonic" | "fibonacci":
+                order = Fence("(", self.of(others[0]), ")") if others else None
+                return Script(Mark("letter", e.name[0].upper()), layout(x, inline=True), order)
+            case "log" if others:
+                name = Script(Mark("name", "log"), layout(others[0], inline=True))
+                return row(name, Fence("(", self.of(x), ")"))
+        printed = _PRINTED_NAMES.get(e.name, e.name)
+        head = letter("Gamma") if e.name == "gamma" else Mark("name", printed)
+        return row(head, self.of(x) if _is_open(e) else Fence("(", self.listed(e.args), ")"))
+
+    def binder(self, e: Expr) -> Box:
+        if isinstance(e, tree.Derivative):
+            d = Mark("letter", "d")
+            return row(Fraction(d, row(d, letter(e.var))), TIMES, self.term(e.body))
+        assert isinstance(e, tree.Ranged | tree.Limit)
+        var, body = letter(e.var), self.term(e.body)
+        if isinstance(e, tree.Limit):
+            to = layout(e.to, inline=True)
+            if e.side:
+                to = Script(self.base(e.to), None, Mark("sign", e.side.replace("-", "−")))
+            return row(Big("lim", row(var, relation_mark("->"), to)), body)
+        low, high = layout(e.low, inline=True), layout(e.high, inline=True)
+        if isinstance(e, tree.Integral):
+            return row(Big("∫", low, high), body, THIN, Mark("letter", "d"), var)
+        return row(Big(_BIG[type(e)], row(var, relation_mark("="), low), high), body)
+
+
+_OPERATORS = (tree.Binder, tree.Derivative)
+
+
+def _written(e: Expr) -> Expr:
+    return e.written() if isinstance(e, tree.Poly) else e
+
+
+def _term_by_term(whole: tree.Sum) -> Expr:
+    """Brackets are worked out, and the rest is left to show the pattern."""
+
+    def work(e: Expr) -> Expr:
+        return tidy(e) if isinstance(e, tree.Add) else e.map(work)
+
+    count = integer(tidy(whole.high - whole.low + 1))
+    short = count is not None and 0 < count <= 4
+    first = [work(whole.at(tidy(whole.low + i))) for i in range(count if count and short else 2)]
+    return tree.Add((*first,) if short else (*first, tree.Words("⋯"), work(whole.at(whole.high))))
+
+
+def _is_open(e: Expr) -> bool:
+    """Would this swallow what follows it, as a sum or ln x does?"""
+    if isinstance(e, tree.Call) and e.name in _SHORT_NAMES and len(e.args) == 1:
+        return isinstance(e.args[0], tree.Num | tree.Sym)
+    return isinstance(e, _OPERATORS)
+
+
+def _between(previous: Expr, e: Expr, left: Box, right: Box) -> Box:
+    first, end = items_of(right)[0], items_of(left)[-1]
+    while isinstance(first, Script):
+        first = first.base
+    stacked = isinstance(first, Fraction) and not first.is_binomial
+    if (isinstance(first, Mark) and first.kind == "number") or _is_open(previous):
+        return DOT
+    if isinstance(first, Fraction) and isinstance(previous, tree.Num) and not e.free:
+        return DOT
+    if stacked and (isinstance(end, Fraction) or not previous.free):
+        return DOT
+    if isinstance(e, tree.Call) and e.name == "factorial" and e.args[0] == previous:
+        return DOT
+    name = previous.name if isinstance(previous, tree.Sym) else ""
+    if isinstance(first, Fence) and (name[:1] in FUNCTION_LETTERS or name[-1:] == "'"):
+        return DOT
+    spaced = end in (Mark("sign", "!"), Mark("sign", "!!")) or (
+        isinstance(first, Root) and first.index
+    )
+    return THIN if spaced else TIMES

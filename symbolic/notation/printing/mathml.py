@@ -1,0 +1,61 @@
+"""Boxes as MathML, which browsers draw and screen readers speak."""
+
+from html import escape
+
+from symbolic.notation.printing import layout as L
+from symbolic.notation.printing.breaking import is_tall
+from symbolic.notation.printing.layout import Box, Mark
+
+_TAGS = {"number": "mn", "letter": "mi", "name": "mi", "text": "mtext"}
+
+
+def _tag(name: str, *parts: Box | None, attributes: str = "") -> str:
+    return f"<{name}{attributes}>{''.join(spell(p) for p in parts if p is not None)}</{name}>"
+
+
+def _fence(sign: str, stretch: bool) -> str:
+    return f"<mo>{sign}</mo>" if stretch else f'<mo stretchy="false">{sign}</mo>'
+
+
+def spell(box: Box) -> str:
+    match box:
+        case Mark("product", _):
+            return "<mo>&#x2062;</mo>"
+        case Mark("space", _):
+            return '<mspace width="0.17em"/>'
+        case Mark("bracket", text):
+            return (
+                f'<mo stretchy="true" symmetric="true" minsize="1.8em" maxsize="1.8em">{text}</mo>'
+            )
+        case Mark("name", text):
+            gap = ' rspace="0.17em"' if len(text) > 1 else ""
+            return (
+                f'<mrow><mi mathvariant="normal">{escape(text)}</mi><mo{gap}>&#x2061;</mo></mrow>'
+            )
+        case Mark("sign", text) if text != ",":
+            return f'<mo lspace="0" rspace="0">{escape(text)}</mo>'
+        case Mark(kind, text):
+            tag, form = _TAGS.get(kind, "mo"), ' form="infix"' * (kind == "operator")
+            return f"<{tag}{form}>{escape(text)}</{tag}>"
+        case L.Row(items):
+            return _tag("mrow", *items)
+        case L.Fraction(top, bottom, True):
+            stack = _tag("mfrac", top, bottom, attributes=' linethickness="0"')
+            return f"<mrow><mo>(</mo>{stack}<mo>)</mo></mrow>"
+        case L.Fraction(top, bottom):
+            return _tag("mfrac", top, bottom)
+        case L.Script(base, None, Mark("sign", "′") as prime):  # the glyph is already raised
+            return _tag("mrow", base, prime)
+        case L.Script(base, below, above):
+            name = "msup" if below is None else "msub" if above is None else "msubsup"
+            return _tag(name, base, below, above)
+        case L.Fence(left, body, right):
+            tall = is_tall(body)
+            return f"<mrow>{_fence(left, tall)}{spell(body)}{_fence(right, tall)}</mrow>"
+        case L.Root(body, index):
+            return _tag("msqrt" if index is None else "mroot", body, index)
+        case L.Big(symbol, below, above):
+            name = "msubsup" if symbol == "∫" else "munder" if above is None else "munderover"
+            return _tag(name, Mark("big", symbol), below, above)
+        case L.Brace(body, label):
+            return f"<munder><munder>{spell(body)}<mo>&#x23DF;</mo></munder>{spell(label)}</munder>"

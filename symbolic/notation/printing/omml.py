@@ -1,0 +1,88 @@
+"""Boxes as Office Math, the editable equations of Word."""
+
+import re
+from html import escape
+
+from symbolic.notation.printing import layout as L
+from symbolic.notation.printing.layout import Box, Mark
+
+_FONT = '<w:rPr><w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/></w:rPr>'
+_AS_TEXT, _UPRIGHT = "<m:rPr><m:nor/></m:rPr>", '<m:rPr><m:sty m:val="p"/></m:rPr>'
+
+
+def xml_text(text: str) -> str:
+    return escape(re.sub(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", text))
+
+
+def _run(text: str, style: str = "") -> str:
+    return f'<m:r>{style}{_FONT}<m:t xml:space="preserve">{xml_text(text)}</m:t></m:r>'
+
+
+def _element(name: str, settings: str = "", **parts: Box | None) -> str:
+    inner = "".join(f"<m:{tag}>{spell(box) if box else ''}</m:{tag}>" for tag, box in parts.items())
+    return f"<m:{name}><m:{name}Pr>{settings}</m:{name}Pr>{inner}</m:{name}>"
+
+
+def _set(**values: str) -> str:
+    return "".join(f'<m:{name} m:val="{value}"/>' for name, value in values.items())
+
+
+def _row(items: tuple[Box, ...]) -> str:
+    for at, item in enumerate(items):
+        if isinstance(item, L.Big) and item.symbol != "lim":  # it holds the term that follows
+            ends = (i for i in range(at + 1, len(items)) if _ends_term(items[i]))
+            end = next(ends, len(items))
+            settings = _set(chr=item.symbol, limLoc="subSup" if item.symbol == "∫" else "undOvr")
+            body = L.Row(items[at + 1 : end] or (Mark("text", "\u200b"),))
+            whole = _element("nary", settings, sub=item.below, sup=item.above, e=body)
+            return _row(items[:at]) + whole + _row(items[end:])
+    return "".join(map(spell, items))
+
+
+def _ends_term(box: Box) -> bool:
+    return isinstance(box, Mark) and (
+        box.kind in ("relation", "bracket") or box in (L.PLUS, L.MINUS)
+    )
+
+
+def spell(box: Box) -> str:
+    match box:
+        case Mark("product" | "space", _):
+            return ""
+        case Mark("text" | "bracket", text) | Mark("sign", "∗" | "′" | "+" | "⋯" as text):
+            return _run(text, _AS_TEXT)  # LibreOffice takes a lone bracket or star for an error
+        case Mark("name", text):
+            return _run(text + "\u2009" * (len(text) > 1), _AS_TEXT)
+        case Mark(kind, text):
+            return _run(text.replace("·", "⋅"), "" if kind == "letter" else _UPRIGHT)
+        case L.Row(items):
+            return _row(items)
+        case L.Fraction(top, bottom, True):
+            stack = _element("f", _set(type="noBar"), num=top, den=bottom)
+            return f"<m:d><m:e>{stack}</m:e></m:d>"
+        case L.Fraction(top, bottom):
+            return _element("f", num=top, den=bottom)
+        case L.Script(base, None, above):
+            return _element("sSup", e=base, sup=above)
+        case L.Script(base, below, None):
+            return _element("sSub", e=base, sub=below)
+        case L.Script(base, below, above):
+            return _element("sSubSup", e=base, sub=below, sup=above)
+        case L.Fence(left, body, right):
+            return _element("d", _set(begChr=left, endChr=right), e=body)
+        case L.Root(body, index):
+            return _element("rad", _set(degHide="0" if index else "1"), deg=index, e=body)
+        case L.Big("lim", below, _):
+            return _element("limLow", e=Mark("name", "lim"), lim=below)
+        case L.Big():
+            return _row((box,))
+        case L.Brace(body, label):
+            braced = _element("groupChr", _set(chr="⏟", pos="bot"), e=body)
+            return f"<m:limLow><m:e>{braced}</m:e><m:lim>{spell(label)}</m:lim></m:limLow>"
+
+
+def equation(box: Box) -> str:
+    """A line that starts with a sign gets an empty left operand."""
+    first = L.items_of(box)[0]
+    bare = isinstance(first, Mark) and (first.kind in ("relation", "operator") or first == L.SLASH)
+    return "<m:oMath>" + _run("\u200b", _AS_TEXT) * bare + spell(box) + "</m:oMath>"

@@ -1,0 +1,92 @@
+"""Boxes as one line of Unicode text, for terminals and for labels in pictures."""
+
+from symbolic.expr.tree import Expr
+from symbolic.notation.printing import layout as L
+from symbolic.notation.printing.layout import Box, Mark
+
+
+def _closed(box: Box) -> str:
+    """Bracketed unless it already reads as one thing."""
+    items = L.items_of(box)
+    applied = len(items) == 2 and (isinstance(items[1], L.Fence) or items[1] == Mark("sign", "!"))
+    single = len(items) == 1 and not _is_quotient(box)
+    return (
+        spell(box) if single or (applied and items[0] != Mark("sign", "−")) else f"({spell(box)})"
+    )
+
+
+def _is_quotient(box: Box) -> bool:
+    return isinstance(box, L.Fraction) and not box.is_binomial
+
+
+def _is_open_name(item: Box, within: Box) -> bool:
+    """As in sin x, which would swallow a slash."""
+    return (
+        isinstance(item, Mark) and item.kind == "name" and isinstance(L.items_of(within)[-1], Mark)
+    )
+
+
+def _row(items: tuple[Box, ...]) -> str:
+    parts = []
+    for i, item in enumerate(items):
+        before, after = items[max(i - 1, 0) : i], items[i + 1 : i + 2]
+        if item == L.TIMES and before and after:
+            simple = isinstance(before[0], Mark | L.Fence) and isinstance(after[0], Mark | L.Fence)
+            named = isinstance(after[0], Mark) and after[0].kind == "name"
+            number = isinstance(before[0], Mark) and before[0].kind == "number"
+            parts.append("" if (simple or number) and not named else " ")
+        elif item == L.THIN and after and spell(after[0])[:1].isdigit():
+            parts.append("·")
+        elif _is_quotient(item) and {L.TIMES, L.THIN, L.DOT} & {*before, *after}:
+            parts.append(f"({spell(item)})")
+        elif isinstance(item, Mark) and item.kind == "name" and after:
+            parts.append(item.text + ("" if isinstance(after[0], L.Fence) else " "))
+        else:
+            parts.append(spell(item))
+    return "".join(parts)
+
+
+def _script(box: Box) -> str:
+    text = _closed(box) if not isinstance(box, L.Script) else f"({spell(box)})"
+    return text.replace(" + ", "+").replace(" − ", "−")
+
+
+def spell(box: Box) -> str:
+    match box:
+        case Mark("operator" | "relation", text):
+            return text if text == "·" else f" {text.replace('∣', '|')} "
+        case Mark(_, text):
+            return ", " if text == "," else text
+        case L.Row(items):
+            return _row(items)
+        case L.Fraction(top, bottom, True):
+            return f"C({spell(top)}, {spell(bottom)})"
+        case L.Fraction(top, bottom):
+            loose = {L.PLUS, L.MINUS, L.SLASH} & set(L.items_of(top)) or any(
+                isinstance(item, L.Big) or _is_quotient(item) or _is_open_name(item, top)
+                for item in L.items_of(top)
+            )
+            return f"{_closed(top) if loose else spell(top)}/{_closed(bottom)}"
+        case L.Script(base, below, above):
+            text = spell(base) + ("" if below is None else f"_{_script(below)}")
+            if isinstance(above, Mark) and above.kind == "sign":
+                return text + above.text.replace("∗", "*")
+            return text + ("" if above is None else f"^{_script(above)}")
+        case L.Fence(left, body, right):
+            return left + spell(body) + right
+        case L.Root(body, None):
+            return f"√{_script(body)}"
+        case L.Root(body, index):
+            assert index is not None
+            if spell(index) == "3":
+                return f"∛{_script(body)}"
+            return f"{_script(body)}^(1/{_script(index)})"
+        case L.Big(symbol, below, above):
+            span = spell(below) + ("" if above is None else f"..{spell(above)}")
+            return f"{symbol}[{span.replace(' ', '')}] "
+        case L.Brace(body, label):
+            return f"{{{spell(label)}: {spell(body)}}}"
+
+
+def text(e: Expr) -> str:
+    return spell(L.layout(e))

@@ -1,0 +1,52 @@
+"""Boxes as Typst mathematics."""
+
+from symbolic.notation.printing import layout as L
+from symbolic.notation.printing.breaking import is_tall
+from symbolic.notation.printing.layout import Box, Mark
+
+
+def string(text: str) -> str:
+    """A string literal: Typst shows it as typed and never reads it as markup."""
+    return '"' + "".join(c if c.isalnum() or c == " " else f"\\u{{{ord(c):x}}}" for c in text) + '"'
+
+
+def _sign(text: str) -> str:
+    return " ".join(f"\\{c}" if c.isascii() else c for c in text.replace("·", "⋅"))
+
+
+def spell(box: Box) -> str:
+    match box:
+        case Mark("number", text):
+            return text
+        case Mark("letter", text):
+            return text if len(text) == 1 and text.isalpha() else f"italic({string(text)})"
+        case Mark("name", text):
+            return f"op({string(text)})"
+        case Mark("text", text):
+            return string(text)
+        case Mark("space", _):
+            return "thin"
+        case Mark(_, text):
+            return _sign(text)
+        case L.Row(items):
+            return " ".join(map(spell, items))
+        case L.Fraction(top, bottom, is_binomial):
+            return f"{'binom' if is_binomial else 'frac'}({spell(top)}, {spell(bottom)})"
+        case L.Script(base, below, above):
+            return _attach(spell(base), below, above)
+        case L.Big(symbol, below, above):
+            return _attach(symbol, below, above)
+        case L.Fence(left, body, right):
+            size = "" if is_tall(body) else ", size: #1em"
+            return f"lr({_sign(left)} {spell(body)} {_sign(right)}{size})"
+        case L.Root(body, index):
+            return (
+                f"sqrt({spell(body)})" if index is None else f"root({spell(index)}, {spell(body)})"
+            )
+        case L.Brace(body, label):
+            return f"underbrace({spell(body)}, {spell(label)})"
+
+
+def _attach(base: str, below: Box | None, above: Box | None) -> str:
+    parts = (("b", below), ("t", above))
+    return f"attach({base}{''.join(f', {at}: {spell(b)}' for at, b in parts if b is not None)})"

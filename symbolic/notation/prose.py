@@ -1,0 +1,35 @@
+"""Words with mathematics in them. Text is always plain text; mathematics is always a tree."""
+
+from collections.abc import Iterable
+from typing import TypeAlias
+
+from symbolic.expr.errors import InputError
+from symbolic.expr.tree import Expr, lift
+from symbolic.notation.printing import text
+
+Prose: TypeAlias = tuple[str | Expr, ...]
+
+
+def prose(template: "str | Prose | Expr", *values: "str | Prose | Expr | int") -> Prose:
+    """Text with each {} replaced by a value. Without values, braces are just braces."""
+    if not isinstance(template, str):
+        return template if isinstance(template, tuple) else (template,)
+    first, *others = template.split("{}") if values else [template]
+    if len(others) != len(values):
+        raise InputError(f"{template!r} has {len(others)} places for {len(values)} values")
+    parts: list[str | Expr] = [first]
+    for value, after in zip(values, others, strict=True):
+        parts += [*prose(lift(value) if isinstance(value, int) else value), after]
+    return tuple(part for part in parts if part != "")
+
+
+def listed(parts: Iterable[Prose | Expr | str], last: str = " and ") -> Prose:
+    items = [prose(part) for part in parts]
+    joints = [""] + [", "] * (len(items) - 2) + [last] * (len(items) > 1)
+    return tuple(
+        x for joint, item in zip(joints, items, strict=False) for x in (joint, *item) if x != ""
+    )
+
+
+def words(parts: Prose) -> str:
+    return "".join(part if isinstance(part, str) else text.text(part) for part in parts)

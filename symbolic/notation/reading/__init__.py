@@ -1,0 +1,1 @@
+"""Text and SymPy objects to trees, assumptions included."""

@@ -1,0 +1,63 @@
+"""A position in a list of tokens, and errors that point at it."""
+
+from symbolic.notation.reading.tokens import ReadError, Token
+
+_OPENING = {")": "(", "]": "[", "}": "{", "|)": "|", "|": "|", "⌋": "⌊", "⌉": "⌈"}
+
+
+class Cursor:
+    def __init__(self, text: str, tokens: list[Token]) -> None:
+        self.text, self.tokens, self.at = text, tokens, 0
+
+    def peek(self, ahead: int = 0) -> Token:
+        return self.tokens[min(self.at + ahead, len(self.tokens) - 1)]
+
+    def sees(self, *kinds: str) -> bool:
+        return self.peek().kind in kinds
+
+    def take(self) -> Token:
+        token = self.peek()
+        self.at += 1
+        return token
+
+    def accept(self, *kinds: str) -> Token | None:
+        return self.take() if self.sees(*kinds) else None
+
+    def expect(self, kind: str, what: str) -> Token:
+        if not self.sees(kind):
+            raise self.error(f"expected {what}")
+        return self.take()
+
+    def close(self, kind: str, opening: Token) -> None:
+        if self.sees("end"):
+            raise self.error(f"this '{opening.text}' is never closed", opening)
+        if not self.accept(kind):
+            raise self.unexpected()
+
+    def since(self, first: Token) -> str:
+        """The source text from a token up to the last one taken."""
+        return self.text[first.start : self.tokens[min(self.at, len(self.tokens)) - 1].end].strip()
+
+    def error(self, cause: str, token: Token | None = None) -> ReadError:
+        return ReadError(cause, self.text, (token or self.peek()).start)
+
+    def unexpected(self) -> ReadError:
+        token = self.peek()
+        if token.kind in _OPENING:
+            return self.error(
+                f"this '{token.text}' closes nothing, or something is missing before it"
+            )
+        causes = {
+            "end": "the formula ends too early",
+            "text": f"words inside a formula: '{token.text.strip()}'",
+            "\\pm": "± stands for two values: state each on its own",
+            ",": "a comma may mark thousands, decimals or a list: write 1000, 1.5 or one formula",
+            "...": "the dots need terms on both sides, joined by + or ·",
+            "^": "a power needs one base and one exponent: add brackets",
+            "~=": "≈ is not an exact relation",
+        }
+        if token.kind in causes:
+            return self.error(causes[token.kind])
+        if token.kind.startswith("\\") and len(token.kind) > 2:
+            return self.error(f"unknown or misplaced command {token.text}")
+        return self.error(f"unexpected {token.text!r}")

@@ -1,0 +1,146 @@
+"""Read a whole formula, or refuse it. Text is never guessed at, partly read or run as code."""
+
+import re
+from collections.abc import Collection
+from fractions import Fraction
+from typing import NamedTuple
+
+from symbolic.expr import tree
+from symbolic.expr.errors import InputError
+from symbolic.expr.tree import Expr, call, relation
+from symbolic.notation.reading.from_sympy import from_sympy, is_sympy, simple_fraction
+from symbolic.notation.reading.parser import Note, Parser
+from symbolic.notation.reading.tokens import ReadError
+
+MAX_DEPTH = 100
+_DELIMITERS = re.compile(r"\s*(\$\$?|\\\[|\\\()(.*?)(\$\$?|\\\]|\\\))\s*", re.DOTALL)
+_REMARK = re.compile(r"\s*(\(.*\)|(by|since|using)\b.*)[\s.]*", re.DOTALL)
+_RESTRICTION = re.compile(r"\b(if|for|when|where|even|odd|mod|prime|integer)\b|[<>=$]")
+_N = tree.Sym("n")
+_CONVENTIONS: dict[str, Note] = {
+    "harmonic": (
+        call("harmonic", _N),
+        " is the harmonic number ",
+        tree.ONE + tree.ONE / 2 + tree.Words("⋯") + 1 / _N,
+    ),
+    "fibonacci": (
+        call("fibonacci", _N),
+        " is the Fibonacci number, with ",
+        relation(call("fibonacci", 0), "=", 0),
+        " and ",
+        relation(call("fibonacci", 1), "=", 1),
+    ),
+}
+
+
+class Reading(NamedTuple):
+    expr: Expr
+    notes: tuple[Note, ...] = ()  # the conventions that were used
+
+
+def _is_latex(text: str, notation: str) -> bool:
+    if notation not in ("auto", "latex", "plain"):
+        raise InputError(f"notation is 'auto', 'latex' or 'plain', not {notation!r}")
+    if notation != "auto":
+        return notation == "latex"
+    return "\\" in text or ("{" in text and not re.search(r"[A-Za-z]{3}\(|\*\*|\^\(", text))
+
+
+def parse(text: str, notation: str = "auto", names: Collection[str] = ()) -> Reading:
+    if not isinstance(text, str):
+        raise InputError(f"expected text, not {type(text).__name__}")
+    if (control := re.search(r"[\a\b\f\v]|\t(?=imes|ext|frac|binom)|\r(?=ight)", text)) is not None:
+        cause = "a backslash was lost to a string escape: write the text as r'...'"
+        raise ReadError(cause, text, control.start())
+    latex = _is_latex(text, notation)
+    if inner := _DELIMITERS.fullmatch(text):
+        latex, text = notation != "plain", " " * inner.start(2) + inner[2]
+    parser = Parser(text, latex, names)
+    if parser.sees("end"):
+        raise InputError("the formula is empty")
+    e = parser.relation()
+    parser.accept(",", ".", ";") if parser.peek(1).kind in ("end", "text") else None
+    remark = parser.peek().text
+    if parser.sees("text") and _REMARK.fullmatch(remark) and not _RESTRICTION.search(remark):
+        parser.take()
+        parser.accept(",", ".", ";")
+    if not parser.sees("end"):
+        raise parser.unexpected()
+    check_depth(e)
+    _check_scopes(e, parser)
+    notes = [_CONVENTIONS[c.name] for c in e.find(tree.Call) if c.name in _CONVENTIONS]
+    return Reading(e, tuple(dict.fromkeys(parser.notes + notes)))
+
+
+def check_depth(e: Expr) -> None:
+    level = [e]
+    for _ in range(MAX_DEPTH):
+        level = [child for node in level for child in node.children]
+    if level:
+        raise InputError(f"the formula is nested more than {MAX_DEPTH} deep")
+
+
+def _check_scopes(e: Expr, parser: Parser) -> None:
+    def last(name: str) -> int:
+        return max((t.start for t in parser.tokens if t.text == name.partition("_")[0]), default=0)
+
+    bound = {node.var for node in e.find(tree.Binder)}
+    for side in e.sides if isinstance(e, tree.Rel) else (e,):
+        for node in side.find(tree.Binder):
+            if node.var in side.free and not isinstance(node, tree.Integral):
+                cause = f"{node.var} is used outside its sum, which ends at + or -: add brackets"
+                raise ReadError(cause, parser.text, last(node.var))
+    for name in sorted({node.name for node in e.find(tree.Sym)}):
+        index = name.partition("_")[2]
+        if index in bound | e.free:
+            raise ReadError(f"the sequence {name} is not known", parser.text, last(name))
+
+
+def read(text: str, notation: str = "auto") -> Expr:
+    """Read LaTeX or plain text. `sympy.sympify` converts the result."""
+    return parse(text, notation).expr
+
+
+def reading(value: object, names: Collection[str] = ()) -> Reading:
+    """Whatever a public function takes as a formula: text, a number, a tree or a SymPy object."""
+    if isinstance(value, str):
+        return parse(value, names=names)
+    if isinstance(value, Expr):
+        return Reading(value)
+    if is_sympy(value):
+        try:
+            e = from_sympy(value)
+        except RecursionError:
+            raise InputError(f"the formula is nested more than {MAX_DEPTH} deep") from None
+        check_depth(e)
+        return Reading(e)
+    if isinstance(value, float):
+        return Reading(tree.lift(simple_fraction(value)))
+    if (
+        hasattr(value, "denominator")
+        and hasattr(value, "numerator")
+        and not isinstance(value, bool)
+    ):
+        return Reading(tree.lift(Fraction(int(value.numerator), int(value.denominator))))
+    raise InputError(f"expected text, a number or a SymPy expression, not {type(value).__name__}")
+
+
+def expression(value: object, names: Collection[str] = ()) -> Expr:
+    e = reading(value, names).expr
+    if isinstance(e, tree.Rel):
+        raise InputError(f"expected an expression, but {e} is a relation")
+    return e
+
+
+def label(value: str | Expr) -> Expr:
+    """A name such as P(X = 1) or E[X]. What is not mathematics is kept as words."""
+    if isinstance(value, Expr):
+        return value
+    if named := re.fullmatch(r"([PE])[(\[]([^=<>|]*[A-Za-z]{2}[^=<>|]*)[)\]]", value):
+        return tree.Head(named[1], (tree.Words(named[2]),))
+    try:
+        parser = Parser(value, latex="\\" in value, heads=True)
+        e = parser.sum()
+    except InputError:
+        return tree.Words(value)
+    return e if parser.sees("end") and not isinstance(e, tree.Mul) else tree.Words(value)

@@ -1,0 +1,234 @@
+"""Split LaTeX or plain text into one kind of token, keeping each one's position."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from flint import fmpz
+
+from symbolic.expr.errors import InputError
+from symbolic.expr.functions import ARITY
+from symbolic.notation.letters import GREEK
+
+_LETTERS = {name: name for name in GREEK} | {symbol: name for name, symbol in GREEK.items()}
+_LETTERS |= {"lambda": "lamda", "Lambda": "Lamda", "µ": "mu", "ell": "l"}
+_LETTERS |= {f"var{name}": name for name in ("epsilon", "phi", "theta", "rho")}
+
+
+def _spellings(table: dict[str, str]) -> dict[str, str]:
+    return {spelling: meaning for meaning, all_ in table.items() for spelling in all_.split()}
+
+
+FUNCTIONS = {name: name for name in ARITY if name != "rho"} | _spellings(
+    {
+        "binomial": "binom Binomial nCr comb",
+        "ff": "nPr perm FallingFactorial",
+        "rf": "RisingFactorial",
+        "log": "ln",
+        **{f"a{name}": f"arc{name}" for name in ("sin", "cos", "tan")},
+        "ceiling": "ceil",
+        "fibonacci": "fib",
+        "abs": "Abs",
+        "min": "Min",
+        "max": "Max",
+        "gamma": "Gamma",
+        "sum": "sum Sum summation",
+        "product": "product Product prod",
+        "integral": "Integral integral integrate int",
+        "limit": "Limit limit lim",
+        "derivative": "Derivative derivative diff",
+    }
+)
+_SIGNS = _spellings(
+    {
+        "-": "− – —",
+        "*": r"× · ⋅ ∙ ∗ \cdot \times \ast",
+        "/": r"÷ ⁄ ∕ \div",
+        "^": "**",
+        "=": "==",
+        "<=": r"≤ ⩽ \le \leq \leqslant",
+        ">=": r"≥ ⩾ \ge \geq \geqslant",
+        "!=": r"≠ <> \ne \neq",
+        "<": r"\lt",
+        ">": r"\gt",
+        "~=": r"≈ \approx \simeq \doteq",
+        "->": r"→ \to \rightarrow",
+        "...": r"… ⋯ \dots \cdots \ldots \dotsb \dotsc \dotsm",
+        "oo": r"∞ \infty inf infinity",
+        "pi": r"π \pi",
+        "%": r"\%",
+        "(": r"\{ \lbrace",
+        ")": r"\} \rbrace",
+        "[": r"\lbrack",
+        "]": r"\rbrack",
+        "|": r"\vert \mid",
+        "|(": r"\lvert",
+        "|)": r"\rvert",
+        "⌊": r"\lfloor",
+        "⌋": r"\rfloor",
+        "⌈": r"\lceil",
+        "⌉": r"\rceil",
+        "\\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac",
+        "\\binom": r"\dbinom \tbinom",
+        "\\sum": "∑ Σ",
+        "\\prod": "∏",
+        "\\int": "∫",
+        "\\choose": "choose",
+        "\\pm": r"± \mp",
+    }
+) | {"oo": "oo", "pi": "pi"}
+_SILENT = re.compile(
+    r"\s+|~|\\[,;:! >\n]|[\u200b\ufeff]|\\(?:q?quad|(?:display|text|script)style|(?:no)?limits"
+    r"|nonumber|notag|strut|thinspace|enspace|allowbreak)(?![a-zA-Z])"
+    r"|\\(?:label|tag\*?|[hv]?phantom|hspace\*?|color)\s*\{[^{}]*\}"
+)
+_SIZED = re.compile(
+    r"\\(left|right|[bB]igg?[lr]?)(?![a-zA-Z])\s*(?:(\||\\vert(?![a-zA-Z]))|\.(?!\d))?"
+)
+_UPRIGHT = re.compile(r"\\(?:operatorname\*?|mathrm|mathit|text)\s*\{\s*([A-Za-z]+2?)\s*\}")
+_TEXT = re.compile(r"\\(?:text(?:rm|it|sf|bf|normal)?|mbox|mathrm)\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
+_LATEX_NUMBER = re.compile(
+    r"[1-9]\d{0,2}(?:(?:\{,\}|\\,)\d{3})+(?!\d)(?:\.\d+)?|\d+\{,\}\d+|\d*\.\d+(?:\\,\d{3}(?!\d))*|\d+",
+    re.ASCII,
+)
+_REPEATING = re.compile(r"(\d+)\.(\d*)\\(?:overline|bar)\s*(?:\{(\d+)\}|(\d))(?!\d)", re.ASCII)
+_PLAIN_NUMBER = re.compile(r"(?:\d*\.\d+|\d+)(?:[eE][+-]?\d+)?", re.ASCII)
+_SIDE = re.compile(r"\^(?:([+-])|\{([+-])\})(?=\s*\})")  # as in x \to 0^+
+_WORD = re.compile(r"[A-Za-z]+\d*(?:_[A-Za-z0-9]+)?", re.ASCII)
+_SIGN = re.compile(r"\\[a-zA-Z]+|\\.|\.\.\.?|\*\*|==|<=|>=|<>|->|.", re.DOTALL)
+_RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵏᵐˣʲ", "0123456789+-()nikmxj", strict=True))
+_LOWERED = dict(zip("₀₁₂₃₄₅₆₇₈₉₊₋ₙₖₘᵢ", "0123456789+-nkmi", strict=True))
+_ENGLISH = frozenset(("of", "or", "if", "to", "in", "is", "as", "at", "by"))
+MAX_LENGTH = 50_000
+
+
+class Token(NamedTuple):
+    kind: str  # number, letter, function, text, end, or the sign or command itself
+    text: str
+    start: int
+    end: int
+
+
+class ReadError(InputError):
+    """Shows the text with a caret under the place."""
+
+    def __init__(self, cause: str, text: str = "", position: int = 0) -> None:
+        self.cause, self.text, self.position = cause, text, position
+        left = max(0, position - 50)
+        shown = re.sub(r"[^ -~\xa1-\uffff]", " ", text[left : position + 25])
+        super().__init__(
+            f"{cause} (at column {position + 1})\n  {shown}\n  {' ' * (position - left)}^"
+        )
+
+    def __reduce__(self) -> tuple[type, tuple[str, str, int]]:
+        return type(self), (self.cause, self.text, self.position)
+
+
+def tokenize(text: str, latex: bool, names: Collection[str] = ()) -> list[Token]:
+    if len(text) > MAX_LENGTH:
+        raise InputError(f"the formula is longer than {MAX_LENGTH:,} characters")
+    tokens: list[Token] = []
+    at = 0
+    while at < len(text):
+        if silent := _SILENT.match(text, at):
+            at = silent.end()
+            continue
+        found, end = _next(text, at, latex, names)
+        tokens += [Token(kind, word, at, end) for kind, word in found]
+        at = end
+    return [*tokens, Token("end", "", len(text), len(text))]
+
+
+def _next(
+    text: str, at: int, latex: bool, names: Collection[str]
+) -> tuple[list[tuple[str, str]], int]:
+    char = text[at]
+    if repeating := _REPEATING.match(text, at):
+        whole, fixed, period = repeating[1], repeating[2], repeating[3] or repeating[4]
+        top = fmpz(whole + fixed + period) - fmpz(whole + fixed)
+        return _fraction(str(top), "9" * len(period) + "0" * len(fixed)), repeating.end()
+    if number := (_LATEX_NUMBER if latex else _PLAIN_NUMBER).match(text, at):
+        return [("number", number[0])], number.end()
+    for table, mark in ((_RAISED, "^"), (_LOWERED, "_")):
+        if char in table:
+            end = at
+            while text[end : end + 1] in table:
+                end += 1
+            inner = tokenize("".join(table[c] for c in text[at:end]), latex=True)[:-1]
+            return [(mark, mark), ("{", "{"), *((t.kind, t.text) for t in inner), ("}", "}")], end
+    if unicodedata.name(char, "").startswith("VULGAR"):
+        return _fraction(*unicodedata.normalize("NFKC", char).split("⁄")), at + 1
+    if side := _SIDE.match(text, at):
+        return [("side", side[1] or side[2])], side.end()
+    if sized := _SIZED.match(text, at):
+        bar = "|(" if sized[1][-1] in "lt" and sized[1] != "right" else "|)"
+        bar = "|" if sized[1][-1] == "g" else bar
+        return [(bar, "|")] if sized[2] else [], sized.end()
+    upright = _UPRIGHT.match(text, at)
+    if upright and (upright[1] in FUNCTIONS or upright[1] in ("e", "d", "C")):
+        return [("function" if upright[1] in FUNCTIONS else "letter", upright[1])], upright.end()
+    if words := _TEXT.match(text, at):
+        return [("text", words[1])] if words[1].strip() else [], words.end()
+    if not latex and (word := _WORD.match(text, at)):
+        return list(_word(text, word, names)), word.end()
+    if text.startswith("!=", at) and (text[at - 1 : at].isspace() or not latex):
+        return [("!=", "!=")], at + 2
+    sign = _SIGN.match(text, at)
+    assert sign
+    spelling = sign[0]
+    name = spelling.removeprefix("\\")
+    if spelling in _SIGNS:
+        return [(_SIGNS[spelling], spelling)], sign.end()
+    if name in _LETTERS:
+        return [("letter", _LETTERS[name])], sign.end()
+    if spelling.isascii() and spelling.isalpha():
+        return [("letter", spelling)], sign.end()
+    if name in FUNCTIONS and name not in ("sum", "prod", "int", "lim", "binom", "sqrt"):
+        return [("function", name)], sign.end()
+    return [(spelling, spelling)], sign.end()
+
+
+def _fraction(top: str, bottom: str) -> list[tuple[str, str]]:
+    parts = [token for n in (top, bottom) for token in (("{", "{"), ("number", n), ("}", "}"))]
+    return [("\\frac", f"{top}/{bottom}"), *parts]
+
+
+def _word(text: str, match: re.Match[str], names: Collection[str]) -> Iterator[tuple[str, str]]:
+    word = match[0]
+    called = text[match.end() :].lstrip().startswith("(")
+    if word in FUNCTIONS and (called or word not in _LETTERS) and word not in names:
+        yield "function", word
+        return
+    if word in _SIGNS:
+        yield _SIGNS[word], word
+        return
+    stem, digits, subscript = re.fullmatch(r"([A-Za-z]+)(\d*)_?(.*)", word).groups()  # type: ignore[union-attr]
+    if word in names and stem not in _LETTERS and len(stem) > 1:
+        yield "letter", word
+        return
+    if stem in ("C", "P") and digits and text[: match.start()].rstrip()[-1:].isdigit():
+        yield from ((f"infix {stem}", stem), ("number", digits))
+    elif re.fullmatch("[a-z][CP][a-z]", word):
+        yield from (("letter", word[0]), (f"infix {word[1]}", word[1]), ("letter", word[2]))
+    elif stem in FUNCTIONS and stem not in _LETTERS and not (digits and called):
+        yield "function", stem
+        yield from [("number", digits)] if digits else []
+    elif stem == "log":
+        yield from (("function", stem), ("_", "_"), ("{", "{"), ("number", digits), ("}", "}"))
+    elif stem in _LETTERS or len(stem) == 1 or (len(stem) == 2 and stem not in _ENGLISH):
+        yield from (("letter", each) for each in ([_LETTERS[stem]] if stem in _LETTERS else stem))
+        raised = text[match.end() :].startswith(("^", "**"))
+        if digits and raised and re.search(rf"(?<![A-Za-z]){stem}(?![\w])", text):
+            cause = (
+                f"'{word}' may be one name or a product: write {stem}_{digits} or {stem}*{digits}"
+            )
+            raise ReadError(cause, text, match.start())
+        subscript = digits + subscript
+    else:
+        advice = f'write a product as {"*".join(stem)}, or declare the name with "{word} real"'
+        cause = f"unknown function '{word}'" if called else f"unknown name '{word}': {advice}"
+        raise ReadError(cause, text, match.start())
+    if subscript:
+        inner = tokenize(subscript, latex=True)[:-1]
+        yield from (("_", "_"), ("{", "{"), *((t.kind, t.text) for t in inner), ("}", "}"))

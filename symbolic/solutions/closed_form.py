@@ -1,0 +1,317 @@
+"""`closed_form`: find the value of a sum, by classroom rules where they reach, and prove each step."""
+
+import itertools
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from symbolic.derivation import formulas, sums, wording
+from symbolic.derivation.algebra import simplify
+from symbolic.derivation.context import check_timeout
+from symbolic.derivation.moves import NotApplicable, Rule, Summand, open_sums
+from symbolic.derivation.steps import Derivation, StepError
+from symbolic.expr import tree
+from symbolic.expr.errors import InputError, Unsure
+from symbolic.expr.evaluate import rational
+from symbolic.expr.functions import binomial
+from symbolic.expr.tidy import computed, tidy
+from symbolic.expr.tree import INFINITY, Expr, Head, Rel, Sum, Sym, lift, relation
+from symbolic.kernel import rules
+from symbolic.kernel.calculus import Calculus
+from symbolic.kernel.logic.domain import Domain, Fact, Goal, Rejected
+from symbolic.kernel.logic.statement import Claim
+from symbolic.kernel.rewriting import rewritten
+from symbolic.kernel.verdict import PROVED, closed_value
+from symbolic.notation.printing.to_sympy import to_sympy
+from symbolic.notation.prose import listed, prose
+from symbolic.notation.reading import reader
+from symbolic.notation.reading.assumptions import (
+    Assumptions,
+    assumptions,
+    setting,
+    sympy_assumptions,
+    tacit,
+)
+from symbolic.notation.reading.from_sympy import from_sympy
+from symbolic.search import ranges, recurrence, zeilberger
+from symbolic.search.closed import candidates, closed_forms
+from symbolic.search.decide import decide, is_defined, needed_conditions
+from symbolic.search.primitives import rewritings
+from symbolic.search.written import size
+from symbolic.solutions.explain import explanation, has_rho, recurrence_side
+from symbolic.workers import pool
+
+CLASSROOM = (
+    *(formulas.binomial_theorem, formulas.vandermonde, formulas.hockey_stick, formulas.power_sum),
+    *(formulas.geometric_series, formulas.exponential_series, formulas.harmonic_number),
+    *(formulas.telescope, sums.partial_fractions, sums.absorb, sums.split_sum),
+    *(sums.shift_to_standard, sums.use_symmetry, sums.complete_to_standard),
+)
+MAX_LINES = 16
+
+
+def _route(e: Expr) -> list[tuple[Rule, Expr]] | None:
+    """The rules that remove every sum, unchecked as yet."""
+    route: list[tuple[Rule, Expr]] = []
+    while next(open_sums(e), None) is not None:
+        for rule in CLASSROOM:
+            with suppress(NotApplicable):
+                e = rule(e)[0]
+                route.append((rule, e))
+                break
+        else:
+            return None
+        if len(route) > MAX_LINES:
+            return None
+    return route
+
+
+class _Finder:
+    def __init__(self, e: Expr, assumed: Assumptions, seconds: float) -> None:
+        self.e, self.assumed, self.seconds = e, assumed, seconds
+        self.deadline = time.monotonic() + 0.6 * seconds
+
+    def begin(self, extra: tuple[Rel, ...] = ()) -> Derivation:
+        assumed = self.assumed | Assumptions((), extra)
+        return Derivation("", assumed, timeout=None).start(self.e)
+
+    def domain(self, extra: tuple[Rel, ...]) -> Domain:
+        return setting(self.e, self.assumed | Assumptions((), extra)).domain
+
+    def starts(self) -> Iterator[tuple[Rel, ...]]:
+        """What to assume from the outset: as little as will do."""
+        domain = self.domain(())
+        converges = () if is_defined(self.e, domain) else _convergence(self.e)
+        unsaid = tuple(tacit(self.e, domain))
+        if not unsaid or is_defined(self.e, self.domain(converges)):
+            yield converges
+        if unsaid:
+            yield converges + unsaid
+
+    def answers(self, extra: tuple[Rel, ...]) -> Iterator[Expr]:
+        domain = self.domain(extra)
+        if simpler_bodies := rewritings(self.e, domain, self.deadline):
+            e = rewritten(self.e, domain, simpler_bodies)
+            yield from candidates(Calculus().eliminate(e, domain), domain)
+        with suppress(NotApplicable, IndexError):
+            last = (_route(self.e) or [])[-1][1]
+            simpler = simplify.apply(last, self.begin(extra)._context)[0]
+            yield last if size(last) <= size(simpler) and not last.find(tree.Shown) else simpler
+        yield from itertools.islice(closed_forms(self.e, domain), 6)
+        yield from _from_sympy(self.e)
+
+    def settle(self, value: Expr, extra: tuple[Rel, ...]) -> tuple[Rel, ...] | None:
+        """What must be added to the assumptions for the sum to have this value."""
+        for _ in range(3):
+            claim = Claim(self.e, "=", value, self.domain(extra))
+            conditions = [c for c in needed_conditions(claim) if not c.ranges]
+            if conditions:
+                extra += tuple(r for r, _ in wording.condition_words(conditions, claim.domain))
+                continue
+            verdict, repair = decide(
+                claim, max(self.deadline - time.monotonic(), 0.1) / 2, repairing=True
+            )
+            if verdict.status == PROVED:
+                return extra
+            if repair is None:
+                break
+            extra += (repair[0],)
+        return None
+
+    def find(self) -> Derivation:
+        for start in self.starts():
+            with suppress(InputError, Rejected, Unsure):
+                for value in itertools.takewhile(
+                    lambda _: time.monotonic() < self.deadline, self.answers(start)
+                ):
+                    shut = not has_rho(value) and not value.find(tree.Product)
+                    if shut and (extra := self.settle(value, start)) is not None:
+                        return self.shown(value, extra)
+        return self.nothing()
+
+    def shown(self, value: Expr, extra: tuple[Rel, ...]) -> Derivation:
+        d = self.by_classroom(value, extra) or self.by_certificate(value, extra)
+        d._results["sum"] = value
+        d._box((self.e, value))
+        self.exceptions(d, extra)
+        return d
+
+    def by_classroom(self, value: Expr, extra: tuple[Rel, ...]) -> Derivation | None:
+        route, give_up = _route(self.e), time.monotonic() + self.seconds / 5
+        counting = sorted(setting(self.e, self.assumed).domain.integers)
+        for least in (0, 1, 2) if route else ():
+            d = self.begin(extra)
+            d._context = replace(d._context, deadline=give_up)
+            floors = [relation(Sym(n), ">=", least) for n in counting] if least else []
+            with suppress(InputError), d.assuming(*floors):
+                for rule, _ in route or ():
+                    d.then(rule)
+                if d.line != value:
+                    d.equals(value, "simplify")
+            if d.steps and d.line == value:
+                if floors:
+                    d.fact(relation(self.e, "=", value))
+                    d.say("The result holds for the smaller values too, as a separate check shows.")
+                return d
+        return None
+
+    def by_certificate(self, value: Expr, extra: tuple[Rel, ...]) -> Derivation:
+        d = self.begin(extra)
+        domain = d._context.setting(self.e).domain
+        with suppress(StepError, Rejected, Unsure, NotApplicable):
+            if _telescoped(d, Goal(self.e, domain)):
+                return d if d.line == value else d.equals(value, "simplify")
+        d = self.begin(extra)
+        verdict = decide(Claim(self.e, "=", value, domain), hunting=False).verdict
+        if verdict.status != PROVED:
+            raise Unsure(verdict.reason)
+        reason = prose(
+            "proved below{}", ("; provided ", *p) if (p := wording.provisos(verdict)) else ""
+        )
+        d._line = value
+        d._record(relation(self.e, "=", value), reason, verdict.status, self.e)
+        d._blocks += explanation(verdict)
+        return d
+
+    def exceptions(self, d: Derivation, extra: tuple[Rel, ...]) -> None:
+        if extra:
+            d.say("The formula needs {}.", listed(extra), lead="Exceptions")
+        for name, x in _left_out(extra, self.e, self.assumed):
+            there = Derivation("", self.assumed, timeout=None)
+            with suppress(InputError):
+                there.let(name, x, show=False)
+                special = tree.substitute(self.e, {name: x})
+                for value in candidates(computed(special), there._context.setting(special).domain):
+                    there.fact(relation(special, "=", value))
+                    d.steps += there.steps
+                    d.say("For {} the sum is {}.", relation(Sym(name), "=", x), value)
+                    break
+
+    def nothing(self) -> Derivation:
+        d = self.begin().say("No closed form was found for {}.", self.e)
+        domain = d._context.setting(self.e).domain
+        if not is_defined(self.e, domain):
+            verdict = decide(Claim(self.e, "=", self.e, domain), self.seconds / 8).verdict
+            if verdict.point is not None:
+                place = wording.place(verdict)
+                return d.say(
+                    "The sum is {}{}.", str(verdict.values[0]), (" at ", *place) if place else ""
+                )
+        for n in zeilberger.variables(Goal(self.e, domain), tuple(self.e.find(Sum)))[:1]:
+            if found := recurrence.find(self.e, n, domain, 0.3 * self.seconds):
+                side = recurrence_side("S", n, found[0])
+                d.say("Call it {}. It satisfies this recurrence:", Head("S", (Sym(n),)))
+                d._record(
+                    relation(side, "=", 0), prose("Zeilberger’s algorithm"), found[1].status, side
+                )
+                d._states_domain = False
+                d.say("Here {}.", wording.domain_words(d._context.setting(self.e)))
+        return d
+
+
+def _telescoped(d: Derivation, goal: Goal) -> bool:
+    """Show Gosper's algorithm as a teacher would: the term is a difference, so the sum telescopes."""
+    whole = goal.expr
+    if not isinstance(whole, Sum) or whole.body.find(Sum):
+        return False
+    plan = next(
+        ranges.telescoping(ranges.Family(((tree.ONE, whole),), whole.low, whole.high), goal.domain),
+        [None],
+    )
+    rule = plan[-1]
+    if (
+        not isinstance(rule, rules.Telescope)
+        or rule.rest != tree.ZERO
+        or rule.antidifference == tree.ZERO
+    ):
+        return False
+    if has_rho(rule.antidifference):
+        return False
+    g = Sum(rule.antidifference, rule.index, whole.low, whole.high)
+    later = tidy(g.at(Sym(rule.index) + 1))
+    d.equals(
+        replace(g, body=tree.Add((later, -g.body))),
+        "write the term as a difference (Gosper’s algorithm)",
+    )
+    upper = tree.ZERO if whole.high == INFINITY else tidy(g.at(whole.high + 1))
+    d.equals(tidy(upper - computed(g.at(whole.low))), "the sum telescopes")
+    return True
+
+
+def _rate(series: Sum) -> Expr:
+    """The limit of the ratio of consecutive terms: C(2k, k) adds a factor of 4 to that of the powers."""
+    summand = Summand(series)
+    ways = replace(series, body=tree.product(binomial(*args) for args in summand.binomials))
+    with suppress(Rejected, Unsure):
+        n = Sym(tree.fresh("n", series.free))
+        ratio = tree.Limit(ways.at(n + 1) / ways.at(n), n.name, INFINITY)
+        if not ratio.free and (growth := rational(closed_value(ratio, {}))):
+            return tidy(lift(growth) * summand.ratio())
+    return summand.ratio()
+
+
+def _convergence(e: Expr) -> tuple[Rel, ...]:
+    """|ratio| < 1, for a series whose terms hold a power of a letter."""
+    for x in (_rate(each) for each in e.find(Sum) if each.high == INFINITY):
+        if x.free & {"p", "q"} and len(x.free) == 1 and isinstance(x, tree.Add):
+            return (relation(0, "<", Sym(min(x.free)), "<", 1),)  # as in (1 - p)^k: a chance
+        if x.free:
+            ends = [wording.solved(Fact.of(x, op, end)) for op, end in ((">", -1), ("<", 1))]
+            (letter, low), (other, high) = (
+                each.sides for each in sorted(ends, key=lambda r: r.ops, reverse=True)
+            )
+            return (
+                relation(low, "<", letter, "<", high)
+                if letter == other
+                else relation(-1, "<", x, "<", 1),
+            )
+    return ()
+
+
+def _left_out(extra: tuple[Rel, ...], e: Expr, assumed: Assumptions) -> Iterator[tuple[str, Expr]]:
+    domain = setting(e, assumed).domain
+    for each in extra:
+        x, bound = each.sides[:2]
+        if isinstance(x, Sym) and each.ops == ("!=",):
+            yield x.name, bound
+        elif isinstance(x, Sym) and x.name in domain.integers and isinstance(bound, tree.Num):
+            low = domain.bounds({x.name: tree.ONE.value}).low
+            start = bound.digits if low is None else max(int(low), bound.digits - 6)
+            yield from ((x.name, lift(i)) for i in range(start, bound.digits))
+
+
+def _from_sympy(e: Expr) -> Iterator[Expr]:
+    with suppress(Exception):  # whatever goes wrong in SymPy, there is just no candidate
+        value = from_sympy(to_sympy(e).doit())
+        if not value.find(tree.Ranged) and not any(
+            c.name == "gamma" for c in value.find(tree.Call)
+        ):
+            yield value
+
+
+def _find(e: Expr, assumed: Assumptions, seconds: float) -> Derivation:
+    d = _Finder(e, assumed, seconds).find()
+    # Rules do not cross processes, and the deadline was for this search alone.
+    d.steps = [
+        replace(step, _rule=None, _context=step._context and replace(step._context, deadline=None))
+        for step in d.steps
+    ]
+    return d
+
+
+def closed_form(expression: object, assume: object = (), timeout: float = 20) -> Derivation:
+    """A derivation of the sum's closed form. `results["sum"]` is missing if none was found."""
+    seconds, assumed = check_timeout(timeout), sympy_assumptions(expression) | assumptions(assume)
+    e, notes = reader.reading(expression, assumed.names)
+    if isinstance(e, Rel) or not e.find(tree.Ranged):
+        raise InputError(f"expected a sum, such as sum(k^2, k, 1, n), but this is {e}")
+    setting(e, assumed)
+    try:
+        d = pool.bounded(seconds, _find, e, assumed, seconds)
+    except Unsure as error:
+        d = Derivation("", assumed).say("No closed form was found for {}: {}.", e, str(error))
+    d._context = replace(d._context, timeout=seconds, deadline=None)
+    for note in notes:
+        d.say("Here {}.", note)
+    return d

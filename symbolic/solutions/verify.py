@@ -1,0 +1,137 @@
+"""`verify`: the kernel's verdict on a claim, as a user sees it."""
+
+import re
+from functools import cached_property
+from typing import Any
+
+from symbolic.derivation import wording
+from symbolic.derivation.context import check_timeout, decided
+from symbolic.expr import tree
+from symbolic.expr.errors import Unsure
+from symbolic.kernel.normal.limits import SEQUENCE_LETTERS
+from symbolic.kernel.verdict import PROVED, REFUTED
+from symbolic.notation.printing.to_sympy import to_sympy
+from symbolic.notation.prose import Prose, listed, prose
+from symbolic.notation.reading.assumptions import (
+    Setting,
+    assumptions,
+    claim_of,
+    setting,
+    sympy_assumptions,
+)
+from symbolic.notation.reading.reader import Reading, reading
+from symbolic.pages import model as m
+from symbolic.pages.printable import Printable
+from symbolic.search.decide import Decision
+from symbolic.solutions.explain import explanation
+from symbolic.workers import pool
+
+
+class Verification(Printable):
+    """What `verify` found. `status` is "proved", "refuted" or "undecided"."""
+
+    def __init__(
+        self, decision: Decision, where: Setting, notes: tuple[Prose, ...], timeout: float
+    ) -> None:
+        self._verdict, self._repair = decision
+        self._where, self._notes, self._timeout = where, notes, timeout
+
+    @property
+    def status(self) -> str:
+        return self._verdict.status
+
+    @property
+    def claim(self) -> str:
+        """The claim as it was understood."""
+        return str(self._verdict.claim.statement)
+
+    @property
+    def conditions(self) -> list[str]:
+        """What had to be added so that both sides are defined."""
+        pairs = wording.condition_words(self._verdict.conditions, self._where.domain)
+        return ["".join(map(str, (relation, *ranges))) for relation, ranges in pairs]
+
+    @property
+    def counterexample(self) -> dict[str, Any] | None:
+        point = self._verdict.point
+        return (
+            None if point is None else {name: to_sympy(tree.lift(x)) for name, x in point.items()}
+        )
+
+    @cached_property
+    def _proof(self) -> list[m.Block]:
+        try:
+            return pool.bounded(self._timeout + 5, explanation, self._verdict)
+        except Unsure:
+            return []
+
+    def _document(self) -> m.Document:
+        verdict, claim = self._verdict, self._verdict.claim
+        blocks: list[m.Block] = [m.Equations((m.Line(claim.left, claim.op, claim.right),))]
+        said = [wording.domain_words(self._where), *self._notes]
+        if any(said):
+            blocks.append(m.Paragraph(prose("Here {}.", listed(filter(None, said), "; "))))
+        provided = wording.provisos(verdict)
+        if self.status == PROVED:
+            text = (
+                prose("The claim holds provided that {}.", provided)
+                if provided
+                else ("The claim holds.",)
+            )
+            blocks += [m.Paragraph(text, "Proved"), *self._proof]
+        elif self.status == REFUTED:
+            text = prose("The claim is false: {}.", wording.failure(verdict))
+            if self._repair is not None:
+                also = wording.provisos(self._repair[1])
+                text += prose(
+                    " It is true for {}{}.",
+                    self._repair[0],
+                    (", provided that ", *also) if also else "",
+                )
+            fractions = [
+                n for n, x in (verdict.point or {}).items() if n in SEQUENCE_LETTERS and x.q != 1
+            ]
+            for name in fractions[:1]:
+                text += prose(
+                    f" If {{}} is meant to be whole, assume “{name} integer”.", tree.Sym(name)
+                )
+            blocks.append(m.Paragraph(text, "Refuted"))
+        else:
+            text = (f"No proof and no counterexample was found: {verdict.reason}.",)
+            blocks.append(m.Paragraph(text, "Undecided"))
+        return m.Document("", tuple(blocks))
+
+    def _json(self) -> dict[str, object]:
+        point, where = self._verdict.point, self._where
+        kinds = [
+            f"{n} {'integer' if n in where.domain.integers else 'real'}"
+            for n in sorted(where.domain.names)
+        ]
+        return {
+            "status": self.status,
+            "claim": self.claim,
+            "conditions": self.conditions,
+            "counterexample": None
+            if point is None
+            else {name: str(x) for name, x in point.items()},
+            "domain": [*kinds, *map(str, where.relations)],
+        }
+
+    def __repr__(self) -> str:
+        return f"<{self.status}: {self.claim}>"
+
+
+def read_claim(claim: object, names: frozenset[str]) -> Reading:
+    """In a claim, n!=... with no space is a factorial; in an assumption it is "not equal"."""
+    if isinstance(claim, str):
+        claim = re.sub(r"(?<=[\w)}!])!=", "! =", claim) if claim.count("=") == 1 else claim
+    return reading(claim, names)
+
+
+def verify(claim: object, assume: object = (), timeout: float = 10) -> Verification:
+    """Prove or refute an equation or inequality, or say that it could not be decided."""
+    seconds, assumed = check_timeout(timeout), sympy_assumptions(claim) | assumptions(assume)
+    e, notes = read_claim(claim, assumed.names)
+    where = setting(e, assumed)
+    decision = decided(claim_of(e, where.domain), seconds, repairing=True)
+    return Verification(decision, where, notes, seconds)
