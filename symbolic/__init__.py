@@ -5,16 +5,17 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from symbolic import rules
-    from symbolic.derivation.steps import Derivation, StepError
+    from symbolic.derivation.working import StepError
     from symbolic.expr.errors import InputError
     from symbolic.games.solve import solve, solve_process
     from symbolic.notation.reading.reader import read
     from symbolic.notes.report import check
-    from symbolic.numeric.digits import evaluate
+    from symbolic.pages.derivation import Derivation
     from symbolic.puzzles.bridge import bridge
     from symbolic.puzzles.escape import escape
     from symbolic.puzzles.monty_hall import monty_hall
     from symbolic.solutions.closed_form import closed_form
+    from symbolic.solutions.evaluate import evaluate
     from symbolic.solutions.recurrence import recurrence
     from symbolic.solutions.verify import verify
     from symbolic.worksheets.sheet import worksheet
@@ -40,14 +41,14 @@ __all__ = [
 
 # Each name is loaded when it is first used, so that the command line starts at once.
 _HOMES = {
-    "Derivation": "derivation.steps",
+    "Derivation": "pages.derivation",
     "InputError": "expr.errors",
-    "StepError": "derivation.steps",
+    "StepError": "derivation.working",
     "bridge": "puzzles.bridge",
     "check": "notes.report",
     "closed_form": "solutions.closed_form",
     "escape": "puzzles.escape",
-    "evaluate": "numeric.digits",
+    "evaluate": "solutions.evaluate",
     "monty_hall": "puzzles.monty_hall",
     "read": "notation.reading.reader",
     "recurrence": "solutions.recurrence",

@@ -11,8 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from symbolic.notation.reading.assumptions import assumptions, claim_of, setting
+from symbolic.notation.reading.assumptions import assumptions
 from symbolic.notation.reading.reader import parse
+from symbolic.notation.reading.setting import claim_of, setting
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
@@ -25,7 +26,7 @@ def rows(name):
 
 def claim(text, *assume):
     assumed = assumptions(assume)
-    e = parse(text, names=assumed.names).expr
+    e = parse(text, scope=assumed.scope).expr
     return claim_of(e, setting(e, assumed).domain)
 
 

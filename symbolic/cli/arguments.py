@@ -47,6 +47,21 @@ def _output(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", metavar="FILE", help="write .tex, .pdf, .docx, .html, .md, .txt or .json"
     )
+    _paper(parser)
+
+
+def _paper(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--paper", type=str.lower, choices=("a4", "letter"), default="a4", help="default: a4"
+    )
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any) -> NoReturn:
+        from importlib.metadata import version
+
+        print(f"symbolic {version('symbolic-derivations')}")
+        parser.exit()
 
 
 def _puzzle(parser: argparse.ArgumentParser) -> None:
@@ -74,6 +89,7 @@ def parser() -> argparse.ArgumentParser:
         description="Exact, checked, step-by-step mathematics for teachers.",
         epilog="Exit codes: 0 done or proved; 1 refuted, a mistake or a disagreement; 2 bad input; 3 undecided.",
     )
+    top.add_argument("--version", action=_Version, nargs=0, help="print the version")
     commands = top.add_subparsers(dest="command", metavar="COMMAND", required=True)
 
     def command(name: str, summary: str) -> argparse.ArgumentParser:
@@ -85,6 +101,7 @@ def parser() -> argparse.ArgumentParser:
         "--digits", type=_whole, metavar="D", help="significant digits of each result"
     )
     each.add_argument("--plot", action="append", default=[], metavar="KIND", help="include a plot")
+    each.add_argument("--brief", "--no-extras", action="store_true", help="leave out the extras")
     _output(each)
 
     each = command("simulate", "play a puzzle many times, and compare with the exact answer")
@@ -134,4 +151,5 @@ def parser() -> argparse.ArgumentParser:
     each.add_argument("--title", default="Worksheet")
     each.add_argument("-o", "--output", metavar="FILE", required=True)
     each.add_argument("--key", metavar="FILE", help="default: the sheet's name with -key added")
+    _paper(each)
     return top

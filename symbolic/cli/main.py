@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import json
 import os
@@ -13,10 +14,9 @@ from typing import TYPE_CHECKING
 
 import symbolic
 from symbolic.cli.arguments import PARAMETERS, parser
-from symbolic.expr.errors import InputError
 
 if TYPE_CHECKING:
-    from symbolic.derivation.steps import Derivation
+    from symbolic.pages.derivation import Derivation
     from symbolic.pages.printable import Printable
 
 DONE, FALSE, BAD_INPUT, UNDECIDED = range(4)
@@ -26,13 +26,15 @@ def _emit(result: Printable, args: Namespace) -> None:
     from symbolic.pages import files
 
     if getattr(args, "output", None) not in (None, "-"):
-        files.write(result._files(args.output, args.format))
+        files.write(result.contents(args.output, args.format, args.paper))
     else:
         columns = min(max(shutil.get_terminal_size((100, 0)).columns, 60), 120)
-        sys.stdout.write(result._printed(args.format or "text", columns))
+        sys.stdout.write(result.printed(args.format or "text", columns))
 
 
 def _derivation(args: Namespace) -> Derivation:
+    from symbolic.expr.errors import InputError
+
     name = args.puzzle if args.puzzle.endswith(".py") else args.puzzle.replace("_", "-")
     if name not in PARAMETERS and not name.endswith(".py"):
         raise InputError(
@@ -51,7 +53,8 @@ def _derivation(args: Namespace) -> Derivation:
         from symbolic.games.script import derivation_of
 
         return derivation_of(name)
-    result: Derivation = getattr(symbolic, name.replace("-", "_"))(**given)
+    extras = args.command == "derive" and not args.brief
+    result: Derivation = getattr(symbolic, name.replace("-", "_"))(**given, extras=extras)
     return result
 
 
@@ -60,7 +63,7 @@ def _derive(args: Namespace) -> int:
 
     digits = None if args.digits is None else check_digits(args.digits)
     d = _derivation(args)
-    d._digits = digits
+    d.handout.digits = digits
     for kind in args.plot:
         d.include_plot(kind)
     _emit(d, args)
@@ -98,7 +101,7 @@ def _verify(args: Namespace) -> int:
 def _sum(args: Namespace) -> int:
     d = symbolic.closed_form(args.expression, args.assume, args.timeout)
     _emit(d, args)
-    return DONE if d._results else UNDECIDED
+    return DONE if d.working.results else UNDECIDED
 
 
 def _check(args: Namespace) -> int:
@@ -106,9 +109,7 @@ def _check(args: Namespace) -> int:
     for warning in report.warnings:
         print(f"warning: {warning}", file=sys.stderr)
     print(
-        json.dumps(report._json(), indent=2)
-        if args.format == "json"
-        else report._text(args.verbose)
+        json.dumps(report.data(), indent=2) if args.format == "json" else report.text(args.verbose)
     )
     return FALSE if report.mistakes else DONE
 
@@ -116,7 +117,7 @@ def _check(args: Namespace) -> int:
 def _plot(args: Namespace) -> int:
     from symbolic.pages.files import save_chart
 
-    save_chart(_derivation(args)._chart(args.kind), args.output)
+    save_chart(_derivation(args).handout.chart(args.kind), args.output)
     return DONE
 
 
@@ -127,15 +128,18 @@ def _worksheet(args: Namespace) -> int:
     sheet = symbolic.worksheet(
         *topics, variants=args.variants, seed=args.seed, kinds=args.kind, title=args.title
     )
-    sheet.save(args.output, args.key)
+    sheet.save(args.output, args.key, args.paper)
     return DONE
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = parser().parse_args(argv)
+    gc.set_threshold(50_000)  # importing SymPy makes many objects, and few of them garbage
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    from symbolic.expr.errors import InputError
+
     try:
         code: int = globals()[f"_{args.command}"](args)
         sys.stdout.flush()

@@ -1,59 +1,62 @@
-"""Rules of algebra, calculus and probability."""
+"""Rules of algebra and probability. SymPy computes each line."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from typing import Any
 
 from symbolic.derivation.context import Context
-from symbolic.derivation.moves import Contextual, Move, NotApplicable
-from symbolic.expr import differentiate as formal
+from symbolic.derivation.moves import Contextual, Move, NotApplicable, proposal
 from symbolic.expr import tree
-from symbolic.expr.errors import Unsure
-from symbolic.expr.tidy import computed, tidy
+from symbolic.expr.errors import InputError
+from symbolic.expr.tidy import computed, split
 from symbolic.expr.tree import Expr, Rel, Sym, relation
-from symbolic.kernel.calculus import Calculus
-from symbolic.kernel.logic.domain import Domain, Rejected
-from symbolic.kernel.normal.algebra import Algebra, run
-from symbolic.kernel.normal.ratio import Ratio, coefficients
+from symbolic.kernel import PROVED
+from symbolic.kernel.logic.domain import Domain, Fact
 from symbolic.notation.prose import Prose, listed, prose
 from symbolic.notation.reading import reader
-from symbolic.search.written import neat, written
+from symbolic.notation.reading.assumptions import assumptions, sympy_assumptions
+from symbolic.notation.reading.setting import claim_of, setting
+from symbolic.search import propose
+from symbolic.search.decide import decide
+from symbolic.search.tactics import approximately, is_true
+from symbolic.search.written import oriented
 
 
-def _attempt(what: str, line: Expr, work: Callable[[], Expr]) -> Expr:
-    try:
-        return work()
-    except (Rejected, Unsure) as error:
-        raise NotApplicable(f"cannot {what} {line}: {error}") from None
+def polished(e: Expr, context: Context) -> Expr:
+    """SymPy's answer as a person would write it."""
+
+    def is_negative(part: Expr) -> bool | None:
+        with suppress(InputError):
+            domain, value = context.setting(part).domain, context.expanded(part)
+            for side in (value, -value):
+                if is_true(Fact(side, ">="), domain):
+                    return side != value
+        return None
+
+    return context.abbreviated(oriented(e, is_negative))
 
 
-def simplified(reason: str | Prose = "simplify") -> Contextual:
-    def apply(line: Expr, context: Context) -> Move:
-        domain = context.domain(line)
-        generic = Domain(
-            domain.names, domain.integers, domain.facts, domain.names - domain.integers
-        )
-        with suppress(Rejected, Unsure):
-            return neat(tree.bare(line), domain), prose(reason)
-        return _attempt("simplify", line, lambda: neat(tree.bare(line), generic)), prose(reason)
-
-    return Contextual(apply)
+def rewritten(how: str, e: Expr, context: Context) -> Expr:
+    """By one function of SymPy, or by the best of several if `how` is "simplest"."""
+    e, domain = tree.bare(e), context.domain(e)
+    call = (propose.simplest,) if how == "simplest" else (propose.rewritten, how)
+    return polished(proposal("simplify", e, lambda: context.proposed(*call, e, domain)), context)
 
 
-simplify = simplified()
+def by_sympy(how: str, reason: str | Prose) -> Contextual:
+    return Contextual(lambda line, context: (rewritten(how, line, context), prose(reason)))
 
 
-def differentiate(line: Expr) -> Move:
-    """Carry out each derivative in the line."""
+simplify = by_sympy("simplest", "simplify")
+factorise = by_sympy("factor", "factorise")
+expand = by_sympy("expand", "multiply out")
 
-    def work(e: Expr) -> Expr:
-        e = e.map(work)
-        return (
-            formal.differentiate(tree.bare(e.body), e.var) if isinstance(e, tree.Derivative) else e
-        )
 
-    if not line.find(tree.Derivative):
-        raise NotApplicable(f"there is no derivative in {line}")
-    return tidy(_attempt("differentiate", line, lambda: work(line))), prose("differentiate")
+def each_base(how: str, e: Expr, context: Context) -> Expr:
+    """Rewrite the base of each power, and leave the powers as they stand."""
+    if isinstance(e, tree.Pow):
+        return rewritten(how, e.base, context) ** e.exponent
+    return e.map(lambda child: each_base(how, child, context))
 
 
 def substitute(*letters: str | Sym) -> Contextual:
@@ -72,32 +75,113 @@ def substitute(*letters: str | Sym) -> Contextual:
     return Contextual(apply)
 
 
-def _take_limit(line: Expr, context: Context) -> Move:
-    e, domain = tree.bare(context.expanded(line)), context.setting(line).domain
-    value = _attempt(
-        "take the limit in", line, lambda: neat(Calculus().eliminate(e, domain), domain)
-    )
-    return value, prose("expand in a Taylor series, and take the limit")
+def write_with(letter: str | Sym) -> Contextual:
+    """Bring in a letter that `let` defined, in place of the one that it was defined by."""
+
+    def apply(line: Expr, context: Context) -> Move:
+        new, value = Sym(str(letter)), context.definitions.get(str(letter), tree.ZERO)
+        if len(value.free) != 1:
+            raise NotApplicable(f"define {letter} in terms of one other letter first")
+        (old,) = value.free
+        e = tree.substitute(line, {old: solve(relation(new, "=", value), old)})
+        return each_base("expand", e, context), prose("since {}", relation(new, "=", value))
+
+    return Contextual(apply)
 
 
-take_limit = Contextual(_take_limit)
+def use(*equations: Rel) -> Callable[[Expr], Move]:
+    """Put the right side of each equation in place of its left side."""
+
+    def use(line: Expr) -> Move:
+        values = {each.sides[0]: each.sides[-1] for each in equations}
+        braces = {s: Sym(s.label) for s in line.find(tree.Shown) if s.body in values and s.label}
+        names: list[Expr] = list(braces.values()) or [
+            each for each in values if each in set(line.walk())
+        ]
+        if not names:
+            raise NotApplicable(f"none of these results stands in {line}")
+        values |= {brace: values[brace.body] for brace in braces}
+        e = tree.replaced(line, values)
+        if (
+            isinstance(e, tree.Mul)
+            and isinstance(first := e.factors[0], tree.Div)
+            and first.top == tree.ONE
+        ):
+            e = tree.product(e.factors[1:]) / first.bottom
+        return e, prose("put in {}", listed(names))
+
+    return use
 
 
-def solve(equation: object, letter: str | Sym) -> Expr:
-    """The solution of an equation that is linear in the letter. Check it with `claim`."""
-    e, name = reader.reading(equation).expr, str(letter)
+def collect(power: object) -> Callable[[Expr], Move]:
+    """Work out the numbers, but keep a power such as 2^18. A sum of numbers is put over it."""
+    kept, unit = reader.expression(power), Sym("T")
+    base, n = kept.children if isinstance(kept, tree.Pow) else (kept, tree.ONE)
+
+    def masked(e: Expr) -> Expr:
+        if isinstance(e, tree.Shown) and isinstance(e.body, tree.Sum):
+            return propose.added_up(e.body)
+        if isinstance(e, tree.Sum):
+            return propose.evaluated(propose.added_up(e) * kept, Domain()) / unit
+        if isinstance(e, tree.Pow) and e.base == base:
+            return unit * base ** (e.exponent - n)
+        return e.map(masked)
+
+    def collect(line: Expr) -> Move:
+        e = proposal(
+            "collect", line, lambda: propose.rewritten("expand", masked(line), Domain(unit.free))
+        )
+        terms = []
+        for term in tree.terms_of(e):
+            scale, above, below = split(term)
+            size = tree.Mul((tree.lift(abs(scale)), kept)) if above and abs(scale) != 1 else None
+            terms.append(
+                tree.replaced(term, {unit: kept}) if size is None else -size if scale < 0 else size
+            )
+        reason = (
+            "add up the terms"
+            if line.has(tree.Sum) and not line.has(tree.Shown)
+            else "collect the terms"
+        )
+        return tree.total(terms), prose(reason)
+
+    return collect
+
+
+def solutions(equation: object, letter: str | Sym, assume: object = ()) -> list[Expr]:
+    """The real solutions that SymPy finds and the kernel confirms, in rising order."""
+    assumed = sympy_assumptions(equation) | assumptions(assume)
+    e, name = reader.reading(equation, assumed.scope).expr, str(letter)
     if not isinstance(e, Rel) or e.ops != ("=",) or name not in e.free:
         raise NotApplicable(f"{e} is not an equation in {name}")
+    gap = e.sides[0] - e.sides[1]
+    plain = not gap.has(
+        tree.Call, tree.Pow, tree.Binder
+    )  # so it needs no guard against a long search
+    context = Context(assumed, {}, None if plain else 10)
+    roots = proposal(
+        "solve", e, lambda: context.proposed(propose.roots, gap, name, context.domain(e), 8)
+    )
+    others = assumed._replace(relations=tuple(r for r in assumed.relations if name not in r.free))
+    found = []
+    for root in (polished(each, context) for each in roots):
+        claims = (
+            tree.substitute(r, {name: root}) for r in (e, *assumed.relations) if name in r.free
+        )
+        links = [link for each in claims if isinstance(each, Rel) for link in each.links()]
+        checks = (claim_of(link, setting(link, others).domain) for link in links)
+        found += [root] * all(
+            context.proposed(decide, c, 8).verdict.status == PROVED for c in checks
+        )
+    return sorted(found, key=lambda root: approximately(root) or 0)
 
-    def task(alg: Algebra) -> Expr:
-        parts = [
-            Ratio(p) for p in coefficients(alg.of(e.sides[0] - e.sides[1]).num, alg.index(name))
-        ]
-        if len(parts) != 2 or any(name in alg.names(part) for part in parts):
-            raise NotApplicable(f"{e} is not linear in {name}")
-        return written(alg, -parts[0] / parts[1])
 
-    return _attempt("solve", e, lambda: run(Domain(e.free), task))
+def solve(equation: object, letter: str | Sym, assume: object = ()) -> Any:
+    """The solution of an equation, or a tuple if there are several. Each is put back and checked."""
+    found = solutions(equation, letter, assume)
+    if not found:
+        raise NotApplicable(f"no real solution of {equation} was found")
+    return found[0] if len(found) == 1 else tuple(found)
 
 
 def _path(chances: Iterable[object]) -> Expr:

@@ -1,25 +1,29 @@
 """What is assumed and defined at one place in a derivation, and checking a relation there."""
 
 import math
-from collections.abc import Mapping
+import time
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from typing import TypeVar
 
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError, Unsure
 from symbolic.expr.tree import Expr, Rel
+from symbolic.kernel import PROVED, Verdict
 from symbolic.kernel.logic.domain import Domain
 from symbolic.kernel.logic.statement import Claim
-from symbolic.kernel.verdict import PROVED, Certificate, Verdict
-from symbolic.notation.reading.assumptions import (
-    Assumptions,
-    Setting,
-    claim_of,
-    counting_letters,
-    setting,
-)
+from symbolic.notation.reading.assumptions import Assumptions
+from symbolic.notation.reading.binders import whole_letters
+from symbolic.notation.reading.setting import Setting, claim_of, setting
 from symbolic.search.decide import Decision, attempt, decide
+from symbolic.search.points import seems_false
+from symbolic.search.prover import MAX_GOALS, Prover
+from symbolic.search.tactics import Hints
 from symbolic.workers import pool
+
+T = TypeVar("T")
+PATIENCE = 60  # seconds for a step that has no timeout
 
 
 def check_timeout(timeout: object) -> float:
@@ -33,18 +37,22 @@ def check_timeout(timeout: object) -> float:
 
 
 def decided(
-    claim: Claim, timeout: float, repairing: bool = False, conditional: bool = True
+    claim: Claim,
+    timeout: float,
+    repairing: bool = False,
+    conditional: bool = True,
+    hints: Hints | None = None,
 ) -> Decision:
     try:
-        return pool.bounded(timeout, decide, claim, timeout, True, repairing, conditional)
+        return pool.bounded(timeout, decide, claim, timeout, True, repairing, conditional, hints)
     except Unsure as error:
-        return Decision(Verdict(claim, reason=str(error)))
+        return Decision(Verdict(claim, str(error)))
 
 
 @lru_cache(maxsize=1000)
-def _attempt(claim: Claim) -> Verdict:
+def _attempt(claim: Claim, hints: Hints | None) -> Verdict:
     """Remembered, because the variants of a puzzle share their general steps."""
-    return attempt(claim, Certificate())
+    return attempt(claim, (), Prover(time.monotonic() + PATIENCE, hints))
 
 
 @dataclass(frozen=True)
@@ -52,13 +60,13 @@ class Context:
     assumed: Assumptions = Assumptions()
     definitions: Mapping[str, Expr] = field(default_factory=dict)
     timeout: float | None = None  # None searches in this process, within the fixed budgets
-    deadline: float | None = None  # for a search in this process that has another route to try
+    prover: Prover | None = None  # for a search in this process that has another route to try
 
     def expanded(self, e: Expr) -> Expr:
         """With abbreviations spelled out. A limit over N binds the N inside them too."""
         if isinstance(e, tree.Sym) and e.name in self.definitions:
             return self.expanded(self.definitions[e.name])
-        if isinstance(e, tree.Binder | tree.Derivative) and e.var in self.definitions:
+        if isinstance(e, tree.Binder) and e.var in self.definitions and e.var in e.body.free:
             raise InputError(f"{e.var} has been given a value, so it cannot be a variable in {e}")
         return e.map(self.expanded) if self.definitions else e
 
@@ -73,16 +81,40 @@ class Context:
 
     def knowing(self, e: Expr) -> "Context":
         """A letter that counts in one line is a whole number in the later ones too."""
-        names = sorted(counting_letters(self.expanded(e)) - self.assumed.names)
+        names = sorted(whole_letters(self.expanded(e), strictly=False) - self.assumed.names)
         relations = tuple(tree.relation(tree.Sym(name), ">=", 0) for name in names)
         learned = Assumptions(tuple((name, True) for name in names), relations)
         return replace(self, assumed=self.assumed | learned)
 
-    def check(self, relation: Rel, conditional: bool = True) -> Verdict:
+    def check(self, relation: Rel, conditional: bool = True, hints: Hints | None = None) -> Verdict:
         claim = claim_of(self.expanded(relation), self.setting(relation).domain)
         if self.timeout is not None:
-            return decided(claim, self.timeout, conditional=conditional).verdict
-        if self.deadline is not None:
-            return attempt(claim, Certificate(), self.deadline)
-        verdict = _attempt(claim)
+            return decided(claim, self.timeout, conditional=conditional, hints=hints).verdict
+        if self.prover is not None:
+            self.prover.hints, self.prover.goals_left = hints or Hints(), MAX_GOALS
+            return attempt(claim, (), self.prover)
+        verdict = _attempt(claim, hints)
         return verdict if verdict.status == PROVED else decide(claim, 2, conditional=False).verdict
+
+    def holds(self, relation: Rel) -> bool:
+        def is_proved(link: Rel) -> bool:
+            claim = claim_of(self.expanded(link), self.setting(link).domain)
+            return not seems_false(claim.goal) and self.check(link, False).status == PROVED
+
+        return all(map(is_proved, relation.links()))
+
+    def abbreviated(self, e: Expr) -> Expr:
+        """With a letter wherever its value stands. If t is 1 - h, then 1 - t is h too."""
+        names: dict[Expr, Expr] = {}
+        for name, value in self.definitions.items():
+            if value.free and value.children:
+                names[value] = tree.Sym(name)
+            if isinstance(value, tree.Add) and isinstance(value.terms[-1], tree.Neg):
+                names[tree.total(value.terms[:-1]) - tree.Sym(name)] = value.terms[-1].arg
+        return tree.replaced(e, names)
+
+    def proposed(self, function: Callable[..., T], *args: object) -> T:
+        """A call of SymPy, which is held to the timeout like any search."""
+        return (
+            function(*args) if self.timeout is None else pool.bounded(self.timeout, function, *args)
+        )

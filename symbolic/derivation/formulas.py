@@ -1,15 +1,20 @@
-"""Rules that replace a sum by a known formula."""
+"""Rules that replace a sum by a known formula. SymPy sums the standard one, and ours is put in."""
+
+from functools import cache
 
 from symbolic.derivation.moves import Move, Summand, gap, on_sums
 from symbolic.derivation.sums import falling
 from symbolic.expr import tree
 from symbolic.expr.evaluate import integer
-from symbolic.expr.functions import binomial, exp, factorial
-from symbolic.expr.tidy import computed, tidy
+from symbolic.expr.functions import binomial, factorial
+from symbolic.expr.tidy import computed, joined, split, tidy
 from symbolic.expr.tree import INFINITY, ONE, ZERO, Expr, Sum, Sym, relation
 from symbolic.kernel.logic.domain import Domain, Fact
 from symbolic.notation.prose import prose
-from symbolic.search.closed import candidates
+from symbolic.search import propose
+from symbolic.search.written import oriented, size
+
+_K, _N, _X = map(Sym, "knx")
 
 
 def _binomial_parts(s: Summand) -> tuple[Expr, Expr, Expr, Expr] | None:
@@ -25,16 +30,38 @@ def _binomial_parts(s: Summand) -> tuple[Expr, Expr, Expr, Expr] | None:
     return n, x, y, s.constant * left_over
 
 
+def _expansion(n: Expr, x: Expr, y: Expr, differentiated: bool) -> Expr:
+    """SymPy's formula in letters of its own, with ours put in afterwards."""
+
+    def shown(e: Expr) -> Expr:
+        if isinstance(e, tree.Add) and e.free == {"x", "y"}:
+            return computed(tree.substitute(tree.Add(e.terms[::-1]), values))
+        return values.get(e.name, e) if isinstance(e, Sym) else e.map(shown)
+
+    values = {"n": n, "x": x, "y": y}
+    scale, above, below = split(propose.binomial_formula(differentiated))
+    return shown(joined(scale, sorted(above, key=lambda e: (size(e), str(e))), below))
+
+
+@cache
+def _series(term: Expr, low: Expr, high: Expr) -> Expr:
+    """SymPy's value for a sum over k, in a natural n and a real x."""
+    domain = Domain(frozenset("nx"), frozenset("n"), (Fact(_N, ">"),))
+    found = propose.summation(Sum(term, "k", low, high), domain)
+    return found if found.has(tree.Call) else propose.rewritten("factor", found, domain)
+
+
 @on_sums
 def binomial_theorem(s: Summand) -> Move | None:
     """The sum of C(n, k) x^k y^(n-k) is (x + y)^n."""
     if not s.has_only("binomials", "powers") or not (parts := _binomial_parts(s)):
         return None
     n, x, y, c = parts
-    base, written = computed(y + x), tree.Add((x, y))
+    value, written = _expansion(n, x, y, differentiated=False), tree.Add((x, y))
+    base = computed(y + x)
     reason = prose("binomial theorem, with {}", relation(written, "=", base))
     merged = written.free and len(tree.terms_of(base)) < len(tree.terms_of(x) + tree.terms_of(y))
-    return c * base**n, reason if merged else prose("binomial theorem")
+    return c * value, reason if merged else prose("binomial theorem")
 
 
 @on_sums
@@ -44,7 +71,9 @@ def binomial_derivative(s: Summand) -> Move | None:
     if not shaped or not (parts := _binomial_parts(s)):
         return None
     n, x, y, c = parts
-    return c * n * x * computed(y + x) ** (n - 1), prose("the binomial theorem, differentiated")
+    return c * _expansion(n, x, y, differentiated=True), prose(
+        "the binomial theorem, differentiated"
+    )
 
 
 @on_sums
@@ -84,11 +113,12 @@ def power_sum(s: Summand) -> Move | None:
     (term, *others), n = s.polynomial, Sym(tree.fresh("n", {s.k.name}))
     if others or not (term == s.k or (isinstance(term, tree.Pow) and term.base == s.k)):
         return None
-    standard, names = Sum(term, s.k.name, ONE, n), frozenset((n.name,))
-    for formula in candidates(standard, Domain(names, names, (Fact(n, ">="),))):
-        upper, lower = (tidy(tree.substitute(formula, {n.name: e})) for e in (s.high, s.low - 1))
-        return s.constant * (upper - computed(lower)), prose("{}", relation(standard, "=", formula))
-    return None
+    formula = _series(tree.substitute(term, {s.k.name: _K}), ONE, _N)
+    upper, lower, stated = (
+        tidy(tree.substitute(formula, {"n": e})) for e in (s.high, s.low - 1, n)
+    )
+    reason = prose("{}", relation(Sum(term, s.k.name, ONE, n), "=", stated))
+    return s.constant * (upper - computed(lower)), reason
 
 
 @on_sums
@@ -109,7 +139,11 @@ def geometric_series(s: Summand) -> Move | None:
     if order and gap(s.low, ZERO) not in range(order + 1):
         return None
     first = s.first_power(tree.lift(order) if order else s.low)
-    value = s.constant * computed(factorial(order)) * first / computed(1 - x) ** (order + 1)
+    formula = _series(_X**_K, ZERO, INFINITY)
+    for _ in range(order):
+        formula = propose.derivative(formula, "x", Domain(_X.free))
+    formula = oriented(formula, lambda e: e == _X - 1)
+    value = s.constant * first * tree.replaced(formula, {1 - _X: computed(1 - x)})
     times = ("", ", differentiated", ", differentiated twice", f", differentiated {order} times")
     return value, prose(f"the geometric series with ratio {{}}{times[min(order, 3)]}", x)
 
@@ -123,7 +157,8 @@ def exponential_series(s: Summand) -> Move | None:
         or (s.low, s.high) != (ZERO, INFINITY)
     ):
         return None
-    return s.constant * s.first_power(ZERO) * exp(s.ratio()), prose("the exponential series")
+    value = tree.substitute(_series(_X**_K / factorial(_K), ZERO, INFINITY), {"x": s.ratio()})
+    return s.constant * s.first_power(ZERO) * value, prose("the exponential series")
 
 
 @on_sums

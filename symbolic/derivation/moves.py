@@ -3,17 +3,19 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import wraps
-from typing import Any
+from typing import Any, TypeVar
 
 from symbolic.derivation.context import Context
 from symbolic.expr import tree
-from symbolic.expr.errors import InputError
+from symbolic.expr.errors import InputError, Unsure
 from symbolic.expr.evaluate import integer
 from symbolic.expr.functions import exp
 from symbolic.expr.tidy import computed, joined, split, tidy
 from symbolic.expr.tree import ONE, ZERO, Expr, Sum, Sym, substitute
+from symbolic.kernel.logic.domain import Rejected
 from symbolic.notation.prose import Prose
 
+T = TypeVar("T")
 Move = tuple[Expr, Prose]
 Rule = Callable[[Expr], tuple[Any, str | Prose]]
 
@@ -30,6 +32,20 @@ class Contextual:
 
     def __call__(self, line: Expr) -> Move:
         return self.apply(line, Context())
+
+
+@dataclass(frozen=True)
+class Procedure:
+    """A rule that writes several lines, and may name what it finds."""
+
+    run: Callable[[Any], object]  # of a Working
+
+
+def proposal(what: str, line: Expr, work: Callable[[], T]) -> T:
+    try:
+        return work()
+    except (Rejected, Unsure) as error:
+        raise NotApplicable(f"cannot {what} {line}: {error}") from None
 
 
 def open_sums(e: Expr) -> Iterator[Sum]:

@@ -1,21 +1,19 @@
 """Rules that rearrange a sum."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 
 from symbolic.derivation.moves import Move, Summand, gap, on_sums
 from symbolic.expr import tree
 from symbolic.expr.errors import Unsure
 from symbolic.expr.functions import binomial, factorial
-from symbolic.expr.tidy import computed, tidy
+from symbolic.expr.tidy import computed, split, tidy
 from symbolic.expr.tree import ONE, ZERO, Expr, Sum, Sym, relation
 from symbolic.kernel.logic.domain import Domain, Rejected
-from symbolic.kernel.normal.algebra import Algebra, run
-from symbolic.kernel.normal.ratio import Ratio, coefficients
 from symbolic.notation.prose import prose
 from symbolic.notation.reading import reader
-from symbolic.search.written import written
+from symbolic.search import propose
+from symbolic.search.tactics import approximately
 
 
 def falling(k: Expr, count: int) -> list[Expr]:
@@ -32,19 +30,14 @@ def take_out_constants(s: Summand) -> Move | None:
 
 def _in_basis(s: Summand, use_falling: bool) -> list[tuple[Expr, list[Expr]]]:
     """The polynomial factor as coefficients times powers of k, or times k(k-1)...(k-r+1)."""
-    polynomial = tree.product(s.polynomial)
-
-    def task(alg: Algebra) -> list[tuple[Expr, list[Expr]]]:
-        value, found = alg.of(polynomial), []
-        while value:
-            *lower, lead = coefficients(value.num, alg.index(s.k.name))
-            weight = Ratio(lead) / Ratio(value.den)
-            factors = falling(s.k, len(lower)) if use_falling else [tidy(s.k ** len(lower))]
-            found.append((written(alg, weight), factors))
-            value -= weight * alg.of(tree.product(factors))
-        return found
-
-    return run(Domain(polynomial.free | {s.k.name}), task)
+    rest, found = tree.product(s.polynomial), []
+    domain = Domain(rest.free | s.k.free)
+    while (weights := propose.coefficients(rest, s.k.name, domain)) != (ZERO,):
+        degree = len(weights) - 1
+        factors = falling(s.k, degree) if use_falling else [tidy(s.k**degree)]
+        found.append((weights[-1], factors))
+        rest -= tree.product([weights[-1], *factors])
+    return found
 
 
 @on_sums
@@ -190,8 +183,19 @@ def _absorbing(s: Summand, low: Expr, identity: Expr) -> tuple[str | Expr, ...]:
     return (*dropped, *prose("absorption: {}", identity))
 
 
+def use_symmetry(line: Expr) -> Move:
+    """C(n, k) = C(n, n - k): for the second of two binomials in a sum, or else for the only one."""
+    found = {each for each in line.find(tree.Call) if each.name == "binomial"}
+    if len(found) != 1 or any(Summand(each).binomials[1:] for each in line.find(Sum)):
+        return turn_second(line)
+    old = found.pop()
+    top, bottom = old.args
+    new = binomial(top, propose.rewritten("expand", top - bottom, Domain(old.free)))
+    return tree.replaced(line, {old: new}), prose("symmetry of the binomial coefficients")
+
+
 @on_sums
-def use_symmetry(s: Summand) -> Move | None:
+def turn_second(s: Summand) -> Move | None:
     """Turn the second of two binomials round, so that their lower indices add up to a constant."""
     if (
         len(s.binomials) != 2
@@ -211,26 +215,19 @@ def use_symmetry(s: Summand) -> Move | None:
 
 @on_sums
 def partial_fractions(s: Summand) -> Move | None:
-    """Split a fraction whose denominator is a product of different linear factors."""
+    """Split a fraction whose denominator is a product of linear factors."""
+    if not s.divisors or not s.has_only("polynomial", "divisors"):
+        return None
     body = s.with_factors(s.above, s.below).body
+    try:
+        terms = tree.terms_of(propose.rewritten("apart", body, Domain(body.free), s.k.name))
+    except Unsure:
+        return None
+    if len(terms) < 2 or not all(s.moves(tree.product(split(term)[2])) for term in terms):
+        return None
 
-    def task(alg: Algebra) -> Expr | None:
-        value, i, terms = alg.of(body), alg.index(s.k.name), []
-        rest, poles = value, [Ratio(f) for f, _ in value.den.factor()[1] if f.degrees()[i] > 0]
-        for pole in poles:
-            parts = coefficients(pole.num, i)
-            root = alg.expr(-Ratio(parts[0]) / Ratio(parts[-1]))
-            weight = alg.of(tree.substitute(alg.expr(value * pole), {s.k.name: root}))
-            rest -= weight / pole
-            terms.append((alg.offset(pole), written(alg, weight) / written(alg, pole)))
-        ordered = [term for _, term in sorted(terms, key=lambda each: each[0])]
-        return None if rest or len(poles) < 2 else tidy(tree.total(ordered))
+    def pole(term: Expr) -> float:
+        return approximately(s.at(split(term)[2][-1], 0)) or 0
 
-    with suppress(Rejected, Unsure):
-        if (
-            s.divisors
-            and s.has_only("polynomial", "divisors")
-            and (new := run(Domain(body.free), task))
-        ):
-            return s.constant * replace(s.whole, body=new), prose("partial fractions")
-    return None
+    new = tidy(tree.total(sorted(terms, key=pole)))
+    return s.constant * replace(s.whole, body=new), prose("partial fractions")

@@ -6,14 +6,16 @@ from dataclasses import replace
 from flint import fmpq
 
 from symbolic.expr import tree
+from symbolic.expr.evaluate import SIGNS
 from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import Expr, Rel, Sym, lift
+from symbolic.kernel import Verdict
 from symbolic.kernel.logic import linear as lin
-from symbolic.kernel.logic.domain import SIGNS, Domain, Fact
+from symbolic.kernel.logic.domain import Domain, Fact
 from symbolic.kernel.logic.statement import Condition
-from symbolic.kernel.verdict import Verdict
 from symbolic.notation.prose import Prose, listed, prose
-from symbolic.notation.reading.assumptions import Setting, facts
+from symbolic.notation.reading.setting import Setting, facts
+from symbolic.search.tactics import is_true
 
 
 def domain_words(where: Setting) -> Prose:
@@ -55,14 +57,14 @@ def solved(fact: Fact) -> Rel:
 
 
 def _factors(fact: Fact, domain: Domain) -> Iterator[Fact]:
-    e, form = fact.expr, lin.linear(fact.expr)
+    e = fact.expr
     literal_power = (
         isinstance(e, tree.Pow) and isinstance(e.exponent, tree.Num) and e.exponent.digits
     )
     if fact.op == "!=" and (isinstance(e, tree.Mul) or literal_power):
         for part in e.children[:1] if literal_power else e.children:
             yield from _factors(Fact(part, "!="), domain)
-    elif e.free and not (form and domain.bounds(form).signs() <= SIGNS[fact.op]):
+    elif e.free and not is_true(fact, domain):
         yield fact
 
 
@@ -87,6 +89,8 @@ def provisos(verdict: Verdict) -> Prose:
 
 
 def _value(x: fmpq | str) -> Prose:
+    if x in ("oo", "-oo"):
+        return (tree.INFINITY if x == "oo" else -tree.INFINITY,)
     if isinstance(x, str):
         return (x if x.startswith("undefined") else f"about {x}",)
     if x.height_bits() > 2000:
@@ -106,3 +110,10 @@ def failure(verdict: Verdict) -> Prose:
     values = (side if isinstance(side, tree.Num) else _value(x) for side, x in pairs)
     sides = prose("the left side is {} and the right side is {}", *values)
     return ("at ", *place(verdict), " ", *sides) if verdict.point else sides
+
+
+def domain_texts(where: Setting) -> list[str]:
+    """As entries of `assume`."""
+    whole, names = where.domain.integers, sorted(where.domain.names)
+    kinds = (f"{name} {'integer' if name in whole else 'real'}" for name in names)
+    return [*kinds, *map(str, where.relations)]

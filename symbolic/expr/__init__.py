@@ -1,1 +1,6 @@
-"""The written form: a frozen tree, its exact value, and conversion to and from SymPy."""
+"""The written form of an expression, and its value."""
+
+from symbolic.expr.plain import plain
+from symbolic.expr.tree import Expr
+
+Expr.__repr__ = plain  # type: ignore[method-assign, assignment]

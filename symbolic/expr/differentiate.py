@@ -2,8 +2,8 @@
 
 from symbolic.expr import tree
 from symbolic.expr.errors import Unsure
-from symbolic.expr.functions import log, unfolded
-from symbolic.expr.tree import ONE, ZERO, Expr, call, product, total
+from symbolic.expr.functions import FUNCTIONS, log, unfolded
+from symbolic.expr.tree import ONE, ZERO, Expr, product, total
 
 
 def differentiate(e: Expr, x: str) -> Expr:
@@ -33,18 +33,17 @@ def differentiate(e: Expr, x: str) -> Expr:
         case tree.Sum(body, k, low, high) if x not in low.free | high.free:
             if high != tree.INFINITY:
                 return tree.Sum(differentiate(body, x), k, low, high)
+        case tree.Integral(body, var, low, high) if x not in body.free - {var}:
+            upper, lower = (
+                e.at(end) * differentiate(end, x) if x in end.free else ZERO for end in (high, low)
+            )
+            return upper - lower
+        case tree.Poly():
+            return differentiate(e.written(), x)
         case tree.Call(name, (u, *others)):
+            outer = FUNCTIONS[name].derivative
+            if outer is not None and not any(x in other.free for other in others):
+                return product((differentiate(u, x), outer(u, *others)))
             if (definition := unfolded(e)) is not None:
                 return differentiate(definition, x)
-            outer = {
-                "exp": e,
-                "log": 1 / u,
-                "sin": call("cos", u),
-                "cos": -call("sin", u),
-                "atan": 1 / (1 + u**2),
-                "abs": u / e,
-                "root": e / product((*others, u)),
-            }.get(name)
-            if outer is not None:
-                return product((differentiate(u, x), outer))
     raise Unsure(f"no rule differentiates {e}")

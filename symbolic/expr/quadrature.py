@@ -24,6 +24,7 @@ _ANALYTIC: dict[str, Function] = {
     "exp": acb.exp,
     "sin": acb.sin,
     "cos": acb.cos,
+    "erf": acb.erf,
     "log": _log,
     "atan": lambda z: (_log(1 - acb(0, 1) * z) - _log(1 + acb(0, 1) * z)) * acb(0, 1) / 2,
 }
@@ -38,9 +39,11 @@ def _function(e: Expr, x: str, constant: Constant) -> Function:
     if isinstance(e, tree.Pow) and x not in e.exponent.free:
         n, base = constant(e.exponent), _function(e.base, x, constant)
         if isinstance(n, fmpq) and n.q == 1:
-            return lambda z: base(z) ** int(n.p)
+            return lambda z: _finite(lambda b: b ** int(n.p), base(z))  # FLINT makes NaN^0 = 1
     parts = [] if isinstance(e, tree.Binder) else [_function(c, x, constant) for c in e.children]
     match e:
+        case tree.Poly():
+            return _function(e.written(), x, constant)
         case tree.Sym():
             return lambda z: z
         case tree.Add():
@@ -52,7 +55,7 @@ def _function(e: Expr, x: str, constant: Constant) -> Function:
         case tree.Div():
             return lambda z: parts[0](z) / parts[1](z)
         case tree.Pow():
-            return lambda z: (_log(parts[0](z)) * parts[1](z)).exp()
+            return lambda z: _finite(acb.exp, _finite(_log, parts[0](z)) * parts[1](z))
         case tree.Call(name) if name in _ANALYTIC:
             return lambda z: _finite(_ANALYTIC[name], parts[0](z))
     raise Unsure(f"no rule integrates {e} numerically")

@@ -67,16 +67,6 @@ class Expr:
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self._key  # a stored hash would be wrong in another process
 
-    def __repr__(self) -> str:
-        from symbolic.expr.plain import plain
-
-        return plain(self)
-
-    def _sympy_(self) -> Any:
-        from symbolic.notation.printing.to_sympy import to_sympy
-
-        return to_sympy(self)
-
     def __add__(self, other: Operand) -> Expr:
         return Add((*terms_of(self), lift(other)))
 
@@ -141,7 +131,7 @@ class Sym(Expr):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Const(Expr):
-    name: str  # "pi" or "oo"; e is exp(1)
+    name: str  # "pi", "oo" or "EulerGamma"; e is exp(1)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -187,7 +177,7 @@ class Mul(_Listed):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Call(_Listed):
-    name: str  # a key of functions.ARITY
+    name: str  # a key of functions.FUNCTIONS
     args: tuple[Expr, ...]
 
 
@@ -210,9 +200,9 @@ class Poly(_Listed):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Rel(_Listed):
-    """A chain such as 0 < p <= 1."""
+    """A chain such as 0 < p <= 1. The ops ("==", "mod") make a congruence."""
 
-    ops: tuple[str, ...]  # = != < <= > >=, and for display only ~= ~ | -> <=>
+    ops: tuple[str, ...]  # = != < <= > >=; in events: and or |; for display: ~= ~ -> <=>
     sides: tuple[Expr, ...]
 
     def links(self) -> list[Rel]:
@@ -225,6 +215,17 @@ class Head(_Listed):
 
     name: str
     args: tuple[Expr, ...]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Cases(_Listed):
+    """The value of the first case whose condition holds. The last may have no condition."""
+
+    parts: tuple[Expr, ...]  # value, condition, value, condition, ...
+
+    def pairs(self) -> list[tuple[Expr, Rel | None]]:
+        conditions = [each for each in self.parts[1::2] if isinstance(each, Rel)]
+        return list(zip(self.parts[::2], [*conditions, None], strict=False))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -257,22 +258,6 @@ class Shown(Expr):
 
     def rebuilt(self, children: tuple[Expr, ...]) -> Expr:
         return Shown(children[0], self.label)
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Derivative(Expr):
-    body: Expr
-    var: str
-
-    @property
-    def children(self) -> tuple[Expr, ...]:
-        return (self.body,)
-
-    def rebuilt(self, children: tuple[Expr, ...]) -> Expr:
-        return Derivative(children[0], self.var)
-
-    def _free(self) -> frozenset[str]:
-        return self.body.free | {self.var}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -314,21 +299,94 @@ class Integral(Ranged):
     pass
 
 
+class Bar(Ranged):
+    """[F(x)] between two limits. It is short for a difference of one-sided limits."""
+
+    def limits(self) -> Expr:
+        def end(to: Expr, side: str) -> Expr:
+            return Limit(self.body, self.var, to, "" if is_infinite(to) else side)
+
+        return Add((end(self.high, "-"), -end(self.low, "+")))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Pointed(Binder):
+    """A function made from `body`, and taken at `point`. Usually that is the variable itself."""
+
+    point: Expr
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return (self.body, self.point)
+
+    def rebuilt(self, children: tuple[Expr, ...]) -> Expr:
+        return type(self)(children[0], self.var, children[1])
+
+
+class Derivative(Pointed):
+    pass
+
+
+class Indefinite(Pointed):
+    """An antiderivative, which is fixed only up to a constant."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Term(Binder):
+    """A term of a sequence. After the initial values, term `var` is `body`: see `earlier`."""
+
+    name: str
+    start: int
+    index: Expr
+    initial: tuple[Expr, ...]
+
+    @property
+    def children(self) -> tuple[Expr, ...]:
+        return (self.body, self.index, *self.initial)
+
+    def rebuilt(self, children: tuple[Expr, ...]) -> Expr:
+        return Term(children[0], self.var, self.name, self.start, children[1], children[2:])
+
+    def step(self, n: Expr, before: Callable[[int], Expr]) -> Expr:
+        """Term n, given the one j places before it."""
+
+        def put(e: Expr) -> Expr:
+            return values.get(e) or (e if isinstance(e, Term) else e.map(put))
+
+        values = {earlier(j + 1): before(j + 1) for j in range(len(self.initial))}
+        return put(self.at(n))
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Limit(Binder):
     to: Expr
     side: str = ""  # "+" or "-" for a one-sided limit
+    whole: bool = False  # the variable runs to infinity through the integers
 
     @property
     def children(self) -> tuple[Expr, ...]:
         return (self.body, self.to)
 
     def rebuilt(self, children: tuple[Expr, ...]) -> Expr:
-        return Limit(children[0], self.var, children[1], self.side)
+        return Limit(children[0], self.var, children[1], self.side, self.whole)
 
 
 ZERO, ONE, TWO = Num(0), Num(1), Num(2)
-PI, INFINITY = Const("pi"), Const("oo")
+PI, INFINITY, EULER = Const("pi"), Const("oo"), Const("EulerGamma")
+SEQUENCE_LETTERS = frozenset("ijklmnMN")  # unless declared real, these count
+
+
+def is_infinite(e: Expr) -> bool:
+    return e in (INFINITY, -INFINITY)
+
+
+def earlier(places: int) -> Expr:
+    """In the body of a Term, the term so many places before."""
+    return Head("earlier", (Num(places),))
+
+
+def derivative(body: Expr, var: str) -> Derivative:
+    return Derivative(body, var, Sym(var))
 
 
 def lift(value: Operand) -> Expr:
@@ -390,22 +448,42 @@ def substitute(e: Expr, values: Mapping[str, Expr]) -> Expr:
             e = replace(e, var=var)
         limits = [substitute(child, values) for child in e.children[1:]]
         return e.rebuilt((substitute(e.body, inner), *limits))
-    if isinstance(e, Derivative) and any(
-        name == e.var or e.var in values[name].free for name in e.free if name in values
-    ):
-        raise ValueError(f"differentiate with respect to {e.var} before substituting for it")
     return e.map(lambda child: substitute(child, values))
 
 
 def swapped(e: Expr, old: Expr, new: Expr) -> Expr:
-    """Replace `old` wherever it stands outside the body of a binder or derivative."""
+    """Replace `old` wherever it stands outside the body of a binder."""
     if e == old:
         return new
     if isinstance(e, Binder):
         return e.rebuilt((e.body, *(swapped(child, old, new) for child in e.children[1:])))
-    return e if isinstance(e, Derivative) else e.map(lambda child: swapped(child, old, new))
+    return e.map(lambda child: swapped(child, old, new))
 
 
 def bare(e: Expr) -> Expr:
     """Without the marks that only affect display."""
+    if isinstance(e, Bar):
+        return bare(e.limits())
     return bare(e.body) if isinstance(e, Shown) else e.map(bare)
+
+
+def outermost(e: Expr, *kinds: type[Node]) -> Iterator[Node]:
+    """The nodes of these kinds that are in no binder's body. A binder's limits come before it."""
+    for child in e.children[isinstance(e, Binder) :]:
+        yield from outermost(child, *kinds)
+    if isinstance(e, kinds):
+        yield e
+
+
+def renamed(e: Expr, values: Mapping[str, Expr]) -> Expr:
+    """Replace letters everywhere, bound ones too."""
+    if isinstance(e, Sym):
+        return values.get(e.name, e)
+    if isinstance(e, Binder) and isinstance(var := values.get(e.var), Sym):
+        e = replace(e, var=var.name)
+    return e.map(lambda child: renamed(child, values))
+
+
+def replaced(e: Expr, parts: Mapping[Expr, Expr]) -> Expr:
+    """Replace parts wherever they stand, with no care for what is bound."""
+    return parts[e] if e in parts else e.map(lambda child: replaced(child, parts))

@@ -13,8 +13,8 @@ from symbolic.pages.model import Document
 from symbolic.pages.printable import Printable
 
 if TYPE_CHECKING:
-    from symbolic.derivation.steps import Derivation
-    from symbolic.numeric.agreement import Simulation
+    from symbolic.pages.derivation import Derivation
+    from symbolic.pages.simulation import Simulation
 
 EVERYTHING: Any = object()
 MAX_BARS = 40
@@ -29,32 +29,32 @@ class Distribution(Printable):
     """What `solve` and `solve_process` return. Every number is an exact SymPy expression."""
 
     def __init__(self, solution: Solution) -> None:
-        self._solution = solution
+        self.solution = solution
 
     def probability(self, value: object) -> Any:
         """The chance of one outcome or, given a function, of the outcomes that it accepts."""
-        s = self._solution
+        s = self.solution
         return s.sympy(sum(s.masses[i] for i in s.event(value)))
 
     def items(self) -> list[tuple[Any, Any]]:
         """Each possible outcome with its chance."""
-        s = self._solution
+        s = self.solution
         return [(s.chain.states[i], s.sympy(s.masses[i])) for i in s.ordered()]
 
     def mean(self, f: Function | None = None) -> Any:
-        s = self._solution
+        s = self.solution
         return s.sympy(s.moment(s.values(f)))
 
     def variance(self, f: Function | None = None) -> Any:
-        s = self._solution
+        s = self.solution
         values = s.values(f)
         return s.sympy(s.moment(values, 2) + divided(-(s.moment(values) ** 2), s.total))
 
     def expected_steps(self) -> Any:
         """The mean number of steps, given every observation of the run."""
-        if self._solution.game is not None:
+        if self.solution.game is not None:
             raise InputError("only a process has steps: use solve_process")
-        return self._solution.sympy(self._solution.steps())
+        return self.solution.sympy(self.solution.steps())
 
     def best(self, value: object, parameter: object = None) -> Optimum:
         """The value in [0, 1] of a symbolic chance that makes an outcome most likely."""
@@ -97,18 +97,18 @@ class Distribution(Printable):
         """Play the same function at random. This checks the solver, and not your model."""
         from symbolic.games.simulate import simulate
 
-        return simulate(self._solution, trials, seed, values or {})
+        return simulate(self.solution, trials, seed, values or {})
 
     def plot(self, kind: str | None = None) -> Any:
         """A matplotlib Figure: "distribution", or "simulation" to lay played games over it."""
         if kind not in (None, "distribution", "simulation"):
             raise InputError(f"there is no plot '{kind}': choose from distribution, simulation")
-        return self._chart(kind == "simulation").figure()
+        return self.chart(kind == "simulation").figure()
 
-    def _chart(self, simulated: bool) -> Chart:
+    def chart(self, simulated: bool) -> Chart:
         from symbolic.games.simulate import floats, play
 
-        s = self._solution
+        s = self.solution
         chances, order, states = floats(s, {}), s.ordered(), s.chain.states
         numeric = all(type(states[i]) is int for i in order)
         if not numeric and len(order) > MAX_BARS:
@@ -141,13 +141,13 @@ class Distribution(Printable):
             () if numeric else [str(states[i])[:24] for i in order],
         )
 
-    def _document(self) -> Document:
+    def document(self) -> Document:
         from symbolic.games.working import distribution_table
 
-        return Document("", tuple(distribution_table(self._solution)))
+        return Document("", tuple(distribution_table(self.solution)))
 
-    def _json(self) -> dict[str, object]:
+    def data(self) -> dict[str, object]:
         return {"outcomes": [{"outcome": str(x), "exact": str(p)} for x, p in self.items()]}
 
     def __repr__(self) -> str:
-        return f"<Distribution of {len(self._solution.masses)} outcomes>"
+        return f"<Distribution of {len(self.solution.masses)} outcomes>"

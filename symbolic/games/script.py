@@ -6,11 +6,11 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
-from symbolic.derivation.steps import Derivation
 from symbolic.expr.errors import InputError
 from symbolic.games.chooser import pointing_at_user_code
 from symbolic.games.distribution import EVERYTHING, Distribution
 from symbolic.games.solve import solve, solve_process
+from symbolic.pages.derivation import Derivation
 
 
 def _distribution(path: str, names: dict[str, Any]) -> Distribution:
@@ -44,5 +44,6 @@ def derivation_of(path: str) -> Derivation:
     finally:
         sys.path.remove(folder)
     if names.get("__doc__"):
-        d._blocks[:0] = Derivation().say(" ".join(names["__doc__"].split()), lead="Problem")._blocks
+        problem = Derivation().say(" ".join(names["__doc__"].split()), lead="Problem")
+        d.working.entries[:0] = problem.working.entries
     return d

@@ -12,6 +12,7 @@ from symbolic.games.solution import Solution
 from symbolic.games.weights import Field, Odds, Weight, divided, exact
 from symbolic.numeric import agreement
 from symbolic.numeric.progress import progress
+from symbolic.pages.simulation import Simulation
 
 T = TypeVar("T")
 Values = Mapping[Any, object]
@@ -92,7 +93,7 @@ def _within(s: Solution, values: Values) -> tuple[int, float] | None:
     return t, _float(chain.field, divided(chance, s.kept), values)
 
 
-def simulate(s: Solution, trials: object, seed: object, values: Values) -> agreement.Simulation:
+def simulate(s: Solution, trials: object, seed: object, values: Values) -> Simulation:
     count, start = agreement.settings(trials, seed)
     chances, within = floats(s, values), _within(s, values)
     checked = sorted(chances, key=lambda i: -chances[i])[:MAX_CHECKED]
@@ -121,6 +122,4 @@ def simulate(s: Solution, trials: object, seed: object, values: Values) -> agree
         short = sum(n for steps, n in lengths.items() if steps <= within[0])
         results[f"P(steps <= {within[0]})"] = agreement.of_chance(short, games, within[1], level)
     kept = f"{games:,} games matched the observations. " * (games < count)
-    return agreement.Simulation(
-        count, start, results, kept + "This checks the solver, and not the model."
-    )
+    return Simulation(count, start, results, kept + "This checks the solver, and not the model.")

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from symbolic.derivation.steps import Derivation
 from symbolic.expr import tree
 from symbolic.expr.tree import ZERO, Expr, Head, Num, Sym, Words, relation
 from symbolic.games import equations, paths
@@ -16,6 +15,7 @@ from symbolic.notation.prose import Prose, prose, words
 from symbolic.notation.reading.from_sympy import from_sympy
 from symbolic.numeric.digits import fixed
 from symbolic.pages.arrange import measured
+from symbolic.pages.derivation import Derivation
 from symbolic.pages.model import Block, Paragraph, Table
 from symbolic.search.written import size
 
@@ -63,7 +63,7 @@ class _Working:
         ]
         self.d = Derivation(title, chances, timeout=60 if symbols else None)
         for symbol in symbols:
-            self.d._read(symbol)
+            self.d.read(symbol)
 
     def expr(self, weight: Weight) -> Expr:
         return paths.expr(self.field, weight)
@@ -120,7 +120,7 @@ class _Working:
         if paths.is_small(found):
             marked = " The heavy paths are those that we want." * bool(wanted)
             self.d.say("Multiply the chances along each path." + marked, lead="The tree")
-            self.d._add(paths.tree(s, found, wanted))
+            self.d.working.entries.append(paths.tree(s, found, wanted))
         else:
             groups = Counter((path.state, path.chance) for path in found)
             order = {state: at for at, state in enumerate(s.ordered())}
@@ -139,7 +139,7 @@ class _Working:
                 lead="The paths",
             )
             if len(rows) <= MAX_ROWS:
-                self.d._add(_table(("Outcome", "Paths", "Chance of each"), rows))
+                self.d.working.entries.append(_table(("Outcome", "Paths", "Chance of each"), rows))
         return partial(paths.terms, found), "add up the paths"
 
     def by_rounds(self) -> tuple[Callable[[set[int]], list[Expr]], str]:
@@ -164,7 +164,9 @@ class _Working:
                     rows.append(
                         (shown(chain.states[i]), (names[i],) if i in names else exact, rounded)
                     )
-                self.d._add(_table(("State before the last round", "Probability", "rounded"), rows))
+                self.d.working.entries.append(
+                    _table(("State before the last round", "Probability", "rounded"), rows)
+                )
 
         def terms(wanted: set[int]) -> list[Expr]:
             found = []
@@ -213,15 +215,10 @@ class _Working:
             lead="First-step equations",
         )
         for i in live[:MAX_EQUATIONS]:
-            d._record(relation(name(i), "=", side(i, name)), ("model",), "model", name(i))
+            d.model(name(i), side(i, name))
         for i in live[:MAX_CHECKED]:
             check = relation(self.expr(x[i]), "=", side(i, lambda j: self.expr(x[j])))
-            d._record(
-                check,
-                *d._checked(check, ("the solution satisfies this equation",)),
-                None,
-                show=False,
-            )
+            d.fact(check)
         more = f"There are {len(live):,} such equations. " * (len(live) > MAX_EQUATIONS)
         which = "each of them" if len(live) <= MAX_CHECKED else f"the first {MAX_CHECKED}"
         d.say(
@@ -229,7 +226,7 @@ class _Working:
         )
         if live:
             rows = [((name(i),), *_cells(self.expr(x[i]))) for i in live[:MAX_EQUATIONS]]
-            d._add(_table(("Unknown", "Value", "rounded"), rows))
+            d.working.entries.append(_table(("Unknown", "Value", "rounded"), rows))
         return x
 
     def from_start(self, name: str, label: Expr, top: Weight, kept: Weight | None) -> None:
@@ -270,7 +267,7 @@ class _Working:
 def derivation(
     distribution: Distribution, value: object, mean: Function | bool, title: str
 ) -> Derivation:
-    s = distribution._solution
+    s = distribution.solution
     working, whole = _Working(s, title), value is EVERYTHING and not mean
     d, states = working.d, s.chain.states
     if s.game is not None and s.game.__doc__:
@@ -302,12 +299,12 @@ def derivation(
             + ".",
             lead="Distribution",
         )
-        d._blocks += distribution_table(s)
+        d.working.entries += distribution_table(s)
     if mean or (whole and s.is_numeric()):
         working.mean(mean if callable(mean) else None)
-    d._simulator = distribution.simulate
-    d._charts = {
-        "distribution": partial(distribution._chart, False),
-        "simulation": partial(distribution._chart, True),
+    d.simulator = distribution.simulate
+    d.handout.charts = {
+        "distribution": partial(distribution.chart, False),
+        "simulation": partial(distribution.chart, True),
     }
     return d

@@ -1,10 +1,11 @@
 """Words with mathematics in them. Text is always plain text; mathematics is always a tree."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
 from symbolic.expr.errors import InputError
-from symbolic.expr.tree import Expr, lift
+from symbolic.expr.tree import Expr, lift, relation
 from symbolic.notation.printing import text
 
 Prose: TypeAlias = tuple[str | Expr, ...]
@@ -12,6 +13,8 @@ Prose: TypeAlias = tuple[str | Expr, ...]
 
 def prose(template: "str | Prose | Expr", *values: "str | Prose | Expr | int") -> Prose:
     """Text with each {} replaced by a value. Without values, braces are just braces."""
+    if not isinstance(template, str | tuple | Expr):
+        raise InputError(f"expected text, not {type(template).__name__}")
     if not isinstance(template, str):
         return template if isinstance(template, tuple) else (template,)
     first, *others = template.split("{}") if values else [template]
@@ -33,3 +36,36 @@ def listed(parts: Iterable[Prose | Expr | str], last: str = " and ") -> Prose:
 
 def words(parts: Prose) -> str:
     return "".join(part if isinstance(part, str) else text.text(part) for part in parts)
+
+
+_MATHEMATICS = re.compile(r"(?<![\\$])\$(?!\s)([^$]+?)(?<![\s\\])\$(?![\d$])")
+
+
+def marked_up(parts: Prose, read: Callable[[str], Expr], strict: bool = False) -> Prose:
+    """With each $...$ as mathematics. Unless `strict`, what is no formula stays as it was typed."""
+    found: list[str | Expr] = []
+    for part in parts:
+        for i, piece in enumerate(_MATHEMATICS.split(part) if isinstance(part, str) else ()):
+            try:
+                found.append(read(piece) if i % 2 else piece)
+            except InputError:
+                if strict:
+                    raise
+                found.append(f"${piece}$")
+        found += [] if isinstance(part, str) else [part]
+    return tuple(part for part in found if part != "")
+
+
+def joined_up(parts: Iterable[str | Expr]) -> Prose:
+    """Two formulas with only " = " between them become one."""
+    found: list[str | Expr] = []
+    for part in parts:
+        if (
+            isinstance(part, Expr)
+            and found[-1:] == [" = "]
+            and isinstance(left := found[-2:][0], Expr)
+        ):
+            found[-2:] = [relation(left, "=", part)]
+        else:
+            found.append(part)
+    return tuple(found)

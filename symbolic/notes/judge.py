@@ -14,18 +14,12 @@ from symbolic.expr import tree
 from symbolic.expr.errors import InputError, Unsure
 from symbolic.expr.functions import exp
 from symbolic.expr.tree import Expr, Sym, relation
+from symbolic.kernel import PROVED, REFUTED, UNDECIDED, Counterexample, Verdict, refute
 from symbolic.kernel.logic.domain import Domain
 from symbolic.kernel.logic.statement import Claim
-from symbolic.kernel.verdict import PROVED, REFUTED, UNDECIDED, Counterexample, Verdict, refute
 from symbolic.notation.prose import words
-from symbolic.notation.reading.assumptions import (
-    Assumptions,
-    Setting,
-    assumptions,
-    claim_of,
-    setting,
-    tacit,
-)
+from symbolic.notation.reading.assumptions import Assumptions, assumptions
+from symbolic.notation.reading.setting import Setting, claim_of, setting, tacit
 from symbolic.notes import letters, numbers
 from symbolic.notes.letters import Equation
 from symbolic.numeric.digits import decimal

@@ -8,15 +8,17 @@ from flint import arb, fmpq
 
 from symbolic.expr import tree
 from symbolic.expr.errors import Undefined, Unsure
-from symbolic.expr.evaluate import precision
-from symbolic.expr.functions import COUNTING
+from symbolic.expr.functions import FUNCTIONS
 from symbolic.expr.tree import Expr, Sym, lift, substitute
-from symbolic.kernel.calculus import Calculus, has_calculus
-from symbolic.kernel.logic.domain import Domain, Fact, Rejected
+from symbolic.expr.values import precision
+from symbolic.kernel.logic.domain import Domain, Rejected
 from symbolic.kernel.logic.statement import Claim
-from symbolic.kernel.normal.algebra import Algebra, run
+from symbolic.kernel.normal.algebra import Algebra
+from symbolic.kernel.normal.form import run
 from symbolic.kernel.normal.series import SeriesEvaluator
-from symbolic.notation.reading.assumptions import counting_letters
+from symbolic.notation.reading.binders import whole_letters
+from symbolic.numeric.digits import worked_out
+from symbolic.search.tactics import has_calculus
 
 Equation = tuple[Expr, Expr]
 _WHOLE = ((12, 7, 5, 3), (13, 4, 9, 2), (18, 6, 2, 11), (11, 8, 3, 5))
@@ -33,15 +35,9 @@ _REAL += (
 def _values(sides: Equation, point: dict[str, fmpq]) -> list[arb] | None:
     with suppress(Unsure, Undefined, Rejected, ValueError), precision(200):
         if any(map(has_calculus, sides)):
-            there = Domain(frozenset(point)).given(
-                *(Fact.of(Sym(name), "=", x) for name, x in point.items())
-            )
-            fixed = {
-                name: lift(x)
-                for name, x in point.items()
-                if x.q == 1 and not sides[0].find(tree.Derivative)
-            }
-            sides = tuple(Calculus().eliminate(substitute(e, fixed), there) for e in sides)  # type: ignore[assignment]
+            fixed = {name: lift(x) for name, x in point.items()}
+            left, right = (worked_out(substitute(e, fixed)) for e in sides)
+            sides = left, right
         return [arb(SeriesEvaluator(5000).value(e, point)) for e in sides]
     return None
 
@@ -104,7 +100,7 @@ def looks_like_identity(claim: Claim) -> bool:
     """The sides are the same kind of thing: both count, or both grow alike in every letter."""
     sides = (claim.left, claim.right)
     if len(claim.left.free) > 1 and all(
-        any(c.name in COUNTING for c in e.find(tree.Call)) for e in sides
+        any(FUNCTIONS[c.name].counts != slice(0) for c in e.find(tree.Call)) for e in sides
     ):
         return True
     if _differ_by_one_term(claim):
@@ -165,7 +161,8 @@ def _holds_given(
                 substitute(sides[1], {str(name): value}),
             )
         points = _typical(
-            sides[0].free | sides[1].free, integers | counting_letters(sides[0] - sides[1])
+            sides[0].free | sides[1].free,
+            integers | whole_letters(sides[0] - sides[1], strictly=False),
         )
         found = [
             values for point in itertools.islice(points, 3) if (values := _values(sides, point))

@@ -7,8 +7,9 @@ from flint import arb, fmpq
 
 from symbolic.expr import tree
 from symbolic.expr.errors import Undefined, Unsure
-from symbolic.expr.evaluate import ends, precision, rational
+from symbolic.expr.evaluate import rational
 from symbolic.expr.tree import Expr, Num, Sym, lift
+from symbolic.expr.values import ends, precision
 from symbolic.kernel.logic.domain import Domain
 from symbolic.kernel.logic.statement import Claim
 from symbolic.kernel.normal.series import SeriesEvaluator

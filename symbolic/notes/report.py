@@ -13,9 +13,10 @@ from symbolic.derivation.context import check_timeout
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError, Undefined, Unsure
 from symbolic.expr.tree import Expr
-from symbolic.kernel.verdict import PROVED, REFUTED, UNDECIDED
+from symbolic.kernel import PROVED, REFUTED, UNDECIDED
 from symbolic.notation.reading.assumptions import assumptions
 from symbolic.notation.reading.reader import parse
+from symbolic.notation.reading.scope import Scope
 from symbolic.notes import context, lexer, source
 from symbolic.notes.chains import RELATIONS, Chain, Side, chains
 from symbolic.notes.formulas import Formula, Scanner
@@ -50,10 +51,10 @@ class Report:
     def mistakes(self) -> list[Relation]:
         return [each for each in self.relations if each.status == REFUTED]
 
-    def _json(self) -> dict[str, object]:
+    def data(self) -> dict[str, object]:
         return {"relations": [asdict(each) for each in self.relations], "warnings": self.warnings}
 
-    def _text(self, everything: bool = False) -> str:
+    def text(self, everything: bool = False) -> str:
         lines = [
             f"{each.file}:{each.line}: {each.status}: {each.latex}\n    {each.reason}"
             for each in self.relations
@@ -66,7 +67,7 @@ class Report:
         return re.sub(r"[\x00-\x09\x0b-\x1f\x7f]", " ", text)
 
     def __str__(self) -> str:
-        return self._text()
+        return self.text()
 
 
 @dataclass
@@ -112,7 +113,7 @@ def _read(text: str, names: frozenset[str]) -> Expr | str:
     if not text:
         return "a side is missing"
     try:
-        e = parse(text, "latex", names).expr
+        e = parse(text, "latex", Scope(dict.fromkeys(names, False))).expr
     except InputError as error:
         if head := _HEAD.search(text):
             return f"{head[1]}(...) takes its value from the model, not from algebra"

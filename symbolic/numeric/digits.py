@@ -1,24 +1,25 @@
-"""Correctly rounded digits: raise the precision until both ends of an enclosure round alike."""
+"""Correctly rounded digits: mpmath finds them, and the precision rises until a ball confirms them."""
 
 import math
 import time
 from contextlib import suppress
+from functools import lru_cache
+from typing import Any
 
-from flint import fmpq, fmpz
+from flint import arb, fmpq, fmpz
 
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError, TooLarge, Undefined, Unsure
-from symbolic.expr.evaluate import Evaluator, precision
 from symbolic.expr.tree import Expr
-from symbolic.kernel.calculus import has_calculus
+from symbolic.expr.values import Value, precision
+from symbolic.kernel import PROVED, Claim
 from symbolic.kernel.logic.domain import Domain, Rejected
-from symbolic.kernel.logic.statement import Claim
 from symbolic.kernel.normal.series import SeriesEvaluator
-from symbolic.kernel.rewriting import rewritten
-from symbolic.kernel.verdict import PROVED, Certificate, closed_value
-from symbolic.notation.reading import reader
-from symbolic.search.decide import attempt, summed_series
-from symbolic.search.primitives import antiderivatives, rewritings
+from symbolic.numeric.estimate import Estimator
+from symbolic.search.decide import attempt
+from symbolic.search.hunt import evaluations
+from symbolic.search.prover import Prover
+from symbolic.search.tactics import has_calculus
 from symbolic.workers import pool
 
 MAX_DIGITS = 1_000_000
@@ -33,9 +34,9 @@ def check_digits(digits: object) -> int:
     return digits
 
 
-def evaluate(expression: object, digits: int = 50) -> str:
+def evaluated(e: Expr, digits: int) -> str:
     """The value to so many significant digits, correctly rounded; an exact tie goes to even."""
-    e, digits = reader.expression(expression), check_digits(digits)
+    digits = check_digits(digits)
     try:
         algebraic = all(call.name in ("sqrt", "root") for call in e.find(tree.Call))
         if algebraic and not e.find(tree.Binder) and digits * len(list(e.walk())) < 10**8:
@@ -91,35 +92,32 @@ def _format(size: fmpz, power: int, digits: int) -> str:
     return f"{sign}{text[:point]}{'.' * (point < digits)}{text[point:]}{suffix}"
 
 
-def _round_exact(x: fmpq, digits: int) -> Rounded:
-    if not x:
-        return fmpz(0), 0
-    power = math.floor((x.p.bit_length() - x.q.bit_length() - 1) * math.log10(2)) - 1
-    while abs(x) >= fmpq(10) ** (power + 1):
-        power += 1
-    return _carried(fmpz(round(x * fmpq(10) ** (digits - 1 - power))), power, digits)
-
-
 def _carried(size: fmpz, power: int, digits: int) -> Rounded:
     """9.99 may round to 10.0"""
     return (size // 10, power + 1) if abs(size) == fmpz(10) ** digits else (size, power)
 
 
+def worked_out(e: Expr) -> Expr:
+    """With the proved value in place of each limit, derivative, integral and series that has one."""
+    if not has_calculus(e) and tree.INFINITY not in e.walk():
+        return e
+    for part, value, _ in evaluations(e, Prover(time.monotonic() + 8)):
+        if tree.is_infinite(value) or isinstance(value, tree.Words):
+            raise Undefined(f"{part} {'tends to' if tree.is_infinite(value) else 'has'} {value}")
+        e = tree.swapped(e, part, value)
+    return e
+
+
+@lru_cache(maxsize=256)
 def _rounded(e: Expr, digits: int) -> Rounded:
-    e = rewritten(e, Domain(), rewritings(e, Domain(), time.monotonic() + 5))
-    if has_calculus(e):
-        e = closed_value(e, antiderivatives(e, Domain()))
-    known = {series: value for series, value, _ in summed_series(e, time.monotonic() + 5)}
-    with suppress(Unsure), precision(64):
-        value = SeriesEvaluator(known=known).value(e, {})
-        if isinstance(value, fmpq):
-            return _round_exact(value, digits)
+    e = worked_out(e)
     needed, extra = math.ceil(digits * math.log2(10)), 48
     tried: set[fmpq] = set()
     reason = "the value is too close to 0 or to a tie, and equality could not be proved"
     while extra <= (MAX_EXTRA_BITS if not e.find(tree.Ranged) else 20_000):
         try:
-            found = _at_precision(e, digits, needed + extra, SeriesEvaluator(known=known))
+            with precision(needed + extra):
+                found = _at_precision(e, digits, needed + extra)
         except TooLarge:
             raise
         except Unsure as error:
@@ -131,40 +129,46 @@ def _rounded(e: Expr, digits: int) -> Rounded:
         if found is not None and found not in tried and extra > 48:
             tried.add(found)
             claim = Claim(e, "=", tree.lift(found), Domain())
-            if attempt(claim, Certificate(), time.monotonic() + 5).status == PROVED:
-                return _round_exact(found, digits)
+            if attempt(claim, (), Prover(time.monotonic() + 5)).status == PROVED:
+                return _rounded(tree.lift(found), digits)
         extra *= 6
     raise Unsure(reason)
 
 
-def _at_precision(e: Expr, digits: int, bits: int, evaluator: Evaluator) -> Rounded | fmpq | None:
-    """The digits; or the 0 or tie that the enclosure straddles; or None if it is too wide."""
-    from mpmath import libmp
-
-    from symbolic.numeric import intervals
-
-    x = intervals.enclose(e, bits, evaluator)
-    sign = libmp.mpf_sign(x[0])
-    if sign * libmp.mpf_sign(x[1]) <= 0:
-        return (fmpz(0), 0) if x[0] == x[1] else fmpq(0)
-    x = libmp.mpi_abs(x)
-    binary = int(x[0][2] + x[0][3]) - 1
-    if abs(binary) > 10**15:
+def _at_precision(e: Expr, digits: int, bits: int) -> Rounded | fmpq | None:
+    """The digits; or the 0 or tie that the ball straddles; or None if the two do not yet agree."""
+    x = SeriesEvaluator().value(e, {})
+    if x == 0:
+        return fmpz(0), 0
+    if not abs(arb(x)) > 0:
+        return fmpq(0)
+    if abs(sum(map(int, arb(x).mid().man_exp()[1:]))) > 10**15:
         raise TooLarge("the value is beyond 10^(10^14)")
-    ten, top = intervals.from_value(fmpq(10), bits), fmpz(10) ** digits
-    power = math.floor(binary * math.log10(2)) - 1
-    x = libmp.mpi_mul(x, intervals.power(ten, digits - 1 - power, bits), bits)
-    while libmp.mpf_ge(x[0], libmp.from_int(int(top))):
-        x, power = libmp.mpi_div(x, ten, bits), power + 1
-    if not libmp.mpf_lt(libmp.mpf_sub(x[1], x[0], 30), libmp.from_man_exp(1, -8)):
-        return None
-    half = libmp.from_man_exp(1, -1)
-    low = libmp.to_int(libmp.mpf_sub(x[0], half), libmp.round_ceiling)
-    high = libmp.to_int(libmp.mpf_add(x[1], half), libmp.round_floor)
-    if low == high:
-        return _carried(sign * fmpz(int(low)), power, digits)
-    return (
-        sign * fmpq(2 * int(low) + 1, 2) * fmpq(10) ** (power + 1 - digits)
-        if abs(power) < 10**6
-        else None
-    )
+    for trusting in (False, True):  # mpmath's quadrature and sums give no bound, and may be off
+        estimator = Estimator(bits, trusting)
+        with suppress(ZeroDivisionError, ValueError, TypeError):
+            if found := _confirmed(estimator.mp, estimator.value(e, {}), x, digits):
+                return found
+    return None
+
+
+def _confirmed(mp: Any, estimate: Any, x: Value, digits: int) -> Rounded | fmpq | None:
+    with mp.workprec(80):
+        rough = int(mp.floor(mp.log10(abs(+estimate))))
+    for power in (rough, rough - 1, rough + 1):
+        shift = digits - 1 - power
+        scaled: Any = x * (fmpq(10) if isinstance(x, fmpq) else arb(10)) ** shift
+        if abs(scaled) < fmpz(10) ** (digits - 1):
+            continue
+        size = fmpz(int(mp.nint(estimate * mp.mpf(10) ** shift)))
+        gap = 2 * (scaled - size)
+        if abs(size) > fmpz(10) ** digits:
+            continue
+        if isinstance(gap, fmpq) and abs(gap) == 1:
+            return _carried(size + gap.p * (size % 2), power, digits)
+        # Just below a power of ten, the digits are one place finer.
+        if abs(gap) < 1 and abs(scaled) > fmpz(10) ** (digits - 1) - fmpq(1, 20):
+            return _carried(size, power, digits)
+        if abs(gap) < fmpq(101, 100) and isinstance(gap, arb) and abs(power) < 10**6:
+            return (size + fmpq(1 if gap > 0 else -1, 2)) / fmpq(10) ** shift
+    return None

@@ -1,4 +1,4 @@
-"""Play the three puzzles by their rules, many games at a time. No derived formula appears here.
+"""Faster players of the three puzzles, for long runs. The tests hold them to those in `stories`.
 
 In the escape and on the bridge, each bit of a 64-bit word is one game.
 """
@@ -17,6 +17,7 @@ Bits: TypeAlias = NDArray[np.uint64]
 Play: TypeAlias = Callable[[Generator, int], list[int]]  # so many games -> their tallies
 CHUNK = 2**21
 MAX_MOVES = 5 * 10**11
+THIN_MOVES = 3 * 10**7  # up to this much work, the story itself is played
 
 
 def tally(play: Play, trials: int, seed: int, moves: int) -> list[int]:
@@ -117,17 +118,6 @@ def bridge(players: int, steps: int, fall: float) -> Play:
     return play
 
 
-def survivors(players: int, steps: int, fall: float, games: int, seed: int) -> list[int]:
-    """The number of survivors in each game, for a plot."""
-    digits = _survivors(Generator(np.random.SFC64(seed)), _everyone(games), players, steps, fall)
-    counts = np.zeros(games, np.int64)
-    for i, digit in enumerate(digits):
-        counts += (
-            np.unpackbits(digit.view(np.uint8), bitorder="little")[:games].astype(np.int64) << i
-        )
-    return [int(count) for count in counts]
-
-
 def _below(rng: Generator, bound: int, games: int) -> NDArray[np.uint8 | np.uint32]:
     """Uniform whole numbers below a bound. A small one takes a random byte, redrawn if it is biased."""
     if bound > 16:
@@ -142,7 +132,7 @@ def _below(rng: Generator, bound: int, games: int) -> NDArray[np.uint8 | np.uint
     return drawn
 
 
-def monty_games(
+def _monty_games(
     rng: Generator, games: int, doors: int, cars: int, opened: int, host: str, bias: float
 ) -> tuple[NDArray[np.bool_], ...]:
     """For each game: does it match what was seen, does staying win, and does switching win?"""
@@ -174,7 +164,7 @@ def monty_games(
 
 def monty_hall(doors: int, cars: int, opened: int, host: str, bias: float) -> Play:
     def play(rng: Generator, games: int) -> list[int]:
-        seen, stay, switch = monty_games(rng, games, doors, cars, opened, host, bias)
+        seen, stay, switch = _monty_games(rng, games, doors, cars, opened, host, bias)
         return [int(np.count_nonzero(each)) for each in (seen, seen & stay, seen & switch)]
 
     return play

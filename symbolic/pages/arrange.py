@@ -18,6 +18,7 @@ class Row(NamedTuple):
     body: L.Box
     reason: Prose
     continued: bool = False  # the rest of a line that was too long
+    last: bool = False  # of its line: only here may a page end
 
 
 def rows(block: Equations, room: float = FORMULA, measure: Measure = width) -> list[Row]:
@@ -36,7 +37,7 @@ def rows(block: Equations, room: float = FORMULA, measure: Measure = width) -> l
         first, *others = lines(right, room - indent * beside, measure)
         result.append(Row(left if beside else None, first, ()))
         result += [Row(None, box, (), continued=True) for box in others]
-        result[-1] = result[-1]._replace(reason=line.reason)
+        result[-1] = result[-1]._replace(reason=line.reason, last=True)
     return result
 
 
@@ -89,3 +90,7 @@ def outline(tree: Tree) -> Iterator[tuple[tuple[bool, ...], Branch, Prose]]:
             yield from walk(branch.children, (*lasts, i == len(branches)))
 
     return walk(tree.branches, ())
+
+
+def displayed(formula: Expr, room: float = PAGE - 4, measure: Measure = width) -> list[L.Box]:
+    return lines(L.layout(formula), room, measure)

@@ -1,9 +1,9 @@
 """Where the parts of a probability tree go, in ems, and the tree as SVG."""
 
 from dataclasses import dataclass, field
-from html import escape
 from typing import Any
 
+from symbolic.notation.printing.omml import xml_text
 from symbolic.notation.prose import Prose, words
 from symbolic.pages.arrange import measured
 from symbolic.pages.charts import Chart
@@ -93,7 +93,7 @@ def svg(tree: Tree, ink: str = "#000", paper: str = "#fff") -> str:
     wide, high = (round(em * each) for each in drawing.size)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {wide} {high}" width="{wide}"'
-        f' height="{high}" role="img" aria-label="{escape(description(tree))}" text-anchor="middle"'
+        f' height="{high}" role="img" aria-label="{xml_text(description(tree))}" text-anchor="middle"'
         f' font-family="\'New Computer Modern\', Georgia, serif" style="fill:{ink}">',
         f'<circle cx="{em * drawing.root[0]:.1f}" cy="{em * drawing.root[1]:.1f}" r="3"/>',
     ]
@@ -112,7 +112,7 @@ def svg(tree: Tree, ink: str = "#000", paper: str = "#fff") -> str:
         style = ' font-style="italic"' * (kind == "heading")
         parts.append(
             f'<text x="{em * x:.1f}" y="{em * y + 5:.1f}" font-size="{15 if kind == "node" else 13.5}"'
-            f"{style}>{escape(words(label))}</text>"
+            f"{style}>{xml_text(words(label))}</text>"
         )
     return "".join(parts) + "</svg>"
 

@@ -2,7 +2,9 @@
 
 import importlib
 import json
+import os
 import shlex
+import subprocess
 import sys
 from typing import Any
 
@@ -28,7 +30,8 @@ def _install_command() -> str:
         target = f"symbolic-derivations[publish] @ {'git+' * ('vcs_info' in source)}{source['url']}"
     else:
         target = ".[publish]"
-    return shlex.join([sys.executable, "-m", "pip", "install", target])
+    words = [sys.executable, "-m", "pip", "install", target]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
 def library(name: str, purpose: str) -> Any:

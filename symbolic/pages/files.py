@@ -34,11 +34,13 @@ def format_of(path: PathLike, known: Mapping[str, str] = SUFFIXES) -> str:
 
 
 def contents(document: Document, path: Path, format: str) -> dict[Path, bytes]:
-    """The file, and for LaTeX the plots beside it."""
-    if format == "latex":
+    """The file, and for LaTeX and Markdown the plots beside it."""
+    document = document if format == "text" else document.illustrated()
+    if format in ("latex", "markdown"):
         images: dict[str, Chart] = {}
-        text = latex.whole(document, images, re.sub(r"[^A-Za-z0-9-]", "-", path.stem) + "-plot")
-        plots = {path.with_name(name): chart.image("pdf") for name, chart in images.items()}
+        whole = latex.whole if format == "latex" else markdown.whole
+        text = whole(document, images, re.sub(r"[^A-Za-z0-9-]", "-", path.stem) + "-plot")
+        plots = {path.with_name(name): chart.image(name[-3:]) for name, chart in images.items()}
         return {**plots, path: text.encode(errors="replace")}
     if format in ("pdf", "word"):
         return {path: (pdf if format == "pdf" else word).whole(document)}
@@ -52,7 +54,7 @@ def printed(document: Document, format: str, columns: int = 100) -> str:
     writers = {"latex": latex.fragment, "markdown": markdown.whole, "html": html.whole}
     if format not in writers:
         raise InputError(f"this cannot be written as {format}")
-    return writers[format](document)
+    return writers[format](document.illustrated() if format == "html" else document)
 
 
 def write(files: Mapping[Path, bytes]) -> None:
@@ -74,8 +76,9 @@ def write(files: Mapping[Path, bytes]) -> None:
                 shutil.copymode(target, staged[target])
         for path, temporary in staged.items():
             os.replace(temporary, path)
-    except OSError as error:
-        raise InputError(f"cannot write '{path}': {error.strerror}") from None
+    except (OSError, RuntimeError, ValueError) as error:  # the last two: a link's loop, and a NUL
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"cannot write '{path}': {cause}") from None
     finally:
         for temporary in staged.values():
             with suppress(OSError):

@@ -25,6 +25,7 @@ STYLE = """
   max-width: 100%; box-sizing: border-box; display: flex; flex-wrap: wrap; gap: .5em 2.5em;
   justify-content: center; align-items: center }
 .symbolic .wide, .symbolic .formula { overflow: auto hidden; padding: .15em 0 }
+.symbolic .display { text-align: center; margin: .8em 0 }
 .symbolic table { margin: 1em auto; border-collapse: collapse; border-block: 2px solid }
 .symbolic th { border-bottom: 1px solid; font-weight: normal }
 .symbolic th, .symbolic td { padding: .2em .6em; text-align: center }
@@ -84,9 +85,17 @@ def _block(block: m.Block) -> str:
         case m.Result(formulas):
             parts = "".join(f'<div class="formula">{_math(L.layout(e))}</div>' for e in formulas)
             return f'<div class="result">{parts}</div>'
+        case m.Display(formula):
+            return f'<div class="formula display">{_math(L.layout(formula))}</div>'
+        case m.Space(count):
+            return (
+                f'<div style="height:{1.5 * count}em"></div>'
+                if count
+                else '<hr style="break-after:page">'
+            )
         case m.Table(header, rows):
-            body = _row("th", header) + "".join(_row("td", row) for row in rows)
-            return f'<div class="wide"><table>{body}</table></div>'
+            cells = _row("th", header) + "".join(_row("td", row) for row in rows)
+            return f'<div class="wide"><table>{cells}</table></div>'
         case m.Tree():
             return f"<figure>{drawing.svg(block, 'currentColor', 'var(--paper, Canvas)')}</figure>"
         case Chart():
@@ -97,7 +106,7 @@ def _block(block: m.Block) -> str:
             )
 
 
-def _body(document: m.Document) -> str:
+def body(document: m.Document) -> str:
     title = f"<h1>{escape(document.title)}</h1>\n" * bool(document.title)
     return f'<div class="symbolic">\n{title}' + "\n".join(map(_block, document.blocks)) + "\n</div>"
 
@@ -107,5 +116,5 @@ def whole(document: m.Document) -> str:
         '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f"<title>{escape(document.title or 'Derivation')}</title>\n<style>{_PAGE}{STYLE}</style>\n"
-        f"</head>\n<body>\n<main>{_body(document)}</main>\n</body>\n</html>\n"
+        f"</head>\n<body>\n<main>{body(document)}</main>\n</body>\n</html>\n"
     )

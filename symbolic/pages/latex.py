@@ -1,5 +1,7 @@
 """A document as LaTeX that needs only amsmath, amssymb, booktabs, graphicx and TikZ."""
 
+import itertools
+
 from symbolic.notation.printing import layout as L
 from symbolic.notation.printing.breaking import width
 from symbolic.notation.printing.latex import escape, spell
@@ -50,10 +52,9 @@ def _equations(block: m.Equations) -> str:
             line += f"\n  && \\parbox{{{share:.2f}\\linewidth}}{{\\raggedright {reason}}}"
         lines.append(line)
     body, run = lines[0], 1
-    for row, line in zip(rows[1:], lines[1:], strict=True):
-        run = (
-            1 if row.left or run == 8 else run + 1
-        )  # a page breaks only between short calculations
+    for (above, row), line in zip(itertools.pairwise(rows), lines[1:], strict=True):
+        # A page breaks only between short calculations, or else after a whole line.
+        run = 1 if (above.last and (row.left or run >= 8)) or run >= 30 else run + 1
         body += " \\\\" + "*" * (run > 1) + "\n" + line
     return f"\\begin{{align*}}\n{body}\n\\end{{align*}}"
 
@@ -131,6 +132,15 @@ def fragment(
                 out += _equations(block) + "\n"
             case m.Result():
                 out += _result(block) + "\n"
+            case m.Display(formula):
+                shown = " \\\\\n".join(map(_math, arrange.displayed(formula)))
+                out += f"\\begin{{gather*}}\n{shown}\n\\end{{gather*}}\n"
+            case m.Space(count):
+                out += (
+                    f"\\par\\nopagebreak\\vspace*{{{count}\\baselineskip}}\n"
+                    if count
+                    else "\\newpage\n"
+                )
             case m.Table():
                 out += _table(block) + "\n"
             case m.Tree():
@@ -138,11 +148,12 @@ def fragment(
             case Chart():
                 name = f"{stem}-{len(images) + 1}.pdf"
                 images[name] = block
-                out += _fitted(f"\\includegraphics[width=0.7\\linewidth]{{{name}}}", 0) + "\n"
+                out += _fitted(f"\\includegraphics[width=0.62\\linewidth]{{{name}}}", 0) + "\n"
     return out.lstrip("\n")
 
 
 def whole(document: m.Document, images: dict[str, Chart] | None = None, stem: str = "plot") -> str:
     title = f"{{\\raggedright\\LARGE\\bfseries {escape(document.title)}\\par}}\\medskip\n\n"
     body = title * bool(document.title) + fragment(document, images, stem)
-    return f"{PREAMBLE}\\begin{{document}}\n\n{body}\n\\end{{document}}\n"
+    preamble = PREAMBLE.replace("a4paper", f"{document.paper}paper")
+    return f"{preamble}\\begin{{document}}\n\n{body}\n\\end{{document}}\n"

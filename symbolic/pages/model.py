@@ -1,9 +1,13 @@
 """The blocks of a document. Text is always plain text; mathematics is always a tree."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from importlib.util import find_spec
 from typing import TypeAlias
 
+from symbolic.derivation.working import Step
+from symbolic.expr.errors import InputError
 from symbolic.expr.tree import Expr
 from symbolic.notation.prose import Prose
 from symbolic.pages.charts import Chart
@@ -26,6 +30,7 @@ class Line:
     op: str
     right: Expr
     reason: Prose = ()
+    step: Step | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -38,7 +43,6 @@ class Result:
     """Formulas in a box."""
 
     formulas: tuple[Expr, ...]
-    meaning: Callable[[Expr], Expr] | None = None  # spells out abbreviations, for a decimal
 
 
 @dataclass(frozen=True)
@@ -70,10 +74,52 @@ class Tree:
     branches: tuple[Branch, ...]
 
 
-Block: TypeAlias = Heading | Paragraph | Equations | Result | Table | Tree | Chart
+@dataclass(frozen=True)
+class Illustration:
+    """A plot that is drawn where the format can hold it and the extra `publish` is installed."""
+
+    make: Callable[[], Chart]
+
+
+@dataclass(frozen=True)
+class Space:
+    """Room to write in, of so many lines; with none, a new page."""
+
+    lines: int = 0
+
+
+@dataclass(frozen=True)
+class Display:
+    """A formula on a line of its own."""
+
+    formula: Expr
+
+
+Block: TypeAlias = Heading | Paragraph | Equations | Result | Table | Tree | Chart | Space | Display
+PAPERS = ("a4", "letter")
 
 
 @dataclass(frozen=True)
 class Document:
     title: str
     blocks: tuple[Block, ...]
+    paper: str = "a4"
+    illustrations: tuple[tuple[int, Illustration], ...] = ()  # each before the block of its number
+
+    def illustrated(self) -> "Document":
+        blocks = list(self.blocks)
+        for at, each in reversed(self.illustrations if find_spec("matplotlib") else ()):
+            with suppress(InputError):  # letters cannot be plotted
+                blocks.insert(at, each.make())
+        return replace(self, blocks=tuple(blocks), illustrations=())
+
+
+def document(title: str, parts: Iterable["Block | Illustration"]) -> Document:
+    blocks: list[Block] = []
+    pictures = []
+    for part in parts:
+        if isinstance(part, Illustration):
+            pictures.append((len(blocks), part))
+        else:
+            blocks.append(part)
+    return Document(title, tuple(blocks), illustrations=tuple(pictures))

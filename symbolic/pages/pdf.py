@@ -8,17 +8,23 @@ from symbolic.pages import model as m
 from symbolic.pages.charts import Chart
 from symbolic.pages.extra import library
 
-_SETUP = """#set page(paper: "a4", margin: (x: 21mm, top: 21mm, bottom: 24mm), numbering: "1")
+_SETUP = """#set page(margin: (x: 21mm, top: 21mm, bottom: 24mm), numbering: "1")
 #set text(font: "New Computer Modern", size: 10pt)
 #set par(justify: true)
 #show math.equation.where(block: true): set block(spacing: 0pt)
-#let steps(rows) = context {
+#let steps(lines) = context {
   let wide(e) = measure(math.equation(block: true, e.body)).width
+  let rows = lines.join()
   let indent = calc.max(..rows.map(row => wide(row.at(0))))
-  pad(left: 1em, y: 0.2em, grid(
-    columns: (auto, 1fr), column-gutter: 1.8em, row-gutter: 0.9em, align: left + horizon,
-    ..rows.map(((a, b, why)) => (box($ #h(indent - wide(a)) #a.body #b.body $), par(justify: false, why))).flatten(),
-  ))
+  let formula(row) = box($ #h(indent - wide(row.at(0))) #row.at(0).body #row.at(1).body $)
+  let widest = calc.max(..rows.map(row => measure(formula(row)).width))
+  // A line stays whole, and the first stays with the second.
+  for (i, line) in lines.enumerate() {
+    block(breakable: line.len() > 25, sticky: i == 0 and lines.len() > 1, inset: (left: 1em), spacing: 0.9em, grid(
+      columns: (widest + 1pt, 1fr), column-gutter: 1.8em, row-gutter: 0.9em, align: left + horizon,
+      ..line.map(row => (formula(row), par(justify: false, row.at(2)))).flatten(),
+    ))
+  }
 }
 #let fit(body) = layout(room => {
   let factor = calc.min(1, room.width / measure(body).width) * 100%
@@ -44,14 +50,15 @@ def _equations(block: m.Equations) -> str:
     for row in arrange.rows(block):
         left = f"${spell(row.left)}$" if row.left else "$zws$"
         body = f"${'quad ' * row.continued}zws {spell(row.body)}$"
-        rows.append(f"({left}, {body}, [{_prose(row.reason, 12)}]),")
-    return "#steps((\n" + "\n".join(rows) + "\n))"
+        rows.append(f"({left}, {body}, [{_prose(row.reason, 12)}])," + "),(" * row.last)
+    return "#steps(((" + "\n".join(rows).removesuffix("(") + "))"
 
 
 def _result(block: m.Result) -> str:
     lines = [" \\, wide ".join(map(spell, line)) for line in arrange.boxed_lines(block)]
     body = ", ".join(f"[$ {line} $]" for line in lines)
-    return f"#align(center, block(stroke: 0.5pt, inset: 8pt, stack(spacing: 0.8em, {body})))"
+    frame = f"breakable: {str(arrange.is_long(block)).lower()}, stroke: 0.5pt, inset: 8pt"
+    return f"#align(center, block({frame}, stack(spacing: 0.8em, {body})))"
 
 
 def _table(block: m.Table) -> str:
@@ -63,7 +70,7 @@ def _table(block: m.Table) -> str:
         f" table.hline(), table.header({row(block.header)}), table.hline(stroke: 0.4pt),"
         f" {''.join(map(row, block.rows))} table.hline())"
     )
-    return f"#fit({table})"
+    return f"#block(width: 100%, breakable: {str(len(block.rows) > 25).lower()}, fit({table}))"
 
 
 def _image(svg: str, alt: str, size: str) -> str:
@@ -82,18 +89,28 @@ def _block(block: m.Block, following: m.Block | None) -> str:
             return _equations(block)
         case m.Result():
             return _result(block)
+        case m.Display(formula):
+            lines = ", ".join(f"[$ {spell(line)} $]" for line in arrange.displayed(formula))
+            return f"#align(center, block(breakable: false, stack(spacing: 0.8em, {lines})))"
+        case m.Space(count):
+            return (
+                f"#block(height: {1.4 * count}em, breakable: false)"
+                if count
+                else "#pagebreak(weak: true)"
+            )
         case m.Table():
             return _table(block)
         case m.Tree():
             wide = min(drawing.drawn(block).size[0], arrange.PAGE)
             return _image(drawing.svg(block), drawing.description(block), f"{wide:.1f}em")
         case Chart():
-            return _image(block.image("svg").decode(), block.alt, "70%")
+            return _image(block.image("svg").decode(), block.alt, "62%")
 
 
 def source(document: m.Document) -> str:
     title = string(document.title)
-    parts = [_SETUP, f"#set document(title: {title}, date: none)"]
+    paper = "us-letter" if document.paper == "letter" else "a4"
+    parts = [_SETUP, f'#set page(paper: "{paper}")', f"#set document(title: {title}, date: none)"]
     parts += [f"#heading(level: 1, text(17pt, {title}))\n#v(0.6em)"] * bool(document.title)
     parts += map(_block, document.blocks, [*document.blocks[1:], None])
     return "\n\n".join(parts) + "\n"

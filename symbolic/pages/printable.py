@@ -2,46 +2,54 @@
 
 import json
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from pathlib import Path
 
+from symbolic.expr.errors import InputError
 from symbolic.pages import files
-from symbolic.pages.model import Document
+from symbolic.pages.model import PAPERS, Document
 
 
 class Printable(ABC):
     @abstractmethod
-    def _document(self) -> Document: ...
+    def document(self) -> Document: ...
 
     @abstractmethod
-    def _json(self) -> dict[str, object]: ...
+    def data(self) -> dict[str, object]:
+        """What the JSON holds."""
 
-    def _printed(self, format: str, columns: int = 100) -> str:
+    def printed(self, format: str, columns: int = 100) -> str:
         if format == "json":
-            return json.dumps(self._json(), indent=2) + "\n"
-        return files.printed(self._document(), format, columns)
+            return json.dumps(self.data(), indent=2) + "\n"
+        return files.printed(self.document(), format, columns)
 
-    def _files(self, path: files.PathLike, format: str | None = None) -> dict[Path, bytes]:
+    def contents(
+        self, path: files.PathLike, format: str | None = None, paper: str = "a4"
+    ) -> dict[Path, bytes]:
+        """The bytes of a file, and of any plots that go beside it."""
         format = format or files.format_of(path)
+        if str(paper).lower() not in PAPERS:
+            raise InputError(f"paper is 'a4' or 'letter', not {paper!r}")
         if format == "json":
-            return {Path(path): self._printed(format).encode()}
-        return files.contents(self._document(), Path(path), format)
+            return {Path(path): self.printed(format).encode()}
+        return files.contents(replace(self.document(), paper=paper.lower()), Path(path), format)
 
     def latex(self) -> str:
         """A fragment for a document that loads amsmath, amssymb, booktabs, graphicx and tikz."""
-        return self._printed("latex")
+        return self.printed("latex")
 
     def markdown(self) -> str:
-        return self._printed("markdown")
+        return self.printed("markdown")
 
     def html(self) -> str:
-        return self._printed("html")
+        return self.printed("html")
 
-    def save(self, path: files.PathLike) -> None:
+    def save(self, path: files.PathLike, paper: str = "a4") -> None:
         """Write a whole document: .tex, .pdf, .docx, .html, .md, .txt or .json."""
-        files.write(self._files(path))
+        files.write(self.contents(path, paper=paper))
 
     def __str__(self) -> str:
-        return self._printed("text")
+        return self.printed("text")
 
     def _repr_markdown_(self) -> str:
         return self.markdown()

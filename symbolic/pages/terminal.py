@@ -88,6 +88,12 @@ def _block(block: m.Block, columns: int) -> Iterator[str]:
             yield from _equations(block, columns)
         case m.Result():
             yield from _result(block, columns)
+        case m.Display(formula):
+            yield from (
+                f"  {spell(line)}" for line in arrange.displayed(formula, columns - 4, _length)
+            )
+        case m.Space(count):
+            yield from [""] * count or ["─" * columns]
         case m.Table():
             yield from _table(block)
         case m.Tree():

@@ -22,15 +22,24 @@ _NAMESPACES = (
     f' xmlns:a="{_SCHEMAS}/drawingml/2006/main" xmlns:pic="{_SCHEMAS}/drawingml/2006/picture"'
 )
 _PAGE = (
-    '<w:sectPr><w:pgSz w:w="11906" w:h="16838"/><w:pgMar w:top="1200" w:right="1200"'
+    '<w:sectPr><w:pgSz w:w="{}" w:h="{}"/><w:pgMar w:top="1200" w:right="1200"'
     ' w:bottom="1360" w:left="1200" w:header="600" w:footer="600" w:gutter="0"/></w:sectPr>'
 )
+_PAPERS = {"a4": (11906, 16838), "letter": (12240, 15840)}
+# Without this, Word opens the file in compatibility mode.
+_SETTINGS = (
+    f'<w:settings {_WORD} xmlns:m="{_SCHEMAS}/officeDocument/2006/math"><w:compat><w:compatSetting'
+    ' w:name="compatibilityMode" w:uri="http://schemas.microsoft.com/office/word" w:val="15"/></w:compat>'
+    '<m:mathPr><m:mathFont m:val="Cambria Math"/><m:dispDef/></m:mathPr></w:settings>'
+)
+_KEEP, _CENTRE = "<w:keepNext/>", '<w:jc w:val="center"/>'
 _KIND = "application/vnd.openxmlformats-officedocument.wordprocessingml"
 _TYPES = (
     f'<Types xmlns="{_SCHEMAS}/package/2006/content-types">'
     '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
     '<Default Extension="png" ContentType="image/png"/><Default Extension="xml" ContentType="application/xml"/>'
     f'<Override PartName="/word/document.xml" ContentType="{_KIND}.document.main+xml"/>'
+    f'<Override PartName="/word/settings.xml" ContentType="{_KIND}.settings+xml"/>'
     f'<Override PartName="/word/styles.xml" ContentType="{_KIND}.styles+xml"/></Types>'
 )
 _STYLES = (
@@ -68,12 +77,12 @@ def _paragraph(body: str, settings: str = "") -> str:
 _GAP = _paragraph("", '<w:spacing w:before="0" w:after="0" w:line="100" w:lineRule="exact"/>')
 
 
-def _display(box: L.Box | None, side: str) -> str:
+def _display(box: L.Box | None, side: str, keep: bool = False) -> str:
     math = (
         box
         and f'<m:oMathPara><m:oMathParaPr><m:jc m:val="{side}"/></m:oMathParaPr>{equation(box)}</m:oMathPara>'
     )
-    return _paragraph(math or "", f'<w:jc w:val="{side}"/>')
+    return _paragraph(math or "", _KEEP * keep + f'<w:jc w:val="{side}"/>')
 
 
 def _grid(widths: list[float], rows: list[list[str]], borders: tuple[str, ...] = ()) -> str:
@@ -105,7 +114,11 @@ def _equations(block: m.Equations) -> str:
         for widths in zip(*((width(r.left), width(r.body)) for r in rows), strict=True)
     )
     cells = [
-        [_display(r.left, "right"), _display(r.body, "left"), _paragraph(_prose(r.reason, 9))]
+        [
+            _display(r.left, "right", not r.last),
+            _display(r.body, "left", not r.last),
+            _paragraph(_prose(r.reason, 9), _KEEP * (not r.last)),
+        ]
         for r in rows
     ]
     return _grid([left, body, max(_TEXT_WIDTH / _EM - left - body, 10)], cells)
@@ -115,15 +128,18 @@ def _result(block: m.Result) -> str:
     boxes = list(arrange.unboxed(block, 35))
     return _grid(
         [1.2 * max(map(width, boxes)) + 2],
-        [[_display(b, "center")] for b in boxes],
+        [[_display(b, "center", keep=b is not boxes[-1])] for b in boxes],
         ("top", "left", "bottom", "right"),
     )
 
 
 def _table(block: m.Table) -> str:
     cells = [
-        [_paragraph(_prose(cell, 200), '<w:jc w:val="center"/>') for cell in row]
-        for row in (block.header, *block.rows)
+        [
+            _paragraph(_prose(cell, 200), _KEEP * (i < len(block.rows) < 25) + _CENTRE)
+            for cell in row
+        ]
+        for i, row in enumerate((block.header, *block.rows))
     ]
     return _grid(
         [1.35 * each + 1.2 for each in arrange.column_widths(block)],
@@ -148,26 +164,32 @@ def _picture(png: bytes, alt: str, ems: float, images: list[bytes]) -> str:
     )
 
 
-def _block(block: m.Block, images: list[bytes]) -> str:
+def _block(block: m.Block, following: m.Block | None, images: list[bytes]) -> str:
     match block:
         case m.Heading(text):
             return _paragraph(_run(text), '<w:pStyle w:val="Heading2"/>')
         case m.Paragraph(text, lead):
             return _paragraph(
                 _run(f"{lead}. ", "<w:b/>") * bool(lead) + _prose(text),
-                "<w:keepNext/>" * bool(lead),
+                _KEEP * (not text or not isinstance(following, m.Paragraph | m.Heading | None)),
             )
         case m.Equations():
             return _equations(block)
         case m.Result():
             return _result(block)
+        case m.Display(formula):
+            return "".join(_display(line, "center") for line in arrange.displayed(formula, 35))
+        case m.Space(0):
+            return _paragraph('<w:r><w:br w:type="page"/></w:r>')
+        case m.Space(count):
+            return _paragraph("", f'<w:spacing w:after="{280 * count}"/>')
         case m.Table():
             return _table(block)
         case m.Tree():
             png = pdf.png(drawing.svg(block))
             return _picture(png, drawing.description(block), drawing.drawn(block).size[0], images)
         case Chart():
-            return _picture(block.image("png"), block.alt, 34, images)
+            return _picture(block.image("png"), block.alt, 30, images)
 
 
 def _relations(*targets: tuple[str, str]) -> str:
@@ -181,17 +203,22 @@ def _relations(*targets: tuple[str, str]) -> str:
 def whole(document: m.Document) -> bytes:
     images: list[bytes] = []
     title = _paragraph(_run(document.title), '<w:pStyle w:val="Heading1"/>') * bool(document.title)
+    pairs = zip(document.blocks, [*document.blocks[1:], None], strict=False)
     # LibreOffice drops the first equation of a document that starts with a table.
-    body = (title or _GAP) + "".join(_block(block, images) for block in document.blocks)
+    body = (title or _GAP) + "".join(_block(*pair, images) for pair in pairs)
+    page = _PAGE.format(*_PAPERS[document.paper])
     media = {f"media/{n}.png": png for n, png in enumerate(images, 1)}
     parts = {
         "[Content_Types].xml": _TYPES,
         "_rels/.rels": _relations(("officeDocument", "word/document.xml")),
         "word/_rels/document.xml.rels": _relations(
-            ("styles", "styles.xml"), *(("image", name) for name in media)
+            ("styles", "styles.xml"),
+            *(("image", name) for name in media),
+            ("settings", "settings.xml"),
         ),
         "word/styles.xml": _STYLES,
-        "word/document.xml": f"<w:document {_NAMESPACES}><w:body>{body}{_PAGE}</w:body></w:document>",
+        "word/settings.xml": _SETTINGS,
+        "word/document.xml": f"<w:document {_NAMESPACES}><w:body>{body}{page}</w:body></w:document>",
     }
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w") as archive:  # entries carry no date, so the bytes are repeatable

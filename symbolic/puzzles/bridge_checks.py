@@ -4,28 +4,36 @@ import itertools
 import math
 from collections import Counter
 from functools import partial
+from typing import Any
 
-from symbolic.derivation.steps import Derivation
+from symbolic.expr.errors import InputError
 from symbolic.expr.tree import Expr
 from symbolic.numeric import agreement
-from symbolic.numeric.agreement import Simulation
 from symbolic.pages.charts import Chart, Series
-from symbolic.puzzles.parameters import numbers
+from symbolic.pages.derivation import Derivation
+from symbolic.pages.simulation import Simulation
+from symbolic.puzzles.checks import finish, numbers, played
 
 _GAMES = 5000
 
 
 def attach(d: Derivation, *parameters: Expr) -> None:
-    d._simulator = partial(_simulate, d, parameters)
+    d.simulator = partial(_simulate, d, parameters)
     plots = {
         "distribution": _distributions,
         "length": _against_length,
         "players": _players,
         "simulation": _played,
     }
-    d._charts = {
+    d.handout.charts = {
         kind: partial(lambda f: f(*_numbers("a plot", parameters)), f) for kind, f in plots.items()
     }
+    finish(d, "expected_survivors", lambda: _moves(*_numbers("", parameters)))
+
+
+def _moves(n: int, m: int, q: float) -> int:
+    """A player walks on until the last of all the games has lost that player."""
+    return 1 + n + int(min(n * m, m + 10 * n / max(q, 1e-9)))
 
 
 def _numbers(purpose: str, parameters: tuple[Expr, ...]) -> tuple[int, int, float]:
@@ -44,14 +52,22 @@ def _distribution(n: int, m: int, q: float) -> dict[int, float]:
     return dict(sorted(chances.items()))
 
 
-def _simulate(d: Derivation, parameters: tuple[Expr, ...], trials: int, seed: int) -> Simulation:
-    from symbolic.numeric import players
+def _simulate(
+    d: Derivation, parameters: tuple[Expr, ...], trials: int, seed: int, _: object
+) -> Simulation:
+    from symbolic.numeric import players, stories
+
+    def story(rng: Any, games: int) -> list[int]:
+        across = stories.bridge(rng, games, n, m, q)
+        return [int(across.sum()), int((across == 0).sum())]
 
     n, m, q = _numbers("a simulation", parameters)
     mean, nobody = numbers(
-        "a simulation", d._results["expected_survivors"], d._results["nobody_survives"]
+        "a simulation",
+        d.working.results["expected_survivors"],
+        d.working.results["nobody_survives"],
     )
-    survivors, wiped_out = players.tally(players.bridge(n, m, q), trials, seed, moves=m)
+    survivors, wiped_out = played(story, players.bridge(n, m, q), _moves(n, m, q), trials, seed, m)
     variance = sum(p * (x - mean) ** 2 for x, p in _distribution(n, m, q).items())
     reach, level = max(n - mean, mean - max(n - m, 0)), agreement.level(2)
     results = {
@@ -108,10 +124,14 @@ def _players(n: int, m: int, q: float) -> Chart:
 
 
 def _played(n: int, m: int, q: float) -> Chart:
-    from symbolic.numeric import players
+    import numpy as np
 
+    from symbolic.numeric import stories
+
+    if _moves(n, m, q) > 10**6:
+        raise InputError("this bridge is too long to play for a plot")
     xs, exact = _visible(n, m, q)
-    seen = Counter(players.survivors(n, m, q, _GAMES, seed=0))
+    seen = Counter(stories.bridge(np.random.default_rng(0), _GAMES, n, m, q).tolist())
     series = (
         Series("exact", xs, exact, "bars"),
         Series(f"{_GAMES:,} games", xs, [seen[x] / _GAMES for x in xs], "points"),

@@ -1,332 +1,188 @@
 """The prisoners' escape: the chance, its optimum in p, and what happens for many prisoners."""
 
-from typing import NamedTuple
-
 from symbolic import rules
-from symbolic.derivation.algebra import simplified
-from symbolic.derivation.steps import Derivation
-from symbolic.expr import tree
 from symbolic.expr.errors import InputError
-from symbolic.expr.functions import binomial, log
-from symbolic.expr.tidy import computed, tidy
-from symbolic.expr.tree import INFINITY, ONE, ZERO, Expr, Head, Limit, Sum, Sym, lift, relation
-from symbolic.notation.prose import Prose, prose
-from symbolic.numeric.digits import fixed
-from symbolic.pages.model import Table
+from symbolic.expr.tree import Expr
+from symbolic.pages.derivation import Derivation
 from symbolic.puzzles import escape_checks
-from symbolic.puzzles.parameters import (
-    Letters,
-    chance,
-    closing,
-    count,
-    instance,
-    plural,
-    puzzle,
-    whole,
-)
+from symbolic.puzzles.parameters import Letters, chance, count, plural, whole
 
 MAX_PRISONERS = 1_000_000
-HALF = ONE / 2
-p, best_p = Sym("p"), Sym("p*")
 
 
-class Coin(NamedTuple):
-    """The letters of the argument. A fair coin has numbers for `h` and `t`."""
-
-    N: Sym
-    h: Expr
-    t: Expr
-    k: Sym
-    r: Sym
-
-    def with_h(self, e: Expr) -> Expr:
-        """Write 1 - t as h, and 1 - h as t."""
-        swaps = {1 - self.t: self.h, 1 - self.h: self.t}
-        return swaps.get(e) or e.map(self.with_h)
-
-    @property
-    def value(self) -> Sym:
-        return Sym(f"V_{self.N.name}" if len(self.N.name) == 1 else "V")
-
-
-def f(x: Expr, name: str = "f") -> Head:
-    return Head(name, (x,))
-
-
-def escape(prisoners: object = 4, heads: object = "1/2") -> Derivation:
+def escape(prisoners: object = 4, heads: object = "1/2", extras: bool = True) -> Derivation:
     """N prisoners each toss a coin or pass; they go free if there are heads and no tails."""
     size, bias = count("prisoners", prisoners, 1, MAX_PRISONERS), chance("heads", heads)
-    if p.name in size.free | bias.free:
+    if "p" in size.free | bias.free:
         raise InputError("p is the chance of tossing, so choose another letter for the parameter")
     if size.free & bias.free:
         raise InputError("prisoners and heads need different letters")
-    letters = Letters([size, bias, p])
-    N = letters.of("N", size)
-    h = HALF if bias == HALF else letters.of("h", bias)
-    c = Coin(N, h, HALF if bias == HALF else letters.new("t"), letters.new("k"), letters.new("r"))
-    d = puzzle("The prisoners’ coins")
-    _story(d, c, size, bias)
-    with d.assuming(
-        *whole(N, size),
-        relation(N, ">=", 1),
-        *(relation(0, "<=", x, "<=", 1) for x in (p, h)),
-        show=False,
-    ):
-        if isinstance(c.t, Sym):
-            d.let(c.t, 1 - h, show=False)
-        formula = _chance_of_escape(d, c)
-        if size == ONE or bias in (ZERO, ONE):
-            _endpoint(d, formula, letters)
+    fair = str(bias) == "1/2"
+    letters = Letters(
+        {"N": size} if fair else {"N": size, "h": bias}, "h t k r x" if fair else "t k r x"
+    )
+    written = letters.written | {
+        "V": f"V_{letters.written['N']}" if str(letters.written["N"]) == "N" else "V"
+    }
+    d = Derivation(
+        "The prisoners’ coins", whole(size), None, letters=written | ({"h": bias} if fair else {})
+    )
+    _story(d, size, bias, fair)
+    with d.assuming("N positive integer", "0 <= p <= 1", "0 <= h <= 1", show=False):
+        f = _chance_of_escape(d, fair)
+        if str(size) == "1" or str(bias) in ("0", "1"):
+            _certain(d, f, letters.values)
         else:
-            _optimum(d, c, formula, letters)
-    escape_checks.attach(d, size, bias)
-    closing(d)
+            with d.assuming("N >= 2", "0 < h < 1", show=False):
+                best = _best_rule(d, f, letters.values)
+                if extras:
+                    _table(d, best, _many_prisoners(d, best, fair), size, bias)
+            if extras:
+                _one_prisoner(d, f)
+    if extras and fair:
+        _any_coin(d, written)
+    escape_checks.attach(d, size, bias, lambda: escape("N", bias, extras=False))
     return d
 
 
-def _story(d: Derivation, c: Coin, size: Expr, bias: Expr) -> None:
-    coin = (
-        prose("a fair coin")
-        if bias == HALF
-        else prose("a coin that shows heads with probability {}", bias)
-    )
+def _story(d: Derivation, size: Expr, bias: Expr, fair: bool) -> None:
     d.say(
         "In a prison with {} in separate cells, nobody can communicate. Each prisoner may pass, or toss"
         " {} once. They all go free if at least one coin is tossed and no coin shows tails. What is"
         " their best chance of escape?",
         plural(size, "prisoner"),
-        coin,
+        "a fair coin" if fair else ("a coin that shows heads with probability ", bias),
         lead="Problem",
     )
-    names = (
-        ()
-        if bias == HALF
-        else prose(" Heads has probability {} and tails {}.", c.h, relation(c.t, "=", 1 - c.h))
-    )
     d.say(
-        "Take {} prisoners. Since nothing tells them apart, we assume that they share one rule: each"
-        " tosses with probability {}, independently of the rest. The number of coins tossed is then"
-        " binomial. Let {} be the probability of escape.{}",
-        relation(c.N, ">=", 1),
-        p,
-        f(p),
-        names,
+        "Take $N >= 1$ prisoners. Since nothing tells them apart, we assume that they share one rule:"
+        " each tosses with probability $p$, independently of the rest. The number of coins tossed is"
+        " then binomial. Let $f(p)$ be the probability of escape."
+        + ("" if fair else " Heads has probability $h$, and tails $t = 1 - h$."),
         lead="Model",
     )
 
 
-def _chance_of_escape(d: Derivation, c: Coin) -> Expr:
-    N, k = c.N, c.k
-    total = Sum(binomial(N, k) * p**k * (1 - p) ** (N - k) * c.h**k, k.name, ONE, N)
-    d.say("", lead="Step 1: find the probability of escape")
-    d.model(f(p), total, prose("{} prisoners toss, and all {} coins show heads", k, k))
+def _chance_of_escape(d: Derivation, fair: bool) -> Expr:
+    d.say(lead="Step 1: find the probability of escape")
+    d.model(
+        "f(p)", "sum(C(N,k) p^k (1-p)^(N-k) h^k, k, 1, N)", "$k$ prisoners toss, and all show heads"
+    )
     d.then(rules.complete_range(start=0)).then(rules.binomial_theorem)
-    if isinstance(c.t, Sym):
-        d.equals((1 - c.t * p) ** N - (1 - p) ** N, prose("since {}", relation(c.t, "=", 1 - c.h)))
+    if not fair:
+        d.let("t", "1 - h", show=False)
+        d.then(rules.write_with(str(d.read("t"))))
     d.say("This is the chance that nobody gets tails, less the chance that nobody tosses.")
     return d.line
 
 
-def _endpoint(d: Derivation, formula: Expr, letters: Letters) -> None:
-    """With one prisoner, or a coin that is certain, f never decreases."""
-    letters.put_in(d)
+def _certain(d: Derivation, f: Expr, values: dict[str, Expr]) -> None:
+    """With one prisoner, or a coin that is certain, the general argument does not apply."""
+    given = [d.let(name, value, show=False, provided=True) for name, value in values.items()]
     d.say(
-        "Here the probability is greatest at the end of the range:",
+        "With " + " and ".join(["{}"] * len(given)) + ",", *given, lead="Step 2: find the best rule"
+    )
+    d.start(f, "f(p)").equals(d.value(f), "put in the numbers").record(chance=d.line)
+    d.then(rules.maximise("p", between=(0, 1)))
+    d.say("No rule succeeds." if str(d.line) == "0" else "Everybody should toss.", lead="Result")
+    d.record(threshold=d.meaning("p^*"), best_chance=d.line)
+    d.box(("p^*", d.meaning("p^*")), ("f(p^*)", d.line))
+
+
+def _best_rule(d: Derivation, f: Expr, values: dict[str, Expr]) -> Expr:
+    d.say(
+        "Let $N >= 2$" + " and $0 < h < 1$" * bool(d.read("h").free) + ". Then",
         lead="Step 2: find the best rule",
     )
-    d.start(formula, f(p)).equals(computed(d._context.expanded(formula)), "put in the numbers")
-    d._results["chance"] = formula = d.line
-    d.start(tree.substitute(formula, {p.name: ONE}), f(ONE)).then(
-        simplified(prose("put {}", relation(p, "=", 1)))
-    )
-    best = d.line
-    d.say("and {} for every {}.", relation(f(p), "<=", f(ONE)), p)
-    d.fact(relation(formula, "<=", best))
-    d.say("No rule succeeds." if best == ZERO else "Everybody should toss.", lead="Result")
-    d._results |= {"threshold": ONE, "best_chance": best}
-    d._box((best_p, ONE), (f(best_p), best))
-
-
-def _best_rule(d: Derivation, c: Coin, formula: Expr) -> Expr:
-    N, t, r = c.N, c.t, c.r
-    root = d.let(r, computed(1 / t) ** (1 / (N - 1)), show=False)
-    d.say(
-        "Let {}{} and put {}, so that {} and {}. Then",
-        relation(N, ">=", 2),
-        prose(", {},", relation(0, "<", c.h, "<", 1)) if t.free else "",
-        root,
-        d.fact(relation(r, ">", 1)),
-        d.fact(relation(r ** (N - 1), "=", computed(1 / t))),
-        lead="Step 2: find the best rule",
-    )
-    a, b = r * (1 - p), tidy(1 - t * p)
-    d.start(tree.Derivative(formula, p.name), f(p, "f'")).then(rules.differentiate)
-    d.equals(
-        tidy(N * t) * (a ** (N - 1) - b ** (N - 1)),
-        prose("take out {}, and use the value of {}", tidy(N * t), r ** (N - 1)),
-    )
-    threshold = _neat(d, c, rules.solve(relation(a, "=", b), p))
-    d.let(best_p, threshold, show=False)
-    d.say(
-        "For {} neither base is negative, so the larger base has the larger power, and {} has the sign of",
-        relation(0, "<=", p, "<=", 1),
-        f(p, "f'"),
-    )
-    d.claim(
-        relation(a - b, "=", (r - t) * (best_p - p)),
-        prose("solve for {}, and call the solution {}", p, relation(best_p, "=", threshold)),
-    )
-    d.say(
-        "Now {} and {}. So {} rises up to {} and falls after it, and its only maximum is there:",
-        d.fact(relation(r - t, ">", 0)),
-        d.fact(relation(0, "<", best_p, "<", 1)),
-        Sym("f"),
-        best_p,
-    )
-    d.cite(
-        prose("the first derivative test, on all of {}", relation(0, "<=", p, "<=", 1)),
-        relation(f(p), "<=", f(best_p)),
-        relation(a, ">=", 0),
-        relation(b, ">=", 0),
-    )
-    return threshold
-
-
-def _neat(d: Derivation, c: Coin, e: Expr) -> Expr:
-    """Simplified, with each bracket written so that it is positive."""
-    with d.assuming(relation(c.r, ">", 1), relation(0, "<", c.t, "<", 1), show=False):
-        return c.with_h(rules.simplify.apply(e, d._context)[0])
-
-
-def _best_chance(d: Derivation, c: Coin, formula: Expr, threshold: Expr) -> Expr:
-    N, r = c.N, c.r
-    a, b = (
-        _neat(d, c, tree.substitute(e.base, {p.name: threshold})) for e in formula.find(tree.Pow)
-    )
-    top, bottom = b.children
-    d.say(
-        "Write {} for the best chance.", relation(c.value, "=", f(best_p)), lead="Step 3: evaluate"
-    )
-    d.start(tree.substitute(formula, {p.name: best_p}), c.value)
-    d.equals(a**N - b**N, prose("put in {}, and simplify each base", best_p))
-    power = tidy(r / c.t)
-    d.equals(tidy((power - 1) * top**N / bottom**N), prose("since {}", relation(r**N, "=", power)))
-    rest = 1 / bottom ** (N - 1) if top == ONE else b ** (N - 1)
-    return d.equals(tidy(_neat(d, c, (power - 1) * b) * rest), prose("cancel {}", bottom)).line
-
-
-def _optimum(d: Derivation, c: Coin, formula: Expr, letters: Letters) -> None:
-    N = c.N
-    biased = [relation(0, "<", c.h, "<", 1)] if c.h.free else []
-    with d.assuming(relation(N, ">=", 2), *biased, show=False):
-        threshold = _best_rule(d, c, formula)
-        best = _best_chance(d, c, formula, threshold)
-        general = [
-            tree.substitute(e, {c.r.name: d._context.definitions[c.r.name]})
-            for e in (threshold, best)
-        ]
-        if letters.values:
-            _particular(d, c, letters, threshold, best, formula)
-        else:
-            d._results |= {"chance": d._context.expanded(formula)}
-            d._results |= {
-                "threshold": d._context.expanded(threshold),
-                "best_chance": d._context.expanded(best),
-            }
-        d.say("For any {},", relation(N, ">=", 2), lead="General formula")
-        d._box((best_p, general[0]), (c.value, general[1]))
-        limit = _many_prisoners(d, c, best)
-        _table(d, c, letters, threshold, best, limit)
-    with d.assuming(*biased, show=False):
-        d.say(
-            "The formula fails for {}, where {} is undefined. There {} increases, so the prisoner should"
-            " always toss, and escapes with probability {}.",
-            relation(N, "=", 1),
-            c.r,
-            relation(f(p), "=", instance(d, formula, {N: ONE}, tidy(c.h * p))),
-            c.h,
-            lead="One prisoner",
-        )
-    if c.h == HALF:
-        _any_coin(d, c, letters)
-
-
-def _any_coin(d: Derivation, fair: Coin, letters: Letters) -> None:
-    """The same argument, made off the page. Its steps are all checked, and its results quoted."""
-    c, aside = fair._replace(h=letters.new("h"), t=letters.new("t")), puzzle("")
-    between = relation(0, "<", c.h, "<", 1)
-    with aside.assuming(
-        *whole(c.N), relation(c.N, ">=", 2), relation(0, "<=", p, "<=", 1), between
-    ):
-        tails = aside.let(c.t, 1 - c.h)
-        formula = _chance_of_escape(aside, c)
-        threshold = _best_rule(aside, c, formula)
-        best = _best_chance(aside, c, formula, threshold)
-        root = relation(c.r, "=", aside._context.definitions[c.r.name])
-    d.say(
-        "If heads has probability {}, where {} and {}, then {}. Steps 2 and 3 go through with {}, and give",
-        c.h,
-        between,
-        tails,
-        relation(f(p), "=", formula),
-        root,
-        lead="Any coin",
-    )
-    d._box((best_p, threshold), (c.value, best))
-
-
-def _particular(
-    d: Derivation, c: Coin, letters: Letters, threshold: Expr, best: Expr, formula: Expr
-) -> None:
+    d.start(f, "f(p)").then(rules.maximise("p", between=(0, 1), root=str(d.read("r"))))
+    best, threshold = d.line, d.meaning("p^*")
     with d.assuming(show=False):
-        letters.put_in(d)
-        given = [relation(letter, "=", value) for letter, value in letters.values.items()]
-        d.say(
-            "With " + " and ".join(["{}"] * len(given)) + ", the best rule and its chance are",
-            *given,
-            lead="Result",
-        )
-        for name, e in (("chance", formula), ("threshold", threshold), ("best_chance", best)):
-            d._results[name] = computed(d._context.expanded(e), most=10**4)
-            d.fact(relation(e, "=", d._results[name]))
-        d._box((best_p, d._results["threshold"]), (f(best_p), d._results["best_chance"]))
+        given = [d.let(name, value, show=False, provided=True) for name, value in values.items()]
+        found = {
+            "chance": d.value(f),
+            "threshold": d.value(threshold),
+            "best_chance": d.value(best),
+        }
+        d.record(**found)
+        if given:
+            stated = " and ".join(["{}"] * len(given))
+            text = f"With {stated}, the chance is $f(p)$ = {{}}. The best rule and its chance are"
+            d.say(text, *given, found["chance"], lead="Result")
+            d.box(("p^*", found["threshold"]), ("f(p^*)", found["best_chance"]))
+            d.include_plot("chance", optional=True)
+    d.say("For any $N >= 2$, the best rule and its chance $V$ are", lead="General formula")
+    d.box(("p^*", d.meaning(threshold)), ("V", d.meaning(best)))
+    if not given:
+        d.include_plot("prisoners", optional=True)
+    return best
 
 
-def _many_prisoners(d: Derivation, c: Coin, best: Expr) -> Expr:
-    N = c.N
+def _many_prisoners(d: Derivation, best: Expr, fair: bool) -> Expr:
+    N, r, x, V = map(d.read, ("N", "r", "x", "V"))
+    small = rules.change_variable(str(x), d.read("1/(N - 1)"))
 
-    def limit(e: Expr, shown: Expr, reason: str | tuple[str | Expr, ...]) -> Expr:
-        d.start(Limit(e, N.name, INFINITY), Limit(shown, N.name, INFINITY))
-        return d.equals(c.with_h(rules.take_limit.apply(d.line, d._context)[0]), reason).line
+    def in_the_limit(e: Expr, shown: Expr) -> Derivation:
+        return d.start(*(d.read("limit(y, N, oo)", y=body) for body in (e, shown)))
 
     d.say(
-        "As {} grows, {} tends to {}, and its Taylor series in {} gives",
-        N,
-        c.r,
-        1,
-        1 / N,
+        "As $N$ grows, $x = 1/(N - 1)$ tends to $0$, and so $r$ tends to $1$:",
         lead="Many prisoners",
     )
-    limit(N * (c.r - 1), N * (c.r - 1), "the derivative of a power")
-    limit(N * best_p, N * best_p, "the expected number of tosses settles")
-    limit(log(best), log(c.value), "expand the logarithm")
-    value = limit(best, c.value, "take the exponential")
-    correction = limit(N * (best - value), N * (c.value - value), "one more term of the series")
-    d.say("So for large {} the best chance is close to {}.", N, value + tidy(correction / N))
-    return value
+    rate = (
+        in_the_limit(N * (r - 1), N * (r - 1))
+        .then(small)
+        .then(rules.lhopital)
+        .then(rules.take_limit)
+        .equation
+    )
+    d.say("So the expected number of tosses settles:")
+    in_the_limit(N * d.meaning("p^*"), N * d.read("p^*")).then(rules.split_limit(N * (r - 1)))
+    d.then(rules.use(rate)).then(rules.take_limit)
+    d.say("The best chance settles too:")
+    in_the_limit(best, V).then(rules.take_logarithm).then(small).then(rules.lhopital)
+    limit = d.then(rules.take_limit).line
+    if fair:
+        d.say("One more term shows how fast:")
+        in_the_limit(N * (best - limit), N * (V - limit)).then(small).then(rules.expand_series)
+        d.then(rules.take_limit)
+        d.say("So for large $N$ the best chance is close to {}.", limit + d.value(d.line / N))
+    return limit
 
 
-def _table(
-    d: Derivation, c: Coin, letters: Letters, threshold: Expr, best: Expr, limit: Expr
-) -> None:
-    coin = {c.h: letters.shown(c.h)} if isinstance(c.h, Sym) else {}
-    if any(value.free for value in coin.values()):
+def _table(d: Derivation, best: Expr, limit: Expr, size: Expr, bias: Expr) -> None:
+    if bias.free:
         return
-    pairs: list[tuple[Prose, Expr, Expr]] = [(prose(ONE), ONE, instance(d, c.h, coin))]
-    for n in (2, 3, 4, 10, 100):
-        values = {c.N: lift(n), **coin}
-        pairs.append((prose(lift(n)), instance(d, threshold, values), instance(d, best, values)))
-    pairs.append((("limit",), ZERO, instance(d, limit, coin)))
-    rows = [(name, (x,), (fixed(x),), (v,), (fixed(v),)) for name, x, v in pairs]
-    header = ((c.N,), (best_p, ", exact"), ("rounded",), (c.value, ", exact"), ("rounded",))
-    d._add(Table(header, tuple(rows)))
+    coin = {"h": bias} if d.read("h").free else {}
+    rows: list[tuple[object, Expr, Expr]] = []
+    for n in sorted({2, 3, 4, 10, 100, *([] if size.free else [int(str(size))])}):
+        rows.append((n, d.value("p^*", N=n, **coin), d.value(best, N=n, **coin)))
+    rows.append(("limit", d.read(0), d.value(limit, **coin)))
+    header = ("$N$", "$p^*$, exact", "rounded", "$V$, exact", "rounded")
+    d.table(header, [(n, p, d.rounded(p), v, d.rounded(v)) for n, p, v in rows])
+
+
+def _one_prisoner(d: Derivation, f: Expr) -> None:
+    aside = Derivation(timeout=None).start(d.value(f, N=1)).then(rules.expand)
+    d.say(
+        "The formula fails for $N = 1$, where $r$ is undefined. There $f(p)$ = {} rises with $p$, so the"
+        " prisoner should always toss.",
+        aside.line,
+        lead="One prisoner",
+    )
+
+
+def _any_coin(d: Derivation, written: dict[str, Expr | str]) -> None:
+    """The same argument, made off the page. Its steps are all checked, and its results quoted."""
+    assumed = ("N integer", "N >= 2", "0 <= p <= 1", "0 < h < 1")
+    aside = Derivation("", assumed, None, letters=written)
+    f = _chance_of_escape(aside, fair=False)
+    aside.start(f, "f(p)").then(rules.maximise("p", between=(0, 1), root=str(d.read("r"))))
+    d.say(
+        "If heads has probability {}, where {} and {}, then $f(p)$ = {}. Step 2 goes through with"
+        " $r$ = {}, and gives",
+        *map(aside.read, ("h", "0 < h < 1", "t = 1 - h")),
+        f,
+        aside.meaning("r"),
+        lead="Any coin",
+    )
+    d.box(("p^*", aside.meaning("p^*")), ("V", aside.line))

@@ -1,39 +1,49 @@
 """The simulation and the plots of the escape."""
 
 import math
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
-from symbolic.derivation.steps import Derivation
+from symbolic.expr import tree
 from symbolic.expr.errors import InputError
 from symbolic.expr.tree import Expr, lift, substitute
 from symbolic.numeric import agreement
-from symbolic.numeric.agreement import Simulation
 from symbolic.pages.charts import Chart, Series
-from symbolic.puzzles.parameters import numbers
+from symbolic.pages.derivation import Derivation
+from symbolic.pages.simulation import Simulation
+from symbolic.puzzles.checks import finish, numbers, played
 
 _TOSS = "chance of tossing, p"
 
 
-def attach(d: Derivation, size: Expr, bias: Expr) -> None:
-    d._simulator = partial(_simulate, d, size, bias)
-    d._charts = {
+def attach(d: Derivation, size: Expr, bias: Expr, general: Callable[[], Derivation]) -> None:
+    """`general` makes the derivation in N."""
+    d.simulator = partial(_simulate, d, size, bias)
+    d.handout.charts = {
         "chance": partial(_chance, d, size, bias, False),
         "tosses": partial(_tosses, size, "line"),
         "tosses-stacked": partial(_tosses, size, "stacked"),
-        "prisoners": partial(_against_prisoners, bias),
+        "prisoners": partial(_against_prisoners, bias, general),
         "simulation": partial(_chance, d, size, bias, True),
     }
+    finish(d, "best_chance", lambda: int(numbers("", size)[0]))
 
 
 def _escapes(n: float, h: float, p: float, trials: int, seed: int) -> int:
-    from symbolic.numeric import players
+    from symbolic.numeric import players, stories
 
-    return players.tally(players.escape(int(n), h, p), trials, seed, moves=int(n))[0]
+    def story(rng: Any, games: int) -> list[int]:
+        return [int(stories.escape(rng, games, int(n), h, p).sum())]
+
+    return played(story, players.escape(int(n), h, p), int(n), trials, seed, int(n))[0]
 
 
-def _simulate(d: Derivation, size: Expr, bias: Expr, trials: int, seed: int) -> Simulation:
+def _simulate(
+    d: Derivation, size: Expr, bias: Expr, trials: int, seed: int, _: object
+) -> Simulation:
     n, h, p, best = numbers(
-        "a simulation", size, bias, d._results["threshold"], d._results["best_chance"]
+        "a simulation", size, bias, d.working.results["threshold"], d.working.results["best_chance"]
     )
     estimate = agreement.of_chance(
         _escapes(n, h, p, trials, seed), trials, best, agreement.level(1)
@@ -49,11 +59,13 @@ def _range(n: float) -> float:
 
 def _chance(d: Derivation, size: Expr, bias: Expr, simulated: bool) -> Chart:
     n, h, best_p, best = numbers(
-        "a plot", size, bias, d._results["threshold"], d._results["best_chance"]
+        "a plot", size, bias, d.working.results["threshold"], d.working.results["best_chance"]
     )
     end = min(1.0, max(_range(n), 4 * best_p))
     xs = [end * i / 200 for i in range(201)]
-    points = (substitute(d._results["chance"], {"p": lift(round(x * 10**12)) / 10**12}) for x in xs)
+    points = (
+        substitute(d.working.results["chance"], {"p": lift(round(x * 10**12)) / 10**12}) for x in xs
+    )
     series = [Series("exact", xs, numbers("a plot", *points))]
     if simulated:
         played = [_escapes(n, h, x, 2000, i) / 2000 for i, x in enumerate(xs[::10])]
@@ -86,18 +98,16 @@ def _tosses(size: Expr, style: str) -> Chart:
     )
 
 
-def _against_prisoners(bias: Expr) -> Chart:
-    from symbolic.puzzles.escape import escape
-
+def _against_prisoners(bias: Expr, derive: Callable[[], Derivation]) -> Chart:
     (h,) = numbers("a plot", bias)
     if h in (0, 1):
         raise InputError("this plot needs a coin that can show both heads and tails")
-    general, xs = escape("N", bias)._results, range(1, 21)
+    general, xs = derive().working.results, range(1, 21)
     best_p, best = (
         [first, *numbers("a plot", *(substitute(general[name], {"N": lift(n)}) for n in xs[1:]))]
         for name, first in (("threshold", 1.0), ("best_chance", h))
     )
-    (limit,) = numbers("a plot", bias * (1 - bias) ** ((1 - bias) / bias))
+    (limit,) = numbers("a plot", tree.Limit(general["best_chance"], "N", tree.INFINITY, "", True))
     series = (
         Series("best p", xs, best_p, "marked"),
         Series("best chance of escape", xs, best, "marked"),

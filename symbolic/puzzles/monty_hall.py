@@ -1,52 +1,25 @@
 """Monty Hall: by the tree and by Bayes' rule, for any doors and for three kinds of host."""
 
-from typing import NamedTuple
+import operator
+from functools import reduce
 
 from symbolic import rules
-from symbolic.derivation.algebra import simplified
-from symbolic.derivation.steps import Derivation
-from symbolic.expr import tree
 from symbolic.expr.errors import InputError
-from symbolic.expr.evaluate import integer, rational
-from symbolic.expr.functions import binomial
-from symbolic.expr.tidy import computed
-from symbolic.expr.tree import ONE, ZERO, Expr, Num, Sym, lift, relation
-from symbolic.notation.prose import prose
-from symbolic.numeric.digits import fixed
-from symbolic.pages.model import Branch, Table, Tree
+from symbolic.expr.tidy import tidy
+from symbolic.expr.tree import Expr
+from symbolic.pages.derivation import Derivation
 from symbolic.puzzles import monty_hall_checks
-from symbolic.puzzles.parameters import (
-    Letters,
-    chance,
-    chance_of,
-    closing,
-    count,
-    instance,
-    plural,
-    puzzle,
-    whole,
-)
+from symbolic.puzzles.parameters import Letters, chance, count, number, plural, whole
 
 MAX_DOORS = 1_000_000
-HOSTS = ("knows", "ignorant", "biased")
-THIRD, HALF = ONE / 3, ONE / 2
-STAY, SWITCH = chance_of("staying wins"), chance_of("switching wins")
+STAY, SWITCH = "P(staying wins)", "P(switching wins)"
+HABITS = {
+    "knows": "knows what is where, opens only goat doors, and picks at random when he has a choice",
+    "ignorant": "does not know what is where, and opens other doors at random",
+    "biased": "never shows the car, and when he has a choice opens door 3 with probability ",
+}
+ROOM = {"knows": ("k <= n - c - 1",), "ignorant": ("k <= n - c", "k <= n - 2")}
 Chances = tuple[Expr, Expr]  # of staying and of switching
-
-
-class Doors(NamedTuple):
-    n: Sym
-    c: Sym
-    k: Sym
-
-    def limits(self, host: str) -> list[tree.Rel]:
-        n, c, k = self
-        room = (
-            [relation(k, "<=", n - c - 1)]
-            if host == "knows"
-            else [relation(k, "<=", n - c), relation(k, "<=", n - 2)]
-        )
-        return [relation(1, "<=", c, "<", n), relation(k, ">=", 0), *room]
 
 
 def monty_hall(
@@ -55,6 +28,7 @@ def monty_hall(
     opened: object = 1,
     host: str = "knows",
     bias: object = None,
+    extras: bool = True,
 ) -> Derivation:
     """The host opens doors that show goats. Should the player stay or switch?"""
     sizes = (
@@ -62,31 +36,31 @@ def monty_hall(
         count("cars", cars, 1, MAX_DOORS),
         count("opened", opened, 0, MAX_DOORS),
     )
-    classic = sizes == (Num(3), ONE, ONE)
+    classic = list(map(number, sizes)) == [3, 1, 1]
     _check_game(sizes, host, bias, classic)
-    favour = HALF if bias is None else chance("bias", bias)
-    letters = Letters([*sizes, favour])
-    doors_ = Doors(*map(letters.of, "nck", sizes))
-    d = puzzle("The Monty Hall problem")
+    favour = chance("bias", "1/2" if bias is None else bias)
+    letters = Letters(dict(zip("nck", sizes, strict=True)), "b")
+    d = Derivation("The Monty Hall problem", whole(*sizes), None, letters=letters.written)
     _story(d, sizes, host, favour)
     if classic:
         _conclude(d, _three_doors(d, host, favour))
-    formulas = {}
-    for kind, derive in sorted(
-        (("knows", _host_knows), ("ignorant", _host_is_ignorant)), key=lambda each: each[0] != host
-    ):
-        with d.assuming(*whole(*doors_, *sizes), *doors_.limits(kind), show=False):
-            formulas[kind] = derive(d, doors_)
-            if kind == host and not classic:
-                _conclude(d, _particular(d, letters, formulas[kind]))
-    _table(d, doors_, formulas, _biased_in_general(d, letters.new("b")))
+    elif not any(size.free for size in sizes):
+        _conclude(d, _many_doors(d, host, dict(zip("nck", sizes, strict=True))))
+    general = {}
+    if host != "biased" and (extras or not d.results):
+        general[host] = _in_general(d, host, letters.values)
+    if extras and classic:
+        d.heading("Other hosts")
+        general |= {other: _in_general(d, other, {}) for other in ROOM if other != host}
+        general["biased"] = _biased_host(d)
+    if extras:
+        _table(d, general, sizes, host, favour)
     monty_hall_checks.attach(d, sizes, host, favour)
-    closing(d)
     return d
 
 
 def _check_game(sizes: tuple[Expr, ...], host: str, bias: object, classic: bool) -> None:
-    if host not in HOSTS:
+    if host not in HABITS:
         raise InputError(f"host is 'knows', 'ignorant' or 'biased', not {host!r}")
     if (host == "biased") != (bias is not None):
         raise InputError("a bias goes with the host 'biased', and that host needs one, such as 3/4")
@@ -94,7 +68,7 @@ def _check_game(sizes: tuple[Expr, ...], host: str, bias: object, classic: bool)
         raise InputError("the biased host needs three doors, one car and one door opened")
     n, c, k = sizes
     goats, spare, left = (
-        integer(computed(e)) for e in (n - c, n - c - k - int(host == "knows"), n - 2 - k)
+        number(tidy(e)) for e in (n - c, n - c - k - int(host == "knows"), n - 2 - k)
     )
     if goats is not None and goats < 1:
         raise InputError(f"{n} doors cannot hide {c} cars and a goat")
@@ -109,74 +83,49 @@ def _check_game(sizes: tuple[Expr, ...], host: str, bias: object, classic: bool)
 def _story(d: Derivation, sizes: tuple[Expr, ...], host: str, favour: Expr) -> None:
     n, c, k = sizes
     d.say(
-        "Behind {} there {} {}, and the other doors hide goats. You pick door 1. The host opens {} with"
-        " no car, and offers you a switch. Should you take it?",
+        "Behind {} there {} {}, and the other doors hide goats. You pick door 1. The host {}. He opens {},"
+        " shows no car, and offers you a switch. Should you take it?",
         plural(n, "door"),
-        "is" if c == ONE else "are",
+        "is" if number(c) == 1 else "are",
         plural(c, "car"),
+        (HABITS[host], favour) if host == "biased" else HABITS[host],
         plural(k, "other door"),
         lead="Problem",
     )
-    habit = {
-        "knows": prose(
-            "The host knows what is where, opens only goat doors, and picks at random when he has a choice."
-        ),
-        "ignorant": prose(
-            "The host does not know what is where. He opens other doors at random, and this time no car appeared."
-        ),
-        "biased": prose(
-            "The host knows where the car is and never shows it. When he has a choice,"
-            " he opens door 3 with probability {}.",
-            favour,
-        ),
-    }[host]
     d.say(
-        "Every placement is equally likely. {} He always offers the switch. The answer depends on these rules.",
-        habit,
+        "Every placement is equally likely, and the host always offers the switch. If you switch, you"
+        " take one of the other closed doors at random. The answer depends on these rules.",
         lead="Model",
     )
 
 
 def _three_doors(d: Derivation, host: str, favour: Expr) -> Chances:
-    C, H = Sym("C"), Sym("H")
-    opens_third = {
-        1: favour,
-        2: HALF if host == "ignorant" else ONE,
-        3: HALF if host == "ignorant" else ZERO,
-    }
-
-    def branch(car: int) -> Branch:
-        leaves = []
-        for door, p in ((2, computed(1 - opens_third[car])), (3, opens_third[car])):
-            outcome = "car shown" if door == car else "loses" if car == 1 else "wins"
-            notes = ((instance(d, THIRD * p, {}),), (outcome,))
-            leaves += (
-                [Branch((relation(H, "=", door),), p, (), notes, door == 3 != car)]
-                if p != ZERO or car == 1
-                else []
-            )
-        return Branch((relation(C, "=", car),), THIRD, tuple(leaves), heavy=car != 3)
-
+    half = d.read("1/2")
+    opens_third = [favour, *((half, half) if host == "ignorant" else map(d.read, (1, 0)))]
+    paths = []
+    for car, third in enumerate(opens_third, 1):
+        for door, p in ((2, d.value(1 - third)), (3, third)):
+            note = "car shown" if door == car else "loses" if car == 1 else "wins"
+            if number(p) != 0 or car == 1:
+                paths.append(
+                    ((f"$C = {car}$", "1/3"), (f"$H = {door}$", p), note + "*" * (door == 3 != car))
+                )
     d.say(
-        "Let {} be the car’s door and {} the host’s, and say that he opened door 3. Multiply along each"
+        "Let $C$ be the car’s door and $H$ the host’s, and say that he opened door 3. Multiply along each"
         " path; the heavy paths end in what you saw.",
-        C,
-        H,
         lead="Step 1: list the outcomes",
     )
-    d._add(Tree(("Car", "Host opens"), ("Probability", "Switching"), tuple(map(branch, (1, 2, 3)))))
+    d.tree(("Car", "Host opens"), paths, "Switching")
     d.say(
         "Only the heavy paths are still possible, so compare them.",
         lead="Step 2: condition on what you saw",
     )
-    seen = tree.Words("goat at 3") if host == "ignorant" else relation(H, "=", 3)
+    seen = "H = 3 and C != 3" if host == "ignorant" else "H = 3"
     found = []
-    with d.assuming(*([relation(0, "<=", favour, "<=", 1)] if favour.free else []), show=False):
+    with d.assuming(d.read("0 <= y <= 1", y=favour), show=False):
         for car, other in ((1, 2), (2, 1)):
-            posterior = rules.bayes((THIRD, opens_third[car]), (THIRD, opens_third[other]))
-            d.model(chance_of(relation(C, "=", car), seen), posterior, "Bayes’ rule").then(
-                rules.simplify
-            )
+            posterior = rules.bayes(("1/3", opens_third[car - 1]), ("1/3", opens_third[other - 1]))
+            d.model(f"P(C = {car} | {seen})", posterior, "Bayes’ rule").then(rules.simplify)
             found.append(d.line)
     if found[0] != found[1]:
         d.say(
@@ -187,128 +136,134 @@ def _three_doors(d: Derivation, host: str, favour: Expr) -> Chances:
     return found[0], found[1]
 
 
-def _conclude(d: Derivation, chances: Chances) -> None:
-    gain = rational(chances[1] - chances[0])
+def _many_doors(d: Derivation, host: str, sizes: dict[str, Expr]) -> Chances:
+    """The same tree, with the doors grouped by what they hide."""
+    paths, wins, seen = [], [], []
+    for yours, prior, cars_left in (("car", "c/n", "c - 1"), ("goat", "(n - c)/n", "c")):
+        path = [(yours, d.value(prior, **sizes))]
+        if host == "ignorant":
+            goats = d.value(f"C(n - 1 - ({cars_left}), k)/C(n - 1, k)", **sizes)
+            paths += [(*path, ("a car", d.value(1 - goats)), "not seen")] * (number(goats) != 1)
+            if number(goats) == 0:
+                continue
+            path.append(("only goats", goats))
+        car = d.value(f"({cars_left})/(n - 1 - k)", **sizes)
+        ends = (("car", car, "wins*"), ("goat", d.value(1 - car), "loses"))
+        paths += [(*path, (prize, p), note) for prize, p, note in ends if number(p) != 0]
+        seen.append(reduce(operator.mul, [p for _, p in path]))
+        wins.append(seen[-1] * car)
     d.say(
-        ""
-        if gain is None
-        else "You should switch."
-        if gain > 0
-        else "Switching makes no difference.",
-        lead="Result",
+        "Group the doors by what they hide. Besides yours, {} closed. The heavy paths are those on which"
+        " switching wins.",
+        (
+            *plural(left := d.value("n - 1 - k", **sizes), "door"),
+            " stays" if number(left) == 1 else " stay",
+        ),
+        lead="Step 1: list the outcomes",
     )
-    d._results |= {"switch": chances[1], "stay": chances[0]}
-    d._box((SWITCH, chances[1]), (STAY, chances[0]))
-
-
-def _host_knows(d: Derivation, doors: Doors) -> Chances:
-    n, c, k = doors
-    d.say(
-        "Let {} doors hide {} cars. A host who knows can always open {} goat doors if {}. You switch at"
-        " random to one of the {} other closed doors. His goats tell you nothing about your own door, so",
-        n,
-        c,
-        k,
-        relation(k, "<=", n - c - 1),
-        n - 1 - k,
-        lead="General formula",
-    )
-    stay = d.model(STAY, c / n, "your first pick").line
-    cases = (c / n, (c - 1) / (n - 1 - k)), ((n - c) / n, c / (n - 1 - k))
-    d.model(
-        SWITCH,
-        rules.total_probability(*cases),
-        "total probability: your first pick was a car, or a goat",
-    )
-    switch = d.then(simplified("add the fractions")).line
-    with d.assuming(relation(k, ">=", 1), show=False):
+    d.tree(("Your door", *["Host shows"] * (host == "ignorant"), "New door"), paths, "Switching")
+    stay, switch = seen[0], reduce(operator.add, wins)
+    if host == "ignorant":
         d.say(
-            "Switching is better whenever {}, since then {}.",
-            relation(k, ">=", 1),
-            d.fact(relation(switch, ">", stay)),
+            "Keep only the paths on which he showed goats.",
+            lead="Step 2: condition on what you saw",
         )
-    return stay, switch
-
-
-def _host_is_ignorant(d: Derivation, doors: Doors) -> Chances:
-    n, c, k = doors
-    d.say(
-        "Suppose that {} doors hide {} cars, and the host blindly opens {} of the others, which happen"
-        " to show goats. That is likelier if your own door has a car, so it is evidence:",
-        n,
-        c,
-        k,
-        lead="An ignorant host",
-    )
-    cases = (c, binomial(n - c, k)), (n - c, binomial(n - c - 1, k))
-    for yours, (_, ways) in zip(("yours a car", "yours a goat"), cases, strict=True):
-        d.model(chance_of("only goats", yours), ways / binomial(n - 1, k), "count his choices")
-    d.model(STAY, rules.bayes(*cases), "Bayes’ rule, less the common denominators")
-    stay = d.then(simplified("cancel the factorials")).line
-    given = (stay, (c - 1) / (n - 1 - k)), (1 - stay, c / (n - 1 - k))
-    switch = (
-        d.model(SWITCH, rules.total_probability(*given), "total probability")
-        .then(rules.simplify)
-        .line
-    )
-    d.say("You see the same goats, but now switching gains nothing.")
-    return stay, switch
-
-
-def _particular(d: Derivation, letters: Letters, formulas: Chances) -> Chances:
-    letters.put_in(d)
-    found = list(formulas)
-    for i, label in enumerate((STAY, SWITCH)):
-        if names := [letter for letter in letters.values if letter.name in formulas[i].free]:
-            d.say("In our case,") if found == list(formulas) else None
-            line = d.start(formulas[i], label).then(rules.substitute(*names)).line
-            value = rational(line)
-            found[i] = (
-                line
-                if value is None or lift(value) == line
-                else d.equals(lift(value), "simplify").line
-            )
+        stay, switch = (top / reduce(operator.add, seen) for top in (stay, switch))
+    else:
+        d.say(
+            "He can always show goats, so they tell you nothing about your own door.",
+            lead="Step 2: add the paths",
+        )
+    found = []
+    for label, e, reason in (
+        (STAY, stay, "your door has a car"),
+        (SWITCH, switch, "the heavy paths"),
+    ):
+        d.model(label, e, reason)
+        found.append(e if d.value(e) == e else d.then(rules.simplify).line)
     return found[0], found[1]
 
 
-def _biased_in_general(d: Derivation, b: Sym) -> tuple[Sym, Chances]:
+def _conclude(d: Derivation, chances: Chances) -> None:
+    gain = number(chances[1] - chances[0])
+    advice = "You should switch." if gain else "Switching makes no difference."
+    d.say("" if gain is None else advice, lead="Result")
+    d.record(switch=chances[1], stay=chances[0]).box((SWITCH, chances[1]), (STAY, chances[0]))
+    d.include_plot("convergence", optional=True)
+
+
+def _in_general(d: Derivation, host: str, values: dict[str, Expr]) -> Chances:
+    with d.assuming("n, c, k integer", "1 <= c < n", "k >= 0", *ROOM[host], show=False):
+        chances = _host_knows(d) if host == "knows" else _host_is_ignorant(d)
+        if not d.results:
+            for name, value in values.items():
+                d.let(name, value, show=False, provided=True)
+            stay, switch = map(d.value, chances)
+            _conclude(d, (stay, switch))
+    return chances
+
+
+def _host_knows(d: Derivation) -> Chances:
     d.say(
-        "Take three doors and a host who knows. When he has a choice he opens door 3 with probability {},"
+        "Let $n$ doors hide $c$ cars. A host who knows can always open $k$ goat doors if $k <= n - c - 1$."
+        " You switch at random to one of the $n - 1 - k$ other closed doors. His goats tell you nothing"
+        " about your own door, so",
+        lead="General formula",
+    )
+    stay = d.model(STAY, "c/n", "your first pick").line
+    cases = [map(d.read, case) for case in (("c/n", "(c-1)/(n-1-k)"), ("(n-c)/n", "c/(n-1-k)"))]
+    total = rules.total_probability(*((a, b) for a, b in cases))
+    switch = (
+        d.model(SWITCH, total, "your first pick was a car, or a goat").then(rules.simplify).line
+    )
+    with d.assuming("k >= 1", show=False):
+        better = d.fact(d.read("y > z", y=switch, z=stay))
+        d.say("Switching is better whenever $k >= 1$, since then {}.", better)
+    return stay, switch
+
+
+def _host_is_ignorant(d: Derivation) -> Chances:
+    d.say(
+        "Suppose that $n$ doors hide $c$ cars, and the host blindly opens $k$ of the others, which happen"
+        " to show goats. That is likelier if your own door has a car, so it is evidence:",
+        lead="An ignorant host",
+    )
+    cases = []
+    for yours, weight, ways in (("car", "c", "C(n-c, k)"), ("goat", "n - c", "C(n-c-1, k)")):
+        d.model(f"P(only goats | yours a {yours})", f"{ways}/C(n-1, k)", "count his choices")
+        cases.append((d.read(weight), d.read(ways)))
+    d.model(STAY, rules.bayes(*cases), "Bayes’ rule, less the common denominators")
+    stay = d.then(rules.simplify).line
+    given = (stay, d.read("(c-1)/(n-1-k)")), (1 - stay, d.read("c/(n-1-k)"))
+    d.model(SWITCH, rules.total_probability(*given), "total probability").then(rules.simplify)
+    d.say("You see the same goats, but now switching gains nothing.")
+    return stay, d.line
+
+
+def _biased_host(d: Derivation) -> Chances:
+    d.say(
+        "Take three doors and a host who knows. When he has a choice he opens door 3 with probability $b$,"
         " and he has just opened it.",
-        b,
         lead="A biased host",
     )
-    with d.assuming(relation(0, "<=", b, "<=", 1), show=False):
-        switch = (
-            d.model(SWITCH, rules.bayes((THIRD, ONE), (THIRD, b)), "Bayes’ rule")
-            .then(rules.simplify)
-            .line
+    with d.assuming("0 <= b <= 1", show=False):
+        d.model(SWITCH, rules.bayes(("1/3", 1), ("1/3", d.read("b"))), "Bayes’ rule").then(
+            rules.simplify
         )
-        d.say("Since {}, switching never hurts.", d.fact(relation(switch, ">=", HALF)))
-    return b, (1 - switch, switch)
+        d.say("Since {}, switching never hurts.", d.fact(d.read("y >= 1/2", y=d.line)))
+    return 1 - d.line, d.line
 
 
 def _table(
-    d: Derivation, doors: Doors, formulas: dict[str, Chances], biased: tuple[Sym, Chances]
+    d: Derivation, general: dict[str, Chances], sizes: tuple[Expr, ...], host: str, favour: Expr
 ) -> None:
-    games = [
-        ("knows", 3, 1, 1),
-        ("knows", 5, 2, 2),
-        ("knows", 100, 1, 98),
-        ("ignorant", 3, 1, 1),
-        ("biased", 3, 1, 1),
-    ]
+    b = favour if host == "biased" and not favour.free else d.read("3/4")
+    own = [(host, tuple(map(number, sizes)))] if not any(size.free for size in sizes) else []
+    others = [(kind, game) for kind in ROOM for game in ((3, 1, 1), (5, 2, 2), (100, 1, 98))]
     rows = []
-    for host, *numbers in games:
-        values = {**dict(zip(doors, map(lift, numbers), strict=True)), biased[0]: Num(3) / 4}
-        cells = [instance(d, e, values) for e in formulas.get(host, biased[1])]
-        name = (
-            prose("biased, {}", relation(biased[0], "=", values[biased[0]]))
-            if host == "biased"
-            else (host,)
-        )
-        rows.append(
-            (name, *((Num(x),) for x in numbers), *((y,) for x in cells for y in (x, fixed(x, 4))))
-        )
-    header = ("Host", "Doors", "Cars", "Opened", "Stay", "rounded", "Switch", "rounded")
-    d._add(Table(tuple((each,) for each in header), tuple(rows)))
+    for kind, (n, c, k) in dict.fromkeys([*own, *others, ("biased", (3, 1, 1))]):
+        if kind in general:
+            stay, switch = (d.value(e, n=n, c=c, k=k, b=b) for e in general[kind])
+            name = ("biased, ", d.read("b = y", y=b)) if kind == "biased" else kind
+            rows.append((name, n, c, k, stay, d.rounded(stay, 4), switch, d.rounded(switch, 4)))
+    d.table(("Host", "Doors", "Cars", "Opened", "Stay", "rounded", "Switch", "rounded"), rows)

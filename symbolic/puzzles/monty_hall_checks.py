@@ -1,24 +1,26 @@
 """The simulation and the plots of Monty Hall."""
 
 from functools import partial
+from typing import Any
 
-from symbolic.derivation.steps import Derivation
 from symbolic.expr.errors import InputError
 from symbolic.expr.tree import Expr
 from symbolic.numeric import agreement
-from symbolic.numeric.agreement import Simulation
 from symbolic.pages import drawing
 from symbolic.pages.charts import Chart, Series
+from symbolic.pages.derivation import Derivation
 from symbolic.pages.model import Tree
-from symbolic.puzzles.parameters import numbers
+from symbolic.pages.simulation import Simulation
+from symbolic.puzzles.checks import finish, numbers, played
 
 Game = tuple[tuple[Expr, ...], str, Expr]
 
 
 def attach(d: Derivation, sizes: tuple[Expr, ...], host: str, favour: Expr) -> None:
     game = (sizes, host, favour)
-    d._simulator = partial(_simulate, d, game)
-    d._charts = {"convergence": partial(_convergence, d, game), "tree": partial(_tree, d)}
+    d.simulator = partial(_simulate, d, game)
+    d.handout.charts = {"convergence": partial(_convergence, d, game), "tree": partial(_tree, d)}
+    finish(d, "switch", lambda: 10 * _rules("", game)[0])
 
 
 def _rules(purpose: str, game: Game) -> tuple[int, int, int, str, float]:
@@ -26,15 +28,20 @@ def _rules(purpose: str, game: Game) -> tuple[int, int, int, str, float]:
     return int(n), int(c), int(k), game[1], bias
 
 
-def _simulate(d: Derivation, game: Game, trials: int, seed: int) -> Simulation:
-    from symbolic.numeric import players
+def _simulate(d: Derivation, game: Game, trials: int, seed: int, _: object) -> Simulation:
+    from symbolic.numeric import players, stories
+
+    def story(rng: Any, games: int) -> list[int]:
+        seen, *wins = stories.monty_hall(rng, games, *rules)
+        return [int(seen.sum()), *(int((seen & each).sum()) for each in wins)]
 
     rules = _rules("a simulation", game)
-    seen, stay, switch = players.tally(
-        players.monty_hall(*rules), trials, seed, moves=100 * rules[0]
-    )
+    packed = players.monty_hall(*rules)
+    seen, stay, switch = played(story, packed, 10 * rules[0], trials, seed, 100 * rules[0])
     results = {
-        name: agreement.of_chance(wins, seen, numbers("", d._results[name])[0], agreement.level(2))
+        name: agreement.of_chance(
+            wins, seen, numbers("", d.working.results[name])[0], agreement.level(2)
+        )
         for name, wins in (("switch", switch), ("stay", stay))
     }
     note = (
@@ -46,19 +53,22 @@ def _simulate(d: Derivation, game: Game, trials: int, seed: int) -> Simulation:
 def _convergence(d: Derivation, game: Game) -> Chart:
     import numpy as np
 
-    from symbolic.numeric import players
+    from symbolic.numeric import stories
 
-    seen, *wins = players.monty_games(np.random.default_rng(1), 5000, *_rules("a plot", game))
+    rules = _rules("a plot", game)
+    if rules[0] > 2000:
+        raise InputError("a plot plays at most 2,000 doors")
+    seen, *wins = stories.monty_hall(np.random.default_rng(1), 5000, *rules)
     if not seen.any():
         raise InputError("none of 5,000 games showed only goats, so there is nothing to plot")
-    played = range(1, int(seen.sum()) + 1)
-    stay, switch = numbers("a plot", d._results["stay"], d._results["switch"])
-    rates = [[float(x) for x in np.cumsum(each[seen]) / played] for each in wins]
+    counts = range(1, int(seen.sum()) + 1)
+    stay, switch = numbers("a plot", d.working.results["stay"], d.working.results["switch"])
+    rates = [[float(x) for x in np.cumsum(each[seen]) / counts] for each in wins]
     series = (
-        Series("switch", played, rates[1]),
-        Series("stay", played, rates[0]),
-        Series(f"exact: {d._results['switch']}", [1, len(played)], [switch] * 2, "guide"),
-        Series(f"exact: {d._results['stay']}", [1, len(played)], [stay] * 2, "guide"),
+        Series("switch", counts, rates[1]),
+        Series("stay", counts, rates[0]),
+        Series(f"exact: {d.working.results['switch']}", [1, len(counts)], [switch] * 2, "guide"),
+        Series(f"exact: {d.working.results['stay']}", [1, len(counts)], [stay] * 2, "guide"),
     )
     alt = (
         f"The running win rates settle near {switch:.3f} for switching and {stay:.3f} for staying."
@@ -69,7 +79,7 @@ def _convergence(d: Derivation, game: Game) -> Chart:
 
 
 def _tree(d: Derivation) -> Chart:
-    for block in d._blocks:
+    for block in d.working.entries:
         if isinstance(block, Tree):
             return drawing.chart(block, "The Monty Hall tree")
-    raise InputError("the tree is drawn for three doors, one car and one door opened")
+    raise InputError("the tree needs numbers for the doors, the cars and those opened")

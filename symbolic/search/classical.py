@@ -10,11 +10,13 @@ from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import Call, Expr, Pow, Sym, lift, substitute
 from symbolic.kernel import rules
 from symbolic.kernel.logic.domain import Domain, Fact, Rejected
-from symbolic.kernel.normal.algebra import Algebra, run
+from symbolic.kernel.logic.rule import Rule
+from symbolic.kernel.normal.algebra import Algebra
 from symbolic.kernel.normal.defined import holds
+from symbolic.kernel.normal.form import run
 from symbolic.kernel.normal.growth import groups
 from symbolic.kernel.normal.ratio import Ratio, coefficients
-from symbolic.kernel.theorems import THEOREMS
+from symbolic.kernel.rules.theorems import SERIES
 from symbolic.search.gosper import NotHypergeometric, is_plain, moving_part, telescope, term_ratio
 from symbolic.search.ranges import Family
 from symbolic.search.written import neat, written
@@ -54,6 +56,7 @@ def _instances(alg: Algebra, term: Ratio, k: str) -> Iterator[Instance]:
                     yield "Newton’s binomial series", (written(alg, a), x)
                     yield "the binomial series", (written(alg, -a), written(alg, -rate))
     elif rate.constant() in (1, -1):
+        yield from _zetas(alg, term, k)
         yield from _rational(alg, term, k, ", alternating" * negative)
     else:
         yield "the logarithmic series", (x,)
@@ -61,6 +64,20 @@ def _instances(alg: Algebra, term: Ratio, k: str) -> Iterator[Instance]:
             f"the series of {'arctan' if negative else 'artanh'}",
             (root(-rate if negative else rate),),
         )
+
+
+def _zetas(alg: Algebra, term: Ratio, k: str) -> Iterator[Instance]:
+    for factor, multiplicity in term.den.factor()[1]:
+        parts = coefficients(factor, alg.index(k))
+        if len(parts) == 3 and not parts[1]:
+            a = sqrt(written(alg, Ratio(parts[0]) / Ratio(parts[2])))
+            yield "the partial fractions of coth", (a,)
+        for s in range(3, int(multiplicity) + 1, 2):
+            yield from (
+                (name, (lift(s),))
+                for name in SERIES
+                if "odd powers" in name or name.endswith("of zeta")
+            )
 
 
 def _rational(alg: Algebra, term: Ratio, k: str, variant: str) -> Iterator[Instance]:
@@ -77,17 +94,17 @@ def _rational(alg: Algebra, term: Ratio, k: str, variant: str) -> Iterator[Insta
             yield f"Euler’s formula for zeta(2m){variant or odd}", (lift(s),)
 
 
-def citations(family: Family, domain: Domain) -> list[rules.Rule]:
+def citations(family: Family, domain: Domain) -> list[Rule]:
     """Theorems to subtract so that the rest of a series that starts near 0 telescopes."""
     k, inside = family.inside(domain)
 
-    def task(alg: Algebra) -> list[rules.Rule]:
-        plan: list[rules.Rule] = []
+    def task(alg: Algebra) -> list[Rule]:
+        plan: list[Rule] = []
         for term in groups(alg, alg.of(family.summand(k)), k.name):
             usable = {}
             for name, args in dict.fromkeys(_instances(alg, term, k.name)):
                 try:
-                    series = THEOREMS[name](k, *args)
+                    series = SERIES[name](k, *args)
                     other = alg.of(series.term)
                 except Rejected:
                     continue
@@ -114,11 +131,11 @@ def differences(family: Family, domain: Domain) -> Iterator[rules.Cite]:
     powers = [
         p for p in summand.find(Pow) if k.name in p.base.free - p.exponent.free and p.exponent.free
     ]
-    names = [name for name in THEOREMS if name.startswith("the nth difference")]
+    names = [name for name in SERIES if name.startswith("the nth difference")]
     for n, power, extra, name in itertools.product(tops[:1], powers[:1], range(3), names):
         a, further = (substitute(power.base, {k.name: lift(i)}) for i in (0, 1))
         args = (n, tidy(power.exponent + extra), neat(a, domain), neat(further - a, domain))
-        series = THEOREMS[name](k, *args)
+        series = SERIES[name](k, *args)
         if k.name not in n.free and all(holds(fact, domain) for fact in series.hypotheses):
             weight = neat(summand / series.term, inside.given(Fact(power.base, "!=")))
             if k.name not in weight.free:

@@ -17,10 +17,11 @@ from symbolic.expr.tree import INFINITY, ONE, ZERO, Expr, Sum, Sym, lift, substi
 from symbolic.kernel import rules
 from symbolic.kernel.logic import linear as lin
 from symbolic.kernel.logic.domain import Domain, Fact, Goal, Rejected, Unsettled
-from symbolic.kernel.normal.algebra import Algebra, run
+from symbolic.kernel.normal.algebra import Algebra
 from symbolic.kernel.normal.defined import holds
+from symbolic.kernel.normal.form import run
 from symbolic.kernel.normal.ratio import Ratio, coefficients
-from symbolic.kernel.verdict import can_be_generic
+from symbolic.kernel.rules.core import can_be_generic
 from symbolic.search import ranges, zeilberger
 from symbolic.search.antidifference import shift
 from symbolic.search.classical import citations, differences
@@ -65,6 +66,9 @@ def _by_parts(goal: Goal, shape: Shape, quick: bool, depth: int) -> Iterator[Exp
         values = (
             replace(first, body=tree.swapped(first.at(k), inner[0], b), var=k.name) for b in bodies
         )
+    elif isinstance(first.body, tree.Call) and first.body.name == "log" and isinstance(first, Sum):
+        inside_log = tree.Product(first.body.args[0], first.var, first.low, first.high)
+        values = (tree.call("log", x) for x in candidates(inside_log, domain, quick, depth - 1))
     elif isinstance(first, Sum):
         values = _by_recurrence(first, domain, quick, depth)
     elif first.high != INFINITY:

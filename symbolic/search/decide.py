@@ -8,19 +8,18 @@ from typing import NamedTuple
 
 from symbolic.expr import tree
 from symbolic.expr.errors import Unsure
-from symbolic.expr.tree import Expr, Sym, lift, substitute
-from symbolic.kernel import verdict as kernel
-from symbolic.kernel.calculus import Calculus
+from symbolic.expr.tree import INFINITY, Expr, Sym, lift
+from symbolic.kernel import PROVED, REFUTED, Certificate, Verdict, opening
 from symbolic.kernel.logic.domain import Domain, Fact, Rejected
 from symbolic.kernel.logic.statement import Claim, Condition, needs
-from symbolic.kernel.normal.defined import defined, holds
-from symbolic.kernel.rewriting import rewritten
-from symbolic.kernel.verdict import PROVED, Certificate, Counterexample, Verdict
-from symbolic.notation.reading.assumptions import facts, tacit
-from symbolic.search.closed import candidates
-from symbolic.search.hunt import Hunt, points, poles
-from symbolic.search.primitives import antiderivatives, rewritings
+from symbolic.kernel.normal.defined import defined, holds, is_integer
+from symbolic.kernel.verdict import prove
+from symbolic.notation.reading.setting import facts, tacit
+from symbolic.search import propose
+from symbolic.search.hunt import Hunt
+from symbolic.search.points import points, witness
 from symbolic.search.prover import Prover, Stop
+from symbolic.search.tactics import Hints, has_calculus, is_defined, is_true
 
 FOREVER = float("inf")
 
@@ -30,22 +29,19 @@ class Decision(NamedTuple):
     repair: tuple[tree.Rel, Verdict] | None = None  # a narrower domain where the claim is proved
 
 
-def is_defined(e: Expr, domain: Domain) -> bool:
-    with suppress(Rejected, Unsure):
-        return defined(e, domain)
-    return False
-
-
 def needed_conditions(claim: Claim) -> tuple[Condition, ...]:
     """The denominators, roots and logarithms that the domain leaves in doubt."""
     domain, conditions = claim.domain, list[Condition]()
-    if not claim.fact.expr.free or is_defined(claim.fact.expr, domain):
+    e = claim.goal.given().expr if domain.residue() else claim.goal.expr
+    if not e.free or is_defined(e, claim.goal.given().domain if domain.residue() else domain):
         return ()
-    for node, ranges, each in needs(claim.fact.expr):
+    for node, ranges, each in needs(claim.goal.expr):
         fact, inside = each.fact, domain
         for whole in ranges:
             inside = inside.inside(whole)[1]
-        if each in conditions or not fact.expr.free or not _is_lacking(node, fact, inside):
+        if each in conditions or not fact.expr.free or has_calculus(fact.expr):
+            continue
+        if not _is_lacking(node, fact, inside):
             continue
         if each.ranges:
             conditions += [each] if fact.expr.free & domain.names - domain.integers else []
@@ -80,65 +76,28 @@ def _is_lacking(node: Expr, fact: Fact, domain: Domain) -> bool:
     return True
 
 
-def _generic_letters(claim: Claim, certificate: Certificate) -> frozenset[str]:
-    """The real letters in which an equation is rational."""
-    if claim.op == "=":
-        with suppress(Rejected, Unsure):
-            domain = claim.domain.given(*(c.fact for c in certificate.conditions if not c.ranges))
-            e = rewritten(claim.fact.expr, claim.domain, certificate.rewritings)
-            e = Calculus(certificate.antiderivatives).eliminate(e, domain)
-            return frozenset(x for x in e.free if kernel.can_be_generic(e, x, domain))
-    return frozenset()
+def attempt(
+    claim: Claim, conditions: tuple[Condition, ...] = (), prover: Prover | None = None
+) -> Verdict:
+    """Search for a proof, and hand it to the kernel."""
+    try:
+        proof = (prover or Prover()).prove(opening(claim, conditions))
+    except (Rejected, Unsure, Stop) as error:
+        return Verdict(claim, str(error))
+    return prove(claim, Certificate(proof, conditions))
 
 
-def attempt(claim: Claim, certificate: Certificate, deadline: float = FOREVER) -> Verdict:
-    """Search for the proof that completes a certificate, and hand it to the kernel."""
-    reason = ""
-    for letters in dict.fromkeys((_generic_letters(claim, certificate), frozenset[str]())):
-        each = replace(certificate, generic=letters)
-        try:
-            proof = Prover(deadline).prove(kernel.opening(claim, each)[0])
-        except (Rejected, Unsure) as error:
-            reason = str(error)
-        except Stop as error:
-            return Verdict(claim, reason=str(error))
-        else:
-            return kernel.prove(claim, replace(each, proof=proof))
-    return Verdict(claim, reason=reason)
-
-
-def summed_series(e: Expr, deadline: float) -> list[tuple[Expr, Expr, Certificate]]:
-    """Proved closed forms of the infinite series without letters in an expression."""
-    found: list[tuple[Expr, Expr, Certificate]] = []
-    for series in dict.fromkeys(s for s in e.find(tree.Sum) if s.high == tree.INFINITY):
-        if series.free or not is_defined(series, Domain()):
-            continue
-        for value in itertools.islice(candidates(series, Domain()), 2):
-            lemma = attempt(Claim(series, "=", value, Domain()), Certificate(), deadline)
-            if lemma.certificate:
-                found.append((series, value, lemma.certificate))
-                break
-    return found
-
-
-def _through_closed_forms(hunt: Hunt) -> Verdict | None:
-    """A series that converges slowly is compared through its proved closed form."""
-    for point in itertools.islice(points(hunt.claim), 3):
-        e = substitute(hunt.claim.fact.expr, {name: lift(x) for name, x in point.items()})
-        if series := summed_series(e, hunt.deadline):
-            other = replace(hunt, evidence=replace(hunt.evidence, series=tuple(series)))
-            if verdict := other.at(point, bits=700):
-                return verdict
-    return None
-
-
-def _repair(verdict: Verdict, hunt: Hunt, base: Certificate) -> tuple[tree.Rel, Verdict] | None:
+def _repair(verdict: Verdict, hunt: Hunt) -> tuple[tree.Rel, Verdict] | None:
     """If the claim fails only at the start of some integer's range, prove the rest."""
     claim = verdict.claim
+
+    def soon(narrower: Claim) -> Verdict:
+        return attempt(narrower, hunt.conditions, Prover(min(hunt.deadline, time.monotonic() + 1)))
+
     for each in tacit(claim.fact.expr, claim.domain):
         narrower = replace(claim, domain=claim.domain.given(*facts(each)))
         if not replace(hunt, claim=narrower).quick():
-            proved = attempt(narrower, base, min(hunt.deadline, time.monotonic() + 1))
+            proved = soon(narrower)
             if proved.status == PROVED:
                 return each, proved
     for name in sorted(claim.domain.integers):
@@ -150,7 +109,7 @@ def _repair(verdict: Verdict, hunt: Hunt, base: Certificate) -> tuple[tree.Rel, 
                 break
             failure = replace(hunt, claim=later).quick()
             if failure is None:
-                proved = attempt(later, base, min(hunt.deadline, time.monotonic() + 1))
+                proved = soon(later)
                 if proved.status == PROVED:
                     return tree.relation(Sym(name), ">=", start), proved
                 break
@@ -165,24 +124,49 @@ def decide(
     hunting: bool = True,
     repairing: bool = False,
     conditional: bool = True,
+    hints: Hints | None = None,
 ) -> Decision:
-    now = time.monotonic()
-    e = claim.fact.expr
+    now, e = time.monotonic(), claim.fact.expr
     conditions = needed_conditions(claim) if conditional else ()
-    hints = antiderivatives(e, claim.domain)
-    simpler = rewritings(e, claim.domain, now + 0.3 * seconds)
-    base = Certificate(conditions=conditions, antiderivatives=hints, rewritings=simpler)
-    evidence = Counterexample({}, antiderivatives=hints, rewritings=simpler, poles=tuple(poles(e)))
-    hunt = Hunt(claim, conditions, now + 0.85 * seconds, evidence)
-    infinite = any(each.high == tree.INFINITY for each in e.find(tree.Ranged)) or e.find(tree.Limit)
-    verdict = hunt.quick() if hunting and (conditions or not infinite) else None
+    prover = Prover(now + 0.6 * seconds, hints)
+    hunt = Hunt(claim, conditions, now + 0.88 * seconds, prover)
+    infinite = INFINITY in e.walk()
+    slow = (infinite and not conditions) or has_calculus(e)
+    verdict = hunt.quick() if hunting and not slow else None
     if verdict is None:
-        verdict = attempt(claim, base, now + 0.5 * seconds)
+        verdict = attempt(claim, conditions, prover)
         if verdict.status != PROVED and hunting:
-            found = hunt.quick() if infinite else None
-            if not found and infinite and not e.find(tree.Derivative):
-                found = _through_closed_forms(hunt)
+            found = hunt.quick() if slow else None
+            if not found and infinite:  # a slow series is compared through its closed form
+                summing = replace(hunt, summing=True, unclear=[])
+                found = summing.first(itertools.islice(points(claim), 3), bits=700)
             verdict = found or hunt.thorough() or verdict
-    if verdict.status == kernel.REFUTED and repairing and not infinite:
-        return Decision(verdict, _repair(verdict, hunt, base))
+    if verdict.status == REFUTED and repairing and not slow:
+        return Decision(verdict, _repair(verdict, hunt))
     return Decision(verdict)
+
+
+def has_point(domain: Domain) -> bool | None:
+    """True if a point of the domain is found, and False if it is proved that there is none."""
+    if witness(domain) is not None:
+        return True
+    for name, fact in itertools.product(sorted(domain.names), domain.facts):
+        with suppress(Rejected, Unsure):  # an equation may have only irrational solutions
+            for root in propose.roots(fact.expr, name, domain) if fact.op == "=" else ():
+                rest = Domain(domain.names - {name}, domain.integers - {name})
+                rest = rest.given(
+                    *(f for f in domain.at({name: root}).facts if not is_true(f, rest))
+                )
+                whole = name not in domain.integers or is_integer(root, rest)
+                if is_defined(root, rest) and whole and witness(rest) is not None:
+                    return True
+    return False if any(_always_fails(fact, domain) for fact in domain.facts) else None
+
+
+def _always_fails(fact: Fact, domain: Domain) -> bool:
+    """Does one assumption fail wherever the others hold and it is defined?"""
+    others = replace(domain, facts=tuple(each for each in domain.facts if each != fact))
+    expr, op = fact.negated()
+    claim = Claim(expr, op, tree.ZERO, others)
+    verdict = attempt(claim, needed_conditions(claim), Prover(time.monotonic() + 0.3))
+    return verdict.status == PROVED

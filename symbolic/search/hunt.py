@@ -5,119 +5,50 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-
-from flint import fmpq
+from functools import cached_property
 
 from symbolic.expr import tree
 from symbolic.expr.errors import TooLarge, Undefined, Unsure
-from symbolic.expr.evaluate import Evaluator, ends, precision, rational
-from symbolic.kernel.logic.domain import Domain, Rejected
-from symbolic.kernel.logic.linear import linear
+from symbolic.expr.tree import INFINITY, Expr
+from symbolic.kernel import REFUTED, Counterexample, Verdict, refute
+from symbolic.kernel.logic.domain import Domain, Rejected, having
 from symbolic.kernel.logic.statement import Claim, Condition
-from symbolic.kernel.normal.algebra import Algebra, run
-from symbolic.kernel.normal.ratio import Ratio
-from symbolic.kernel.verdict import REFUTED, Counterexample, Verdict, in_domain, refute
-
-Point = dict[str, fmpq]
-_REALS = [
-    fmpq(*x) for x in ((0, 1), (1, 1), (1, 2), (2, 1), (-1, 1), (1, 3), (-1, 2), (3, 1), (3, 4))
-]
-_REALS += [fmpq(*x) for x in ((-2, 1), (7, 3), (1, 10), (-7, 5), (9, 10), (10, 1), (-10, 1))]
+from symbolic.kernel.verdict import Evaluation
+from symbolic.search.closed import candidates
+from symbolic.search.points import Place, axis, dips, points
+from symbolic.search.prover import MAX_GOALS, Prover, Stop
+from symbolic.search.tactics import has_calculus, is_defined, pending
 
 
-def _roots(e: tree.Expr, name: str) -> list[fmpq]:
-    """Where a part of the claim that depends on this letter alone is zero."""
+def _is_direct(e: Expr) -> bool:
+    """Can the evaluator do without proofs?"""
+    endless = any(each.low == -INFINITY for each in e.find(tree.Sum))
+    endless |= any(each.high == INFINITY for each in e.find(tree.Product))
+    return not endless and not e.has(tree.Pointed, tree.Limit, tree.Integral)
 
-    def task(alg: Algebra) -> list[fmpq]:
-        forms = (linear(alg.expr(Ratio(f))) for f, _ in alg.of(e).factors()[1])
-        return [-form.get("", fmpq(0)) / form[name] for form in forms if form and name in form]
 
+def _values(part: tree.Binder, prover: Prover) -> Iterator[Expr]:
     with suppress(Rejected, Unsure):
-        return run(Domain(frozenset((name,))), task)
-    return []
-
-
-def poles(e: tree.Expr) -> Iterator[tree.Expr]:
-    """Where an integral may diverge: its ends, and the zeros of its denominators."""
-    for each in e.find(tree.Integral):
-        yield from (end for end in (each.low, each.high) if end != -tree.INFINITY and not end.free)
-        below = [part.bottom for part in each.body.find(tree.Div)]
-        below += [part.base for part in each.body.find(tree.Pow)]
-        for part in below:
-            yield from map(tree.lift, _roots(part, each.var) if part.free == {each.var} else ())
-
-
-def _near_whole(claim: Claim) -> list[fmpq]:
-    """Under a floor, n c is nearly whole at the denominators of the convergents of c."""
-    found = []
-    rounded = (c for c in claim.fact.expr.find(tree.Call) if c.name in ("floor", "ceiling"))
-    for arg in (c.args[0] for c in rounded if len(c.free) == 1):
-        with suppress(Unsure, Undefined), precision(256):
-            first, second = (
-                Evaluator(100).value(arg, dict.fromkeys(arg.free, fmpq(n))) for n in (1, 2)
-            )
-            x, older, old = abs(ends(second - first)[0]), 0, 1
-            while (x := x - x.floor()) and old < 10**18:
-                x = 1 / x
-                older, old = old, int(x.floor()) * old + older
-                found.append(fmpq(old))
-    return found
-
-
-def _landmarks(claim: Claim, name: str) -> list[fmpq]:
-    parts = [claim.left, claim.right, *(fact.expr for fact in claim.domain.facts)]
-    nodes = list(dict.fromkeys(node for part in parts for node in part.walk()))
-    marks = [x for node in nodes if isinstance(node, tree.Num | tree.Pow) and (x := rational(node))]
-    marks = [x for x in marks if x.height_bits() < 64]
-    marks += [x * s for x in marks for s in (-1, 2, fmpq(1, 2))]
-    marks += _near_whole(claim)
-    sums = [node for node in nodes if isinstance(node, tree.Add) and node.free == {name}]
-    return marks + [
-        x for node in sums[:30] if len(list(node.walk())) < 40 for x in _roots(node, name)
-    ]
-
-
-def _axis(claim: Claim, name: str, thorough: bool) -> list[fmpq]:
-    """Values to try for one letter, the simplest first."""
-    low, high, open_low, open_high = claim.domain.bounds({name: fmpq(1)})
-    marks = sorted(set(_landmarks(claim, name))) if thorough else []
-    if name in claim.domain.integers:
-        start = low if low is not None and low > 0 else high if high is not None and high < 0 else 0
-        near = [start + s * fmpq(i) for i in range(13) for s in (1, -1)]
-        far = {fmpq(x.floor() + d) for x in marks for d in range(-2, 4)}
-        values = near + sorted(far, key=lambda x: (abs(x), x < 0))
-    else:
-        marks = sorted({*marks, *(end for end in (low, high) if end is not None)})
-        between = [(a + b) / 2 for a, b in itertools.pairwise(marks)]
-        beyond = [x + s for x in marks[:1] + marks[-1:] for s in (1, -1)]
-        values = _REALS + sorted(marks + between + beyond, key=lambda x: x.height_bits())
-    return [
-        x
-        for x in dict.fromkeys(values)
-        if (low is None or x > low or (x == low and not open_low))
-        and (high is None or x < high or (x == high and not open_high))
-    ]
-
-
-def _indices(sizes: list[int], weight: int) -> Iterator[tuple[int, ...]]:
-    if not sizes:
-        yield from [()] if weight == 0 else []
+        value = prover.value(part, Domain())
+        if value.has(tree.Ranged):
+            yield from itertools.islice(candidates(value, Domain()), 2)
+        if value != part:
+            yield value
         return
-    for first in range(max(0, weight - sum(sizes[1:])), min(weight + 1, sizes[0])):
-        yield from ((first, *rest) for rest in _indices(sizes[1:], weight - first))
+    if not is_defined(part, Domain()):
+        yield from (INFINITY, -INFINITY, tree.Words("no value"), tree.Words("no finite value"))
 
 
-def points(claim: Claim, thorough: bool = False, most: int = 3000) -> Iterator[Point]:
-    domain = claim.domain
-    names = sorted(domain.names)
-    axes = [_axis(claim, name, thorough) for name in names]
-    sizes = [len(axis) for axis in axes]
-    indices = (index for weight in range(sum(sizes) + 1) for index in _indices(sizes, weight))
-    for index in itertools.islice(indices, most):
-        point = {name: axis[i] for name, axis, i in zip(names, axes, index, strict=True)}
-        with suppress(Unsure):
-            if in_domain(domain, point):
-                yield point
+def evaluations(e: Expr, prover: Prover) -> Iterator[Evaluation]:
+    """The proved value, or lack of one, of each limit, series and integral without letters."""
+    for part in dict.fromkeys(tree.outermost(e, tree.Binder)):
+        if isinstance(part, tree.Term) or not (has_calculus(part) or INFINITY in part.walk()):
+            continue
+        with suppress(Stop):
+            for value in _values(part, prover):
+                with suppress(Rejected, Unsure):
+                    yield Evaluation(part, value, prover.prove(having(part, value, Domain())))
+                    break
 
 
 @dataclass
@@ -125,24 +56,51 @@ class Hunt:
     claim: Claim
     conditions: tuple[Condition, ...]
     deadline: float
-    evidence: Counterexample = field(default_factory=lambda: Counterexample({}))
-    unclear: list[Point] = field(default_factory=list)
-    tried: int = 0
+    prover: Prover = field(default_factory=Prover)
+    summing: bool = False  # look for the closed form or the fate of each series too
+    unclear: list[Place] = field(default_factory=list)
 
-    def at(self, point: Point, bits: int = 128, terms: int = 20_000) -> Verdict | None:
-        self.tried += 1
+    def at(self, point: Place, bits: int = 128, terms: int = 20_000) -> Verdict | None:
+        attempt = Counterexample(point, self.conditions, (), bits, terms)
         try:
-            attempt = replace(self.evidence, point=point, conditions=self.conditions)
-            verdict = refute(self.claim, replace(attempt, bits=bits, terms=terms))
-        except TooLarge:
+            if self._needs_work:
+                screen = self._screen and refute(self._screen, attempt)
+                if screen and screen.status != REFUTED:
+                    return None
+                attempt = replace(attempt, evaluations=self._evaluations(point))
+            verdict = refute(self.claim, attempt)
+        except (TooLarge, Undefined):
             return None
         except Unsure:
             self.unclear.append(point)
             return None
         return verdict if verdict.status == REFUTED else None
 
+    @cached_property
+    def _needs_work(self) -> bool:
+        return self.summing or any(
+            next(pending(e, self.claim.domain), None) is not None and not _is_direct(e)
+            for e in self.claim.sides
+        )
+
+    @cached_property
+    def _screen(self) -> Claim | None:
+        """The claim with its calculus worked out once, to pick the points that are worth a proof."""
+        if not self.claim.domain.names or self.summing:
+            return None
+        with suppress(Rejected, Unsure, Stop):
+            left, right = (self.prover.route(e, self.claim.domain)[1] for e in self.claim.sides)
+            return replace(self.claim, left=left, right=right)
+        return None
+
+    def _evaluations(self, point: Place) -> tuple[Evaluation, ...]:
+        values = {name: tree.lift(x) for name, x in point.items()}
+        sides = tree.Add(tuple(tree.substitute(e, values) for e in self.claim.sides))
+        self.prover.deadline, self.prover.goals_left = self.deadline, MAX_GOALS
+        return tuple(evaluations(sides, self.prover))
+
     def first(
-        self, candidates: Iterator[Point], bits: int = 128, terms: int = 20_000
+        self, candidates: Iterator[Place], bits: int = 128, terms: int = 20_000
     ) -> Verdict | None:
         for point in candidates:
             if time.monotonic() > self.deadline:
@@ -160,22 +118,26 @@ class Hunt:
         for bits, count in ((700, 20), (8000, 2)):
             unclear, self.unclear = self.unclear, []
             verdict = verdict or self.first(iter(unclear[:count]), bits)
+        if ">" in self.claim.fact.op and not (verdict or self._needs_work):
+            verdict = self.first(dips(self.claim, self.claim.fact.expr), bits=256)
         if not self.claim.domain.names:
             return verdict or self.at({}, terms=10**6)
         verdict = verdict or self.first(self._along_axes(), bits=256)
         return verdict and self._smallest(verdict)
 
-    def _along_axes(self) -> Iterator[Point]:
+    def _along_axes(self) -> Iterator[Place]:
         """Move one letter at a time away from a few simple points, and then leap and walk the integers."""
         domain = self.claim.domain
         starts = list(itertools.islice(points(self.claim), 0, 60, 15))
-        axes = {name: _axis(self.claim, name, thorough=True) for name in sorted(domain.names)}
+        axes = {name: axis(self.claim, name, thorough=True) for name in sorted(domain.names)}
         for start, name in itertools.product(starts, axes):
             yield from ({**start, name: x} for x in axes[name])
         for x in max(axes.values(), key=len):
             yield from ({**start, **dict.fromkeys(domain.integers, x)} for start in starts[-1:])
         for power, name in itertools.product(range(4, 21), sorted(domain.integers)):
-            if power < 11 or not self.claim.fact.expr.find(tree.Ranged):
+            if power < 17 - 6 * len(
+                self.claim.fact.expr.find(tree.Ranged)[1:]
+            ) or not self.claim.fact.expr.find(tree.Ranged):
                 yield from ({**start, name: start[name] + 2**power} for start in starts[:1])
         reach = 300 if self.claim.fact.expr.find(tree.Ranged) else 10_000
         for step, name in itertools.product(range(reach), sorted(domain.integers)):

@@ -1,202 +1,296 @@
 """The search for a proof: try each plan in turn, and let the kernel's rules say what is left."""
 
-import itertools
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from symbolic.expr import tree
 from symbolic.expr.errors import Undefined, Unsure
-from symbolic.expr.evaluate import Evaluator, integer, precision, sign
-from symbolic.expr.tree import INFINITY, ONE, ZERO, Product, Sum
+from symbolic.expr.evaluate import Evaluator
+from symbolic.expr.functions import uses
+from symbolic.expr.tree import Expr, Product, Sum, Sym, swapped
+from symbolic.expr.values import precision, sign
 from symbolic.kernel import rules
-from symbolic.kernel.logic import linear as lin
-from symbolic.kernel.logic.domain import Fact, Goal, Rejected, Unsettled
-from symbolic.kernel.rules import Proof
-from symbolic.search import ranges, zeilberger
-from symbolic.search.classical import citations, differences
-from symbolic.search.closed import candidates
+from symbolic.kernel.logic.domain import ENDLESS, Domain, Goal, Rejected, Unsettled, claiming
+from symbolic.kernel.logic.rule import ORDERS, Proof, Rule
+from symbolic.kernel.normal.defined import defined
+from symbolic.kernel.rules.core import can_be_generic
+from symbolic.search import integers, integrals, limits, order, sums
+from symbolic.search.points import seems_false
 from symbolic.search.ranges import Plan, Shape
+from symbolic.search.sums import CREDIT
+from symbolic.search.tactics import Hints, is_defined, main_case, pending
 
-MAX_GOALS = 4000
+MAX_GOALS = 6000
 MAX_DEPTH = 70
-MAX_ORDER = 6
-CREDIT = 5
+MAX_NESTED = 7  # parts being worked out inside one another
+MAX_GAMBLES = 6  # nested plans whose subgoals may be false
+Route = list[tuple[Rule, tuple[Proof, ...]]]  # rules, each with the proofs of its side goals
 
 
 class Stop(Exception):
     """The search is over: the budget is spent, or a goal is false, and then so is the claim."""
 
 
+class _False(Stop):
+    pass
+
+
 class Prover:
-    def __init__(self, deadline: float = float("inf")) -> None:
-        self.deadline = deadline
+    def __init__(self, deadline: float = float("inf"), hints: Hints | None = None) -> None:
+        self.deadline, self.hints = deadline, hints or Hints()
         self.goals_left = MAX_GOALS
         self.open: list[Goal] = []
+        self.gambles = self.nested = 0
+        self.proved: dict[Goal, Proof] = {}
+        self.worked: dict[tuple[Expr, Domain], tuple[Route, Expr] | Exception] = {}
 
     def prove(self, goal: Goal, credit: int = CREDIT) -> Proof:
         """`credit` limits how many plans that may make a goal larger are nested."""
+        if goal in self.proved:
+            return self.proved[goal]
         self.goals_left -= 1
-        self._check_budget()
+        self.check_budget()
         if goal in self.open or len(self.open) > MAX_DEPTH:
             raise Rejected("the search went round in a circle")
         self.open.append(goal)
         try:
-            return self._prove(goal, credit)
+            self.proved[goal] = self._in_cases(goal, credit)
+            return self.proved[goal]
         finally:
             self.open.pop()
 
-    def _check_budget(self) -> None:
+    def check_budget(self) -> None:
         if self.goals_left < 0 or time.monotonic() > self.deadline:
             raise Stop("the search for a proof ran out of time or steps")
 
-    def _prove(self, goal: Goal, credit: int) -> Proof:
+    def _in_cases(self, goal: Goal, credit: int) -> Proof:
+        if goal.domain.is_empty():
+            return Proof(rules.Empty())
         try:
-            if _is_plain(goal):
-                return rules.AT_ONCE
-            _stop_if_false(goal)
-            shape = Shape.of(goal)
+            if goal.op in ENDLESS:
+                return self._first(([r] for r in limits.for_endless(goal, self)), goal, credit)
+            return self._opened(goal, credit) if goal.open else self._closed(goal, credit)
         except Unsettled as open_:
             if open_.question in goal.domain.facts:
                 raise Rejected("a case distinction did not help") from None
             return self.follow([rules.Split(open_.question)], goal, credit)
-        if set(shape.ranged) != set(_outermost(goal.expr)):
-            return self.follow([rules.Simplify()], goal, credit)
-        if plan := self._certain(goal, shape):
-            return self.follow(plan, goal, credit)
-        for plan, cost in self._plans(goal, shape, credit):
-            with suppress(Rejected, Unsure):
-                return self.follow(plan, goal, credit - cost)
-        raise Rejected("no method applies")
+        except Rejected:
+            if _applies(rules.Empty(), goal):
+                return Proof(rules.Empty())
+            raise
 
     def follow(self, plan: Plan, goal: Goal, credit: int) -> Proof:
         rule, *later = plan
         subgoals = rules.subgoals(rule, goal)
+        if self.gambles and not isinstance(rule, rules.Split) and any(map(seems_false, subgoals)):
+            raise _False("a step would need something false")
         main = 0 if isinstance(rule, rules.Split) else len(subgoals) - 1
         parts: dict[int, Proof] = {}
         # Base cases are cheap, and a false one ends the search.
-        for i in (
-            reversed(range(len(subgoals)))
-            if isinstance(rule, rules.Induct)
-            else range(len(subgoals))
-        ):
+        places = range(len(subgoals))
+        for i in reversed(places) if isinstance(rule, rules.Induct) else places:
             if i == main and later and not subgoals[i].case and not subgoals[i].domain.is_empty():
                 parts[i] = self.follow(later, subgoals[i], credit)
             else:
                 parts[i] = self.prove(subgoals[i], credit)
         return Proof(rule, tuple(parts[i] for i in sorted(parts)))
 
-    def _certain(self, goal: Goal, shape: Shape) -> Plan | None:
-        """Steps that can only help."""
-        if plan := _enumerate(goal, 4):
-            return plan
-        if not shape.ranged:
-            return [rules.Split(shape.questions[0])] if shape.questions else None
-        same = ranges.cut_to_match(shape, goal.domain, same_body=True)
-        return same or ranges.smooth(shape, goal.domain)
+    def _first(self, plans: Iterable[Plan], goal: Goal, credit: int, cost: int = 1) -> Proof:
+        """The first gamble that pays."""
+        if self.gambles + cost > MAX_GAMBLES:
+            raise Rejected("no method applies")
+        self.gambles += cost
+        try:
+            for plan in plans:
+                with suppress(Rejected, Unsure, _False):
+                    return self.follow(plan, goal, credit)
+        finally:
+            self.gambles -= cost
+        raise Rejected("no method applies")
 
-    def _plans(self, goal: Goal, shape: Shape, credit: int) -> Iterator[tuple[Plan, int]]:
-        domain = goal.domain
-        if goal.op != "=" and credit == CREDIT:  # an induction inside another seldom helps
-            with suppress(Rejected, Unsure):
-                yield from self._grow(goal, shape)
-        with suppress(Rejected, Unsure):
-            yield from ((plan, 1) for plan in self._inner_sums(goal, shape, credit) if credit > 0)
-        for family in shape.families:
-            with suppress(Rejected, Unsure):
-                yield from ((plan, 0) for plan in ranges.telescoping(family, domain))
-        if plan := ranges.cut_to_match(shape, domain, same_body=False):
-            yield (
-                plan,
-                credit,
-            )  # sums that only overlap often match once they are cut, with no induction
-        if credit <= 0:
-            return
-        for method in (self._series, self._reindex, self._induct, self._last):
-            with suppress(Rejected, Unsure):
-                yield from ((plan, 1) for plan in method(goal, shape, credit))
+    # Working out limits, derivatives and integrals
 
-    def _series(self, goal: Goal, shape: Shape, credit: int) -> Iterator[Plan]:
-        for family in shape.families:
-            if family.high != INFINITY:
-                for rule in differences(family, goal.domain) if credit == CREDIT else ():
-                    yield [rule]
+    def _tactics(self, e: tree.Binder, domain: Domain) -> Iterator[Rule]:
+        yield from (rule for rule in self.hints.rules if getattr(rule, "whole", None) == e)
+        if isinstance(e, tree.Limit):
+            yield from limits.for_limit(e, domain, self)
+        elif isinstance(e, tree.Derivative):
+            yield from limits.for_derivative(e, domain, self)
+        elif isinstance(e, tree.Integral):
+            yield from integrals.for_integral(e, domain, self)
+        elif isinstance(e, tree.Sum | tree.Product):
+            yield from limits.for_series(e, domain, self)
+        elif isinstance(e, tree.Term):
+            yield from integers.for_term(e, domain)
+
+    def _work_out(self, e: tree.Binder, domain: Domain) -> tuple[Route, Expr]:
+        reason: Exception = Rejected(f"no method finds {e}")
+        for rule in self._tactics(e, domain):
+            self.check_budget()
+            try:
+                *sides, main = rules.subgoals(rule, claiming(e, "=", domain))
+                proofs = tuple(map(self.prove, sides))
+                later, value = self.route(main.expr, domain)
+                defined(value, domain)
+                return [(rule, proofs), *later], value
+            except Unsettled as open_:
+                if set(open_.names) <= domain.names and open_.question not in domain.facts:
+                    if isinstance(e, tree.Integral):
+                        raise
+                    reason = reason if isinstance(reason, Unsettled) else open_
+            except (Rejected, Unsure, _False):
                 continue
-            start = integer(family.low)
-            if start is None or not -3 <= start < 12:
-                plan: Plan = [rules.Reindex(each, family.low) for _, each in family.members]
-                yield plan
-                yield ranges.cut(family.members[0][1], -ONE, goal.domain)
-            elif plan := citations(family, goal.domain):
-                yield plan
+        raise reason
 
-    def _reindex(self, goal: Goal, shape: Shape, credit: int) -> Iterator[Plan]:
-        """Only where the two sums then merge, since nothing else is gained."""
-        for plan in ranges.reindexing(shape):
-            after = Shape.of(rules.subgoals(plan[0], goal)[0])
-            merged = (f for f in after.families if len(f.members) > 1)
+    def route(self, e: Expr, domain: Domain) -> tuple[Route, Expr]:
+        """The rules that take the calculus out of an expression, and what they leave."""
+        route: Route = []
+        while (part := next(pending(e, domain), None)) is not None:
+            key = (part, domain)
+            if key not in self.worked:
+                if self.nested == MAX_NESTED:
+                    raise Rejected("the search went too deep")
+                self.worked[key] = Rejected("the search went round in a circle")
+                self.nested += 1
+                try:
+                    self.worked[key] = self._work_out(part, domain)
+                except (Rejected, Unsure) as error:
+                    self.worked[key] = error
+                finally:
+                    self.nested -= 1
+            found = self.worked[key]
+            if isinstance(found, Exception):
+                raise found
+            route, e = route + found[0], swapped(e, part, found[1])
+        return route, e
+
+    def value(self, e: Expr, domain: Domain) -> Expr:
+        for _ in range(8):
+            try:
+                return self.route(e, domain)[1]
+            except Unsettled as open_:
+                domain = main_case(domain, open_.question)
+        raise Rejected("there are too many cases")
+
+    def _along(self, route: Route, goal: Goal, credit: int) -> Proof:
+        for rule, _ in route:
+            goal = rules.subgoals(rule, goal)[-1]
+        proof = self.prove(goal, credit)
+        for rule, sides in reversed(route):
+            proof = Proof(rule, (*sides, proof))
+        return proof
+
+    def _hinted(self, goal: Goal, credit: int) -> Proof | None:
+        """A hint may turn one side into the other, with nothing worked out."""
+        parts = set(tree.outermost(goal.expr, tree.Binder))
+        for rule in self.hints.rules:
+            if getattr(rule, "whole", None) in parts:
+                with suppress(Rejected, Unsure, _False):
+                    *sides, main = rules.subgoals(rule, goal)
+                    if _applies(rules.Zero(), main):
+                        return Proof(rule, (*map(self.prove, sides), rules.AT_ONCE))
+        return None
+
+    def _opened(self, goal: Goal, credit: int) -> Proof:
+        e, domain = goal.expr, goal.domain
+        parts = list(pending(e, domain))
+        if parts and _applies(rules.Zero(), goal):
+            return rules.AT_ONCE
+        if proof := self._hinted(goal, credit):
+            return proof
+        stuck: Exception | None = None
+        for part in parts:
+            try:
+                route = self.route(part, domain)[0]
+            except Unsettled:
+                raise
+            except (Rejected, Unsure) as error:
+                stuck = error
+            else:
+                return self._along(route, goal, credit)
+        if stuck and any(isinstance(part, tree.Term) for part in parts):
             with suppress(Rejected):
-                if not after.ranged or any(any(ranges.telescoping(f, goal.domain)) for f in merged):
-                    yield plan
-        for each in shape.ranged:
-            if isinstance(each, Product):
-                for rule in zeilberger.freeing(each, goal.domain):
-                    yield [rule]
+                return self._first(integers.invariants(goal), goal, credit)
+        if stuck and not is_defined(e, domain):
+            raise stuck
+        if goal.op == "=" and not domain.generic and (goal.granted or _counts(e)):
+            generic = frozenset(x for x in e.free if can_be_generic(e, x, domain))
+            with suppress(Rejected, Unsure):
+                if generic:
+                    return self.follow([rules.Generic(generic)], goal, credit)
+        defined(e, domain)
+        return self._closed(goal, credit)
 
-    def _inner_sums(self, goal: Goal, shape: Shape, credit: int) -> Iterator[Plan]:
-        """Replace a sum inside a sum, a power or a product by its closed form."""
-        for each in shape.ranged:
-            if not isinstance(each, Sum):
-                continue
-            k, inside = goal.domain.inside(each)
-            for inner in _outermost(each.at(k)):
-                for value in candidates(inner, inside, quick=True):
-                    body = tree.swapped(each.at(k), inner, value)
-                    yield [rules.Telescope(((ONE, each),), k.name, ZERO, body)]
-            if not shape.families:
-                for value in candidates(each, goal.domain, quick=True):
-                    yield [rules.Lemma(each, value)]
+    # Algebra, sums and inequalities
 
-    def _induct(self, goal: Goal, shape: Shape, credit: int) -> Iterator[Plan]:
-        names = zeilberger.variables(goal, shape.ranged) if goal.op == "=" else []
-        if not shape.families:
-            for n in names:
-                if any(isinstance(each, Sum) for each in shape.ranged):
-                    yield [rules.Induct(n, (-ONE, ONE))]
-                elif rule := zeilberger.for_terms(goal, n):
-                    yield [rule]
-            return
-        pending = [(n, family) for n in names for family in shape.families[:2]]
-        for order in range(1, (MAX_ORDER if len(goal.domain.names) < 3 else 3) + 1):
-            for n, family in list(pending):
-                self._check_budget()
-                if not any(n in each.free for _, each in family.members):
-                    continue
-                if rule := zeilberger.for_sums(family, goal.domain, n, order):
-                    pending.remove((n, family))
-                    yield [rule]
-        for n, family in pending:  # whatever the summand is, a step in n may only add a few terms
-            if n in family.high.free and not any(n in each.body.free for _, each in family.members):
-                yield [rules.Induct(n, (-ONE, ONE))]
+    def _closed(self, goal: Goal, credit: int) -> Proof:
+        if uses(goal.expr, "mod"):
+            with suppress(Rejected):
+                return self._first(([r] for r in integers.remainders(goal)), goal, credit)
+        if _is_plain(goal):
+            return rules.AT_ONCE
+        _stop_if_false(goal)
+        if goal.op == "whole":
+            if plan := sums.enumerated(goal, 8):
+                return self.follow(plan, goal, credit)
+            return self._first(([r] for r in integers.for_whole(goal)), goal, credit)
+        first = len(goal.domain.names) <= len(self.open[0].domain.names)  # no derivative yet
+        if self.hints.letter in goal.expr.free and first and goal.op in ORDERS:
+            with suppress(Rejected):
+                slopes = order.from_anchors(goal, Sym(self.hints.letter), self.hints.anchors)
+                return self._first(([r] for r in slopes), goal, credit)
+        shape = Shape.of(goal)
+        if set(shape.ranged) != set(tree.outermost(goal.expr, Sum, Product)):
+            return self.follow([rules.Simplify()], goal, credit)
+        if plan := sums.certain(goal, shape):
+            return self.follow(plan, goal, credit)
+        real = goal.expr.free - goal.domain.integers
+        early = bool(real) and not shape.ranged and real == goal.expr.free
+        if real and self.gambles and not shape.ranged:
+            return self._gamble(goal, shape, credit)
+        with suppress(Rejected):
+            if early:
+                return self._gamble(goal, shape, credit)
+        for plan, cost in sums.plans(goal, shape, credit, self):
+            with suppress(Rejected, Unsure, *[_False] * (goal.op != "=")):
+                return self.follow(plan, goal, credit - cost)
+        if early:
+            raise Rejected("no method applies")
+        return self._gamble(goal, shape, credit)
 
-    def _grow(self, goal: Goal, shape: Shape) -> Iterator[tuple[Plan, int]]:
-        """An inequality follows from the closed forms of its sums, or by induction."""
-        for each in shape.ranged:
-            for value in itertools.islice(candidates(each, goal.domain, quick=True), 1):
-                if not any(call.name == "harmonic" for call in value.find(tree.Call)):
-                    yield [rules.Lemma(each, value)], 0
-        for n in zeilberger.variables(goal, shape.ranged):
-            for rule in zeilberger.for_inequality(goal, n):
-                yield [rule], 1
+    def _gamble(self, goal: Goal, shape: Shape, credit: int) -> Proof:
+        if goal.op == "!=":
+            return self._first(([rules.Signed(side)] for side in (True, False)), goal, credit)
+        if seems_false(goal):
+            raise Rejected("the claim seems to be false")
+        methods: list[tuple[Iterable[Rule | Plan], int]] = []
+        if goal.op == "=":
+            if uses(goal.expr, "atan", "asin", "acos", "log") or goal.expr.has(tree.Integral):
+                methods = [(order.by_derivative(goal), 3)] * (not shape.ranged)
+        elif shape.ranged or goal.expr.has(tree.Integral):
+            methods = [(order.termwise(goal), 1)]
+            methods += [(order.strengthened(goal), MAX_GAMBLES - 2)] * (credit == CREDIT)
+        else:
+            ways = (order.algebraic, order.ordered, order.by_derivative, order.halved)
+            methods = [(way(goal), 1) for way in ways]
+        for found, cost in methods:
+            with suppress(Rejected, Unsure):
+                plans = ([each] if isinstance(each, Rule) else each for each in found)
+                return self._first(plans, goal, credit, cost)
+        raise Rejected("no method applies")
 
-    def _last(self, goal: Goal, shape: Shape, credit: int) -> Iterator[Plan]:
-        if plan := ranges.cut_to_match(shape, goal.domain, same_body=False):
-            yield plan
-        for each in shape.ranged if credit > 3 else ():
-            if isinstance(each, Sum):
-                yield from ranges.swapping(each, goal.domain)
-        if plan := _enumerate(goal, 200):
-            yield plan
+
+def _counts(e: Expr) -> bool:
+    """Do special values of a real letter bring cases?"""
+    powers = any(each.exponent.free for each in e.find(tree.Pow))
+    return powers or e.has(Sum, Product) or uses(e, "binomial", "rf", "ff")
+
+
+def _applies(rule: Rule, goal: Goal) -> bool:
+    with suppress(Rejected, Unsure):
+        return not rules.subgoals(rule, goal)
+    return False
 
 
 def _is_plain(goal: Goal) -> bool:
@@ -208,30 +302,8 @@ def _is_plain(goal: Goal) -> bool:
         return False
 
 
-def _outermost(e: tree.Expr) -> Iterator[Sum | Product]:
-    if isinstance(e, Sum | Product):
-        yield e
-    else:
-        for child in e.children:
-            yield from _outermost(child)
-
-
-def _enumerate(goal: Goal, most: int) -> Plan | None:
-    """Halve an integer form that takes only a few values."""
-    domain = goal.domain
-    for row in sorted(domain.rows):
-        form = lin.combined((c, {name: ONE.value}) for name, c in row.terms)
-        if form and domain.integers.issuperset(form) and goal.expr.free & set(form):
-            low, high, *_ = domain.bounds(form)
-            if low is not None and high is not None and 0 < high - low <= most:
-                return [
-                    rules.Split(Fact.of(lin.written(form), "<=", int(((low + high) / 2).floor())))
-                ]
-    return None
-
-
 def _stop_if_false(goal: Goal) -> None:
     if goal.op == "=" and not goal.expr.free and not goal.domain.names:
         with suppress(Unsure, Undefined), precision(128):
             if sign(Evaluator(2000).value(goal.expr, {})):
-                raise Stop("a special case of the claim is false")
+                raise _False("a special case of the claim is false")

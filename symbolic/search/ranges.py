@@ -13,13 +13,15 @@ from symbolic.expr.tree import INFINITY, ZERO, Expr, Product, Sum, Sym
 from symbolic.kernel import rules
 from symbolic.kernel.logic import linear as lin
 from symbolic.kernel.logic.domain import Domain, Fact, Goal, Rejected, Remainders, Unsettled
-from symbolic.kernel.normal.algebra import Algebra, run
+from symbolic.kernel.logic.rule import Rule
+from symbolic.kernel.normal.algebra import Algebra
 from symbolic.kernel.normal.defined import defined, holds
+from symbolic.kernel.normal.form import run
 from symbolic.kernel.normal.growth import groups
 from symbolic.kernel.normal.ratio import Ratio, collected, generators
 from symbolic.search.antidifference import antidifference, constant_gap
 
-Plan = list[rules.Rule]
+Plan = list[Rule]
 _SHRINKS = ((0, 0), (0, 1), (1, 0), (1, 1), (0, 2), (2, 0), (2, 2), (0, 3), (3, 3))
 
 
@@ -69,7 +71,7 @@ def _shape(alg: Algebra, value: Ratio) -> Shape:
     ]
     for factor, _ in value.num.factor()[1] if len(value.num) < 200 else ():
         form = lin.linear(alg.expr(Ratio(factor)))
-        span = alg.signs.interval(Ratio(factor))
+        span = alg.interval(Ratio(factor))
         if form and span.low is not None and span.high is not None and span.high - span.low < 3:
             questions.append(Fact(lin.written(form), "!="))
     return Shape(tuple(ranged.values()), tuple(families), tuple(questions))

@@ -9,18 +9,20 @@ from symbolic.expr import tree
 from symbolic.expr.errors import Unsure
 from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import ZERO, Expr, Sym
-from symbolic.kernel import rules
+from symbolic.kernel import PROVED, Verdict, rules
 from symbolic.kernel.logic.domain import Domain, Goal, Rejected
 from symbolic.kernel.logic.statement import Claim
-from symbolic.kernel.normal.algebra import Algebra, run
+from symbolic.kernel.normal.algebra import Algebra
+from symbolic.kernel.normal.form import run
 from symbolic.kernel.normal.growth import groups
-from symbolic.kernel.verdict import PROVED, Certificate, Verdict, can_be_generic
+from symbolic.kernel.rules.core import can_be_generic
 from symbolic.search import zeilberger
 from symbolic.search.antidifference import shift
 from symbolic.search.closed import right_side
 from symbolic.search.decide import attempt
 from symbolic.search.gosper import is_plain
 from symbolic.search.hunt import Hunt
+from symbolic.search.prover import Prover
 from symbolic.search.ranges import Shape
 
 MAX_ORDER = 8
@@ -59,7 +61,7 @@ def find(
                 claim = claim_for(candidate)
                 failure = Hunt(claim, (), deadline).quick()
                 if failure is None or failure.point is None:
-                    verdict = attempt(claim, Certificate(), deadline)
+                    verdict = attempt(claim, (), Prover(deadline))
                     if verdict.status == PROVED:
                         return candidate.coefficients, verdict
                     break

@@ -3,17 +3,19 @@
 import itertools
 import math
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from flint import fmpq
 
 from symbolic.expr import tree
 from symbolic.expr.functions import binomial, exp, factorial, sqrt
-from symbolic.expr.tidy import joined, tidy
+from symbolic.expr.tidy import joined, split, tidy
 from symbolic.expr.tree import Expr
 from symbolic.kernel.logic.domain import Domain
-from symbolic.kernel.normal.algebra import Algebra, run
+from symbolic.kernel.normal.algebra import Algebra
 from symbolic.kernel.normal.elementary import E
+from symbolic.kernel.normal.form import run
 from symbolic.kernel.normal.ratio import Polynomial, Ratio, collected, generators
 
 
@@ -257,3 +259,21 @@ def _is_large(e: Expr) -> bool:
 
 def _grouped(factors: list[Expr]) -> list[Expr]:
     return [e if n == 1 else e**n for e, n in Counter(factors).items()]
+
+
+def oriented(e: Expr, is_negative: Callable[[Expr], bool | None]) -> Expr:
+    """With each bracket turned so that it is positive: (1 - t)/(r - t), not (t - 1)/(t - r)."""
+    e = e.map(lambda child: oriented(child, is_negative))
+    if not isinstance(e, tree.Mul | tree.Div | tree.Neg):
+        return e
+    scale, *sides = split(e)
+    for side in sides:
+        for i, factor in enumerate(side):
+            base, n = factor.children if isinstance(factor, tree.Pow) else (factor, tree.ONE)
+            if not isinstance(base, tree.Add) or not isinstance(n, tree.Num) or n.places:
+                continue
+            mixed = any(isinstance(term, tree.Neg) for term in base.terms)
+            known = is_negative(base) if mixed else False
+            if known or (known is None and scale < 0 and n.digits % 2):
+                side[i], scale = tidy(tidy(-base) ** n), scale * (-1) ** n.digits
+    return joined(scale, *sides)

@@ -10,7 +10,8 @@ from symbolic.expr.tree import Expr, Product, Sym
 from symbolic.kernel import rules
 from symbolic.kernel.logic.domain import Domain, Fact, Goal, Rejected, Unsettled
 from symbolic.kernel.logic.linear import linear
-from symbolic.kernel.normal.algebra import Algebra, run
+from symbolic.kernel.normal.algebra import Algebra
+from symbolic.kernel.normal.form import run
 from symbolic.kernel.normal.growth import groups, is_moving
 from symbolic.kernel.normal.ratio import Ratio
 from symbolic.search.antidifference import constant_gap, peeled, shift

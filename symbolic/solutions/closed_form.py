@@ -7,37 +7,28 @@ from contextlib import suppress
 from dataclasses import replace
 
 from symbolic.derivation import formulas, sums, wording
-from symbolic.derivation.algebra import simplify
-from symbolic.derivation.context import check_timeout
+from symbolic.derivation.context import Context, check_timeout
 from symbolic.derivation.moves import NotApplicable, Rule, Summand, open_sums
-from symbolic.derivation.steps import Derivation, StepError
+from symbolic.derivation.working import StepError, Working
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError, Unsure
 from symbolic.expr.evaluate import rational
-from symbolic.expr.functions import binomial
+from symbolic.expr.functions import binomial, uses
 from symbolic.expr.tidy import computed, tidy
 from symbolic.expr.tree import INFINITY, Expr, Head, Rel, Sum, Sym, lift, relation
-from symbolic.kernel import rules
-from symbolic.kernel.calculus import Calculus
+from symbolic.kernel import PROVED, Claim, rules
 from symbolic.kernel.logic.domain import Domain, Fact, Goal, Rejected
-from symbolic.kernel.logic.statement import Claim
-from symbolic.kernel.rewriting import rewritten
-from symbolic.kernel.verdict import PROVED, closed_value
-from symbolic.notation.printing.to_sympy import to_sympy
+from symbolic.kernel.rules.core import can_be_generic
 from symbolic.notation.prose import listed, prose
 from symbolic.notation.reading import reader
-from symbolic.notation.reading.assumptions import (
-    Assumptions,
-    assumptions,
-    setting,
-    sympy_assumptions,
-    tacit,
-)
-from symbolic.notation.reading.from_sympy import from_sympy
-from symbolic.search import ranges, recurrence, zeilberger
+from symbolic.notation.reading.assumptions import Assumptions, assumptions, sympy_assumptions
+from symbolic.notation.reading.setting import setting, tacit
+from symbolic.pages.derivation import Derivation
+from symbolic.search import propose, ranges, recurrence, zeilberger
 from symbolic.search.closed import candidates, closed_forms
-from symbolic.search.decide import decide, is_defined, needed_conditions
-from symbolic.search.primitives import rewritings
+from symbolic.search.decide import decide, needed_conditions
+from symbolic.search.prover import Prover, Stop
+from symbolic.search.tactics import is_defined
 from symbolic.search.written import size
 from symbolic.solutions.explain import explanation, has_rho, recurrence_side
 from symbolic.workers import pool
@@ -67,14 +58,18 @@ def _route(e: Expr) -> list[tuple[Rule, Expr]] | None:
     return route
 
 
+def _generic(e: Expr, domain: Domain) -> Domain:
+    return replace(domain, generic=frozenset(x for x in e.free if can_be_generic(e, x, domain)))
+
+
 class _Finder:
     def __init__(self, e: Expr, assumed: Assumptions, seconds: float) -> None:
         self.e, self.assumed, self.seconds = e, assumed, seconds
         self.deadline = time.monotonic() + 0.6 * seconds
 
-    def begin(self, extra: tuple[Rel, ...] = ()) -> Derivation:
+    def begin(self, extra: tuple[Rel, ...] = ()) -> Working:
         assumed = self.assumed | Assumptions((), extra)
-        return Derivation("", assumed, timeout=None).start(self.e)
+        return Working(Context(assumed)).start(self.e)
 
     def domain(self, extra: tuple[Rel, ...]) -> Domain:
         return setting(self.e, self.assumed | Assumptions((), extra)).domain
@@ -91,15 +86,15 @@ class _Finder:
 
     def answers(self, extra: tuple[Rel, ...]) -> Iterator[Expr]:
         domain = self.domain(extra)
-        if simpler_bodies := rewritings(self.e, domain, self.deadline):
-            e = rewritten(self.e, domain, simpler_bodies)
-            yield from candidates(Calculus().eliminate(e, domain), domain)
+        with suppress(Rejected, Unsure, Stop):
+            if (e := Prover(self.deadline).value(self.e, domain)) != self.e:
+                yield from candidates(e, domain)
         with suppress(NotApplicable, IndexError):
             last = (_route(self.e) or [])[-1][1]
-            simpler = simplify.apply(last, self.begin(extra)._context)[0]
+            simpler = next(candidates(tree.bare(last), _generic(last, domain)), last)
             yield last if size(last) <= size(simpler) and not last.find(tree.Shown) else simpler
         yield from itertools.islice(closed_forms(self.e, domain), 6)
-        yield from _from_sympy(self.e)
+        yield from _from_sympy(self.e, domain)
 
     def settle(self, value: Expr, extra: tuple[Rel, ...]) -> tuple[Rel, ...] | None:
         """What must be added to the assumptions for the sum to have this value."""
@@ -119,7 +114,7 @@ class _Finder:
             extra += (repair[0],)
         return None
 
-    def find(self) -> Derivation:
+    def find(self) -> Working:
         for start in self.starts():
             with suppress(InputError, Rejected, Unsure):
                 for value in itertools.takewhile(
@@ -130,21 +125,22 @@ class _Finder:
                         return self.shown(value, extra)
         return self.nothing()
 
-    def shown(self, value: Expr, extra: tuple[Rel, ...]) -> Derivation:
+    def shown(self, value: Expr, extra: tuple[Rel, ...]) -> Working:
         d = self.by_classroom(value, extra) or self.by_certificate(value, extra)
-        d._results["sum"] = value
-        d._box((self.e, value))
+        with d.given(*extra):
+            d.start(self.e).keep("sum", value)
+            d.box((self.e, value))
         self.exceptions(d, extra)
         return d
 
-    def by_classroom(self, value: Expr, extra: tuple[Rel, ...]) -> Derivation | None:
+    def by_classroom(self, value: Expr, extra: tuple[Rel, ...]) -> Working | None:
         route, give_up = _route(self.e), time.monotonic() + self.seconds / 5
         counting = sorted(setting(self.e, self.assumed).domain.integers)
         for least in (0, 1, 2) if route else ():
             d = self.begin(extra)
-            d._context = replace(d._context, deadline=give_up)
+            d.context = replace(d.context, prover=Prover(give_up))
             floors = [relation(Sym(n), ">=", least) for n in counting] if least else []
-            with suppress(InputError), d.assuming(*floors):
+            with suppress(InputError), d.given(*floors):
                 for rule, _ in route or ():
                     d.then(rule)
                 if d.line != value:
@@ -156,9 +152,9 @@ class _Finder:
                 return d
         return None
 
-    def by_certificate(self, value: Expr, extra: tuple[Rel, ...]) -> Derivation:
+    def by_certificate(self, value: Expr, extra: tuple[Rel, ...]) -> Working:
         d = self.begin(extra)
-        domain = d._context.setting(self.e).domain
+        domain = d.context.setting(self.e).domain
         with suppress(StepError, Rejected, Unsure, NotApplicable):
             if _telescoped(d, Goal(self.e, domain)):
                 return d if d.line == value else d.equals(value, "simplify")
@@ -169,28 +165,27 @@ class _Finder:
         reason = prose(
             "proved below{}", ("; provided ", *p) if (p := wording.provisos(verdict)) else ""
         )
-        d._line = value
-        d._record(relation(self.e, "=", value), reason, verdict.status, self.e)
-        d._blocks += explanation(verdict)
+        d.proved(verdict, reason)
+        d.entries += explanation(verdict)
         return d
 
-    def exceptions(self, d: Derivation, extra: tuple[Rel, ...]) -> None:
+    def exceptions(self, d: Working, extra: tuple[Rel, ...]) -> None:
         if extra:
             d.say("The formula needs {}.", listed(extra), lead="Exceptions")
         for name, x in _left_out(extra, self.e, self.assumed):
-            there = Derivation("", self.assumed, timeout=None)
+            there = Working(Context(self.assumed))
             with suppress(InputError):
-                there.let(name, x, show=False)
+                there.let(Sym(name), x)
                 special = tree.substitute(self.e, {name: x})
-                for value in candidates(computed(special), there._context.setting(special).domain):
+                for value in candidates(computed(special), there.context.setting(special).domain):
                     there.fact(relation(special, "=", value))
-                    d.steps += there.steps
+                    d.entries += there.steps
                     d.say("For {} the sum is {}.", relation(Sym(name), "=", x), value)
                     break
 
-    def nothing(self) -> Derivation:
+    def nothing(self) -> Working:
         d = self.begin().say("No closed form was found for {}.", self.e)
-        domain = d._context.setting(self.e).domain
+        domain = d.context.setting(self.e).domain
         if not is_defined(self.e, domain):
             verdict = decide(Claim(self.e, "=", self.e, domain), self.seconds / 8).verdict
             if verdict.point is not None:
@@ -202,15 +197,11 @@ class _Finder:
             if found := recurrence.find(self.e, n, domain, 0.3 * self.seconds):
                 side = recurrence_side("S", n, found[0])
                 d.say("Call it {}. It satisfies this recurrence:", Head("S", (Sym(n),)))
-                d._record(
-                    relation(side, "=", 0), prose("Zeilberger’s algorithm"), found[1].status, side
-                )
-                d._states_domain = False
-                d.say("Here {}.", wording.domain_words(d._context.setting(self.e)))
+                d.proved(found[1], prose("Zeilberger’s algorithm"), relation(side, "=", 0))
         return d
 
 
-def _telescoped(d: Derivation, goal: Goal) -> bool:
+def _telescoped(d: Working, goal: Goal) -> bool:
     """Show Gosper's algorithm as a teacher would: the term is a difference, so the sum telescopes."""
     whole = goal.expr
     if not isinstance(whole, Sum) or whole.body.find(Sum):
@@ -245,8 +236,8 @@ def _rate(series: Sum) -> Expr:
     ways = replace(series, body=tree.product(binomial(*args) for args in summand.binomials))
     with suppress(Rejected, Unsure):
         n = Sym(tree.fresh("n", series.free))
-        ratio = tree.Limit(ways.at(n + 1) / ways.at(n), n.name, INFINITY)
-        if not ratio.free and (growth := rational(closed_value(ratio, {}))):
+        ratio = tree.Limit(ways.at(n + 1) / ways.at(n), n.name, INFINITY, "", True)
+        if not ratio.free and (growth := rational(Prover().value(ratio, Domain()))):
             return tidy(lift(growth) * summand.ratio())
     return summand.ratio()
 
@@ -281,37 +272,27 @@ def _left_out(extra: tuple[Rel, ...], e: Expr, assumed: Assumptions) -> Iterator
             yield from ((x.name, lift(i)) for i in range(start, bound.digits))
 
 
-def _from_sympy(e: Expr) -> Iterator[Expr]:
-    with suppress(Exception):  # whatever goes wrong in SymPy, there is just no candidate
-        value = from_sympy(to_sympy(e).doit())
-        if not value.find(tree.Ranged) and not any(
-            c.name == "gamma" for c in value.find(tree.Call)
-        ):
+def _from_sympy(e: Expr, domain: Domain) -> Iterator[Expr]:
+    with suppress(Unsure):
+        if isinstance(e, Sum) and not uses(value := propose.summation(e, domain), "gamma"):
             yield value
 
 
-def _find(e: Expr, assumed: Assumptions, seconds: float) -> Derivation:
-    d = _Finder(e, assumed, seconds).find()
-    # Rules do not cross processes, and the deadline was for this search alone.
-    d.steps = [
-        replace(step, _rule=None, _context=step._context and replace(step._context, deadline=None))
-        for step in d.steps
-    ]
-    return d
+def find_sum(e: Expr, assumed: Assumptions, seconds: float) -> Working:
+    return _Finder(e, assumed, seconds).find().portable()
 
 
 def closed_form(expression: object, assume: object = (), timeout: float = 20) -> Derivation:
     """A derivation of the sum's closed form. `results["sum"]` is missing if none was found."""
     seconds, assumed = check_timeout(timeout), sympy_assumptions(expression) | assumptions(assume)
-    e, notes = reader.reading(expression, assumed.names)
+    e, notes = reader.reading(expression, assumed.scope)
     if isinstance(e, Rel) or not e.find(tree.Ranged):
         raise InputError(f"expected a sum, such as sum(k^2, k, 1, n), but this is {e}")
     setting(e, assumed)
     try:
-        d = pool.bounded(seconds, _find, e, assumed, seconds)
+        found = pool.bounded(seconds, find_sum, e, assumed, seconds)
     except Unsure as error:
-        d = Derivation("", assumed).say("No closed form was found for {}: {}.", e, str(error))
-    d._context = replace(d._context, timeout=seconds, deadline=None)
+        found = Working(Context(assumed)).say("No closed form was found for {}: {}.", e, str(error))
     for note in notes:
-        d.say("Here {}.", note)
-    return d
+        found.say("Here {}.", note)
+    return Derivation.of(found, seconds)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 
 from symbolic.derivation.wording import solved
 from symbolic.expr import tree
@@ -9,18 +10,29 @@ from symbolic.expr.errors import Unsure
 from symbolic.expr.evaluate import rational
 from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import INFINITY, ZERO, Expr, Head, Sym, relation, substitute
-from symbolic.kernel import rules
-from symbolic.kernel.logic.domain import Fact, Goal, Rejected
+from symbolic.kernel import Certificate, Verdict, opening, rules
+from symbolic.kernel.logic.domain import Fact, Goal, Rejected, claiming
+from symbolic.kernel.logic.rule import Proof, Rule
 from symbolic.kernel.normal.defined import holds
-from symbolic.kernel.rewriting import START
-from symbolic.kernel.rules import Proof
-from symbolic.kernel.theorems import THEOREMS
-from symbolic.kernel.verdict import Certificate, Verdict, opening
+from symbolic.kernel.rules.theorems import SERIES
 from symbolic.notation.prose import Prose, listed, prose
 from symbolic.pages.model import Block, Equations, Line, Paragraph
+from symbolic.search.tactics import has_calculus
 from symbolic.search.written import neat, size
 
 MAX_SHOWN = 1200  # nodes of a certificate
+_AT_ONCE = {
+    "=": "Worked out and put over a common denominator, the two sides are the same.",
+    "whole": "It is made of whole numbers in a way that keeps it whole.",
+}
+_METHODS = {
+    rules.Termwise: "Compare the two sides term by term.",
+    rules.Unbounded: "Towards one end it is at least as large as a standard one that diverges.",
+    rules.Ways: "Two ways of approach lead to different values.",
+    rules.TermTest: "Its terms do not tend to 0.",
+    rules.Invariant: "Each step of the recurrence keeps the bounds that the first terms meet.",
+    rules.Put: "Change the variable.",
+}
 _NAMES = ("D", "U", "V", "W", "Y", "Z")
 
 
@@ -66,6 +78,51 @@ def _method(proof: Proof) -> Prose:
     )
 
 
+def _analysis(rule: Rule, goal: Goal, subgoals: tuple[Goal, ...]) -> Iterator[Block]:
+    """The rules of calculus and of order, in a line or two each."""
+    if type(rule) in _METHODS:
+        yield _say(_METHODS[type(rule)])
+    elif isinstance(rule, rules.Generic):
+        letters = listed(map(Sym, sorted(rule.names)))
+        yield _say(
+            "Both sides are rational functions of {}, so special values need no separate proof.",
+            letters,
+        )
+    elif isinstance(rule, rules.Terms | rules.Factors):
+        parts = rule.terms if isinstance(rule, rules.Terms) else rule.factors
+        kind = "term" if isinstance(rule, rules.Terms) else "factor"
+        yield _say(f"It is enough to look at each {kind} of")
+        whole = (tree.total if isinstance(rule, rules.Terms) else tree.product)(map(tidy, parts))
+        yield _display(tidy(goal.expr), whole)
+    elif isinstance(rule, rules.Powers):
+        yield _say(
+            "The larger base has the larger power, so compare {} with {}.",
+            tidy(rule.a),
+            tidy(rule.b),
+        )
+    elif isinstance(rule, rules.MeanValue):
+        start = relation(Sym(rule.name), "=" if rule.closed else "->", tidy(rule.anchor))
+        yield _say(
+            "The claim holds at {}. By {}, the sign of the derivative carries it on from there.",
+            start,
+            *rule.cited(),
+        )
+    elif isinstance(rule, rules.Floor):
+        yield _say("It is enough to show that {} is a whole number.", tidy(rule.value))
+    elif isinstance(rule, rules.Solve):
+        yield _say("This formula has the initial values and obeys the recurrence:")
+        yield _display(replace(rule.whole, index=Sym(rule.whole.var)), rule.formula)
+    elif rule.opens and isinstance(part := getattr(rule, "whole", None), Expr):
+        value = (
+            rules.subgoals(rule, claiming(part, "=", goal.domain))[-1].expr if subgoals else None
+        )
+        if value is not None and size(value) < MAX_SHOWN:
+            yield (
+                _say("By {},", listed(dict.fromkeys(rule.cited()))) if rule.cited() else _say("Now")
+            )
+            yield _display(part, tidy(value) if has_calculus(value) else neat(value, goal.domain))
+
+
 class _Writer:
     def __init__(self, verdict: Verdict) -> None:
         self.claim = verdict.claim
@@ -74,7 +131,9 @@ class _Writer:
     def main(self, proof: Proof, goal: Goal, depth: int = 0) -> Iterator[Block]:
         rule, subgoals = proof.rule, rules.subgoals(proof.rule, goal)
         pairs = list(zip(proof.parts, subgoals, strict=True))
-        if isinstance(rule, rules.Zero) and goal.op != "=":
+        if isinstance(rule, rules.Zero) and goal.op == "whole":
+            yield _say("Here {} is a whole number.", neat(goal.expr, goal.domain))
+        elif isinstance(rule, rules.Zero) and goal.op != "=":
             yield _say("This comes down to")
             yield _display(neat(goal.expr, goal.domain), ZERO, goal.op)
             yield _say("which follows from the signs of its factors and terms.")
@@ -86,7 +145,8 @@ class _Writer:
             yield from self._cases(rule, pairs, depth)
         else:
             yield from self._rewriting(rule)
-            yield from self.main(*pairs[-1], depth)
+            yield from _analysis(rule, goal, subgoals)
+            yield from self.main(*pairs[-1], depth) if pairs else ()
 
     def _cases(
         self, rule: rules.Split, pairs: list[tuple[Proof, Goal]], depth: int
@@ -117,6 +177,15 @@ class _Writer:
         subject = "what is left" if self.inductions else subject
         self.inductions += 1
         op = goal.op
+        if op == "whole":
+            name_n, step = Head(name, (n,)), recurrence_side(name, n.name, rule.coefficients)
+            yield _say(
+                "Let {}. Then {} is whole, and so is each first value.",
+                relation(name_n, "=", tidy(goal.expr)),
+                step,
+                lead="Induction",
+            )
+            return
         lead = "Recurrence" if op == "=" else "Induction step"
         guards = [solved(each) for each in rule.guards if not holds(each, goal.domain)]
         where = prose(", for {},", listed(guards)) if guards else ()
@@ -160,9 +229,9 @@ class _Writer:
         else:
             yield prose("For {} it holds {}", where, _method(proof))
 
-    def _rewriting(self, rule: rules.Rule) -> Iterator[Block]:
+    def _rewriting(self, rule: Rule) -> Iterator[Block]:
         if isinstance(rule, rules.Cite):
-            term, value, _, high = THEOREMS[rule.theorem](
+            term, value, _, high = SERIES[rule.theorem](
                 k := Sym(tree.fresh("k", tree.Add(rule.args).free)), *rule.args
             )
             yield _say("By {},", rule.theorem)
@@ -207,26 +276,15 @@ class _Writer:
 
 
 def _argument(verdict: Verdict, certificate: Certificate) -> Iterator[Block]:
-    goal, cited = opening(verdict.claim, certificate)
-    for each in certificate.rewritings:
-        index = relation(Sym(each.binder.var), ">=", getattr(each.binder, "low", START))
-        yield _say("For {} it follows {} that", index, _method(each.proof))
-        yield _display(each.binder.body, each.body)
-    if cited:
-        yield _say("Limits and integrals are evaluated by {}.", listed(dict.fromkeys(cited)))
+    goal = opening(verdict.claim, certificate.conditions)
     if certificate.proof == rules.AT_ONCE:
         yield _say(
-            "Worked out and put over a common denominator, the two sides are the same."
-            if goal.op == "="
-            else "The sign of the difference follows from the signs of its factors."
+            _AT_ONCE.get(
+                goal.op, "The sign of the difference follows from the signs of its factors."
+            )
         )
-        return
-    if certificate.generic:
-        yield _say(
-            "Both sides are rational functions of {}, so special values need no separate proof.",
-            listed(map(Sym, sorted(certificate.generic))),
-        )
-    yield from _Writer(verdict).main(certificate.proof, goal)
+    else:
+        yield from _Writer(verdict).main(certificate.proof, goal)
 
 
 def explanation(verdict: Verdict) -> list[Block]:

@@ -6,11 +6,12 @@ from symbolic.derivation import wording
 from symbolic.derivation.context import check_timeout
 from symbolic.expr.errors import InputError, Unsure
 from symbolic.expr.tree import ZERO, Expr, Head, Sym
-from symbolic.kernel.verdict import UNDECIDED, Verdict
+from symbolic.kernel import UNDECIDED, Verdict
 from symbolic.notation.printing.to_sympy import to_sympy
 from symbolic.notation.prose import prose
 from symbolic.notation.reading import reader
-from symbolic.notation.reading.assumptions import Setting, assumptions, setting, sympy_assumptions
+from symbolic.notation.reading.assumptions import assumptions, sympy_assumptions
+from symbolic.notation.reading.setting import Setting, setting
 from symbolic.pages import model as m
 from symbolic.pages.printable import Printable
 from symbolic.search import recurrence as search
@@ -32,7 +33,7 @@ class Recurrence(Printable):
     def coefficients(self) -> list[Any]:
         return [to_sympy(c) for c in self._coefficients]
 
-    def _document(self) -> m.Document:
+    def document(self) -> m.Document:
         name = Head("S", (Sym(self._n),))
         blocks: list[m.Block] = [m.Equations((m.Line(name, "=", self._sum),))]
         if not self._coefficients:
@@ -45,7 +46,7 @@ class Recurrence(Printable):
         )
         return m.Document("", tuple(blocks))
 
-    def _json(self) -> dict[str, object]:
+    def data(self) -> dict[str, object]:
         return {"status": self.status, "coefficients": list(map(str, self._coefficients))}
 
     def __repr__(self) -> str:
@@ -57,7 +58,7 @@ def recurrence(
 ) -> Recurrence:
     """Find a recurrence by Zeilberger's algorithm, and prove it."""
     seconds, assumed = check_timeout(timeout), sympy_assumptions(expression) | assumptions(assume)
-    e, n = reader.expression(expression, assumed.names), reader.expression(variable, assumed.names)
+    e, n = reader.expression(expression, assumed.scope), reader.expression(variable, assumed.scope)
     if not isinstance(n, Sym) or n.name not in e.free:
         raise InputError(f"{n} is not a free letter of {e}")
     if n.name not in setting(e, assumed).domain.integers:

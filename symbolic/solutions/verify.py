@@ -7,22 +7,21 @@ from typing import Any
 from symbolic.derivation import wording
 from symbolic.derivation.context import check_timeout, decided
 from symbolic.expr import tree
-from symbolic.expr.errors import Unsure
-from symbolic.kernel.normal.limits import SEQUENCE_LETTERS
-from symbolic.kernel.verdict import PROVED, REFUTED
+from symbolic.expr.errors import InputError, Unsure
+from symbolic.expr.tree import SEQUENCE_LETTERS
+from symbolic.kernel import PROVED, REFUTED
+from symbolic.kernel.logic.linear import linear
+from symbolic.kernel.logic.statement import Claim
 from symbolic.notation.printing.to_sympy import to_sympy
 from symbolic.notation.prose import Prose, listed, prose
-from symbolic.notation.reading.assumptions import (
-    Setting,
-    assumptions,
-    claim_of,
-    setting,
-    sympy_assumptions,
-)
-from symbolic.notation.reading.reader import Reading, reading
+from symbolic.notation.reading.assumptions import Assumptions, assumptions, sympy_assumptions
+from symbolic.notation.reading.reader import Reading, imaginary, reading
+from symbolic.notation.reading.scope import Scope
+from symbolic.notation.reading.setting import Setting, claim_of, setting
 from symbolic.pages import model as m
 from symbolic.pages.printable import Printable
-from symbolic.search.decide import Decision
+from symbolic.search.decide import Decision, has_point
+from symbolic.search.points import points
 from symbolic.solutions.explain import explanation
 from symbolic.workers import pool
 
@@ -65,7 +64,7 @@ class Verification(Printable):
         except Unsure:
             return []
 
-    def _document(self) -> m.Document:
+    def document(self) -> m.Document:
         verdict, claim = self._verdict, self._verdict.claim
         blocks: list[m.Block] = [m.Equations((m.Line(claim.left, claim.op, claim.right),))]
         said = [wording.domain_words(self._where), *self._notes]
@@ -101,12 +100,8 @@ class Verification(Printable):
             blocks.append(m.Paragraph(text, "Undecided"))
         return m.Document("", tuple(blocks))
 
-    def _json(self) -> dict[str, object]:
-        point, where = self._verdict.point, self._where
-        kinds = [
-            f"{n} {'integer' if n in where.domain.integers else 'real'}"
-            for n in sorted(where.domain.names)
-        ]
+    def data(self) -> dict[str, object]:
+        point = self._verdict.point
         return {
             "status": self.status,
             "claim": self.claim,
@@ -114,24 +109,52 @@ class Verification(Printable):
             "counterexample": None
             if point is None
             else {name: str(x) for name, x in point.items()},
-            "domain": [*kinds, *map(str, where.relations)],
+            "domain": wording.domain_texts(self._where),
         }
 
     def __repr__(self) -> str:
         return f"<{self.status}: {self.claim}>"
 
 
-def read_claim(claim: object, names: frozenset[str]) -> Reading:
+def read_claim(claim: object, scope: Scope) -> Reading:
     """In a claim, n!=... with no space is a factorial; in an assumption it is "not equal"."""
     if isinstance(claim, str):
         claim = re.sub(r"(?<=[\w)}!])!=", "! =", claim) if claim.count("=") == 1 else claim
-    return reading(claim, names)
+    return reading(claim, scope)
+
+
+def is_inhabited(assumed: Assumptions, where: Setting, seconds: float) -> bool:
+    """Has a point been found that meets the assumptions? It is an error if there can be none."""
+    if not assumed.relations:
+        return True
+    kinds = tuple((name, name in where.domain.integers) for name in where.domain.names)
+    domain = setting(
+        tree.Add(assumed.relations), assumed | Assumptions(kinds, where.relations)
+    ).domain
+    plain = all(linear(fact.expr) is not None for fact in domain.facts)
+    if plain and next(points(Claim(tree.ZERO, "=", tree.ZERO, domain), most=60), None) is not None:
+        return True
+    try:
+        found = pool.bounded(seconds, has_point, domain)
+    except Unsure:
+        return False
+    if found is False:
+        raise InputError(f"no values satisfy all of: {', '.join(map(str, assumed.relations))}")
+    return bool(found)
 
 
 def verify(claim: object, assume: object = (), timeout: float = 10) -> Verification:
     """Prove or refute an equation or inequality, or say that it could not be decided."""
     seconds, assumed = check_timeout(timeout), sympy_assumptions(claim) | assumptions(assume)
-    e, notes = read_claim(claim, assumed.names)
+    e, notes = read_claim(claim, assumed.scope)
     where = setting(e, assumed)
-    decision = decided(claim_of(e, where.domain), seconds, repairing=True)
+    stated = claim_of(e, where.domain)
+    if not is_inhabited(assumed, where, seconds):
+        notes += (("no values were found that meet these assumptions, and there may be none",),)
+    decision = decided(stated, seconds, repairing=True)
+    if decision.verdict.status == REFUTED:
+        for unit in {"i", "I"} & e.free - where.domain.integers - assumed.names:
+            bound = any(unit in each.free for each in assumed.relations)
+            if not bound and any(unit in each.base.free for each in e.find(tree.Pow)):
+                raise InputError(imaginary(unit))
     return Verification(decision, where, notes, seconds)

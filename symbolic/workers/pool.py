@@ -1,62 +1,99 @@
-"""Run open-ended search in one reusable child process, which is killed at the deadline.
+"""Run open-ended search in a few reusable child processes. One is killed at its deadline.
 
-A signal would wait for a C call to return, and GMP aborts the process when memory runs out. The child
+A signal would wait for a C call to return, and GMP aborts the process when memory runs out. A child
 is started as a module, so a user's script needs no `__main__` guard.
 """
 
 import atexit
-import math
 import os
 import pickle
 import queue
-import signal
 import subprocess
 import sys
+import tempfile
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import IO, Any, TypeVar
+from contextvars import ContextVar, copy_context
+from pathlib import Path
+from typing import Any, TypeVar
 
-from symbolic.expr.errors import InputError, Unsure
+from symbolic.expr.errors import InputError
+from symbolic.workers import clock
+from symbolic.workers.child import Unfinished, send
 
 T = TypeVar("T")
-MEMORY = 3 * 2**30
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+SIZE = max(2, min(CORES, 4))
 _STARTUP_SECONDS = 60
 _DIED = ("died", None)
+_START = (
+    "import sys; sys.path += sys.argv[2:]\n"  # after Python's own, so that no user's file hides a module
+    "from symbolic.workers.child import serve; serve(int(sys.argv[1]))"
+)
+cancelled: ContextVar[threading.Event | None] = ContextVar("cancelled", default=None)
 
 
-class Unfinished(Unsure):
-    """The child ran out of time or memory."""
+class Cancelled(BaseException):
+    """The caller set its event in `cancelled`. Like an interrupt, this is no result."""
 
 
 class _Child:
     def __init__(self) -> None:
-        paths = os.pathsep.join(path for path in sys.path if path and path != os.getcwd())
-        here = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env={
-                **os.environ,
-                "PYTHONPATH": paths + os.pathsep + here,
-                "OPENBLAS_NUM_THREADS": "1",
-            },
-        )
         self.owner = os.getpid()
         self.replies: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
+        self.process: subprocess.Popen[bytes] | None = None
+        # Linux ends a child with the thread that started it, so that thread stays to listen.
         threading.Thread(target=self._listen, daemon=True).start()
+        try:
+            kind, cause = self.replies.get(timeout=_STARTUP_SECONDS)
+        except queue.Empty:
+            kind, cause = "died", f"it was not ready after {_STARTUP_SECONDS} s"
+        if kind != "ready":
+            self.stop()
+            raise InputError(f"the process that searches could not start: {cause}")
 
     def _listen(self) -> None:
-        assert self.process.stdout
-        with suppress(Exception), self.process.stdout:
-            while True:
-                self.replies.put(pickle.load(self.process.stdout))
-        self.replies.put(_DIED)
+        paths = [str(Path(__file__).parents[2]), *(str(path) for path in sys.path if path)]
+        try:
+            with tempfile.TemporaryFile() as errors:
+                self.process = process = subprocess.Popen(
+                    [sys.executable, "-P", "-c", _START, str(self.owner), *paths],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=errors,
+                    env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+                )
+                assert process.stdout
+                with suppress(Exception), process.stdout:
+                    while True:
+                        self.replies.put(pickle.load(process.stdout))
+                errors.seek(0)
+                lines = errors.read(10**5).decode(errors="replace").splitlines()
+            self.replies.put(("died", lines[-1] if lines else "it ended without a message"))
+        except (OSError, TypeError, ValueError) as error:
+            self.replies.put(("died", str(error)))
+
+    def is_usable(self) -> bool:
+        return self.owner == os.getpid() and bool(self.process) and self.replies.empty()
+
+    def ask(self, seconds: float, call: object) -> tuple[str, Any]:
+        assert self.process
+        try:
+            send(self.process.stdin, call)
+        except OSError:
+            return _DIED
+        deadline = time.monotonic() + seconds
+        while (left := deadline - time.monotonic()) > 0:
+            check_cancelled()
+            with suppress(queue.Empty):
+                return self.replies.get(timeout=min(left, 0.1))
+        raise Unfinished(f"the time limit of {seconds:g} s passed")
 
     def stop(self) -> None:
-        if self.owner == os.getpid():
+        if self.owner == os.getpid() and self.process:
             self.process.kill()
             self.process.wait()
             with suppress(OSError):
@@ -64,83 +101,55 @@ class _Child:
                 self.process.stdin.close()
 
 
-_lock = threading.Lock()
-_child: _Child | None = None
+_places = threading.Semaphore(SIZE)
+idle: list[_Child] = []  # the last one used is the warmest
 
 
 @atexit.register
 def stop() -> None:
-    global _child
-    if _child is not None:
-        _child.stop()
-    _child = None
+    while idle:
+        idle.pop().stop()
 
 
-def _send(stream: IO[bytes] | None, message: object) -> None:
-    assert stream
-    stream.write(pickle.dumps(message))
-    stream.flush()
+def check_cancelled() -> None:
+    if (event := cancelled.get()) is not None and event.is_set():
+        raise Cancelled
+
+
+def _taken() -> _Child:
+    with suppress(IndexError):
+        while not (child := idle.pop()).is_usable():
+            child.stop()
+        return child
+    return _Child()
 
 
 def bounded(seconds: float, function: Callable[..., T], *args: object) -> T:
-    """function(*args) in the child. Raises Unfinished after `seconds`, not counting its start."""
-    global _child
-    with _lock:
+    """function(*args) in a child. Raises Unfinished after `seconds`, not counting its start."""
+    if clock.state.in_child:
+        return function(*args)
+    with _places:
+        check_cancelled()
+        child = _taken()
         try:
-            if _child is None or _child.owner != os.getpid() or _child.process.poll() is not None:
-                stop()
-                _child = _Child()
-                _child.replies.get(timeout=_STARTUP_SECONDS)
-            _send(_child.process.stdin, (seconds, function, args))
-            kind, value = _child.replies.get(timeout=min(seconds, threading.TIMEOUT_MAX))
-        except queue.Empty:
-            stop()
-            raise Unfinished(f"the time limit of {seconds:g} s passed") from None
-        except OSError:
-            kind, value = _DIED
+            kind, value = child.ask(seconds, (function, args))
+            if kind == "died":
+                raise Unfinished("the search ran out of memory")
         except BaseException:  # after an interrupt, the next reply would answer the wrong question
-            stop()
+            child.stop()
             raise
-        if kind == "died":
-            stop()
-            raise Unfinished("the search ran out of memory")
+        idle.append(child)
     if kind == "error":
         raise value
     result: T = value
     return result
 
 
-def _answer(function: Callable[..., object], args: tuple[object, ...]) -> tuple[str, object]:
+def each(work: Callable[[Any], T], items: Iterable[Any]) -> Iterator[T]:
+    """`map`, from as many threads as there are cores, for work that calls `bounded`."""
+    threads = ThreadPoolExecutor(min(SIZE, CORES))
     try:
-        return "value", function(*args)
-    except (InputError, ArithmeticError) as error:
-        return "error", error
-    except (MemoryError, RecursionError):
-        return "error", Unfinished("the search ran out of memory")
-    except Exception as error:  # a fault in the search is no verdict
-        return "error", Unfinished(f"the search failed with {type(error).__name__}: {error}")
-
-
-def serve() -> None:
-    channel = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # libraries that print must not write into the replies
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    with suppress(ImportError, ValueError, OSError):
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
-    sys.setrecursionlimit(4000)
-    import symbolic.search.decide  # noqa: F401 (loaded before the clock starts)
-
-    alarm = getattr(signal, "alarm", lambda _: 0)
-    _send(channel, ("ready", None))
-    while True:
-        try:
-            seconds, function, args = pickle.load(sys.stdin.buffer)
-        except EOFError:
-            return
-        alarm(math.ceil(min(seconds, 10**6)) + 2)  # ends the child even if its parent was killed
-        reply = _answer(function, args)
-        alarm(0)
-        _send(channel, reply)
+        for future in [threads.submit(copy_context().run, work, item) for item in items]:
+            yield future.result()
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)

@@ -7,12 +7,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from symbolic.derivation import wording
-from symbolic.derivation.steps import Derivation, Step
+from symbolic.derivation.working import Step
 from symbolic.expr.errors import InputError
 from symbolic.expr.tree import Expr, Head, Sym, Words
-from symbolic.kernel.verdict import PROVED
+from symbolic.kernel import PROVED
 from symbolic.notation.prose import listed, prose
-from symbolic.pages.model import Block, Equations, Line, Paragraph, Result, Table
+from symbolic.pages.derivation import Derivation
+from symbolic.pages.handout import blocks_of
+from symbolic.pages.model import Block, Equations, Illustration, Line, Paragraph, Result, Table
 from symbolic.worksheets.slips import planted
 
 BLANK = Words("…" * 7)
@@ -30,25 +32,32 @@ class Material:
         unproved = next((s for s in d.steps if s.status not in (PROVED, "model", "cited")), None)
         if unproved or not d.steps:
             raise InputError("an answer key needs a derivation with steps, and every one checked")
-        blocks = list(d._blocks)
+        entries = (each for each in d.working.entries if not callable(each))
+        blocks = [b for b in blocks_of(entries) if not isinstance(b, Illustration)]
         end = next((i for i, block in enumerate(blocks) if isinstance(block, Result)), len(blocks))
         leads = ("Problem", "Model")
         self.problem = [b for b in blocks[:end] if isinstance(b, Paragraph) and b.lead in leads]
         self.working = [b for b in blocks[:end] if b not in self.problem]
-        self.preface = d._preface()
+        self.preface = d.handout.preface()
         exceptions = [
             b for b in blocks[end:] if isinstance(b, Paragraph) and b.lead == "Exceptions"
         ]
-        self.result = [*map(d._rounded, blocks[end : end + 1]), *exceptions]
-        self.steps = {id(step._line): step for step in d.steps}
+        self.result = [*blocks[end : end + 1], *exceptions]
         self.lines = [line for b in self.working if isinstance(b, Equations) for line in b.lines]
         if not self.lines:
             raise InputError("a derivation needs at least one displayed line to make an exercise")
         boxed = [
-            f.children for b in blocks[end : end + 1] if isinstance(b, Result) for f in b.formulas
+            f.children[:2]
+            for b in blocks[end : end + 1]
+            if isinstance(b, Result)
+            for f in b.formulas
         ]
         self.asked = [name for name, _ in boxed] or [self.lines[0].left or self.lines[0].right]
-        self.answers = {self.lines[-1].right, *(value for _, value in boxed), *d._results.values()}
+        self.answers = {
+            self.lines[-1].right,
+            *(value for _, value in boxed),
+            *d.working.results.values(),
+        }
 
     def opening(self, task: str) -> list[Block]:
         """The problem, without the run-in headings that the worked solution has."""
@@ -62,8 +71,8 @@ class Material:
         return [*self.working, *self.result]
 
     def checked(self, line: Line) -> Step | None:
-        step = self.steps[id(line)]
-        return step if step.status == PROVED and line.op == "=" else None
+        step = line.step
+        return step if step and step.status == PROVED and line.op == "=" else None
 
     def shown(self, change: Callable[[Line], Line | None], hidden: set[Expr]) -> Iterator[Block]:
         """The working with its lines changed, and without tables or remarks that give the answer away."""

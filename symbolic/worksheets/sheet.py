@@ -5,10 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from symbolic.derivation.working import Step
 from symbolic.expr.errors import InputError
 from symbolic.numeric.agreement import checked_seed
 from symbolic.numeric.progress import progress
 from symbolic.pages import files
+from symbolic.pages.handout import legend
 from symbolic.pages.model import Block, Document, Heading, Paragraph
 from symbolic.pages.printable import Printable
 from symbolic.worksheets.exercises import KINDS, Material
@@ -19,12 +21,12 @@ DEFAULT_VARIANTS, MAX_VARIANTS = 6, 500
 
 @dataclass(frozen=True, repr=False)
 class Pages(Printable):
-    document: Document
+    pages: Document
 
-    def _document(self) -> Document:
-        return self.document
+    def document(self) -> Document:
+        return self.pages
 
-    def _json(self) -> dict[str, object]:
+    def data(self) -> dict[str, object]:
         raise InputError("a worksheet cannot be written as JSON")
 
 
@@ -34,14 +36,18 @@ class Worksheet:
     key: Printable
     seed: int
 
-    def save(self, path: files.PathLike, key: files.PathLike | None = None) -> None:
+    def save(
+        self, path: files.PathLike, key: files.PathLike | None = None, paper: str = "a4"
+    ) -> None:
         """Write the sheet and its key, by default as NAME-key beside it. Both are written or neither."""
         first = Path(path)
         files.format_of(first)
         second = first.with_stem(f"{first.stem}-key") if key is None else Path(key)
         if first.resolve() == second.resolve():
             raise InputError("the sheet and its key need different files")
-        files.write(self.sheet._files(first) | self.key._files(second))
+        files.write(
+            self.sheet.contents(first, paper=paper) | self.key.contents(second, paper=paper)
+        )
 
     def _repr_markdown_(self) -> str:
         return self.sheet.markdown()
@@ -79,12 +85,12 @@ def worksheet(
     different = [each for i, each in enumerate(topics) if each not in topics[:i]]
     drawn = _drawn([variants_of(each, parameters or {}) for each in different], variants, rng)
     questions: list[Block] = []
-    answers: list[Block] = [
-        Paragraph((f"Made with seed {start}. Every equation below has been checked.",))
-    ]
+    answers: list[Block] = []
+    steps: list[Step] = []
     with progress("Making exercises", len(drawn)) as update:
         for i, variant in enumerate(drawn):
-            material = Material(variant())
+            derived = variant()
+            material, steps = Material(derived), steps + derived.steps
             turn = (i // len(different) + i % len(different)) % len(chosen)
             made = (KINDS[kind](material, rng) for kind in chosen[turn:] + chosen[:turn])
             exercise = next(filter(None, made), None)
@@ -95,5 +101,6 @@ def worksheet(
             questions += [Heading(f"Exercise {i + 1}"), *exercise.question]
             answers += [Heading(f"Exercise {i + 1}"), *exercise.answer]
             update(i + 1)
-    key = Document(f"{title}: answer key", tuple(answers))
+    opening = Paragraph((f"Made with seed {start}. {legend(steps)}",))
+    key = Document(f"{title}: answer key", (opening, *answers))
     return Worksheet(Pages(Document(str(title), tuple(questions))), Pages(key), start)

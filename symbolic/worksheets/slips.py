@@ -7,15 +7,15 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from symbolic.derivation.moves import Contextual
-from symbolic.derivation.steps import Step
+from symbolic.derivation.working import Step
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
 from symbolic.expr.evaluate import rational
 from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import Expr, relation
-from symbolic.kernel.verdict import PROVED, Verdict
-from symbolic.notation.reading.assumptions import claim_of
+from symbolic.kernel import PROVED, Verdict
 from symbolic.notation.reading.reader import expression
+from symbolic.notation.reading.setting import claim_of
 from symbolic.search.decide import FOREVER
 from symbolic.search.hunt import Hunt
 
@@ -62,17 +62,17 @@ def _options(nodes: list[Expr]) -> list[tuple[Expr, Expr, str]]:
 def _refutation(step: Step, before: Expr, after: Expr) -> Verdict | None:
     """Only where both sides have values, so that a student can see the difference."""
     stated = relation(before, "=", after)
-    claim = claim_of(step._context.expanded(stated), step._context.setting(stated).domain)
+    claim = claim_of(step.context.expanded(stated), step.context.setting(stated).domain)
     return Hunt(claim, (), FOREVER).quick()
 
 
 def _carried(step: Step, line: Expr, old: Expr, new: Expr) -> Expr | None:
     """The next line of someone who makes no further slip."""
-    right = step._relation.sides[1]
+    right = step.relation.sides[1]
     options = [tree.swapped(right, old, new)]
     with suppress(InputError, AssertionError):
-        if rule := step._rule:
-            move = rule.apply(line, step._context) if isinstance(rule, Contextual) else rule(line)
+        if rule := step.rule:
+            move = rule.apply(line, step.context) if isinstance(rule, Contextual) else rule(line)
             options.insert(0, expression(move[0]))
     if (
         not right.find(tree.Pow)
@@ -83,14 +83,14 @@ def _carried(step: Step, line: Expr, old: Expr, new: Expr) -> Expr | None:
     for option in options:
         if option in (right, line) or _refutation(step, line, option):
             continue
-        if step._context.check(relation(line, "=", option), conditional=False).status == PROVED:
+        if step.context.check(relation(line, "=", option), conditional=False).status == PROVED:
             return option
     return None
 
 
 def planted(steps: Sequence[Step], rng: random.Random) -> Slip | None:
     """A slip in the first of a run of steps."""
-    step, (before, after) = steps[0], steps[0]._relation.sides
+    step, (before, after) = steps[0], steps[0].relation.sides
     kept = set(before.walk())  # slips happen in what a step changes
     nodes = [node for node in dict.fromkeys(after.walk()) if node not in kept]
     options = _options(nodes) or _options(list(dict.fromkeys(after.walk())))

@@ -4,10 +4,10 @@ import itertools
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
-from symbolic.derivation.steps import Derivation
 from symbolic.expr.errors import InputError
 from symbolic.games.chooser import pointing_at_user_code
 from symbolic.games.distribution import Distribution
+from symbolic.pages.derivation import Derivation
 from symbolic.puzzles.bridge import bridge
 from symbolic.puzzles.escape import escape
 from symbolic.puzzles.monty_hall import monty_hall
@@ -29,7 +29,7 @@ _SUMS = (
 
 def _sum(text: str) -> Derivation:
     d = closed_form(text)
-    if not d._results:
+    if not d.working.results:
         raise InputError(f"no closed form was found for {text}, so it cannot be set as an exercise")
     return d
 
@@ -37,11 +37,11 @@ def _sum(text: str) -> Derivation:
 def _built_in(name: str) -> list[Variant]:
     if name == "escape":
         coins = ("1/2", "1/3", "2/3", "1/4", "3/4", "3/5", "4/5")
-        return [partial(escape, n, h) for n in range(2, 10) for h in coins]
+        return [partial(escape, n, h, extras=False) for n in range(2, 10) for h in coins]
     if name == "bridge":
         sizes = [(n, n + extra) for n in range(3, 17) for extra in (1, 2, 3)]
         return [
-            partial(bridge, n, m, q)
+            partial(bridge, n, m, q, extras=False)
             for n, m in sizes
             for q in ("1/2", "1/3", "2/3")[: 3 if m < 10 else 1]
         ]
@@ -49,9 +49,16 @@ def _built_in(name: str) -> list[Variant]:
         games = [
             (n, c, k) for n in range(3, 10) for c in (1, 2, 3) for k in range(1, min(n - c, 4))
         ]
-        biased = [partial(monty_hall, host="biased", bias=b) for b in ("1/3", "2/3", "1/4", "3/4")]
+        biased = [
+            partial(monty_hall, host="biased", bias=b, extras=False)
+            for b in ("1/3", "2/3", "1/4", "3/4")
+        ]
         return [
-            *(partial(monty_hall, *game, host) for game in games for host in ("knows", "ignorant")),
+            *(
+                partial(monty_hall, *game, host, extras=False)
+                for game in games
+                for host in ("knows", "ignorant")
+            ),
             *biased,
         ]
     if name in ("sum", "sums"):

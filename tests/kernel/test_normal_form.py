@@ -9,17 +9,18 @@ from contextlib import suppress
 import mpmath
 import sympy
 from flint import arb, fmpq
+from symbolic.kernel.divergence import has_no_limit
 
 from symbolic import read
 from symbolic.expr import tree
 from symbolic.expr.errors import Undefined, Unsure
-from symbolic.expr.evaluate import Evaluator, precision
-from symbolic.kernel.divergence import has_no_limit
+from symbolic.expr.evaluate import Evaluator
+from symbolic.expr.values import precision
+from symbolic.kernel import in_domain
 from symbolic.kernel.logic.domain import Domain, Fact, Rejected
+from symbolic.kernel.normal.asymptotics import limit
 from symbolic.kernel.normal.defined import defined, holds, simplified
 from symbolic.kernel.normal.growth import decays
-from symbolic.kernel.normal.limits import limit
-from symbolic.kernel.verdict import in_domain
 from tests.support import claim
 
 COUNT = int(os.environ.get("NORMAL_FORMS", 400))

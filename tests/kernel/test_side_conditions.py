@@ -12,17 +12,16 @@ from dataclasses import dataclass
 
 import pytest
 from flint import fmpq
+from symbolic.kernel.rewriting import Rewriting
 
 from symbolic import read
 from symbolic.expr import tree
 from symbolic.expr.errors import Unsure
-from symbolic.kernel import rules
+from symbolic.kernel import Certificate, Counterexample, rules
 from symbolic.kernel import verdict as kernel
 from symbolic.kernel.logic.domain import Fact, Rejected, Remainders
 from symbolic.kernel.logic.statement import Condition
-from symbolic.kernel.rewriting import Rewriting
 from symbolic.kernel.rules import Cite, Cut, Induct, Lemma, Proof, Reindex, Split, Swap, Telescope
-from symbolic.kernel.verdict import Certificate, Counterexample
 from symbolic.search.prover import Prover, Stop
 from tests.support import ROOT, claim
 

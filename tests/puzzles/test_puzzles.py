@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import symbolic
 from symbolic import InputError, bridge, escape, monty_hall
 from symbolic.expr.tree import relation
-from symbolic.notation.reading.assumptions import claim_of
+from symbolic.notation.reading.setting import claim_of
 from symbolic.search.decide import decide
 
 CHANCES = st.fractions(0, 1, max_denominator=7)

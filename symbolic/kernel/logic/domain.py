@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from symbolic.expr import tree
 from symbolic.expr.errors import TooLarge
+from symbolic.expr.evaluate import integer
 from symbolic.expr.tree import Expr, Sym, substitute
 from symbolic.kernel.logic import linear as lin
 
-SIGNS = {">": {1}, ">=": {0, 1}, "=": {0}, "!=": {-1, 1}}
+ENDLESS = ("oo", "-oo", "no value", "no finite value")
 MAX_CASES = 300
 
 
@@ -30,7 +31,7 @@ class Fact(NamedTuple):
     """`expr op 0`. Where a fact holds, its expression is defined."""
 
     expr: Expr
-    op: str  # a key of SIGNS
+    op: str  # > >= = or !=
 
     @staticmethod
     def of(left: tree.Operand, op: str, right: tree.Operand) -> Fact:
@@ -38,6 +39,10 @@ class Fact(NamedTuple):
         if op in ("<", "<="):
             a, b, op = b, a, op.replace("<", ">")
         return Fact(a if b == tree.ZERO else tree.Add((a, -b)), op)
+
+    @staticmethod
+    def each(chain: tree.Rel) -> list[Fact]:
+        return [Fact.of(link.sides[0], link.ops[0], link.sides[1]) for link in chain.links()]
 
     def negated(self) -> Fact:
         opposite = {">": ">=", ">=": ">", "=": "!=", "!=": "="}[self.op]
@@ -78,6 +83,7 @@ class Domain:
         for expr, op in self.facts:
             form = lin.linear(expr)
             if form is None:
+                rows.update(lin.row(each, False, self.integers) for each in lin.relaxed(expr, op))
                 continue
             if op == "!=":
                 unequal.append(form)
@@ -102,15 +108,29 @@ class Domain:
         return replace(self, facts=tuple(dict.fromkeys((*self.facts, *facts))))
 
     def with_name(self, name: str, integer: bool) -> tuple[Sym, Domain]:
-        """A new variable, called `name` unless that is taken."""
+        """A new variable, called `name` unless that is taken.
+
+        It may move with the others. So none is large beside it, nor generic if it is real.
+        """
         name = tree.fresh(name, self.names)
-        integers = self.integers | {name} if integer else self.integers
-        return Sym(name), replace(self, names=self.names | {name}, integers=integers)
+        if integer:
+            integers, generic = self.integers | {name}, self.generic
+        else:
+            integers, generic = self.integers, frozenset()
+        return Sym(name), Domain(self.names | {name}, integers, self.facts, generic)
+
+    def between(self, name: str, low: Expr, high: Expr, closed: bool) -> tuple[Sym, Domain]:
+        """A new real variable on an interval, whose ends may be infinite."""
+        x, line = self.with_name(name, integer=False)
+        sides = ((x, low, low != -tree.INFINITY), (high, x, high != tree.INFINITY))
+        op = ">=" if closed else ">"
+        return x, line.given(*(Fact.of(a, op, b) for a, b, finite in sides if finite))
 
     def inside(self, e: tree.Ranged) -> tuple[Sym, Domain]:
         """The index of a sum or product, and the domain of its body."""
         k, domain = self.with_name(e.var, integer=not isinstance(e, tree.Integral))
-        domain = domain.given(Fact.of(k, ">=", e.low))
+        if e.low != -tree.INFINITY:
+            domain = domain.given(Fact.of(k, ">=", e.low))
         return k, domain if e.high == tree.INFINITY else domain.given(Fact.of(k, "<=", e.high))
 
     def eventually(self, name: str, integer: bool = True) -> tuple[Sym, Domain]:
@@ -133,32 +153,58 @@ class Domain:
                 value = lin.combined([(-1 / slope, {**form, name: 0 * slope, "": -low})])
                 if name not in self.integers or (whole and all(c.q == 1 for c in value.values())):
                     return {name: lin.written(value)}
+        for expr, op in self.facts:
+            for name in sorted(expr.free - self.integers) if op == "=" else ():
+                if (root := lin.root(expr, name)) is not None:
+                    return {name: root}
+        return None
+
+    def residue(self) -> dict[str, Expr] | None:
+        """n as m n + r, where a fact gives its remainder."""
+        for expr, op in self.facts:
+            match tree.terms_of(expr):
+                case (tree.Call("mod", (Sym(n), tree.Num(m, 0))), *rest) if op == "=" and m:
+                    r = integer(-tree.total(rest))
+                    if n in self.integers and r is not None:
+                        return {n: tree.total((m * Sym(n), tree.lift(r)))}
         return None
 
 
 @dataclass(frozen=True)
 class Goal:
-    """An expression and a domain on which it is defined. As a goal, it says `expr op 0`."""
+    """At every point of the domain the expression is defined, and `expr op 0`.
+
+    The op "whole" says that it is an integer. Those of ENDLESS speak of one limit, series or integral.
+    """
 
     expr: Expr
     domain: Domain
     op: str = "="
     case: tuple[tuple[str, Expr], ...] = ()  # substitutions just made, for the reader
+    open: bool = False  # the expression is not yet known to be defined
+    granted: frozenset[Expr] = frozenset()  # denominators that the claim assumes nonzero
 
     def rewritten(self, expr: Expr) -> Goal:
-        return Goal(expr, self.domain, self.op)
+        return replace(self, expr=expr, case=())
+
+    def evaluated(self, old: Expr, new: Expr) -> Goal:
+        """For an `old` that equals `new` wherever `new` is defined."""
+        return Goal(tree.swapped(self.expr, old, new), self.domain, self.op, open=True)
 
     def given(self, *facts: Fact) -> Goal:
         """The part where the facts hold, with every forced value put in."""
         expr, domain = self.expr, self.domain.given(*facts)
         case: dict[str, Expr] = {}
+        while not self.granted and (value := domain.residue()):
+            expr, domain, case = substitute(expr, value), domain.at(value), case | value
         while not domain.is_empty() and (value := domain.forced()):
             expr, domain = substitute(expr, value), domain.at(value)
             names = domain.names - set(value)
             integers, generic = domain.integers & names, domain.generic & names
             domain = replace(domain, names=names, integers=integers, generic=generic)
             case = {name: substitute(old, value) for name, old in case.items()} | value
-        return Goal(expr, domain, self.op, tuple(case.items()))
+        granted = frozenset() if case else self.granted
+        return Goal(expr, domain, self.op, tuple(case.items()), self.open, granted)
 
     def cases(self, question: Fact | Remainders) -> Iterator[Goal]:
         if isinstance(question, Fact):
@@ -170,7 +216,7 @@ class Goal:
         for r in range(modulus):
             value = {name: tree.total((modulus * Sym(name), tree.Num(r)))}
             expr = substitute(self.expr, value)
-            yield Goal(expr, self.domain.at(value), self.op, (*value.items(),))
+            yield Goal(expr, self.domain.at(value), self.op, (*value.items(),), self.open)
 
     def everywhere(self, test: Callable[[Expr, Domain], bool]) -> bool:
         """Does the test pass in each of the cases that it asks for?"""
@@ -187,3 +233,15 @@ class Goal:
                     return False
                 pending.extend(goal.cases(unsettled.question))
         raise TooLarge("too many cases")
+
+
+def claiming(expr: Expr, op: str, domain: Domain) -> Goal:
+    """A goal that has yet to show its expression defined."""
+    return Goal(expr, domain, op, open=True)
+
+
+def having(expr: Expr, value: Expr, domain: Domain) -> Goal:
+    """The goal that an expression has a value. That may be infinite, or one of ENDLESS as Words."""
+    if tree.is_infinite(value) or (isinstance(value, tree.Words) and value.text in ENDLESS):
+        return claiming(expr, str(value), domain)
+    return claiming(tree.Add((expr, -value)), "=", domain)

@@ -1,16 +1,17 @@
 """Linear inequalities, by Fourier-Motzkin elimination with rounding over the integers."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from flint import fmpq
 
 from symbolic.expr import tree
-from symbolic.expr.errors import TooLarge
-from symbolic.expr.evaluate import rational
+from symbolic.expr.errors import TooLarge, Undefined, Unsure
+from symbolic.expr.evaluate import Evaluator, rational
 from symbolic.expr.tree import Expr
+from symbolic.expr.values import ends, precision
 
 Linear = Mapping[str, fmpq]  # name -> coefficient; the constant is under ""
 _TARGET = "#target"
@@ -72,6 +73,51 @@ def linear(e: Expr) -> Linear | None:
     if any(any(scale) for scale in scales):
         return None
     return combined([(math.prod((s.get("", fmpq(0)) for s in scales), start=fmpq(1)), last)])
+
+
+def _parted(e: Expr, moves: Callable[[Expr], bool]) -> tuple[Linear, list[Expr]] | None:
+    """A linear form in the terms that move, and the other terms."""
+    if not moves(e):
+        return {}, [e]
+    if (form := linear(e)) is not None:
+        return form, []
+    if not isinstance(e, tree.Add | tree.Neg):
+        return None
+    parts = [part for child in e.children if (part := _parted(child, moves))]
+    if len(parts) < len(e.children):
+        return None
+    minus = isinstance(e, tree.Neg)
+    rest = [-term if minus else term for _, terms in parts for term in terms]
+    return combined((-1 if minus else 1, form) for form, _ in parts), rest
+
+
+def root(e: Expr, name: str) -> Expr | None:
+    """The value of a letter that makes the expression 0, if it stands there with a rational slope."""
+    form, rest = _parted(e, lambda part: name in part.free) or ({}, [])
+    if name not in form:
+        return None
+    others = tree.total([written({n: c for n, c in form.items() if n != name}), *rest])
+    if form[name] == 1 and isinstance(others, tree.Neg):
+        return others.arg
+    return tree.product((tree.lift(-1 / form[name]), others))
+
+
+@lru_cache(maxsize=5000)
+def relaxed(e: Expr, op: str) -> tuple[Linear, ...]:
+    """Forms that are at least 0 where `e op 0`: x <= pi gives x <= 3.15."""
+    form, rest = _parted(e, lambda part: bool(part.free)) or ({}, [])
+    if not rest or op == "!=":
+        return ()
+    try:
+        with precision(64):
+            low, high = ends(Evaluator(100).value(tree.total(rest), {}))
+    except (Unsure, Undefined):
+        return ()
+    bounds = ((1, high), (-1, low))[: 1 + (op == "=")]
+    return tuple(
+        combined([(side, form), (1, {"": fmpq((side * end * 2**20).ceil(), 2**20)})])
+        for side, end in bounds
+    )
 
 
 def written(form: Linear) -> Expr:

@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from symbolic.expr import tree
-from symbolic.expr.evaluate import integer
-from symbolic.expr.functions import is_odd_root
+from symbolic.expr.evaluate import SIGNS, integer
+from symbolic.expr.functions import FUNCTIONS
 from symbolic.expr.tree import Expr
-from symbolic.kernel.logic.domain import Domain, Fact
+from symbolic.kernel.logic.domain import Domain, Fact, Goal, claiming, having
 
 Ranges = tuple[tree.Ranged, ...]
 
@@ -32,6 +32,19 @@ class Claim:
         return Fact.of(self.sides[0], self.op, self.sides[1])
 
     @property
+    def goal(self) -> Goal:
+        """A side may be infinite: S = oo says that S tends to it, and S < oo that S has a value."""
+        (left, right), op = self.sides, self.op
+        if tree.is_infinite(left):
+            left, right, op = right, left, op.translate(str.maketrans("<>", "><"))
+        if not tree.is_infinite(right):
+            return claiming(*self.fact, self.domain)
+        if op == "=":
+            return having(left, right, self.domain)
+        holds = (-1 if right == tree.INFINITY else 1) in SIGNS[op]
+        return claiming(tree.Mul((tree.ZERO, left)), "=" if holds else "!=", self.domain)
+
+    @property
     def statement(self) -> tree.Rel:
         return tree.relation(self.left, self.op, self.right)
 
@@ -45,7 +58,10 @@ class Condition(NamedTuple):
 
 def needs(e: Expr, ranges: Ranges = ()) -> Iterator[tuple[Expr, Ranges, Condition]]:
     """Each written denominator, root and logarithm, innermost first: where it stands, and its need."""
-    if isinstance(e, tree.Limit | tree.Integral):
+    if isinstance(e, tree.Limit | tree.Integral | tree.Cases | tree.Term):
+        return
+    if isinstance(e, tree.Derivative):
+        yield from needs(e.at(e.point), ranges)
         return
     for i, child in enumerate(e.children):
         yield from needs(child, (*ranges, e) if isinstance(e, tree.Ranged) and i == 0 else ranges)
@@ -58,23 +74,10 @@ def needs(e: Expr, ranges: Ranges = ()) -> Iterator[tuple[Expr, Ranges, Conditio
 def _needs(e: Expr) -> Iterator[Fact]:
     match e:
         case tree.Div(_, bottom):
-            for each in tree.factors_of(bottom):
-                if isinstance(each, tree.Call) and each.name == "binomial":  # or it would be 0
-                    yield Fact.of(each.args[1], "<=", each.args[0])
             yield Fact(bottom, "!=")
         case tree.Pow(base, exponent) if integer(exponent) is not None:
             yield from [Fact(base, "!=")] if (integer(exponent) or 0) < 0 else []
         case tree.Pow(base, _):
             yield from (Fact(base, ">="), Fact(base, "!="))
-        case tree.Call("sqrt", (x,)):
-            yield Fact(x, ">=")
-        case tree.Call("root", (x, _)) if not is_odd_root(e):
-            yield Fact(x, ">=")
-        case tree.Call("log", (x, *base)):
-            yield Fact(x, ">")
-            for b in base:
-                yield from (Fact(b, ">"), Fact.of(b, "!=", 1))
-        case tree.Call("asin" | "acos", (x,)):
-            yield from (Fact.of(x, ">=", -1), Fact.of(x, "<=", 1))
-        case tree.Call("tan", (x,)):
-            yield Fact(tree.call("cos", x), "!=")
+        case tree.Call(name, args) if FUNCTIONS[name].counts == slice(0):
+            yield from (Fact(x, op) for x, op in FUNCTIONS[name].needs(*args) if op != "whole")

@@ -1,72 +1,39 @@
-"""The normal form: a rational function of atoms such as n, 2^n, 1/(n-k)! and log(x).
-
-The expression must be defined on the domain. Then every atom has a real value at each point, no
-denominator vanishes, and each rewriting keeps the value, so a zero numerator proves the value zero.
-A nonzero numerator shows nothing: atoms may be related in ways that are not known here.
-"""
+"""Rational functions of atoms on a domain, and the questions that can be asked of them."""
 
 from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable, Hashable
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import TypeVar
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Any
 
 from flint import fmpq, fmpq_mpoly_ctx
 
 from symbolic.expr import tree
-from symbolic.expr.errors import TooLarge
-from symbolic.expr.evaluate import rational
+from symbolic.expr.evaluate import SIGNS
 from symbolic.expr.tree import Expr
-from symbolic.kernel.logic.domain import SIGNS, Domain, Fact, Rejected, Remainders, Unsettled
-from symbolic.kernel.logic.linear import collected_terms
-from symbolic.kernel.normal import algebraic, elementary, signs, special
-from symbolic.kernel.normal.ratio import Polynomial, Ratio, collected, generators
-
-T = TypeVar("T")
-MAX_ATOMS = 640
-MAX_PASSES = 6
-MAX_EXPANDED_TERMS = 2000
-SHORT = 6  # a range of at most this many terms is taken case by case
+from symbolic.kernel.logic.domain import Domain, Fact, Remainders, Unsettled
+from symbolic.kernel.logic.linear import Interval, Linear
+from symbolic.kernel.normal.ratio import Polynomial, Ratio, generators
 
 
 @dataclass(frozen=True)
 class Atom:
     expr: Expr
-    kind: str = "other"  # variable, rho, power, sign, log, harmonic, sin, cos, atan, floor or other
+    kind: str = "other"  # variable, power, sign, other, or the name of a function
     arg: Ratio | None = None  # for a power, the exponent
     base: Ratio | None = None
     relation: tuple[int, Ratio] | None = None  # atom^degree = value, in earlier atoms
 
 
-class _Full(Exception):
-    pass
+class Full(Exception):
+    """There are more atoms than generators."""
 
 
-def run(domain: Domain, task: Callable[[Algebra], T]) -> T:
-    """Do the task, and again if it learned of better atoms on the way (2^(n/2) for 2^n)."""
-    size, passes = 10, 1
-    hints: dict[Hashable, int] = {}
-    while size <= MAX_ATOMS:
-        algebra = Algebra(domain, size + len(domain.names), hints)
-        try:
-            result = task(algebra)
-            if not algebra.improvable or passes == MAX_PASSES:
-                return result
-        except _Full:
-            size *= 2
-            continue
-        except Rejected:
-            if not algebra.improvable or passes == MAX_PASSES:
-                raise
-        passes += 1
-    raise TooLarge("too many different functions in one expression")
-
-
-class Algebra:
-    def __init__(self, domain: Domain, size: int, hints: dict[Hashable, int]) -> None:
+class Algebra(ABC):
+    def __init__(self, domain: Domain, size: int, hints: dict[Hashable, Any]) -> None:
         self.domain = domain
         self.context = fmpq_mpoly_ctx.get(("x", size), "lex")
         self.atoms: list[Atom] = []
@@ -74,11 +41,43 @@ class Algebra:
         self.improvable = False
         self.zero, self.one = self.number(0), self.number(1)
         self.known: dict[Expr, Ratio] = {}
-        self.signs = signs.Signs(self)
         self._atoms: dict[Expr, Ratio] = {}
         self._short: dict[str, Expr] = {}
         for name in sorted(domain.names):
             self.atom(Atom(tree.Sym(name), "variable"))
+
+    @abstractmethod
+    def normal_form(self, e: Expr) -> Ratio: ...
+
+    @abstractmethod
+    def is_zero(self, value: Ratio) -> bool: ...
+
+    @abstractmethod
+    def signs(self, value: Ratio) -> frozenset[int]:
+        """The signs that the value may take: perhaps too many, but never too few."""
+
+    @abstractmethod
+    def is_transcendental(self, poly: Polynomial) -> bool: ...
+
+    def linear(self, poly: Polynomial) -> Linear | None:
+        if poly.total_degree() > 1:
+            return None
+        form = {}
+        for powers, c in poly.terms():
+            atom = self.atoms[powers.index(1)].expr if any(powers) else tree.Sym("")
+            if not isinstance(atom, tree.Sym):
+                return None
+            form[atom.name] = c
+        return form
+
+    def interval(self, value: Ratio) -> Interval:
+        form = self.linear(value.num) if value.den.is_one() else None
+        return Interval() if form is None else self.domain.bounds(form)
+
+    def as_atom(self, value: Ratio) -> Atom | None:
+        used = value.generators()
+        alone = len(used) == 1 and not value - self.generator(used[0])
+        return self.atoms[used[0]] if alone else None
 
     def number(self, value: fmpq | int) -> Ratio:
         return Ratio(self.context.constant(value))
@@ -92,7 +91,7 @@ class Algebra:
     def atom(self, atom: Atom) -> Ratio:
         if atom.expr not in self._atoms:
             if len(self.atoms) == self.context.nvars():
-                raise _Full
+                raise Full
             self._atoms[atom.expr] = self.generator(len(self.atoms))
             self.atoms.append(atom)
         return self._atoms[atom.expr]
@@ -107,64 +106,15 @@ class Algebra:
     ) -> Ratio:
         return self.atom(Atom(expr, kind, arg, base, relation))
 
-    def improve(self, key: Hashable, hint: int) -> None:
+    def improve(self, key: Hashable, hint: int | fmpq) -> None:
         self.improvable |= self.hints.setdefault(key, hint) != hint
         self.hints[key] = hint
 
     def of(self, e: Expr) -> Ratio:
         result = self.known.get(e)
         if result is None:
-            result = self.known[e] = self._of(e)
+            result = self.known[e] = self.normal_form(e)
         return result
-
-    def _of(self, e: Expr) -> Ratio:
-        if not e.free and (number := rational(e)) is not None:
-            return self.number(number)
-        match e:
-            case tree.Sym(name) if name in self.domain.names:
-                return self._atoms[e]
-            case tree.Add(terms):
-                return sum(map(self.of, terms), self.zero)
-            case tree.Neg(arg):
-                return -self.of(arg)
-            case tree.Mul(factors):
-                return math.prod(map(self.of, factors), start=self.one)
-            case tree.Div(top, bottom):
-                return self.of(top) / self.of(bottom)
-            case tree.Pow(base, exponent):
-                return elementary.power(self, self.of(base), self.of(exponent))
-            case tree.Call():
-                return special.function(self, e)
-            case tree.Poly(terms, args):
-                parts = [self.of(arg) for arg in args]
-                if not all(part.den.is_one() for part in parts):
-                    return self.of(e.written())
-                poly = fmpq_mpoly_ctx.get(("y", len(args)), "lex").from_dict(dict(terms))
-                return Ratio(poly.compose(*(part.num for part in parts), ctx=self.context))
-            case tree.Sum() | tree.Product():
-                return self._ranged(e)
-            case tree.Const("pi") | tree.Integral() if not e.free:
-                return self.new(e)
-        raise Rejected(f"{e} is outside the kernel's algebra")
-
-    def _ranged(self, e: tree.Ranged) -> Ratio:
-        low, high = self.simplified(e.low), e.high
-        if high != tree.INFINITY:
-            high = self.simplified(high)
-            length = self.of(high) - self.of(low) + 1
-            count = 0 if self.holds(-length, ">=") else length.constant()
-            if count is not None and count <= MAX_EXPANDED_TERMS:
-                terms = [e.at(low + i) for i in range(int(count))]
-                return self.of(
-                    tree.total(terms) if isinstance(e, tree.Sum) else tree.product(terms)
-                )
-            most = self.signs.interval(length).high
-            if most is not None and most <= SHORT:
-                raise Unsettled(Fact(self.expr(length - most), ">="))
-        var = tree.fresh("k", self.domain.names | e.free)
-        return self.new(
-            replace(e, body=collected_terms(e.at(tree.Sym(var))), var=var, low=low, high=high)
-        )
 
     def expr(self, value: Ratio) -> Expr:
         """The way back: a tree with the same value."""
@@ -214,34 +164,20 @@ class Algebra:
             result, scale = result + scale * Ratio(rest), scale * value
         return result
 
-    def is_zero(self, value: Ratio) -> bool:
-        poly = self.reduced(Ratio(value.num)).num
-        if poly.is_zero():
-            return True
-        used = generators(poly)
-        if any(self.atoms[i].kind in ("log", "atan") for i in used) and len(poly) < 200:
-            with suppress(TooLarge):
-                if any(elementary.cancels(self, Ratio(f)) for f, _ in poly.factor()[1]):
-                    return True
-        others = [i for i in used if not algebraic.is_algebraic(self.atoms[i].expr)]
-        return len(others) < len(used) and all(
-            algebraic.is_zero(self._polynomial(part)) for part in collected(poly, others).values()
-        )
-
     def holds(self, value: Ratio, op: str) -> bool:
-        return self.signs.of(value) <= SIGNS[op]
+        return self.signs(value) <= SIGNS[op]
 
     def decide(self, value: Ratio, op: str) -> bool:
         """Is `value op 0` true throughout, or false throughout? Otherwise ask for the cases."""
-        possible = self.signs.of(value)
+        possible = self.signs(value)
         if possible <= SIGNS[op] or not possible & SIGNS[op]:
             return possible <= SIGNS[op]
         for factor, _ in value.factors()[1]:  # a factor makes a simpler question
-            part = self.signs.of(Ratio(factor))
+            part = self.signs(Ratio(factor))
             if op != "!=" and {-1, 1} <= part:
                 raise Unsettled(Fact(self._polynomial(factor), ">="))
         for factor, _ in Ratio(value.num).factors()[1]:
-            if 0 in self.signs.of(Ratio(factor)):
+            if 0 in self.signs(Ratio(factor)):
                 raise Unsettled(Fact(self._polynomial(factor), "!="))
         raise Unsettled(Fact(self.expr(value), op))
 
@@ -250,7 +186,7 @@ class Algebra:
         if atom.kind == "power" and atom.base is not None and atom.arg is not None:
             return all(map(self.is_integer, (atom.base, atom.arg))) and self.holds(atom.arg, ">=")
         named = isinstance(atom.expr, tree.Sym) and atom.expr.name in self.domain.integers
-        return named or atom.kind in ("floor", "sign")
+        return named or atom.kind in ("floor", "sign", "gcd")
 
     def in_integers(self, value: Ratio) -> bool:
         """Is this a polynomial, with any rational coefficients, in atoms that are integers?"""
@@ -266,12 +202,19 @@ class Algebra:
         axes = [range(max(int(degree), 0) + 1) for degree in value.num.degrees()]
         if not self.in_integers(value) or math.prod(map(len, axes)) > 1000:
             return False
-        return all(value.num(*point).q == 1 for point in itertools.product(*axes))
+        places = [self._places(i, axis) for i, axis in enumerate(axes)]
+        return all(value.num(*point).q == 1 for point in itertools.product(*places))
+
+    def _places(self, i: int, axis: range) -> list[fmpq]:
+        """A whole power of b is 1 more than a multiple of b - 1."""
+        base = self.atoms[i].base if len(axis) > 1 else None
+        number = None if base is None else base.constant()
+        return [fmpq(j) if number is None else 1 + (number - 1) * j for j in axis]
 
     def is_not_integer(self, value: Ratio) -> bool:
         if not value.den.is_one():
             return False
-        return self.signs.is_transcendental(value.num) or (
+        return self.is_transcendental(value.num) or (
             self.offset(value).q != 1 and self.is_integer(value - self.offset(value))
         )
 

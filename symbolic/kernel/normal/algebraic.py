@@ -12,8 +12,9 @@ from flint import arb
 
 from symbolic.expr import tree
 from symbolic.expr.errors import Undefined, Unsure
-from symbolic.expr.evaluate import Evaluator, precision, rational
+from symbolic.expr.evaluate import Evaluator, rational
 from symbolic.expr.tree import Expr
+from symbolic.expr.values import precision
 from symbolic.kernel.logic.linear import linear
 
 MAX_BITS = 400_000

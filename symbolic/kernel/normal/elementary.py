@@ -1,26 +1,24 @@
 """Normal forms of powers, logarithms and trigonometric functions."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import reduce
-from typing import TYPE_CHECKING
 
 from flint import fmpq
 
 from symbolic.expr import tree
 from symbolic.expr.errors import TooLarge
 from symbolic.kernel.logic.domain import Rejected
+from symbolic.kernel.normal import algebraic
+from symbolic.kernel.normal.algebra import Algebra
+from symbolic.kernel.normal.ranges import enclosure
 from symbolic.kernel.normal.ratio import Ratio
-
-if TYPE_CHECKING:
-    from symbolic.kernel.normal.algebra import Algebra, Atom
 
 E = tree.call("exp", 1)
 MAX_INDEX = 1000  # a higher root, or a higher power of a sum, is left as it stands
 MAX_EXPANDED_POWER = 400
+MAX_MULTIPLE = 60  # of an angle, for the addition formulas
 
 
 def power(alg: Algebra, base: Ratio, exponent: Ratio) -> Ratio:
@@ -42,9 +40,21 @@ def power(alg: Algebra, base: Ratio, exponent: Ratio) -> Ratio:
     return result * _minus_one_to(alg, exponent) if negative else result
 
 
+def _with_cosines(alg: Algebra, value: Ratio) -> Ratio:
+    """With cos^2 for each factor 1 - sin^2, so that its root is known."""
+    used = value.generators()
+    for i, atom in enumerate(alg.atoms):
+        if atom.kind == "cos" and atom.relation and i - 1 in used:
+            square = atom.relation[1]
+            for side in (1, -1):
+                while divmod(value.num if side > 0 else value.den, square.num)[1].is_zero():
+                    value *= (alg.generator(i) ** 2 / square) ** side
+    return value
+
+
 def _factors(alg: Algebra, value: Ratio, signed: bool) -> tuple[bool, list[tuple[Ratio, int]]]:
     """value = ±product of factor^m. With `signed`, no factor is negative."""
-    unit, irreducible = value.factors()
+    unit, irreducible = _with_cosines(alg, value).factors()
     factors = []
     for poly, m in irreducible:
         factor = Ratio(poly)
@@ -58,11 +68,6 @@ def _factors(alg: Algebra, value: Ratio, signed: bool) -> tuple[bool, list[tuple
         primes = part.factor() if part.bit_length() < 80 else part.factor_smooth(16)
         factors += [(alg.number(fmpq(prime)), side * int(m)) for prime, m in primes]
     return unit < 0, factors
-
-
-def _as_atom(alg: Algebra, value: Ratio) -> Atom | None:
-    used = value.generators()
-    return alg.atoms[used[0]] if len(used) == 1 and not value - alg.generator(used[0]) else None
 
 
 def pieces(value: Ratio) -> Iterator[tuple[fmpq, Ratio]]:
@@ -85,7 +90,7 @@ def _finest(alg: Algebra, key: object, coefficient: fmpq) -> int:
 
 
 def _simple_power(alg: Algebra, base: Ratio, exponent: Ratio) -> Ratio:
-    atom = _as_atom(alg, base)
+    atom = alg.as_atom(base)
     inner, times = (atom.base, atom.arg) if atom else (None, None)
     if inner and times and (alg.has_integer_terms(exponent) or alg.holds(inner, ">=")):
         return power(alg, inner, times * exponent)  # a power of a power
@@ -135,7 +140,7 @@ def logarithm(alg: Algebra, value: Ratio) -> Ratio:
     # The value is positive, so its logarithm adds up those of the factors' sizes.
     result = alg.zero
     for factor, m in _factors(alg, alg.reduced(value), signed=True)[1]:
-        atom = _as_atom(alg, factor)
+        atom = alg.as_atom(factor)
         if atom and atom.expr == E:
             result += m
         elif atom and atom.base and atom.arg and alg.holds(atom.base, ">"):
@@ -143,6 +148,14 @@ def logarithm(alg: Algebra, value: Ratio) -> Ratio:
         else:
             result += alg.new(tree.call("log", alg.expr(factor)), "log", factor) * m
     return result
+
+
+def _common_angle(alg: Algebra, piece: Ratio, coefficient: fmpq) -> fmpq:
+    """The greatest common divisor of the multiples met, unless this one is far above it."""
+    key = ("angle", alg.expr(piece))
+    unit: fmpq = coefficient.gcd(alg.hints.get(key, coefficient))
+    alg.improve(key, unit)
+    return unit if abs(coefficient / unit) <= MAX_MULTIPLE else abs(coefficient)
 
 
 def cosine_and_sine(alg: Algebra, angle: Ratio) -> tuple[Ratio, Ratio]:
@@ -155,10 +168,7 @@ def cosine_and_sine(alg: Algebra, angle: Ratio) -> tuple[Ratio, Ratio]:
             c, s = (alg.of(tree.call("sqrt", x)) for x in (c_squared, 1 - c_squared))
             count = int(parts * coefficient) % (2 * parts)
         elif (
-            coefficient.q == 1
-            and (atom := _as_atom(alg, piece))
-            and atom.kind == "atan"
-            and atom.arg
+            coefficient.q == 1 and (atom := alg.as_atom(piece)) and atom.kind == "atan" and atom.arg
         ):
             c = power(alg, atom.arg**2 + 1, alg.number(fmpq(-1, 2)))
             s, count = c * atom.arg, int(coefficient)
@@ -166,10 +176,10 @@ def cosine_and_sine(alg: Algebra, angle: Ratio) -> tuple[Ratio, Ratio]:
             c, s, count = _minus_one_to(alg, turns), alg.zero, int(coefficient) % 2
         else:
             alg.ask_remainders(turns * coefficient, 2)
-            d = _finest(alg, ("angle", alg.expr(piece)), coefficient)
-            written, count = alg.expr(piece / d), int(coefficient * d)
-            s = alg.new(tree.call("sin", written), "sin", piece / d)
-            c = alg.new(tree.call("cos", written), "cos", piece / d, None, (2, -s * s + 1))
+            unit = _common_angle(alg, piece, coefficient)
+            written, count = alg.expr(piece * unit), int(coefficient / unit)
+            s = alg.new(tree.call("sin", written), "sin", piece * unit)
+            c = alg.new(tree.call("cos", written), "cos", piece * unit, None, (2, -s * s + 1))
         if abs(count) > 200:
             raise TooLarge("an angle is too large a multiple of another")
         s = -s if count < 0 else s
@@ -184,12 +194,21 @@ def arctangent(alg: Algebra, x: Ratio) -> Ratio:
         return x
     if x.num.leading_coefficient() < 0:
         return -arctangent(alg, -x)
+    if not alg.names(x):
+        written = alg.expr(x)
+        low, high, *_ = enclosure(tree.call("atan", written) * 120 / tree.PI)
+        if low is not None and high is not None and low.ceil() == high.floor():
+            turn = fmpq(low.ceil(), 120)
+            angle = tree.lift(turn) * tree.PI
+            gap = tree.call("sin", angle) - written * tree.call("cos", angle)
+            if algebraic.is_algebraic(gap) and algebraic.is_zero(gap):
+                return alg.new(tree.PI) * turn
     return alg.new(tree.call("atan", alg.expr(x)), "atan", x)
 
 
 def cancels(alg: Algebra, value: Ratio) -> bool:
     """Is a sum of logarithms, or of arctangents and pi, zero? Undo the function to see."""
-    terms = [(c, _as_atom(alg, piece)) for c, piece in pieces(value)]
+    terms = [(c, alg.as_atom(piece)) for c, piece in pieces(value)]
     kinds = {atom and (atom.kind if atom.expr != tree.PI else "pi") for _, atom in terms}
     if len(terms) < 2 or kinds not in ({"log"}, {"atan"}, {"atan", "pi"}):
         return False

@@ -5,15 +5,15 @@ times k^(alpha k) |rate|^k k^beta. A logarithm is smaller than any power, so it 
 """
 
 import math
-from contextlib import suppress
 
 from flint import fmpq
 
 from symbolic.expr import tree
 from symbolic.expr.tree import Expr
 from symbolic.kernel.logic.domain import Domain, Goal, Rejected, require
-from symbolic.kernel.normal.algebra import Algebra, Atom, run
+from symbolic.kernel.normal.algebra import Algebra, Atom
 from symbolic.kernel.normal.elementary import E, power
+from symbolic.kernel.normal.form import run
 from symbolic.kernel.normal.ratio import Ratio, coefficients, collected, generators
 
 
@@ -25,7 +25,7 @@ def decays(term: Expr, var: str, domain: Domain, summable: bool, integer: bool =
         k, far = domain.eventually(limit.var, integer)
         return run(far, lambda alg: _decays(alg, alg.of(limit.at(k)), k.name, summable))
 
-    return Goal(tree.Limit(term, var, tree.INFINITY), domain).everywhere(test)
+    return Goal(tree.Limit(term, var, tree.INFINITY, "", integer), domain).everywhere(test)
 
 
 def groups(alg: Algebra, value: Ratio, k: str) -> list[Ratio]:
@@ -48,23 +48,8 @@ def _decays(alg: Algebra, value: Ratio, k: str, summable: bool) -> bool:
     return all(_Size(alg, k, term).decays(summable) for term in groups(alg, value, k))
 
 
-def limit_at_infinity(alg: Algebra, value: Ratio, k: str) -> Ratio:
-    """Divide above and below by a term of the denominator that dominates it."""
-    above, below = (groups(alg, alg.reduced(Ratio(poly)), k) for poly in (value.num, value.den))
-    for largest in below:
-        with suppress(Rejected):
-            if alg.holds(largest, "!="):
-                top, bottom = (
-                    sum((_Size(alg, k, t / largest).limit() for t in terms), alg.zero)
-                    for terms in (above, below)
-                )
-                if alg.holds(bottom, "!="):
-                    return top / bottom
-    raise Rejected("no rule finds this limit")
-
-
 class _Size:
-    """If `exact`, the term is asymptotic to the product of the constants times the bound."""
+    """If `exact`, the term is asymptotic to a constant times the bound."""
 
     def __init__(self, alg: Algebra, k: str, term: Ratio) -> None:
         self.alg, self.k = alg, k
@@ -74,8 +59,7 @@ class _Size:
             i: int(term.num.degrees()[i] - term.den.term_content().degrees()[i]) for i in moving
         }
         plain = math.prod((alg.generator(i) ** -n for i, n in counts.items()), start=term)
-        degree, lead = self._leading(plain, certain=False)
-        self.beta, self.constants = alg.number(degree), [(lead, alg.one)]
+        self.beta = alg.number(self._leading(plain, certain=False)[0])
         for i, count in counts.items():
             self._include(alg.atoms[i], count)
 
@@ -111,8 +95,6 @@ class _Size:
             self.alpha -= a * count
             self.rate *= power(alg, alg.number(abs(a)) / alg.new(E), slope * -count)
             self.beta -= (rest + fmpq(1, 2)) * count
-            self.constants.append((alg.number(abs(a)), (rest + fmpq(1, 2)) * -count))
-            self.constants.append((alg.new(tree.PI) * 2, alg.number(fmpq(-count, 2))))
             self.exact &= a > 0
         elif x is not None and count > 0 and atom.kind in ("sin", "cos", "atan", "log", "harmonic"):
             if atom.kind in ("log", "harmonic"):
@@ -125,27 +107,16 @@ class _Size:
         alg, (slope, rest) = self.alg, self._line(exponent)
         if self.k not in alg.names(base):
             self.rate *= power(alg, base, slope)
-            self.constants.append((base, rest))
             return
         degree, lead = self._leading(base)
         self.beta += rest * degree
-        self.constants.append((lead, rest))
-        if slope:  # (a k + b)^(s k) is asymptotic to (a k)^(s k) e^(s b / a)
-            s, b = slope.constant(), self._line(base)[1]
-            if s is None:
+        if slope:  # (a k + b)^(s k) is asymptotic to a constant times (a k)^(s k)
+            s = slope.constant()
+            if s is None or not self._line(base)[0]:
                 raise Rejected("the size of a power is not known")
             self.alpha += s
             self.rate *= power(alg, lead, slope)
-            self.constants.append((alg.new(E), slope * b / lead))
             self.monotone = False
-
-    def limit(self) -> Ratio:
-        alg = self.alg
-        if self.exact and not self.alpha and alg.is_zero(self.rate - 1) and alg.is_zero(self.beta):
-            return math.prod((power(alg, base, e) for base, e in self.constants), start=alg.one)
-        if not self.decays(summable=False):
-            raise Rejected("a term has no limit")
-        return alg.zero
 
     def decays(self, summable: bool) -> bool:
         alg = self.alg

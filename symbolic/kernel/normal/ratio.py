@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from flint import fmpq, fmpq_mpoly
 
 from symbolic.expr.errors import TooLarge
-from symbolic.expr.evaluate import afford
+from symbolic.expr.values import afford
 from symbolic.kernel.logic.domain import Rejected
 
 Polynomial = fmpq_mpoly

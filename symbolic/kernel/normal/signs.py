@@ -1,27 +1,24 @@
 """The signs that a normal form can take on a domain. The answer may hold too many, never too few."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from functools import reduce
+from typing import Any
 
 from flint import arb, fmpq, fmpq_poly
 
 from symbolic.expr import tree
-from symbolic.expr.errors import Undefined, Unsure
-from symbolic.expr.evaluate import Evaluator, ends, precision, sign
-from symbolic.kernel.logic.domain import SIGNS, Rejected
-from symbolic.kernel.logic.linear import Interval, Linear, linear
+from symbolic.expr.evaluate import SIGNS
+from symbolic.expr.values import precision, sign
+from symbolic.kernel.logic.domain import Rejected
+from symbolic.kernel.logic.linear import Interval, linear
+from symbolic.kernel.normal.algebra import Algebra, Atom
+from symbolic.kernel.normal.ranges import atom_range, enclosure, sign_on_cover
 from symbolic.kernel.normal.ratio import Polynomial, Ratio, coefficients, collected, generators
-
-if TYPE_CHECKING:
-    from symbolic.kernel.normal.algebra import Algebra, Atom
 
 SignSet = frozenset[int]
 ANY, POSITIVE, NONZERO = frozenset((-1, 0, 1)), frozenset((1,)), frozenset((-1, 1))
 _ZERO, _ONE = fmpq(0), fmpq(1)
-_ARCTANGENTS = ((-1, fmpq(-4, 5)), (0, _ZERO), (1, fmpq(3, 4)))  # x, and a lower bound on atan x
 
 
 def _product(parts: Iterable[SignSet]) -> SignSet:
@@ -38,12 +35,9 @@ def _sum(parts: list[SignSet]) -> SignSet:
     return seen if all(0 in part for part in parts) else seen - {0}
 
 
-def enclosure(e: tree.Expr, bits: int = 64) -> Interval:
-    try:
-        with precision(bits):
-            return Interval(*ends(Evaluator().value(e, {})))
-    except (Unsure, Undefined):
-        return Interval()
+def _ties(e: tree.Expr) -> bool:
+    """Is this a linear form in several letters?"""
+    return len(e.free) > 1 and linear(e) is not None
 
 
 class Signs:
@@ -51,27 +45,13 @@ class Signs:
         self.alg, self.domain = algebra, algebra.domain
         self._known: dict[str, SignSet] = {}
         self._ranges: dict[int, Interval] = {}
+        self._nesting = 0
         self._facts: list[tuple[Polynomial, str]] | None = None
 
     def of(self, value: Ratio) -> SignSet:
         if value.den.is_one():
             return self._polynomial(value.num)
         return _product((self._polynomial(value.num), self._polynomial(value.den) - {0}))
-
-    def interval(self, value: Ratio) -> Interval:
-        form = self._linear(value.num) if value.den.is_one() else None
-        return Interval() if form is None else self.domain.bounds(form)
-
-    def _linear(self, poly: Polynomial) -> Linear | None:
-        if poly.total_degree() > 1:
-            return None
-        form = {}
-        for powers, c in poly.terms():
-            atom = self.alg.atoms[powers.index(1)].expr if any(powers) else tree.Sym("")
-            if not isinstance(atom, tree.Sym):
-                return None
-            form[atom.name] = c
-        return form
 
     def _polynomial(self, poly: Polynomial) -> SignSet:
         if poly.is_constant():
@@ -80,16 +60,25 @@ class Signs:
         if key not in self._known:
             self._known[key] = ANY  # an argument that comes back to this question learns nothing
             result = ANY
-            for method in (self._direct, self._eventual, self._assumed, self._indirect):
+            for method in (
+                self._direct,
+                self._eventual,
+                self._assumed,
+                self._indirect,
+                self._covered,
+            ):
                 if len(result) > 1:
                     result &= method(poly)
             self._known[key] = result
         return self._known[key]
 
     def _direct(self, poly: Polynomial) -> SignSet:
-        form = self._linear(poly)
+        form = self.alg.linear(poly)
         if form is not None:
-            return self.domain.bounds(form).signs()
+            slopes = [c for name, c in form.items() if name]
+            whole = self.domain.integers.issuperset(filter(None, form))
+            misses = whole and (form.get("", _ZERO) / reduce(fmpq.gcd, slopes)).q != 1
+            return self.domain.bounds(form).signs() - ({0} if misses else set())
         if self.alg.names(Ratio(poly)):
             return ANY
         result = enclosure(self.alg.expr(Ratio(poly))).signs()
@@ -138,16 +127,21 @@ class Signs:
                 continue
             if 0 not in SIGNS[op] and divmod(fact, poly)[1].is_zero():
                 result &= NONZERO
+            quotient, left = divmod(poly, fact)
+            if op == "=" and not quotient.is_zero():
+                result &= self._polynomial(left)
             scale = poly.leading_coefficient() / fact.leading_coefficient()
             rest = poly - fact * scale
-            if rest.is_constant():
+            if rest.is_constant() or not self.alg.names(Ratio(rest)):
                 multiple = frozenset(sign(scale) * s for s in SIGNS[op])
                 result &= multiple if rest.is_zero() else _sum([multiple, self._polynomial(rest)])
         return result
 
     def _indirect(self, poly: Polynomial) -> SignSet:
-        if self._linear(poly) is not None or len(poly) > 3000:
+        if len(poly) > 3000:
             return ANY
+        if self.alg.linear(poly) is not None:
+            return self._by_facts(poly) if self.facts() else ANY
         unit, factors = poly.factor()
         if len(factors) > 1 or factors[0][1] > 1:
             parts = [frozenset(s ** int(m) for s in self._polynomial(f)) for f, m in factors]
@@ -161,13 +155,79 @@ class Signs:
             result &= self._by_squaring(poly, used[-1])
         if len(used) == 1 and len(result) > 1:
             result &= self._one_atom(poly, used[0])
+        if len(result) > 1:
+            result &= self._by_inverse(poly, used)
+        if len(result) > 1 and len(poly) < 40:
+            result &= self._by_facts(poly)
         return result
+
+    def _by_facts(self, poly: Polynomial) -> SignSet:
+        """Write it as a multiple of one assumption and a rest, and look at the signs of both."""
+        if self._nesting >= 2:
+            return ANY
+        stated = [(self.alg.of(e).num, op) for e, op in self.domain.facts if _ties(e) and ">" in op]
+        result = ANY
+        self._nesting += 1
+        try:
+            for fact, op in (*stated, *self.facts()):
+                for i in generators(fact) if ">" in op and len(result) > 1 else ():
+                    result &= self._through(poly, fact, i, frozenset(SIGNS[op]))
+        finally:
+            self._nesting -= 1
+        return result
+
+    def _through(self, poly: Polynomial, fact: Polynomial, i: int, signs: SignSet) -> SignSet:
+        """Eliminate atom i: lead * poly = slope * fact + rest."""
+        parts, known = coefficients(poly, i), coefficients(fact, i)
+        if len(parts) != 2 or len(known) != 2:
+            return ANY
+        lead, multiple = self._polynomial(known[1]), _product((self._polynomial(parts[1]), signs))
+        if 0 in lead or len(lead) > 1 or multiple >= NONZERO:
+            return ANY
+        rest = self._polynomial(parts[0] * known[1] - known[0] * parts[1])
+        return _product((lead, _sum([multiple, rest])))
+
+    def _by_inverse(self, poly: Polynomial, used: list[int]) -> SignSet:
+        """a f(x) + b, for an increasing f and numbers a and b: compare x with the inverse at -b/a."""
+        alg = self.alg
+        moving = [i for i in used if alg.atoms[i].expr.free]
+        parts = coefficients(poly, moving[0]) if len(moving) == 1 else []
+        if len(parts) != 2 or (x := (atom := alg.atoms[moving[0]]).arg) is None:
+            return ANY
+        slope, level = self._polynomial(parts[1]), -Ratio(parts[0]) / Ratio(parts[1])
+        if 0 in slope:
+            return ANY
+        at, half_turn = alg.expr(level), alg.new(tree.PI) / 2
+        if atom.kind == "log":
+            return _product((slope, self.of(x - alg.of(tree.call("exp", at)))))
+        if atom.kind == "power" and atom.base is not None and not alg.names(atom.base):
+            if alg.holds(atom.base, ">") and alg.holds(level, ">"):
+                logs = [alg.of(tree.call("log", e)) for e in (alg.expr(atom.base), at)]
+                return _product((slope, self.of(x * logs[0] - logs[1])))
+        elif atom.kind == "atan":
+            for side in (1, -1):
+                if alg.holds(level * side - half_turn, ">="):
+                    return _product((slope, frozenset((-side,))))
+            if all(alg.holds(half_turn + level * side, ">") for side in (1, -1)):
+                return _product((slope, self.of(x - alg.of(tree.call("tan", at)))))
+        return ANY
+
+    def _covered(self, poly: Polynomial) -> SignSet:
+        names = self.alg.names(Ratio(poly))
+        if len(names) != 1 or len(poly) > 60 or self.alg.linear(poly) is not None:
+            return ANY
+        (name,) = names
+        low, high, *_ = self.domain.bounds({name: _ONE})
+        if low is None or high is None or name in self.domain.integers:
+            return ANY
+        found = sign_on_cover(self.alg.expr(Ratio(poly)), name, low, high)
+        return frozenset((found,)) if found else ANY
 
     def _under_root(self, poly: Polynomial, used: list[int]) -> SignSet:
         """If y is a root of a x + b, write x in terms of y."""
         for i in used:
             degree, base = self.alg.atoms[i].relation or (0, self.alg.zero)
-            form = self._linear(base.num) if base.den.is_one() else None
+            form = self.alg.linear(base.num) if base.den.is_one() else None
             for name in filter(None, form or ()):
                 if form and len(set(form) - {""}) == 1 and (at := self.alg.index(name)) in used:
                     values = list(poly.context().gens())
@@ -180,13 +240,14 @@ class Signs:
         atom, parts = self.alg.atoms[i], coefficients(poly, i)
         if atom.kind != "power" or not atom.relation or atom.relation[0] != 2 or len(parts) != 2:
             return ANY
-        side = _sum(
-            [self._polynomial(parts[0]), self._polynomial(-parts[1] * poly.context().gen(i))]
+        plain, rooted = (self._polynomial(x) for x in (parts[0], parts[1] * poly.context().gen(i)))
+        norm = self.of(
+            self.alg.reduced(Ratio(parts[0]) ** 2 - Ratio(parts[1]) ** 2 * atom.relation[1])
         )
-        if len(side) > 1 or 0 in side:
-            return ANY
-        norm = Ratio(parts[0]) ** 2 - Ratio(parts[1]) ** 2 * atom.relation[1]
-        return _product((side, self.of(self.alg.reduced(norm))))
+        if len(norm) == 1 and 0 not in norm:  # the larger part decides
+            return (plain if norm == POSITIVE else rooted) - {0}
+        side = _sum([plain, frozenset(-s for s in rooted)])
+        return ANY if len(side) > 1 or 0 in side else _product((side, norm))
 
     def _one_atom(self, poly: Polynomial, i: int) -> SignSet:
         """For an irreducible polynomial in one atom: look at its roots."""
@@ -214,6 +275,8 @@ class Signs:
             return False
         if atom.kind == "log":
             return self.alg.holds(atom.arg - 1, "!=")
+        if atom.kind in ("atan", "erf"):
+            return self.alg.holds(atom.arg, "!=")
         return atom.kind == "rho" and self.alg.is_not_integer(atom.arg)
 
     def _two_powers(self, poly: Polynomial) -> SignSet:
@@ -275,49 +338,5 @@ class Signs:
     def _range(self, i: int) -> Interval:
         if i not in self._ranges:
             self._ranges[i] = Interval()
-            self._ranges[i] = self._atom_range(self.alg.atoms[i])
+            self._ranges[i] = atom_range(self.alg, self.alg.atoms[i])
         return self._ranges[i]
-
-    def _atom_range(self, atom: Atom) -> Interval:
-        alg, x = self.alg, atom.arg
-        if isinstance(atom.expr, tree.Sym):
-            return self.domain.bounds({atom.expr.name: _ONE})
-        if not atom.expr.free:
-            return enclosure(atom.expr)
-        if x is None:
-            return Interval()
-        if atom.kind == "power" and atom.base is not None:
-            return self._power_range(atom.base, x)
-        if atom.kind in ("sin", "cos"):
-            arch = x if atom.kind == "sin" else x + alg.new(tree.PI) / 2
-            positive = alg.holds(arch, ">") and alg.holds(alg.new(tree.PI) - arch, ">")
-            return Interval(_ZERO, _ONE, True) if positive else Interval(-_ONE, _ONE)
-        if atom.kind == "atan":
-            lows = [atan for at, atan in _ARCTANGENTS if alg.holds(x - at, ">=")]
-            highs = [-atan for at, atan in _ARCTANGENTS if alg.holds(-x - at, ">=")]
-            return Interval(max(lows, default=fmpq(-8, 5)), min(highs, default=fmpq(8, 5)))
-        if atom.kind == "sign":
-            return Interval(-_ONE, _ONE)
-        if atom.kind == "rho" and (alg.holds(x + 1, ">") or alg.is_integer(x)):
-            return Interval(_ZERO, None, alg.holds(x + 1, ">"))
-        if atom.kind in ("harmonic", "floor") and alg.holds(x, ">="):
-            return Interval(_ONE if alg.holds(x - 1, ">=") else _ZERO)
-        if atom.kind == "log":
-            side = self.of(x - 1)
-            low, high = (None if s in side else _ZERO for s in (-1, 1))
-            return Interval(low, high, 0 not in side, 0 not in side)
-        return Interval()
-
-    def _power_range(self, base: Ratio, exponent: Ratio) -> Interval:
-        if not self.alg.holds(base, ">"):
-            return Interval(_ZERO) if self.alg.holds(base, ">=") else Interval()
-        side = _product((self.of(base - 1), self.of(exponent)))  # the sign of the power less 1
-        low, high = _ZERO if -1 in side else _ONE, None if 1 in side else _ONE
-        least = self.interval(exponent).low
-        if len(side) == 1 and not self.alg.names(base) and least is not None and 0 < least < 10**4:
-            start = enclosure(self.alg.expr(base) ** least)
-            if side == POSITIVE and start.low is not None and start.low > 1:
-                return Interval(start.low)
-            if -1 in side and start.high is not None and start.high < 1:
-                return Interval(_ZERO, start.high, True)
-        return Interval(low, high, low == 0 or 0 not in side, 0 not in side)

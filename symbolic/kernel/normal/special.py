@@ -4,11 +4,8 @@ rho(m) is 1/m!, and 0 at negative integers. Since rho(m) = (m + 1) rho(m + 1) fo
 are compared without dividing by anything that may vanish.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from flint import fmpq
 
@@ -16,7 +13,8 @@ from symbolic.expr import tree
 from symbolic.expr.errors import TooLarge
 from symbolic.expr.evaluate import rational
 from symbolic.expr.functions import sqrt, unfolded
-from symbolic.kernel.logic.domain import Rejected
+from symbolic.kernel.logic.domain import Rejected, require
+from symbolic.kernel.normal.algebra import Algebra
 from symbolic.kernel.normal.elementary import (
     E,
     arctangent,
@@ -25,10 +23,8 @@ from symbolic.kernel.normal.elementary import (
     pieces,
     power,
 )
+from symbolic.kernel.normal.ranges import enclosure
 from symbolic.kernel.normal.ratio import Ratio
-
-if TYPE_CHECKING:
-    from symbolic.kernel.normal.algebra import Algebra
 
 MAX_SHIFT = 400
 
@@ -87,8 +83,9 @@ def _binomial(alg: Algebra, u: Ratio, v: Ratio) -> Ratio:
     whole = alg.is_integer(v)
     if whole and alg.holds(-v, ">"):
         return alg.zero
-    if never_pole(alg, u) or not whole or alg.decide(u + 1, ">"):
+    if never_pole(alg, u) or alg.decide(u + 1, ">"):
         return rho(alg, v) * rho(alg, u - v) / rho(alg, u)
+    require(whole, "a binomial with a negative top has a whole bottom")
     if not alg.decide(v, ">="):
         return alg.zero
     return power(alg, alg.number(-1), v) * rho(alg, v) * rho(alg, -u - 1) / rho(alg, v - u - 1)
@@ -140,6 +137,13 @@ def _floor(alg: Algebra, x: Ratio) -> Ratio:
         return x
     if alg.is_integer(x - offset):
         return x - offset + fmpq(offset.floor())
+    low, high, _, open_high = alg.interval(x) if alg.names(x) else enclosure(alg.expr(x))
+    if (
+        low is not None
+        and high is not None
+        and (high < low.floor() + 1 or (open_high and high == low.floor() + 1))
+    ):
+        return alg.number(fmpq(low.floor()))
     alg.ask_remainders(x, 1)
     terms = (piece * c for c, piece in pieces(x - offset))
     whole = sum(filter(alg.has_integer_terms, terms), alg.number(fmpq(offset.floor())))
@@ -150,6 +154,57 @@ def _odd_root(alg: Algebra, x: Ratio, n: Ratio) -> Ratio:
     return power(alg, x, n**-1) if _at_least_zero(alg, x) else -power(alg, -x, n**-1)
 
 
+def _gcd(alg: Algebra, a: Ratio, b: Ratio) -> Ratio:
+    """Euclid's algorithm, as far as the quotients are integers."""
+    for _ in range(MAX_SHIFT):
+        if not b:
+            return a if _at_least_zero(alg, a) else -a
+        if b.constant() in (1, -1):
+            return alg.one
+        if not (alg.has_integer_terms(a) and alg.has_integer_terms(b)):
+            break
+        (x, rest), (y, other) = _reduction(a, b), _reduction(b, a)
+        if not x and not y:
+            break
+        a, b = (b, rest) if x else (a, other)
+    for first, second in ((a, b), (b, a)):
+        if (modulus := second.constant()) is not None:
+            alg.ask_remainders(first, abs(int(modulus)))
+    return alg.new(tree.Call("gcd", tuple(sorted(map(alg.expr, (a, b)), key=str))), "gcd")
+
+
+def _reduction(a: Ratio, b: Ratio) -> tuple[bool, Ratio]:
+    """Take from `a` the whole multiple of `b` that cuts its leading term most; is there one?"""
+    if not a:
+        return False, a
+    top, bottom = (
+        Ratio(x.num.context().from_dict(dict([next(iter(x.num.terms()))]))) for x in (a, b)
+    )
+    quotient = top / bottom
+    size = quotient.num.leading_coefficient()
+    count = fmpq(size.floor() if size > 0 else size.ceil())
+    return bool(count) and quotient.den.is_one(), a - b * quotient * (count / size)
+
+
+def _erf(alg: Algebra, x: Ratio) -> Ratio:
+    x = alg.reduced(x)
+    for i in x.generators():  # 1/sqrt(2) and sqrt(2)/2 must give one atom
+        if alg.atoms[i].relation and x.den.degrees()[i] == 1 and len(x.den) == 1:
+            root = alg.generator(i)
+            x = alg.reduced(Ratio(x.num) * root) / alg.reduced(Ratio(x.den) * root)
+    if x and x.num.leading_coefficient() < 0:
+        return -_erf(alg, -x)
+    return x and alg.new(tree.call("erf", alg.expr(x)), "erf", x)
+
+
+def _zeta(alg: Algebra, s: Ratio, *start: Ratio) -> Ratio:
+    n = s.constant()
+    if not start and n is not None and (n / 2).q == 1 and n <= 200:
+        weight = abs(fmpq.bernoulli(int(n))) / (2 * math.factorial(int(n)))
+        return (alg.new(tree.PI) * 2) ** int(n) * weight  # Euler's formula
+    return alg.new(tree.call("zeta", *map(alg.expr, (s, *start))))
+
+
 _FUNCTIONS: dict[str, Callable[..., Ratio]] = {
     "rho": rho,
     "factorial": lambda alg, x: rho(alg, x) ** -1,
@@ -158,6 +213,9 @@ _FUNCTIONS: dict[str, Callable[..., Ratio]] = {
     "harmonic": _harmonic,
     "fibonacci": _fibonacci,
     "floor": _floor,
+    "gcd": _gcd,
+    "erf": _erf,
+    "zeta": _zeta,
     "abs": lambda alg, x: x if _at_least_zero(alg, x) else -x,
     "root": _odd_root,
     "exp": lambda alg, x: power(alg, alg.new(E), x),

@@ -37,6 +37,8 @@ def width(box: Box | None, small: bool = False) -> float:
             return width(body, small) + 1.0 + 0.3 * width(index, True)
         case L.Big(_, below, above):
             return max(1.5, _SCRIPT * width(below, True), _SCRIPT * width(above, True)) + 0.35
+        case L.Choices(rows):
+            return 2.5 + sum(max(width(row[i], small) for row in rows) for i in (0, 1))
         case L.Brace(body, _):
             return width(body, small) + 0.3
     return 0.0
@@ -87,13 +89,23 @@ def lines(box: Box, room: float, measure: Measure = width) -> list[Box]:
         line.append(piece)
         used += measure(piece)
         while used > room - 2 * bool(result) and len(line) > 1:
-            at = max(range(1, len(line)), key=lambda i: (_appeal(line[i], i / len(line)), i))
+            places = [i for i in range(1, len(line)) if _may_break(line, i)]
+            if not places:
+                break
+            at = max(places, key=lambda i: (_appeal(line[i], i / len(line)), i))
             if line[at] in (L.TIMES, L.THIN):
                 line[at] = L.DOT
             result.append(L.row(*line[:at]))
             line = line[at:]
             used = sum(map(measure, line))
     return [*result, L.row(*line)]
+
+
+def _may_break(line: list[Box], at: int) -> bool:
+    """Not straight after a sign, which would be left without what it joins."""
+    before = line[at - 1]
+    joins = isinstance(before, Mark) and before.kind in ("operator", "relation", "product", "space")
+    return not joins and before != L.SLASH and not isinstance(before, L.Big)
 
 
 def _appeal(piece: Box, position: float) -> int:

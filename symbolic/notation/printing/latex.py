@@ -12,15 +12,15 @@ from symbolic.notation.printing.layout import Box, Mark
 _SYMBOLS = {symbol: "\\" + name.replace("amda", "ambda") for name, symbol in GREEK.items()} | {
     symbol: "\\" + name
     for symbol, name in zip(
-        "π∞·⋯≠≤≥≈∼∣→⟺′⌊⌋⌈⌉∑∏∫×±√∈←",
+        "π∞·⋯≠≤≥≈∼∣→⟺′⌊⌋⌈⌉∑∏∫×±√∈←≡∤∘",
         "pi infty cdot cdots ne le ge approx sim mid to iff prime lfloor rfloor lceil rceil sum"  # noqa: SIM905
-        " prod int times pm surd in leftarrow".split(),
+        " prod int times pm surd in leftarrow equiv nmid circ".split(),
         strict=True,
     )
 }
 _SYMBOLS |= {"−": "-", "∗": "*"}
 _BUILT_IN = {"ln", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "min", "max", "lim"}
-_BUILT_IN |= {"arcsin", "arccos", "arctan"}
+_BUILT_IN |= {"arcsin", "arccos", "arctan", "sec", "csc", "cot", "coth", "gcd", "exp"}
 _ESCAPES = {c: f"\\{c}" for c in "%&_#${}"} | {
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",
@@ -103,6 +103,9 @@ def spell(box: Box, tight: bool = False) -> str:
             degree = "" if index is None else spell(index, tight=True)
             degree = f"[{{{degree}}}]" if "]" in degree else f"[{degree}]" if degree else ""
             return f"\\sqrt{degree}{{{spell(body, tight)}}}"
+        case L.Choices(rows):
+            cases = " \\\\ ".join(f"{spell(value)} & {spell(when)}" for value, when in rows)
+            return f"\\begin{{cases}} {cases} \\end{{cases}}"
         case L.Brace(body, label):
             return f"{{\\underbrace{{{spell(body)}}}_{{{spell(label)}}}}}"
 

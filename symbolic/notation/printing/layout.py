@@ -7,6 +7,8 @@ from typing import TypeAlias
 
 from symbolic.expr import tree
 from symbolic.expr.evaluate import integer
+from symbolic.expr.functions import FUNCTIONS
+from symbolic.expr.plain import is_joined
 from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import Expr
 from symbolic.notation.letters import FUNCTION_LETTERS, GREEK
@@ -53,7 +55,7 @@ class Root:
 @dataclass(frozen=True)
 class Big:
     symbol: str  # ∑ ∏ ∫ or lim
-    below: Box
+    below: Box | None
     above: Box | None = None
 
 
@@ -63,14 +65,20 @@ class Brace:
     label: Box
 
 
-Box: TypeAlias = Mark | Row | Fraction | Script | Fence | Root | Big | Brace
+@dataclass(frozen=True)
+class Choices:
+    """Values beside their conditions, behind one brace."""
+
+    rows: tuple[tuple[Box, Box], ...]
+
+
+Box: TypeAlias = Mark | Row | Fraction | Script | Fence | Root | Big | Brace | Choices
 RELATIONS = {"!=": "≠", "<=": "≤", ">=": "≥", "~=": "≈", "~": "∼", "|": "∣", "->": "→", "<=>": "⟺"}
+RELATIONS |= {"==": "≡", "!|": "∤"}
 PLUS, MINUS, DOT = (Mark("operator", text) for text in "+−·")
 TIMES, THIN, SLASH = Mark("product", ""), Mark("space", " "), Mark("sign", "/")
 _BIG = {tree.Sum: "∑", tree.Product: "∏", tree.Integral: "∫"}
 _FENCES = {"abs": "||", "floor": "⌊⌋", "ceiling": "⌈⌉"}
-_SHORT_NAMES = ("log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "asin", "acos", "atan")
-_PRINTED_NAMES = {"log": "ln", "asin": "arcsin", "acos": "arccos", "atan": "arctan"}
 
 
 def row(*parts: Box) -> Box:
@@ -117,7 +125,7 @@ class _Layout:
             case tree.Sym(name):
                 return letter(name)
             case tree.Const(name):
-                return Mark("letter", "π" if name == "pi" else "∞")
+                return Mark("letter", {"pi": "π", "oo": "∞", "EulerGamma": "γ"}[name])
             case tree.Words(text):
                 return Mark("sign", "⋯") if text == "⋯" else Mark("text", text)
             case tree.Add((first, *others)):
@@ -140,18 +148,37 @@ class _Layout:
                 return row(closed, SLASH, self.factor(bottom, last=False, divisor=True))
             case tree.Div(top, bottom):
                 return Fraction(layout(top, inline=True), layout(bottom, inline=True))
+            case tree.Pow(tree.Call(name), tree.Num(n, 0)) if n > 1 and name in _WAVES:
+                raised = Script(Mark("name", name), None, Mark("number", str(n)))
+                return row(raised, self.argument(e.base))
             case tree.Pow(base, exponent):
                 return self.raised(self.base(base), exponent)
             case tree.Call():
                 return self.call(e)
-            case tree.Rel(ops, (first, *others)):
-                links = zip(map(relation_mark, ops), map(self.of, others), strict=True)
-                return row(self.of(first), *(part for link in links for part in link))
+            case tree.Rel(("==", "mod"), (left, right, modulus)):
+                remark = Fence("(", row(Mark("text", "mod "), self.of(modulus)), ")")
+                return row(self.of(tree.Rel(("==",), (left, right))), Mark("text", " "), remark)
+            case tree.Rel(ops, sides):
+                nested = ops[0] in ("and", "or")
+                head, *rest = (
+                    brackets(self.of(s)) if nested and is_joined(s) else self.of(s) for s in sides
+                )
+                marks = (Mark("text", f" {op} ") if nested else relation_mark(op) for op in ops)
+                return row(head, *(part for link in zip(marks, rest, strict=True) for part in link))
+            case tree.Cases():
+                other = Mark("text", "otherwise")
+                return Choices(
+                    tuple((self.of(x), self.of(c) if c else other) for x, c in e.pairs())
+                )
+            case tree.Term():
+                return Script(letter(e.name), layout(e.index, inline=True))
+            case tree.Head(name, (index,)) if name.endswith("_"):
+                return Script(letter(name[:-1]), layout(index, inline=True))
             case tree.Head(name, args):
-                upright = name in ("P", "E") or (len(name) > 2 and name.isalpha())
-                left, right = "[]" if name == "E" else "()"
+                upright = name in ("P", "E", "SD") or (len(name) > 2 and name.isalpha())
+                pair = "[]" if name == "E" else "()"
                 head = Mark("name", name) if upright and name not in GREEK else letter(name)
-                return row(head, Fence(left, self.listed(args), right))
+                return row(head, Fence(pair[0], self.listed(args), pair[1]))
             case tree.Poly():
                 return self.of(e.written())
             case tree.Shown(tree.Sum() as whole, ""):
@@ -166,7 +193,8 @@ class _Layout:
 
     def term(self, e: Expr) -> Box:
         e = _written(e)
-        return brackets(self.of(e)) if isinstance(e, tree.Add | tree.Neg) else self.of(e)
+        loose = isinstance(e, tree.Add | tree.Neg) or _is_call(e, "mod")
+        return brackets(self.of(e)) if loose else self.of(e)
 
     def factor(self, e: Expr, last: bool, divisor: bool = False) -> Box:
         e = _written(e)
@@ -188,7 +216,11 @@ class _Layout:
         closed = isinstance(box, Fence) or (isinstance(box, Fraction) and box.is_binomial)
         lowered = isinstance(box, Script) and box.above is None
         simple = isinstance(e, tree.Num | tree.Sym | tree.Const | tree.Head)
-        return box if closed or lowered or simple else brackets(box)
+        return (
+            box
+            if closed or simple or (lowered and not isinstance(e, tree.Pointed))
+            else brackets(box)
+        )
 
     def raised(self, base: Box, exponent: Expr) -> Box:
         above = layout(exponent, inline=True)
@@ -209,7 +241,7 @@ class _Layout:
                 return Fraction(self.of(tree.ONE), self.of(tree.call("factorial", x)))
             case "sqrt" | "root":
                 return Root(self.of(x), layout(others[0], inline=True) if others else None)
-            case "exp":
+            case "exp" if not x.has(tree.Binder):
                 return Mark("letter", "e") if x == tree.ONE else self.raised(Mark("letter", "e"), x)
             case "abs" | "floor" | "ceiling":
                 return Fence(_FENCES[e.name][0], self.of(x), _FENCES[e.name][1])
@@ -219,28 +251,52 @@ class _Layout:
             case "log" if others:
                 name = Script(Mark("name", "log"), layout(others[0], inline=True))
                 return row(name, Fence("(", self.of(x), ")"))
-        printed = _PRINTED_NAMES.get(e.name, e.name)
-        head = letter("Gamma") if e.name == "gamma" else Mark("name", printed)
-        return row(head, self.of(x) if _is_open(e) else Fence("(", self.listed(e.args), ")"))
+            case "degrees":
+                return Script(self.base(x), None, Mark("sign", "∘"))
+            case "subfactorial":
+                return Fence("(", row(Mark("sign", "!"), self.base(x)), ")")
+            case "mod":
+                return row(self.term(x), Mark("text", " mod "), self.factor(others[0], last=True))
+        greek = {"gamma": "Gamma", "zeta": "zeta", "Phi": "Phi"}.get(e.name)
+        head = letter(greek) if greek else Mark("name", FUNCTIONS[e.name].printed or e.name)
+        return row(head, self.argument(e))
+
+    def argument(self, e: Expr) -> Box:
+        only = e.children[0]
+        bare = _is_open(e) or (_is_call(e, "log") and _is_call(only, "abs"))
+        return self.of(only) if bare else Fence("(", self.listed(e.children), ")")
 
     def binder(self, e: Expr) -> Box:
+        assert isinstance(e, tree.Binder)
+        var, body, d = letter(e.var), self.term(e.body), Mark("letter", "d")
+        if isinstance(e, tree.Product | tree.Derivative) and isinstance(e.body, tree.Mul):
+            body = brackets(body)  # or its last factors might be taken to stand outside
         if isinstance(e, tree.Derivative):
-            d = Mark("letter", "d")
-            return row(Fraction(d, row(d, letter(e.var))), TIMES, self.term(e.body))
-        assert isinstance(e, tree.Ranged | tree.Limit)
-        var, body = letter(e.var), self.term(e.body)
+            whole = row(Fraction(d, row(d, var)), TIMES, body)
+            at = layout(tree.relation(tree.Sym(e.var), "=", e.point), inline=True)
+            return whole if e.point == tree.Sym(e.var) else Script(Fence("[", whole, "]"), at)
+        if isinstance(e, tree.Indefinite):  # the step that brings in a new letter says what it is
+            return row(Big("∫", None), body, THIN, d, var)
         if isinstance(e, tree.Limit):
             to = layout(e.to, inline=True)
             if e.side:
                 to = Script(self.base(e.to), None, Mark("sign", e.side.replace("-", "−")))
             return row(Big("lim", row(var, relation_mark("->"), to)), body)
+        assert isinstance(e, tree.Ranged)
         low, high = layout(e.low, inline=True), layout(e.high, inline=True)
+        if isinstance(e, tree.Bar):
+            return Script(Fence("[", self.of(e.body), "]"), low, high)
         if isinstance(e, tree.Integral):
             return row(Big("∫", low, high), body, THIN, Mark("letter", "d"), var)
         return row(Big(_BIG[type(e)], row(var, relation_mark("="), low), high), body)
 
 
-_OPERATORS = (tree.Binder, tree.Derivative)
+_OPERATORS = (tree.Sum, tree.Product, tree.Integral, tree.Limit, tree.Pointed)
+_WAVES = ("sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh")
+
+
+def _is_call(e: Expr, name: str) -> bool:
+    return isinstance(e, tree.Call) and e.name == name
 
 
 def _written(e: Expr) -> Expr:
@@ -261,8 +317,10 @@ def _term_by_term(whole: tree.Sum) -> Expr:
 
 def _is_open(e: Expr) -> bool:
     """Would this swallow what follows it, as a sum or ln x does?"""
-    if isinstance(e, tree.Call) and e.name in _SHORT_NAMES and len(e.args) == 1:
-        return isinstance(e.args[0], tree.Num | tree.Sym)
+    if isinstance(e, tree.Pow) and isinstance(e.base, tree.Call) and e.base.name in _WAVES:
+        return isinstance(e.exponent, tree.Num) and _is_open(e.base)
+    if isinstance(e, tree.Call) and FUNCTIONS[e.name].short and len(e.args) == 1:
+        return isinstance(e.args[0], tree.Num | tree.Sym) or e.args[0] == tree.PI
     return isinstance(e, _OPERATORS)
 
 
@@ -271,7 +329,10 @@ def _between(previous: Expr, e: Expr, left: Box, right: Box) -> Box:
     while isinstance(first, Script):
         first = first.base
     stacked = isinstance(first, Fraction) and not first.is_binomial
-    if (isinstance(first, Mark) and first.kind == "number") or _is_open(previous):
+    named = (
+        isinstance(first, Mark) and first.kind == "name" and not isinstance(previous, _OPERATORS)
+    )
+    if (isinstance(first, Mark) and first.kind == "number") or (_is_open(previous) and not named):
         return DOT
     if isinstance(first, Fraction) and isinstance(previous, tree.Num) and not e.free:
         return DOT

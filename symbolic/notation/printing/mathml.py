@@ -28,7 +28,7 @@ def spell(box: Box) -> str:
                 f'<mo stretchy="true" symmetric="true" minsize="1.8em" maxsize="1.8em">{text}</mo>'
             )
         case Mark("name", text):
-            gap = ' rspace="0.17em"' if len(text) > 1 else ""
+            gap = ' rspace="0.17em"' if text.islower() else ""
             return (
                 f'<mrow><mi mathvariant="normal">{escape(text)}</mi><mo{gap}>&#x2061;</mo></mrow>'
             )
@@ -36,7 +36,7 @@ def spell(box: Box) -> str:
             return f'<mo lspace="0" rspace="0">{escape(text)}</mo>'
         case Mark(kind, text):
             tag, form = _TAGS.get(kind, "mo"), ' form="infix"' * (kind == "operator")
-            return f"<{tag}{form}>{escape(text)}</{tag}>"
+            return f"<{tag}{form}>{escape(text).replace(' ', '&#xA0;')}</{tag}>"
         case L.Row(items):
             return _tag("mrow", *items)
         case L.Fraction(top, bottom, True):
@@ -46,6 +46,9 @@ def spell(box: Box) -> str:
             return _tag("mfrac", top, bottom)
         case L.Script(base, None, Mark("sign", "′") as prime):  # the glyph is already raised
             return _tag("mrow", base, prime)
+        case L.Script(Mark("name", text), below, above):
+            word = Mark("letter", text)
+            return f'<mrow>{spell(L.Script(word, below, above))}<mo rspace="0.17em">&#x2061;</mo></mrow>'
         case L.Script(base, below, above):
             name = "msup" if below is None else "msub" if above is None else "msubsup"
             return _tag(name, base, below, above)
@@ -54,6 +57,12 @@ def spell(box: Box) -> str:
             return f"<mrow>{_fence(left, tall)}{spell(body)}{_fence(right, tall)}</mrow>"
         case L.Root(body, index):
             return _tag("msqrt" if index is None else "mroot", body, index)
+        case L.Choices(rows):
+            cell = '<mtd style="text-align:left">{}</mtd>'.format
+            lines = "".join(f"<mtr>{cell(spell(a))}{cell(spell(b))}</mtr>" for a, b in rows)
+            return f"<mrow><mo>{{</mo><mtable>{lines}</mtable></mrow>"
+        case L.Big(symbol, None, None):
+            return spell(Mark("big", symbol))
         case L.Big(symbol, below, above):
             name = "msubsup" if symbol == "∫" else "munder" if above is None else "munderover"
             return _tag(name, Mark("big", symbol), below, above)

@@ -33,6 +33,7 @@ def _row(items: tuple[Box, ...]) -> str:
             ends = (i for i in range(at + 1, len(items)) if _ends_term(items[i]))
             end = next(ends, len(items))
             settings = _set(chr=item.symbol, limLoc="subSup" if item.symbol == "∫" else "undOvr")
+            settings += _set(subHide="1", supHide="1") * (item.below is None)
             body = L.Row(items[at + 1 : end] or (Mark("text", "\u200b"),))
             whole = _element("nary", settings, sub=item.below, sup=item.above, e=body)
             return _row(items[:at]) + whole + _row(items[end:])
@@ -49,7 +50,7 @@ def spell(box: Box) -> str:
     match box:
         case Mark("product" | "space", _):
             return ""
-        case Mark("text" | "bracket", text) | Mark("sign", "∗" | "′" | "+" | "⋯" as text):
+        case Mark("text" | "bracket", text) | Mark("sign", "∗" | "′" | "+" | "⋯" | "∘" as text):
             return _run(text, _AS_TEXT)  # LibreOffice takes a lone bracket or star for an error
         case Mark("name", text):
             return _run(text + "\u2009" * (len(text) > 1), _AS_TEXT)
@@ -74,6 +75,10 @@ def spell(box: Box) -> str:
             return _element("rad", _set(degHide="0" if index else "1"), deg=index, e=body)
         case L.Big("lim", below, _):
             return _element("limLow", e=Mark("name", "lim"), lim=below)
+        case L.Choices(rows):
+            cells = ("".join(f"<m:e>{spell(cell)}</m:e>" for cell in row) for row in rows)
+            table = "".join(f"<m:mr>{row}</m:mr>" for row in cells)
+            return f"<m:d><m:dPr>{_set(begChr='{', endChr='')}</m:dPr><m:e><m:m>{table}</m:m></m:e></m:d>"
         case L.Big():
             return _row((box,))
         case L.Brace(body, label):

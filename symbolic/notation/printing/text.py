@@ -19,11 +19,14 @@ def _is_quotient(box: Box) -> bool:
     return isinstance(box, L.Fraction) and not box.is_binomial
 
 
+def _is_name(box: Box) -> bool:
+    base = box.base if isinstance(box, L.Script) else box
+    return isinstance(base, Mark) and base.kind == "name"
+
+
 def _is_open_name(item: Box, within: Box) -> bool:
     """As in sin x, which would swallow a slash."""
-    return (
-        isinstance(item, Mark) and item.kind == "name" and isinstance(L.items_of(within)[-1], Mark)
-    )
+    return _is_name(item) and isinstance(L.items_of(within)[-1], Mark)
 
 
 def _row(items: tuple[Box, ...]) -> str:
@@ -32,15 +35,15 @@ def _row(items: tuple[Box, ...]) -> str:
         before, after = items[max(i - 1, 0) : i], items[i + 1 : i + 2]
         if item == L.TIMES and before and after:
             simple = isinstance(before[0], Mark | L.Fence) and isinstance(after[0], Mark | L.Fence)
-            named = isinstance(after[0], Mark) and after[0].kind == "name"
+            named = _is_name(after[0])
             number = isinstance(before[0], Mark) and before[0].kind == "number"
             parts.append("" if (simple or number) and not named else " ")
         elif item == L.THIN and after and spell(after[0])[:1].isdigit():
             parts.append("·")
         elif _is_quotient(item) and {L.TIMES, L.THIN, L.DOT} & {*before, *after}:
             parts.append(f"({spell(item)})")
-        elif isinstance(item, Mark) and item.kind == "name" and after:
-            parts.append(item.text + ("" if isinstance(after[0], L.Fence) else " "))
+        elif _is_name(item) and after:
+            parts.append(spell(item) + ("" if isinstance(after[0], L.Fence) else " "))
         else:
             parts.append(spell(item))
     return "".join(parts)
@@ -70,7 +73,7 @@ def spell(box: Box) -> str:
         case L.Script(base, below, above):
             text = spell(base) + ("" if below is None else f"_{_script(below)}")
             if isinstance(above, Mark) and above.kind == "sign":
-                return text + above.text.replace("∗", "*")
+                return text + above.text.replace("∗", "*").replace("∘", "°")
             return text + ("" if above is None else f"^{_script(above)}")
         case L.Fence(left, body, right):
             return left + spell(body) + right
@@ -81,7 +84,11 @@ def spell(box: Box) -> str:
             if spell(index) == "3":
                 return f"∛{_script(body)}"
             return f"{_script(body)}^(1/{_script(index)})"
+        case L.Choices(rows):
+            return "{" + "; ".join(f"{spell(a)}, {spell(b)}" for a, b in rows) + "}"
         case L.Big(symbol, below, above):
+            if below is None:
+                return f"{symbol} "
             span = spell(below) + ("" if above is None else f"..{spell(above)}")
             return f"{symbol}[{span.replace(' ', '')}] "
         case L.Brace(body, label):

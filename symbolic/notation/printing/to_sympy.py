@@ -1,28 +1,34 @@
 """A tree as a SymPy expression. SymPy is imported only when it is needed."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
 from symbolic.expr.evaluate import rational
-from symbolic.expr.functions import is_odd_root
-from symbolic.expr.plain import SYMPY_NAMES
+from symbolic.expr.functions import FUNCTIONS, is_odd_root, unfolded
 from symbolic.expr.tree import Expr
 
 _RELATIONS = {"=": "Eq", "!=": "Ne", "<": "Lt", "<=": "Le", ">": "Gt", ">=": "Ge"}
 
 
-def to_sympy(e: Expr) -> Any:
+def to_sympy(e: Expr, symbols: Mapping[str, Any] | None = None) -> Any:
+    """`symbols` gives the SymPy symbol for a name, where a plain one will not do."""
     import sympy
+
+    def symbol(name: str) -> Any:
+        return symbols[name] if symbols and name in symbols else sympy.Symbol(name)
 
     if isinstance(e, tree.Num | tree.Sum) and (number := rational(e)) is not None:
         return sympy.Rational(int(number.p), int(number.q))
-    if isinstance(e, tree.Poly):
-        return to_sympy(e.written())
-    args = [to_sympy(child) for child in e.children]
+    if isinstance(e, tree.Poly | tree.Bar):
+        return to_sympy(e.written() if isinstance(e, tree.Poly) else e.limits(), symbols)
+    if isinstance(e, tree.Term):
+        return sympy.Function(e.name)(to_sympy(e.index, symbols))
+    args = [to_sympy(child, symbols) for child in e.children]
     match e:
         case tree.Sym(name) | tree.Words(name):
-            return sympy.Symbol(name)
+            return symbol(name)
         case tree.Const(name):
             return getattr(sympy, name)
         case tree.Add() | tree.Mul() | tree.Pow():
@@ -35,16 +41,23 @@ def to_sympy(e: Expr) -> Any:
             return 1 / sympy.factorial(*args)
         case tree.Call("root") if is_odd_root(e) and not args[0].is_nonnegative:
             return sympy.real_root(*args)
+        case tree.Call("gcd" | "lcm" as name) if e.free:  # SymPy's would be that of polynomials
+            return sympy.Function(name)(*args)
         case tree.Call(name):
-            return getattr(sympy, SYMPY_NAMES.get(name, name))(*args)
+            known = getattr(sympy, FUNCTIONS[name].sympy or name, None)
+            return known(*args) if known else to_sympy(unfolded(e) or e, symbols)
         case tree.Head(name):
             return sympy.Function(name)(*args)
+        case tree.Cases():
+            return sympy.Piecewise(*zip(args[::2], [*args[1::2], True], strict=False))
         case tree.Ranged():
-            return getattr(sympy, type(e).__name__)(args[0], (sympy.Symbol(e.var), *args[1:]))
+            return getattr(sympy, type(e).__name__)(args[0], (symbol(e.var), *args[1:]))
         case tree.Limit():
-            return sympy.Limit(args[0], sympy.Symbol(e.var), args[1], e.side or "+-")
-        case tree.Derivative():
-            return sympy.Derivative(args[0], sympy.Symbol(e.var))
+            return sympy.Limit(args[0], symbol(e.var), args[1], e.side or "+-")
+        case tree.Pointed():
+            kind = sympy.Derivative if isinstance(e, tree.Derivative) else sympy.Integral
+            made = kind(args[0], symbol(e.var))
+            return made if e.point == tree.Sym(e.var) else sympy.Subs(made, symbol(e.var), args[1])
         case tree.Rel(ops) if set(ops) <= set(_RELATIONS):
             links = zip(ops, args, args[1:], strict=False)
             return sympy.And(

@@ -1,5 +1,7 @@
 """Boxes as Typst mathematics."""
 
+import re
+
 from symbolic.notation.printing import layout as L
 from symbolic.notation.printing.breaking import is_tall
 from symbolic.notation.printing.layout import Box, Mark
@@ -7,6 +9,7 @@ from symbolic.notation.printing.layout import Box, Mark
 
 def string(text: str) -> str:
     """A string literal: Typst shows it as typed and never reads it as markup."""
+    text = re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", text)
     return '"' + "".join(c if c.isalnum() or c == " " else f"\\u{{{ord(c):x}}}" for c in text) + '"'
 
 
@@ -43,6 +46,8 @@ def spell(box: Box) -> str:
             return (
                 f"sqrt({spell(body)})" if index is None else f"root({spell(index)}, {spell(body)})"
             )
+        case L.Choices(rows):
+            return f"cases({', '.join(f'{spell(a)} quad & {spell(b)}' for a, b in rows)})"
         case L.Brace(body, label):
             return f"underbrace({spell(body)}, {spell(label)})"
 

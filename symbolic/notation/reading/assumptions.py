@@ -1,208 +1,252 @@
-"""From a user's text to a claim with its domain, and back to words."""
+"""Read what a user assumes: kinds of letter, relations, definitions and distributions."""
 
+import itertools
 import re
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
-from symbolic.expr.functions import COUNTING
-from symbolic.expr.tree import Expr, Rel, Sym
-from symbolic.kernel.calculus import has_calculus
-from symbolic.kernel.logic.domain import Domain, Fact
-from symbolic.kernel.logic.linear import linear
-from symbolic.kernel.logic.statement import Claim
+from symbolic.expr.evaluate import SIGNS, integer
+from symbolic.expr.tidy import tidy
+from symbolic.expr.tree import Expr, Rel, Sym, call, relation
+from symbolic.notation.reading import reader
+from symbolic.notation.reading.binders import whole_letters
 from symbolic.notation.reading.from_sympy import is_sympy
-from symbolic.notation.reading.reader import parse, reading
+from symbolic.notation.reading.scope import Definition, Scope
 
-_KINDS = {
-    "integer": (True, None),
-    "real": (False, None),
-    "natural": (True, ">="),
-    "positive integer": (True, ">"),
-    "nonnegative integer": (True, ">="),
-    "positive real": (False, ">"),
+_SIGNS = {
+    "positive": ">",
+    "negative": "<",
+    "nonnegative": ">=",
+    "nonpositive": "<=",
+    "nonzero": "!=",
+    "natural": ">=",
 }
-_DECLARATION = re.compile(rf"\s*(.+?)\s+(?:is\s+|are\s+)?(?:an?\s+)?({'|'.join(_KINDS)})s?\s*")
-_SIGN = re.compile(r"\s*(\S+)\s+(positive|nonnegative)\s*")
+_WHOLE = ("integer", "natural", "even", "odd", "whole")
+_WORD = rf"(?:{'|'.join((*_SIGNS, *_WHOLE))}|real|number)s?"
+_DECLARATION = re.compile(
+    rf"\s*([^=<>≤≥]+?)\s+(?:is\s+|are\s+)?(?:an?\s+)?((?:{_WORD}\s*)+)", re.IGNORECASE
+)
+_DISTRIBUTED = re.compile(r"\s*\$?([^~∼]+?)\s*(?:~|∼|\\sim(?![a-z]))(.+?)\$?\s*", re.DOTALL)
+_DEFINED = re.compile(r"\s*([A-Za-z])(\([^()=]*\)|_\{[^{}=]*\}|_\w)\s*=(?!=)(.*)", re.DOTALL)
+_ADVICE = "an assumption is like 'n integer', 'x real' or '0 < p < 1'"
+
+
+class Variable(NamedTuple):
+    """A random variable, with its distribution as it was named."""
+
+    name: str
+    law: str
+    args: tuple[Expr, ...]
 
 
 class Assumptions(NamedTuple):
     kinds: tuple[tuple[str, bool], ...] = ()  # name; is it an integer?
     relations: tuple[Rel, ...] = ()
+    functions: tuple[tuple[str, Definition], ...] = ()
+    variables: tuple[Variable, ...] = ()
 
     @property
     def names(self) -> frozenset[str]:
         return frozenset(name for name, _ in self.kinds)
 
+    @property
+    def scope(self) -> Scope:
+        return Scope(dict(self.kinds), dict(self.functions), bool(self.variables))
+
     def __or__(self, other: "Assumptions") -> "Assumptions":
-        kinds = tuple(dict(self.kinds + other.kinds).items())
-        return Assumptions(kinds, tuple(dict.fromkeys(self.relations + other.relations)))
+        return Assumptions(
+            tuple(dict(self.kinds + other.kinds).items()),
+            tuple(dict.fromkeys(self.relations + other.relations)),
+            tuple(dict(self.functions + other.functions).items()),
+            tuple({each.name: each for each in self.variables + other.variables}.values()),
+        )
+
+    def given(self, *relations: Rel) -> "Assumptions":
+        return self | Assumptions((), relations)
 
 
 def _name(text: str) -> str:
     word = text.strip()
-    e = parse(word, names=[word]).expr
+    e = reader.parse(word, scope=Scope({word: False})).expr
     if not isinstance(e, Sym):
         raise InputError(f"'{word}' is not the name of a letter")
     return e.name
 
 
-def assumptions(assume: object) -> Assumptions:
-    """Read entries such as "n integer", "x real" and "0 < p < 1"."""
+def _parity(x: Expr, odd: bool) -> Rel:
+    return relation(call("mod", x, 2), "=", int(odd))
+
+
+def _declared(match: re.Match[str], kinds: dict[str, bool]) -> Iterator[Rel]:
+    words = [word.removesuffix("s") for word in match[2].lower().split()]
+    whole = any(word in _WHOLE for word in words)
+    for name in map(_name, re.split(",| and ", match[1])):
+        if (whole or "real" in words) and kinds.setdefault(name, whole) != whole:
+            raise InputError(f"{name} is declared both an integer and real")
+        yield from (relation(Sym(name), _SIGNS[word], 0) for word in words if word in _SIGNS)
+        yield from (_parity(Sym(name), word == "odd") for word in words if word in ("even", "odd"))
+
+
+def _entries(assume: object) -> Iterator[object]:
+    """One entry may list several."""
+    listed = isinstance(assume, Iterable) and not isinstance(assume, str)
+    for entry in [] if assume is None else assume if listed else [assume]:  # type: ignore[attr-defined]
+        if not isinstance(entry, str):
+            yield entry
+            continue
+        entry = re.sub(r"\bnon-(?=negative|positive|zero)", "non", entry)
+        if _DECLARATION.fullmatch(entry) and not re.search(rf"\b{_WORD}\s*,", entry):
+            yield entry
+            continue
+        depth, start = 0, 0
+        for mark in re.finditer(r"[(\[{]|[)\]}]|(?<!\\)(?:;|(?<!\d),|,(?!\d))| and |$", entry):
+            depth += (mark[0] in tuple("([{")) - (mark[0] in tuple(")]}"))
+            part = entry[start : mark.start()]
+            if not mark[0] or (not depth and mark[0] not in ")]}" and len(part.strip()) > 1):
+                yield from [part.strip()] if part.strip() or not start else []
+                start = mark.end()
+
+
+def assumptions(assume: object, known: Assumptions | None = None) -> Assumptions:
+    """Read entries such as "n integer", "0 < p < 1", "f(x) = x^2" and "X ~ Poisson(a)"."""
     if isinstance(assume, Assumptions):
         return assume
-    entries = [] if assume is None else assume
-    entries = (
-        list(entries)
-        if isinstance(entries, Iterable) and not isinstance(entries, str)
-        else [entries]
-    )
     kinds: dict[str, bool] = {}
     relations, others = list[Rel](), list[object]()
-    for entry in entries:
-        declared = _DECLARATION.fullmatch(entry) if isinstance(entry, str) else None
-        if declared is None:
-            listed = isinstance(entry, str) and not re.search(r"[({]|\d,\d", entry)
-            others += re.split(r",|;| and ", str(entry)) if listed else [entry]
-            continue
-        whole, op = _KINDS[declared[2]]
-        for name in map(_name, declared[1].split(",")):
-            if kinds.setdefault(name, whole) != whole:
-                raise InputError(f"{name} is declared both an integer and real")
-            relations += [tree.relation(Sym(name), op, 0)] if op else []
-    relations += [_relation(entry, kinds) for entry in others]
-    return Assumptions(tuple(kinds.items()), tuple(relations))
-
-
-def _relation(entry: object, names: Iterable[str]) -> Rel:
-    if isinstance(entry, str) and (sign := _SIGN.fullmatch(entry)):
-        entry = f"{sign[1]} {'>' if sign[2] == 'positive' else '>='} 0"
-    advice = "an assumption is like 'n integer', 'x real' or '0 < p < 1'"
-    try:
-        e = reading(entry, frozenset(names)).expr
-    except InputError as error:
-        raise InputError(f"in the assumption {entry!r} ({advice}): {error}") from None
-    if not isinstance(e, Rel) or has_calculus(e):
-        raise InputError(f"cannot assume {entry!r}: {advice}")
-    return e
-
-
-def sympy_assumptions(value: object) -> Assumptions:
-    """What the symbols of a SymPy object say about themselves."""
-    if not is_sympy(value):
-        return Assumptions()
-    kinds, relations = [], []
-    for symbol in sorted(getattr(value, "free_symbols", ()), key=str):
-        x = reading(symbol).expr
-        assert isinstance(x, Sym)
-        kinds += [(x.name, True)] if symbol.is_integer else []
-        tests = (("positive", ">"), ("negative", "<"), ("nonnegative", ">="), ("nonpositive", "<="))
-        op = next(
-            (op for word, op in (*tests, ("nonzero", "!=")) if getattr(symbol, f"is_{word}")), None
-        )
-        relations += [tree.relation(x, op, 0)] if op else []
-    return Assumptions(tuple(kinds), tuple(relations))
-
-
-def counting_letters(e: Expr) -> frozenset[str]:
-    """The free letters in a limit of summation, a factorial, a binomial or the index of a sequence."""
-    found: frozenset[str] = frozenset()
-    for i, child in enumerate(e.children):
-        counts = (
-            (isinstance(e, tree.Sum | tree.Product) and i > 0)
-            or (isinstance(e, tree.Call) and e.name in COUNTING)
-            or (isinstance(e, tree.Call) and e.name in ("rf", "ff") and i == 1)
-        )
-        inner = child.free if counts else counting_letters(child)
-        found |= inner - {e.var} if isinstance(e, tree.Binder) and i == 0 else inner
+    for entry in _entries(assume):
+        if isinstance(entry, str) and (declared := _DECLARATION.fullmatch(entry)):
+            relations += _declared(declared, kinds)
+        else:
+            others.append(entry)
+    found = Assumptions(tuple(kinds.items()), tuple(relations))
+    outer = known or Assumptions()
+    texts = [m for each in others if isinstance(each, str) and (m := _DEFINED.fullmatch(each))]
+    for name in dict.fromkeys(match[1] for match in texts):
+        own = [match for match in texts if match[1] == name]
+        if definition := _definition(name, own, (outer | found).scope):
+            found |= Assumptions(functions=((name, definition),))
+            others = [each for each in others if each not in [match[0] for match in own]]
+    for entry in others:
+        try:
+            found |= _statement(entry, (outer | found).scope)
+        except InputError as error:
+            raise InputError(f"in the assumption {entry!r}: {error}") from None
     return found
 
 
-def facts(relation: Rel) -> Iterator[Fact]:
-    for link in relation.links():
-        (left, right), op = link.sides, link.ops[0]
-        if ">" in op:
-            left, right, op = right, left, op.replace(">", "<")
-        if isinstance(left, tree.Call) and left.name == "abs" and "<" in op:
-            yield from (Fact.of(x, op, right) for x in (left.args[0], -left.args[0]))
-        elif not (left == -tree.INFINITY or right == tree.INFINITY):
-            yield Fact.of(left, op, right)
+def _statement(entry: object, scope: Scope) -> Assumptions:
+    match = _DISTRIBUTED.fullmatch(entry) if isinstance(entry, str) else None
+    name, args = reader.law(match[2]) if match else ("", "")
+    if match and name:
+        values = reader.arguments(args, scope._replace(chance=False))
+        return Assumptions(
+            variables=tuple(Variable(_name(x), name, values) for x in match[1].split(","))
+        )
+    try:
+        e = reader.reading(entry, scope._replace(chance=False)).expr
+    except InputError as error:
+        raise InputError(f"{_ADVICE}; {error}") from None
+    if isinstance(e, Rel) and not e.has(tree.Limit, tree.Pointed, tree.Integral):
+        return Assumptions((), (plainly(e),)) | sympy_assumptions(entry)
+    raise InputError(_ADVICE)
 
 
-class Setting(NamedTuple):
-    """A domain, with the relations that describe it as the user would write them."""
-
-    domain: Domain
-    relations: tuple[Rel, ...]
-
-
-def setting(e: Expr, assumed: Assumptions) -> Setting:
-    names, kinds = e.free, dict(assumed.kinds)
-    for _ in assumed.relations:  # take in the letters that the assumptions tie to these
-        names = names.union(*(r.free for r in assumed.relations if r.free & names))
-    counting = counting_letters(e) - set(kinds)
-    relations = [r for r in assumed.relations if r.free <= names]
-    integers = counting | {name for name in names if kinds.get(name)}
-    domain = Domain(names, integers, tuple(f for r in relations for f in facts(r)))
-    for name in sorted(counting, reverse=True):
-        default = tree.relation(Sym(name), ">=", 0)
-        if -1 in domain.bounds({name: tree.ONE.value}).signs():
-            domain = domain.given(*facts(default))
-            relations.insert(0, default)
-    if domain.is_empty():
-        listed = ", ".join(map(str, relations))
-        whole = f" ({', '.join(sorted(integers))} being whole)" if integers else ""
-        raise InputError(f"no values satisfy all of: {listed}{whole}")
-    return Setting(domain, tuple(relations))
+def plainly(e: Rel) -> Rel:
+    """With divisibility written by remainders."""
+    if e.ops == ("==", "mod"):
+        a, b, m = e.sides
+        if isinstance(b, tree.Num) and isinstance(m, tree.Num) and b.value < m.value:
+            return relation(call("mod", a, m), "=", b)
+        return relation(call("mod", a - b, m), "=", 0)
+    if e.ops in (("|",), ("!|",)):
+        return relation(call("mod", e.sides[1], e.sides[0]), "=" if e.ops == ("|",) else "!=", 0)
+    if not set(e.ops) <= set(SIGNS):
+        raise InputError(f"{e} is no single equation or inequality")
+    return e
 
 
-def tacit(e: Expr, domain: Domain) -> list[Rel]:
-    """What authors leave unsaid: that ranges run forwards, and that counts are not negative."""
-    found = []
-    for node in e.walk():
-        if (
-            isinstance(node, tree.Sum | tree.Product)
-            and node.low.free
-            and node.high != tree.INFINITY
-        ):
-            found.append((node.low, node.high))
-        elif isinstance(node, tree.Call) and node.name in ("factorial", "binomial"):
-            terms = tree.terms_of(node.args[0])
-            below = tree.total(term.arg for term in terms if isinstance(term, tree.Neg))
-            found.append(
-                (below, tree.total(term for term in terms if not isinstance(term, tree.Neg)))
+def _definition(name: str, lines: list[re.Match[str]], scope: Scope) -> Definition | None:
+    """A formula, or a recurrence with its initial values. None if these only give letters values."""
+    inner = scope._replace(functions={**scope.functions, name: None})
+    places = [reader.arguments(line[2].strip("_")[1:-1] or line[2][1:], scope) for line in lines]
+    general = [
+        (args, line) for args, line in zip(places, lines, strict=True) if tree.Add(args).free
+    ]
+    if len(general) != 1 or name in "EP":
+        return None
+    args, line = general[0]
+    body = reader.parse(line[3], scope=inner).expr
+    own = [each for each in body.find(tree.Head) if each.name == name]
+    if not own:
+        letters = tuple(x.name for x in args if isinstance(x, Sym))
+        is_function = len(letters) == len(args) and (line[2][0] == "(" or letters[0] in body.free)
+        return Definition(letters, body) if is_function and len(lines) == 1 else None
+    initial = {
+        integer(at[0]): reader.parse(each[3], scope=scope).expr
+        for at, each in zip(places, lines, strict=True)
+        if each is not line
+    }
+    return _sequence(name, args[0], body, own, initial)
+
+
+def _sequence(
+    name: str, index: Expr, body: Expr, own: list[tree.Head], initial: dict[int | None, Expr]
+) -> Definition:
+    n = min(index.free)
+    ahead = integer(tidy(index - Sym(n)))
+    gaps = {each: integer(tidy(index - each.args[0])) or 0 for each in own}
+    if ahead is None or min(gaps.values()) < 1 or max(gaps.values()) > 12:
+        raise InputError(f"each term of {name} must come from the 12 terms before it")
+    places, order = sorted(at for at in initial if at is not None), max(gaps.values())
+    if len(places) < order or places != list(range(places[0], places[0] + len(initial))):
+        count = f"{order} initial values in a row" if order > 1 else "an initial value"
+        raise InputError(f"the sequence {name} needs {count}, such as {name}(0) = 1")
+
+    def put(e: Expr) -> Expr:
+        return tree.earlier(gaps[e]) if isinstance(e, tree.Head) and e in gaps else e.map(put)
+
+    step = tidy(tree.substitute(put(body), {n: Sym(n) - ahead})) if ahead else put(body)
+    values = tuple(initial[at] for at in places)
+    return Definition((n,), tree.Term(step, n, name, places[0], Sym(n), values))
+
+
+def sympy_assumptions(value: object) -> Assumptions:
+    """What the symbols of a SymPy object say about themselves. Each is honoured or refused."""
+    if not is_sympy(value):
+        return Assumptions()
+    whole: Any = value
+    symbols = sorted((x for x in whole.atoms() if x.is_Symbol), key=str)
+    free = [x for x in symbols if x in whole.free_symbols]
+    for a, b in itertools.combinations(symbols, 2):
+        if a.name == b.name and (a in free or b in free):
+            raise InputError(
+                f"two different SymPy symbols are both named {a.name}: use one of them"
             )
-        elif isinstance(node, tree.Div):
-            ways = (
-                f
-                for f in tree.factors_of(node.bottom)
-                if isinstance(f, tree.Call) and f.name == "binomial"
-            )
-            found += [(f.args[1], f.args[0]) for f in ways]
-    for whole in e.find(tree.Sum):  # what holds along a range holds at its ends
-        ends = [{whole.var: end} for end in (whole.low, whole.high) if end != tree.INFINITY]
-        moving = [(a, b) for a, b in found if whole.var in a.free | b.free]
-        found += [
-            (tree.substitute(a, at), tree.substitute(b, at)) for a, b in moving for at in ends
-        ]
-    relations = []
-    for low, high in dict.fromkeys(found):
-        form = linear(high - low)
-        if (
-            form
-            and set(form) - {""} <= e.free & domain.integers
-            and domain.bounds(form).signs() >= {-1, 1}
-        ):
-            relations.append(
-                tree.relation(low, "<=", high) if low.free else tree.relation(high, ">=", low)
-            )
-    return relations
-
-
-def claim_of(e: Expr, domain: Domain) -> Claim:
-    if not isinstance(e, Rel):
-        raise InputError(f"a claim needs two sides and a sign such as =, but this is only {e}")
-    if len(e.ops) > 1:
-        raise InputError("a claim has one relation sign; verify each link of a chain on its own")
-    return Claim(e.sides[0], e.ops[0], e.sides[1], domain)
+    found = Assumptions()
+    counted = whole_letters(reader.reading(value).expr)
+    for symbol in free:
+        x, said = reader.reading(symbol).expr, getattr(symbol, "_assumptions_orig", {})
+        assert isinstance(x, Sym)
+        for word in sorted(said):
+            refused = word in ("prime", "composite", "irrational", "transcendental", "imaginary")
+            if (
+                (said[word] and refused)
+                or (said[word] and word == "complex" and not symbol.is_real)
+                or (
+                    not said[word]
+                    and word in ("real", "rational", "finite", "commutative", "algebraic")
+                )
+            ):
+                raise InputError(f"the assumption {word}={said[word]} on {x} is not supported")
+        signs = [op for word, op in _SIGNS.items() if getattr(symbol, f"is_{word}", None)]
+        signs += ["="] * bool(symbol.is_zero) + ["!="] * (symbol.is_zero is False)
+        signs += ["<="] * (symbol.is_positive is False) + [">="] * (symbol.is_negative is False)
+        relations = [relation(x, op, 0) for op in (["="] if "=" in signs else signs[:1])]
+        relations += [_parity(x, bool(symbol.is_odd))] * bool(symbol.is_odd or symbol.is_even)
+        relations += [relation(call("floor", x), "!=", x)] * (symbol.is_integer is False)
+        known = symbol.is_integer or (symbol.is_real and (x.name not in counted or "real" in said))
+        kinds = ((x.name, bool(symbol.is_integer)),) if known else ()
+        found |= Assumptions(kinds, tuple(relations))
+    return found

@@ -1,35 +1,24 @@
-"""Functions, fractions, sums, limits and integrals, in LaTeX and in plain text."""
+"""The whole reader: letters, functions, fractions and cases, in LaTeX and in plain text."""
 
-from __future__ import annotations
-
-import itertools
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from symbolic.expr import tree
 from symbolic.expr.evaluate import rational
-from symbolic.expr.functions import ARITY, binomial, factorial
+from symbolic.expr.functions import FUNCTIONS, binomial, factorial
 from symbolic.expr.tidy import tidy
-from symbolic.expr.tree import INFINITY, Expr, Num, Sym, call
+from symbolic.expr.tree import Expr, Num, Sym, call
 from symbolic.notation.letters import FUNCTION_LETTERS
-from symbolic.notation.reading.tokens import FUNCTIONS, Token
-
-if TYPE_CHECKING:
-    from symbolic.notation.reading.parser import Parser
-
-_RANGED: dict[str, type[tree.Ranged]] = {
-    "sum": tree.Sum,
-    "product": tree.Product,
-    "integral": tree.Integral,
-}
+from symbolic.notation.reading import binders
+from symbolic.notation.reading.parser import RELATIONS, Parser
+from symbolic.notation.reading.tokens import HEADS, NAMES, Token
 
 
-def _arguments(p: Parser) -> list[Expr]:
+def _arguments(p: Parser, events: bool = False) -> list[Expr]:
     opening = p.take()
     with p.nested(bars=False, integral=False):
-        args = [p.relation() if p.heads else p.group()]
+        args = [p.event() if events else p.group()]
         while p.accept(","):
-            args.append(p.relation() if p.heads else p.group())
+            args.append(p.event() if events else p.group())
     p.close({"(": ")", "[": "]", "{": "}"}[opening.kind], opening)
     return args
 
@@ -44,31 +33,14 @@ def _has_comma(p: Parser) -> bool:
     return depth == 1 and token.kind == ","
 
 
-def applied(p: Parser, name: str, token: Token) -> Expr:
-    """A letter before a bracket: a factor, unless it looks like a function."""
-    if name == "Gamma":
-        return _known(p, "gamma", _arguments(p), token)
-    if p.heads:
-        return tree.Head(name, tuple(_arguments(p)))
-    listed = _has_comma(p)
-    if listed and name in ("C", "P"):
-        return _known(p, "binomial" if name == "C" else "ff", _arguments(p), token)
-    lone = p.peek(1).kind in ("letter", "number") and p.peek(2).kind in (")", "]")
-    named = name[0] in FUNCTION_LETTERS and name not in p.names and name[1:2] in ("", "_")
-    if listed or named or "'" in name or lone:
-        advice = "" if listed else f"; for a product write {name}*(...)"
-        raise p.error(f"{name}(...) is not a known function{advice}", token)
-    return p.symbol(name)
-
-
 def _known(p: Parser, name: str, args: list[Expr], token: Token) -> Expr:
-    if len(args) not in ARITY[name]:
-        count = ARITY[name][0]
+    if len(args) not in FUNCTIONS[name].arity:
+        count = FUNCTIONS[name].arity[0]
         raise p.error(f"{token.text} takes {count} argument{'s' * (count > 1)}", token)
     return tree.Call(name, tuple(args))
 
 
-def sequence(p: Parser, letter: str, index: Expr) -> Expr:
+def _sequence(p: Parser, letter: str, index: Expr) -> Expr:
     if letter == "F":
         return call("fibonacci", index)
     if [p.peek(i).kind for i in range(3)] == ["^", "{", "("]:
@@ -77,7 +49,7 @@ def sequence(p: Parser, letter: str, index: Expr) -> Expr:
     return call("harmonic", index)
 
 
-def school_notation(p: Parser) -> Expr | None:
+def _school_notation(p: Parser) -> Expr | None:
     """{}_nC_k and {}^nP_k"""
     empty = 2 * (p.sees("{") and p.peek(1).kind == "}")
     if p.peek(empty).kind not in ("_", "^"):
@@ -90,10 +62,17 @@ def school_notation(p: Parser) -> Expr | None:
 
 
 def _function(p: Parser, token: Token) -> Expr:
-    name = FUNCTIONS[token.text]
-    if name not in ARITY:
-        return _plain_binder(p, name, token)
+    name = NAMES[token.text]
+    if name == "cases":
+        return _listed_cases(p, token)
+    if name in ("maximise", "minimise"):
+        return tree.Head(name, tuple(_arguments(p) if p.sees("(") else ()))
+    if name not in FUNCTIONS and name != "lg":
+        return binders.plain_binder(p, name, token)
     base = [p.script()] if name == "log" and p.accept("_") else []
+    if name == "lg":
+        name, base = "log", [tree.TWO]
+        p.notes.append(("lg is the logarithm to base 2",))
     power = p.script() if p.accept("^") else None
     if isinstance(power, tree.Neg):
         raise p.error("an inverse function or a reciprocal? Neither is read this way", token)
@@ -113,70 +92,34 @@ def _bare_argument(p: Parser, name: str, token: Token) -> Expr:
     factors = [p.factor()]
     while p.sees("letter", "pi") and p.starts_factor():
         factors.append(p.factor())
-    angle = name in ("sin", "cos", "tan") or (len(factors) == 2 and isinstance(factors[0], Num))
+    angle = (FUNCTIONS[name].short and name != "log") or (
+        len(factors) == 2 and isinstance(factors[0], Num)
+    )
     if p.sees("/", "(", "number") or (len(factors) > 1 and not angle):
         raise p.error(f"where does the argument of {token.text} end? Add brackets", token)
     return tree.product(factors) if len(factors) > 1 else factors[0]
 
 
-def _index(p: Parser) -> str:
-    token = p.expect("letter", "the letter of an index")
-    if token.text == "e":
-        raise p.error("e is the constant, so it cannot be an index", token)
-    return f"{token.text}_{p.script()}" if p.accept("_") else token.text
+def _derivative(p: Parser, var: str, order: int) -> Expr:
+    def bind(e: Expr) -> Expr:
+        for _ in range(order):
+            e = tree.derivative(e, var)
+        return e
 
-
-def _plain_binder(p: Parser, name: str, token: Token) -> Expr:
-    """sum(f, k, 1, n), sum(f, k=1..n), Sum(f, (k, 1, n)), and the same for the others."""
-    opening = p.expect("(", f"a bracket, as in {token.text}(k^2, k, 1, n)")
-    with p.nested(bars=False, integral=False):
-        e = p.group()
-        p.expect(",", "a comma and a variable")
-        while True:
-            inner = p.accept("(")
-            e = _bind(p, name, e, _index(p))
-            if inner:
-                p.close(")", inner)
-            if not p.accept(","):
-                break
-    p.close(")", opening)
-    return e
-
-
-def _bind(p: Parser, name: str, body: Expr, var: str) -> Expr:
-    if name == "derivative":
-        order = p.peek(1).text if p.sees(",") and p.peek(1).kind == "number" else ""
-        if order not in ("", *"123456789"):
-            raise p.error("the order of a derivative is from 1 to 9", p.peek(1))
-        p.at += 2 * bool(order)
-        for _ in range(int(order or 1)):
-            body = tree.Derivative(body, var)
-        return body
-    if not p.accept(",", "=", "->"):
-        raise p.error(f"this {name} needs its limits")
-    low = p.sum()
-    if name in _RANGED:
-        if not p.accept(",", ".."):
-            raise p.error(f"this {name} needs an upper limit")
-        return _RANGED[name](body, var, low, p.sum())
-    side = ""
-    if p.sees(",") and p.peek(1).kind == "'" and p.peek(2).kind in ("+", "-"):
-        side, p.at = p.peek(2).kind, p.at + 3
-        p.expect("'", "a closing quote")
-    return tree.Limit(body, var, low, side)
+    return binders.over_term(p, bind, {var}, tree.Derivative)
 
 
 def _fraction(p: Parser, token: Token) -> Expr:
     words = [p.peek(i).text.replace("\\partial", "d") for i in range(10)]
     if words[:5] == ["{", "d", "}", "{", "d"] and p.peek(5).kind == "letter" and words[6] == "}":
         p.at += 7
-        return tree.Derivative(p.term(), words[5])
+        return _derivative(p, words[5], 1)
     if [words[i] for i in (0, 1, 3, 4, 5, 7)] == ["{", "d", "}", "{", "d", "}"]:
         cause = "a derivative or a quotient? Write \\frac{d}{dx} before a formula, or use \\cdot"
         raise p.error(cause, token)
     if "".join(words[:7]) == "{d^2}{d" and "".join(words[8:]) == "^2" and p.peek(10).kind == "}":
         p.at += 11
-        return tree.Derivative(tree.Derivative(p.term(), words[7]), words[7])
+        return _derivative(p, words[7], 2)
     if words[:2] == ["{", "}"]:
         raise p.error("a fraction with nothing in it", token)
     return p.argument() / p.argument()
@@ -204,123 +147,6 @@ def _root(p: Parser, token: Token) -> Expr:
     return call("sqrt", p.argument())
 
 
-def _scripts(p: Parser, below: Callable[[], None]) -> Expr | None:
-    """Read the two scripts in either order, and return the upper one."""
-    high = p.script() if p.accept("^") else None
-    p.expect("_", "a range, as in \\sum_{k=1}^{n}")
-    below()
-    if high is None and p.accept("^"):
-        unbraced = not p.sees("{")
-        high = p.script()
-        if unbraced and p.sees("+", "-"):
-            raise p.error("is this part of the upper limit? Put the whole limit in braces")
-    return high
-
-
-def _ranges(
-    p: Parser, chain: Expr, high: Expr | None, token: Token
-) -> list[tuple[str, Expr, Expr]]:
-    """Innermost first."""
-    if isinstance(chain, tree.Rel):
-        ops, sides = chain.ops, chain.sides
-        if isinstance(sides[0], Sym) and ops == ("=",) and high is not None:
-            return [(sides[0].name, sides[1], high)]
-        if isinstance(sides[0], Sym) and ops in ((">=",), (">",)):
-            low = sides[1] if ops == (">=",) else tidy(sides[1] + 1)
-            return [(sides[0].name, low, high or INFINITY)]
-        names = [side.name for side in sides[1:-1] if isinstance(side, Sym)]
-        if set(ops) <= {"<", "<="} and high is None and len(ops) - 1 == len(names) > 0:
-            low = sides[0] if ops[0] == "<=" else tidy(sides[0] + 1)
-            return [
-                (name, low, side if op == "<=" or side == INFINITY else tidy(side - 1))
-                for name, op, side in zip(names, ops[1:], sides[2:], strict=True)
-            ]
-    raise p.error("this needs a range, as in \\sum_{k=1}^{n}", token)
-
-
-def _big(p: Parser, token: Token) -> Expr:
-    chains: list[Expr] = []
-
-    def below() -> None:
-        opening = p.accept("{", "(")
-        if opening is None:
-            raise p.error("this needs a range, as in \\sum_{k=1}^{n}", token)
-        with p.nested(bars=False, integral=False):
-            chains.append(p.relation())
-        p.close("}" if opening.kind == "{" else ")", opening)
-
-    high = _scripts(p, below)
-    ranges = _ranges(p, chains[0], high, token)
-    e = p.signed() if p.sees("-") else p.term()
-    for var, low, end in ranges:
-        e = _RANGED["sum" if token.kind == "\\sum" else "product"](e, var, low, end)
-    return e
-
-
-def _differential_on_top(p: Parser) -> tuple[Expr, str] | None:
-    """The integrand and the variable of \\frac{x dx}{1 + x^2}."""
-    if not p.sees("\\frac") or p.peek(1).kind != "{":
-        return None
-    depths = itertools.accumulate((t.kind == "{") - (t.kind == "}") for t in p.tokens[p.at + 1 :])
-    end = 1 + next((i for i, depth in enumerate(depths) if depth == 0), 0)
-    if (
-        p.peek(end - 2).text != "d"
-        or p.peek(end - 1).kind != "letter"
-        or p.peek(end + 2).text == "d"
-    ):
-        return None
-    p.at += 2
-    with p.nested(integral=True):
-        top = p.sum() if p.starts_factor() or p.sees("-") else tree.ONE
-    p.expect("letter", "the end of the integral, such as dx")
-    var = _index(p)
-    p.expect("}", "a closing brace")
-    return top / p.argument(), var
-
-
-def _integral(p: Parser, token: Token) -> Expr:
-    lows: list[Expr] = []
-    high = _scripts(p, lambda: lows.append(p.script()))
-    if high is None:
-        raise p.error("this integral needs an upper limit", token)
-    if (e := _differential_on_top(p)) is not None:
-        return tree.Integral(*e, lows[0], high)
-    with p.nested(integral=True):
-        body = p.sum() if p.starts_factor() or p.sees("-") else tree.ONE
-    if p.peek().text != "d":
-        raise p.error("expected the end of the integral, such as dx")
-    p.take()
-    return tree.Integral(body, _index(p), lows[0], high)
-
-
-def between(p: Parser, body: Expr, token: Token) -> Expr:
-    """[F]_a^b. Its ends are limits, since F may have no value there."""
-    lows: list[Expr] = []
-    high = _scripts(p, lambda: lows.append(p.script()))
-    letters = body.free - lows[0].free - (high.free if high else frozenset())
-    if high is None or not (len(letters) == 1 or "x" in letters):
-        raise p.error("these brackets need two limits and one plain variable", token)
-    var = "x" if "x" in letters else min(letters)
-    p.notes.append(("the brackets are evaluated between two values of ", Sym(var)))
-    top, bottom = (
-        tree.Limit(body, var, end, "" if INFINITY in end.walk() else side)
-        for end, side in ((high, "-"), (lows[0], "+"))
-    )
-    return top - bottom
-
-
-def _limit(p: Parser, token: Token) -> Expr:
-    p.expect("_", "a subscript, as in \\lim_{n \\to \\infty}")
-    opening = p.expect("{", "a subscript, as in \\lim_{n \\to \\infty}")
-    var, side = _index(p), ""
-    p.expect("->", "\\to")
-    to = p.sum()
-    if mark := p.accept("side"):
-        side = mark.text
-    p.close("}", opening)
-    return tree.Limit(p.signed() if p.sees("-") else p.term(), var, to, side)
-
-
 def _decorated(p: Parser, token: Token) -> Expr:
     """A box or a brace changes nothing, whatever its label says."""
     e = p.argument()
@@ -332,13 +158,141 @@ def _decorated(p: Parser, token: Token) -> Expr:
     return e
 
 
-STARTERS: dict[str, Callable[[Parser, Token], Expr]] = {
+def _checked_cases(p: Parser, parts: list[Expr], token: Token) -> Expr:
+    conditions, values = parts[1::2], parts[::2]
+    plain = all(isinstance(c, tree.Rel) and set(c.ops) <= set(RELATIONS) for c in conditions)
+    if not conditions or not plain or any(isinstance(value, tree.Rel) for value in values):
+        raise p.error("each case needs a value and a condition such as x < 0", token)
+    return tree.Cases(tuple(parts))
+
+
+def _listed_cases(p: Parser, token: Token) -> Expr:
+    """Piecewise((a, x < 0), (b, True))"""
+    opening, parts = p.expect("(", "a bracket"), list[Expr]()
+    while not parts or (len(parts) % 2 == 0 and p.accept(",")):
+        inner = p.expect("(", "a case, such as (-x, x < 0)")
+        with p.nested(bars=False, integral=False):
+            parts.append(p.group())
+            p.expect(",", "a comma and a condition")
+            parts += [] if p.accept("otherwise") else [p.relation()]
+        p.close(")", inner)
+    p.close(")", opening)
+    return _checked_cases(p, parts, token)
+
+
+def _cases(p: Parser, token: Token) -> Expr:
+    parts: list[Expr] = []
+    while len(parts) % 2 == 0 and not p.sees("finish", "end"):
+        with p.nested(bars=False, integral=False):
+            parts.append(p.group())
+            p.accept(",")
+            p.expect("&", "& and a condition")
+            said = p.take().text.strip(" ,.").lower() if p.sees("text") else "if"
+            if said not in ("if", "for", "when", "otherwise", "else", "elsewhere"):
+                raise p.error("a case has a condition such as x < 0, or 'otherwise'", token)
+            parts += [p.relation()] if said in ("if", "for", "when") else []
+        p.accept(",", ".", ";")
+        p.accept("\\\\")
+    p.close("finish", token)
+    return _checked_cases(p, parts, token)
+
+
+def _head(p: Parser, token: Token) -> Expr:
+    name = HEADS[token.text]
+    if not (p.scope.chance or p.heads):
+        advice = 'give a distribution, as in assume "X ~ Binomial(n, p)"'
+        raise p.error(f"{name}(...) takes its value from a model: {advice}", token)
+    if not p.sees("(", "[", "{"):
+        raise p.error(f"{name} needs its argument in brackets", token)
+    args = _arguments(p, events=True)
+    if name == "P" and len(args) == 2 and not tree.Add(tuple(args)).has(tree.Rel) and not p.heads:
+        return call("ff", *args)
+    if len(args) != 1 + (name in ("Cov", "Corr")) and not p.heads:
+        raise p.error(f"{name} has the wrong number of arguments", token)
+    return tree.Head(name, tuple(args))
+
+
+def _defined(p: Parser, name: str, args: list[Expr], token: Token) -> Expr:
+    """A function or sequence of the user's own; each prime is a derivative."""
+    definition = p.scope.functions[name.rstrip("'")]
+    if definition is None:
+        return tree.Head(name, tuple(args))
+    if len(args) != len(definition.letters):
+        raise p.error(f"{name} takes {len(definition.letters)} argument(s)", token)
+    body = definition.body
+    for _ in range(name.count("'")):
+        body = tree.derivative(body, definition.letters[0])
+    return definition._replace(body=body).at(*args)
+
+
+def _applied(p: Parser, name: str, token: Token) -> Expr:
+    """A letter before a bracket: a factor, unless it looks like a function."""
+    if name.rstrip("'") in p.scope.functions:
+        return _defined(p, name, _arguments(p), token)
+    if name == "Gamma" or (name in ("Phi", "zeta") and name not in p.names):
+        return _known(p, NAMES[name], _arguments(p), token)
+    if p.heads:
+        return tree.Head(name, tuple(_arguments(p, events=True)))
+    listed = _has_comma(p)
+    if (
+        name in ("E", "P")
+        and name not in p.names
+        and (p.scope.chance or (name == "E" or not listed))
+    ):
+        return _head(p, token)
+    if listed and name in ("C", "P"):
+        return _known(p, "binomial" if name == "C" else "ff", _arguments(p), token)
+    lone = p.peek(1).kind in ("letter", "number") and p.peek(2).kind in (")", "]")
+    named = name[0] in FUNCTION_LETTERS and name not in p.names and name[1:2] in ("", "_")
+    if listed or named or "'" in name or lone:
+        advice = "" if listed else f"; for a product write {name}*(...)"
+        raise p.error(f"{name}(...) is not a known function{advice}", token)
+    return p.symbol(name)
+
+
+_STARTERS: dict[str, Callable[[Parser, Token], Expr]] = {
     "function": _function,
+    "head": _head,
+    "begin": _cases,
     "\\frac": _fraction,
     "\\binom": _binomial,
-    "\\int": _integral,
-    "\\lim": _limit,
+    "\\int": binders.integral,
+    "\\lim": binders.limit,
     **dict.fromkeys(("\\sqrt", "√"), _root),
-    **dict.fromkeys(("\\sum", "\\prod"), _big),
+    **dict.fromkeys(("\\sum", "\\prod"), binders.big),
     **dict.fromkeys(("\\boxed", "\\underbrace", "\\overbrace"), _decorated),
 }
+
+
+class Reader(Parser):
+    def is_command(self, token: Token) -> bool:
+        return token.kind in _STARTERS
+
+    def command(self) -> Expr | None:
+        if self.is_command(self.peek()):
+            return _STARTERS[self.peek().kind](self, self.take())
+        return _school_notation(self)
+
+    def between(self, terms: list[Expr], token: Token, whole: bool) -> list[Expr]:
+        return binders.between(self, terms, token, whole)
+
+    def letter(self, token: Token) -> Expr:
+        name = token.text
+        if self.accept("_"):
+            index = self.script()
+            if name in self.scope.functions:
+                return _defined(self, name, [index], token)
+            if name in ("H", "F") and f"{name}_{index}" not in self.names:
+                return _sequence(self, name, index)
+            if name in ("C", "P") and self.sees("^"):
+                cause = "the order of these indices varies by country: write \\binom"
+                raise self.error(cause, token)
+            if not isinstance(index, Sym | Num):
+                raise self.error(f"the sequence {self.since(token)} is not known", token)
+            name = f"{name}_{index}"
+        for star in (("^", "*"), ("^", "{", "*", "}")):
+            if tuple(self.peek(i).kind for i in range(len(star))) == star:
+                self.at, name = self.at + len(star), f"{name}*"
+        while self.accept("'"):
+            name += "'"
+        return _applied(self, name, token) if self.sees("(", "[") else self.symbol(name)

@@ -34,6 +34,16 @@ class Cursor:
         if not self.accept(kind):
             raise self.unexpected()
 
+    def closing(self) -> int:
+        """The place after the bracket that opens here."""
+        depth = 0
+        for at in range(self.at, len(self.tokens)):
+            kind = self.tokens[at].kind
+            depth += (kind in ("(", "[", "{")) - (kind in (")", "]", "}"))
+            if depth <= 0:
+                break
+        return min(at + 1, len(self.tokens)) if self.at < len(self.tokens) else self.at
+
     def since(self, first: Token) -> str:
         """The source text from a token up to the last one taken."""
         return self.text[first.start : self.tokens[min(self.at, len(self.tokens)) - 1].end].strip()
@@ -54,6 +64,7 @@ class Cursor:
             ",": "a comma may mark thousands, decimals or a list: write 1000, 1.5 or one formula",
             "...": "the dots need terms on both sides, joined by + or ·",
             "^": "a power needs one base and one exponent: add brackets",
+            "given": "this '|' closes nothing, or something is missing before it",
             "~=": "≈ is not an exact relation",
         }
         if token.kind in causes:

@@ -1,6 +1,8 @@
 """Read 1 + 2 + ... + n as a sum, when the terms shown fix the pattern."""
 
+import itertools
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from flint import arb, fmpq
 
@@ -9,6 +11,7 @@ from symbolic.expr.errors import Undefined, Unsure
 from symbolic.expr.evaluate import Evaluator, rational
 from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import Expr, Sym, lift, substitute
+from symbolic.expr.values import precision
 
 
 def _same(a: Expr, b: Expr) -> bool:
@@ -17,12 +20,17 @@ def _same(a: Expr, b: Expr) -> bool:
     try:
         for start in (23, 40):
             point = {name: fmpq(start - 3 * i - i * i) for i, name in enumerate(names)}
-            x, y = (Evaluator(500).value(e, point) for e in (a, b))
-            if not abs(arb(x - y)) * 10**12 <= abs(arb(x)):
-                return False
+            with precision(1000):
+                x, y = (Evaluator(500).value(e, point) for e in (a, b))
+                if abs(arb(x - y)) > 0:
+                    return False
     except (Undefined, Unsure):
         return False
     return True
+
+
+def is_negative(term: Expr) -> bool:
+    return _same(tree.call("abs", term), -term)
 
 
 def _fits(whole: tree.Ranged, first: Sequence[Expr]) -> bool:
@@ -80,20 +88,41 @@ def _geometric(first: Sequence[Expr], last: Expr | None, k: Sym) -> tree.Ranged 
     return None
 
 
-def pattern(
+def _alternating(whole: tree.Ranged, first: Expr) -> tree.Ranged:
+    steps = tidy(Sym(whole.var) - whole.low + int(isinstance(first, tree.Neg)))
+    return replace(whole, body=tidy(lift(-1) ** steps * whole.body))
+
+
+def _endless(first: Sequence[Expr], k: Sym) -> Iterator[tree.Ranged]:
+    """Terms whose numbers move evenly, with no last one."""
+    body = _progress(first[-2], first[-1], tree.ONE, k - (len(first) - 1))
+    whole = tree.Sum(body, k.name, tree.ONE, tree.INFINITY)
+    yield from [whole] if k.name in body.free and _fits(whole, first) else []
+
+
+def patterns(
     kind: type[tree.Ranged], before: Sequence[Expr], last: Expr | None, taken: set[str]
-) -> Expr | None:
-    """The sum or product whose first terms are `before`, or None if there is not exactly one."""
+) -> list[tree.Ranged]:
+    """The different sums or products whose first terms are `before`."""
     k = Sym(tree.fresh("k", taken))
     if len(before) < 2:
         counting = isinstance(last, Sym) and list(before) == [tree.ONE]
-        return kind(k, k.name, tree.ONE, last) if last and counting else None
-    if len(before) > 12:
-        return None
-    geometric = _geometric(before, last, k) if kind is tree.Sum else None
-    if last is None:
-        return geometric if len(before) > 2 else None
-    found = next((each for each in _readings(kind, before, last, k) if _fits(each, before)), None)
-    if found and geometric and not _same(found, geometric):
-        return None  # 1 + 2 + ... + 64
-    return found or geometric
+        return [kind(k, k.name, tree.ONE, last)] if last and counting else []
+    if len(before) > 12 or (last is None and (len(before) < 3 or kind is not tree.Sum)):
+        return []
+    fitting = (
+        [each for each in _readings(kind, before, last, k) if _fits(each, before)] if last else []
+    )
+    if kind is tree.Sum and (geometric := _geometric(before, last, k)):
+        fitting.append(geometric)
+    if last is None and not fitting:
+        signs = [isinstance(term, tree.Neg) for term in before]
+        sizes = [term.arg if isinstance(term, tree.Neg) else term for term in before]
+        if all(a != b for a, b in itertools.pairwise(signs)):
+            fitting += [_alternating(each, before[0]) for each in _endless(sizes, k)]
+        fitting += _endless(before, k)
+    found: list[tree.Ranged] = []
+    for each in fitting:
+        ahead = [each.at(each.low + i) for i in range(len(before) + 2)]
+        found += [] if any(_fits(other, ahead) for other in found) else [each]
+    return found

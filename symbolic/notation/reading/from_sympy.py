@@ -5,11 +5,10 @@ from typing import Any
 
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
-from symbolic.expr.functions import ARITY
-from symbolic.expr.plain import SYMPY_NAMES
+from symbolic.expr.functions import FUNCTIONS
 from symbolic.expr.tree import Expr, lift
 
-_FROM_SYMPY = {theirs: ours for ours, theirs in SYMPY_NAMES.items()} | {
+_FROM_SYMPY = {each.sympy: name for name, each in FUNCTIONS.items() if each.sympy} | {
     "RisingFactorial": "rf",
     "FallingFactorial": "ff",
 }
@@ -45,6 +44,8 @@ def from_sympy(x: Any) -> Expr:
         sympy.pi: tree.PI,
         sympy.oo: tree.INFINITY,
         -sympy.oo: -tree.INFINITY,
+        sympy.EulerGamma: tree.EULER,
+        sympy.GoldenRatio: (1 + tree.call("sqrt", 5)) / 2,
         sympy.E: tree.call("exp", 1),
     }
     if x in constants:
@@ -57,24 +58,39 @@ def from_sympy(x: Any) -> Expr:
     if x.is_Mul or x.is_Pow:
         return _from_product(x)
     kind = type(x).__name__
-    if kind in ("Sum", "Product", "Integral") and all(len(each) == 3 for each in x.limits):
+    if kind in ("Sum", "Product", "Integral") and all(len(each) != 2 for each in x.limits):
         result = from_sympy(x.function)
-        for var, low, high in x.limits:
-            result = getattr(tree, kind)(result, _name(var), from_sympy(low), from_sympy(high))
+        for var, *ends in x.limits:
+            make = getattr(tree, kind) if ends else tree.Indefinite
+            result = make(result, _name(var), *map(from_sympy, ends or [var]))
         return result
     if kind == "Limit":
         body, var, to, side = x.args
         side = "" if to.is_infinite or str(side) == "+-" else str(side)
-        return tree.Limit(from_sympy(body), _name(var), from_sympy(to), side)
+        counts = var.is_integer or (var.is_real is None and var.name in tree.SEQUENCE_LETTERS)
+        whole = bool(to == sympy.oo and counts)
+        return tree.Limit(from_sympy(body), _name(var), from_sympy(to), side, whole)
     if kind == "Derivative":
         result = from_sympy(x.expr)
         for var in x.variables:
-            result = tree.Derivative(result, _name(var))
+            result = tree.derivative(result, _name(var))
         return result
     if x.is_Relational:
         return tree.relation(from_sympy(x.lhs), x.rel_op.replace("==", "="), from_sympy(x.rhs))
+    if kind == "Piecewise":
+        parts = (part for pair in x.args for part in pair if part is not sympy.true)
+        return tree.Cases(tuple(map(from_sympy, parts)))
+    if kind == "sign":
+        return from_sympy(x.args[0]) / tree.call("abs", from_sympy(x.args[0]))
+    if kind in ("acot", "acoth", "acsc"):
+        inverse = {"acot": "atan", "acoth": "atanh", "acsc": "asin"}[kind]
+        return tree.call(inverse, 1 / from_sympy(x.args[0]))
     name = _FROM_SYMPY.get(kind, kind)
-    if len(x.args) in ARITY.get(name, ()) and not isinstance(x, sympy.core.function.AppliedUndef):
+    if (
+        name in FUNCTIONS
+        and len(x.args) in FUNCTIONS[name].arity
+        and not isinstance(x, sympy.core.function.AppliedUndef)
+    ):
         return tree.Call(name, tuple(map(from_sympy, x.args)))
     if kind in ("BooleanTrue", "BooleanFalse"):
         raise InputError(f"SymPy has already reduced this to {x}; use Eq(a, b, evaluate=False)")
@@ -89,7 +105,7 @@ def _from_product(x: Any) -> Expr:
     above: list[Expr] = []
     below: list[Expr] = []
     negative = False
-    for factor in x.args if x.is_Mul else [x]:
+    for factor in x.as_ordered_factors():
         if factor.is_Rational:
             negative ^= factor.p < 0
             above.append(tree.Num(abs(int(factor.p))))
@@ -101,6 +117,8 @@ def _from_product(x: Any) -> Expr:
             if size != 1:
                 base = tree.call("sqrt", base) if 2 * size == 1 else base ** from_sympy(size)
             (below if factor.exp < 0 else above).append(base)
+        elif factor.exp.is_Mul and factor.exp.could_extract_minus_sign() and factor.base.is_Number:
+            below.append(from_sympy(factor.base) ** from_sympy(-factor.exp))
         else:
             above.append(from_sympy(factor.base) ** from_sympy(factor.exp))
     top, bottom = tree.product(above), tree.product(below)

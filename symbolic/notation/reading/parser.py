@@ -1,7 +1,9 @@
 """The grammar that LaTeX and plain text share: relations, sums, products, powers and letters."""
 
+import itertools
 import re
-from collections.abc import Collection, Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeAlias
 
@@ -10,9 +12,10 @@ from flint import fmpz
 from symbolic.expr import tree
 from symbolic.expr.functions import binomial, exp
 from symbolic.expr.tree import Expr, Num, Sym, call
-from symbolic.notation.reading import commands
+from symbolic.notation.reading.bars import sorted_out
 from symbolic.notation.reading.cursor import Cursor
-from symbolic.notation.reading.ellipsis import pattern
+from symbolic.notation.reading.ellipsis import is_negative, patterns
+from symbolic.notation.reading.scope import NOTHING, Scope
 from symbolic.notation.reading.tokens import Token, tokenize
 
 Note: TypeAlias = tuple[str | Expr, ...]  # words and formulas
@@ -23,14 +26,28 @@ _ENCLOSED = {"|(": "abs", "|": "abs", "⌊": "floor", "⌈": "ceiling"}
 _DOTS = tree.Words("...")
 
 
-class Parser(Cursor):
-    def __init__(self, text: str, latex: bool, names: Collection[str] = (), heads: bool = False):
-        super().__init__(text, tokenize(text, latex, names))
-        self.latex, self.names = latex, names
+class Parser(Cursor, ABC):
+    def __init__(self, text: str, latex: bool, scope: Scope = NOTHING, heads: bool = False):
+        self.latex, self.scope, self.names = latex, scope, {*scope.kinds, *scope.functions}
+        super().__init__(text, sorted_out(text, tokenize(text, latex, self.names)))
         self.heads = heads  # allow labels such as P(X = 1)
         self.notes: list[Note] = []  # conventions used, to be echoed
         self.depth = 0
         self.in_bars = self.in_integral = False
+
+    @abstractmethod
+    def command(self) -> Expr | None:
+        """A function, fraction, sum or the like, if one starts here."""
+
+    @abstractmethod
+    def is_command(self, token: Token) -> bool: ...
+
+    @abstractmethod
+    def letter(self, token: Token) -> Expr: ...
+
+    @abstractmethod
+    def between(self, terms: list[Expr], token: Token, whole: bool) -> list[Expr]:
+        """The terms with the limits after a bar or bracket applied: to all of them, if `whole`."""
 
     @contextmanager
     def nested(self, bars: bool | None = None, integral: bool | None = None) -> Iterator[None]:
@@ -43,15 +60,62 @@ class Parser(Cursor):
         yield
         self.depth, self.in_bars, self.in_integral = outer
 
-    def relation(self) -> Expr:
+    def event(self) -> Expr:
+        """Relations joined by "or" and "and"; a comma is "and"."""
+        e = self._joined("or", lambda: self._joined("and", self._condition))
+        return tree.Rel(("|",), (e, self.event())) if self.accept("given") else e
+
+    def _joined(self, word: str, part: Callable[[], Expr]) -> Expr:
+        parts = [part()]
+        while self.accept(word) or (
+            word == "and" and isinstance(parts[0], tree.Rel) and self.accept(",")
+        ):
+            parts.append(part())
+        return tree.Rel((word,) * (len(parts) - 1), tuple(parts)) if parts[1:] else parts[0]
+
+    def _condition(self) -> Expr:
+        if self.sees("(") and self._holds_relation():
+            opening = self.take()
+            with self.nested(bars=False):
+                e = self.event()
+            self.close(")", opening)
+            return e
+        return self.relation(divides=False)
+
+    def _holds_relation(self) -> bool:
+        depth, applied = 0, list[bool]()
+        for before, token in itertools.pairwise(self.tokens[self.at - 1 :]):
+            if token.kind in ("(", "[", "{"):
+                applied.append(bool(depth) and before.kind in ("letter", "head", "function", "_"))
+                depth += 1
+            elif token.kind in (")", "]", "}"):
+                depth, applied = depth - 1, applied[:-1]
+            if depth <= 0 or (token.kind in RELATIONS and not any(applied)):
+                break
+        return depth > 0 and token.kind in RELATIONS
+
+    def relation(self, divides: bool = True) -> Expr:
         sides, ops = [self.group()], []
-        while op := self.accept(*RELATIONS, *("|",) * self.heads):
-            ops.append(op.kind)
-            sides.append(self.group())
+        while op := self.accept(*RELATIONS, "equiv", *("given", "!|") * divides):
+            ops.append({"given": "|", "equiv": "=="}.get(op.kind, op.kind))
+            sides.append(self.sum() if op.kind == "equiv" else self.group())
+        if ops in (["=="], ["="]) and (mark := self.accept("\\pmod", "(mod", "mod")):
+            modulus = self.argument() if mark.kind == "\\pmod" else self.sum()
+            if mark.kind == "(mod":
+                self.close(")", mark)
+            return tree.Rel(("==", "mod"), (*sides, modulus))
+        ops = ["=" if op == "==" else op for op in ops]  # with no modulus, an identity
         return tree.Rel(tuple(ops), tuple(sides)) if ops else sides[0]
 
     def group(self) -> Expr:
         top = self.sum()
+        if self.sees("mod"):
+            if isinstance(top, tree.Add) and self.tokens[self.at - 1].kind != ")":
+                raise self.error(
+                    "is the remainder of the whole sum, or of its last term? Add brackets"
+                )
+            self.take()
+            return call("mod", top, self.term())
         if self.accept("\\over"):
             return top / self.sum()
         if not self.sees("\\choose"):
@@ -70,10 +134,12 @@ class Parser(Cursor):
         while (sign := self.accept("+", "-")) or not terms:
             if self.sees("...") and self.peek(1).kind in ("+", "-", "end", *RELATIONS) and terms:
                 self.take()
-                terms.append(_DOTS)
+                terms.append(-_DOTS if sign and sign.kind == "-" else _DOTS)
                 continue
             term = self.signed() if sign and self.sees("+", "-") else self.term()
             terms.append(-term if sign and sign.kind == "-" else term)
+            if bar := self.accept("bar"):
+                terms = self.between(terms, bar, whole=False)
         terms = self.without_dots(tree.Sum, terms, first)
         return terms[0] if len(terms) == 1 else tree.Add(tuple(terms))
 
@@ -81,24 +147,29 @@ class Parser(Cursor):
         return -self.term() if self.take().kind == "-" else self.term()
 
     def without_dots(self, kind: type[tree.Ranged], parts: list[Expr], first: Token) -> list[Expr]:
-        if _DOTS not in parts:
+        places = [at for at, part in enumerate(parts) if part in (_DOTS, -_DOTS)]
+        if not places:
             return parts
-        at = parts.index(_DOTS)
+        at, taken = places[0], {token.text for token in self.tokens}
         after = parts[at + 1 :]
-        taken = {token.text for token in self.tokens}
-        whole = None if _DOTS in after else pattern(kind, parts[:at], [*after, None][0], taken)
-        if whole is None:
+        found = [] if places[1:] else patterns(kind, parts[:at], [*after, None][0], taken)
+        if parts[at] != _DOTS:
+            found = [each for each in found if is_negative(each.at(each.low + at))]
+        if found[1:]:
+            raise self.error(f"the dots may mean {found[0]} or {found[1]}: write the sum", first)
+        if not found:
             raise self.error("the terms around the dots do not fix a pattern: write a sum", first)
-        self.notes.append(("the dots are read as ", whole))
-        return [whole, *after[1:]]
+        self.notes.append(("the dots are read as ", found[0]))
+        return [found[0], *after[1:]]
 
     def starts_factor(self) -> bool:
         token = self.peek()
         if self.in_integral and token.text == "d" and self.peek(1).kind == "letter":
             return False
         if token.kind == "|":
-            return not (self.in_bars or self.heads)
-        return token.kind in (*_BRACKETS, *commands.STARTERS, "number", "letter", "pi")
+            return not self.in_bars
+        plain = token.kind in (*_BRACKETS, "number", "letter", "pi", "EulerGamma")
+        return plain or self.is_command(token)
 
     def term(self) -> Expr:
         first = self.peek()
@@ -153,12 +224,24 @@ class Parser(Cursor):
                     e = self.power(e, first)
                 elif self.accept("!"):
                     e = call("factorial2" if self.accept("!") else "factorial", e)
-                elif self.accept("%"):
+                elif percent := self.accept("%"):
+                    if percent.text == "%" and self.starts_factor():
+                        cause = f"a percentage or a remainder? Write {e}% * ... or Mod({e}, ...)"
+                        raise self.error(cause, percent)
                     e = e / 100
+                elif self.accept("°"):
+                    e = call("degrees", e)
+                elif self.sees("'") and e.free and self.tokens[self.at - 1].kind in (")", "]", "'"):
+                    e = tree.derivative(e, self.variable_of(e, self.take()))
                 elif infix := self.accept("infix C", "infix P"):
                     e = call("binomial" if infix.text == "C" else "ff", e, self.primary())
                 else:
                     return e
+
+    def variable_of(self, e: Expr, token: Token) -> str:
+        if len(e.free) != 1 and "x" not in e.free:
+            raise self.error("which letter is the variable here?", token)
+        return "x" if "x" in e.free else min(e.free)
 
     def power(self, base: Expr, first: Token) -> Expr:
         is_e = base == exp(1) and self.tokens[self.at - 1] is first
@@ -211,14 +294,15 @@ class Parser(Cursor):
             return self.number(self.take())
         if token.kind == "letter":
             return self.letter(self.take())
-        if token.kind in ("pi", "oo"):
+        if token.kind in ("pi", "oo", "EulerGamma"):
             return tree.Const(self.take().kind)
-        if (school := commands.school_notation(self)) is not None:
-            return school
+        if self.accept("!"):
+            with self.nested():
+                return call("subfactorial", self.primary())
+        if (e := self.command()) is not None:
+            return e
         if token.kind in _BRACKETS:
             return self.bracket()
-        if token.kind in commands.STARTERS:
-            return commands.STARTERS[token.kind](self, self.take())
         raise self.unexpected()
 
     def bracket(self) -> Expr:
@@ -228,12 +312,18 @@ class Parser(Cursor):
         with self.nested(bars=opening.kind == "|", integral=False):
             e = self.group()
         self.close(_BRACKETS[opening.kind], opening)
-        if opening.kind == "[" and self.sees("_"):
-            return commands.between(self, e, opening)
+        if opening.kind in ("[", "(") and (self.sees("_") or opening.text.endswith(".")):
+            return self.between([e], opening, whole=True)[0]
         return call(_ENCLOSED[opening.kind], e) if opening.kind in _ENCLOSED else e
 
     def number(self, token: Token) -> Expr:
-        text = token.text.replace("\\,", "")
+        text = token.text.replace("\\,", "").replace(",\\!", "")
+        signed = re.fullmatch(r"([\d.]+)e([+-])(\d+)", text)
+        if signed and any(each.text in ("e", "exp") for each in self.tokens):
+            a, sign, b = signed.groups()
+            raise self.error(
+                f"write {a}*e {sign} {b} or {a}*10^({sign}{b}): this may be either", token
+            )
         thousands = re.fullmatch(r"[1-9]\d{0,2}(\{,\}\d{3})+(\.\d+)?", text)
         text, _, scale = text.replace("{,}", "" if thousands else ".").lower().partition("e")
         if len(scale.lstrip("+-")) > 4:
@@ -244,25 +334,3 @@ class Parser(Cursor):
 
     def symbol(self, name: str) -> Expr:
         return exp(1) if name == "e" and name not in self.names else Sym(name)
-
-    def letter(self, token: Token) -> Expr:
-        name = token.text
-        if self.accept("_"):
-            index = self.script()
-            if name in ("H", "F") and f"{name}_{index}" not in self.names:
-                return commands.sequence(self, name, index)
-            if name in ("C", "P") and self.sees("^"):
-                raise self.error(
-                    "the order of these indices varies by country: write \\binom", token
-                )
-            if not isinstance(index, Sym | Num):
-                raise self.error(f"the sequence {self.since(token)} is not known", token)
-            name = f"{name}_{index}"
-        for star in (("^", "*"), ("^", "{", "*", "}")):
-            if tuple(self.peek(i).kind for i in range(len(star))) == star:
-                self.at, name = self.at + len(star), f"{name}*"
-        while self.accept("'"):
-            name += "'"
-        if self.sees("(", "["):
-            return commands.applied(self, name, token)
-        return self.symbol(name)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from flint import fmpz
 
 from symbolic.expr.errors import InputError
-from symbolic.expr.functions import ARITY
+from symbolic.expr.functions import FUNCTIONS
 from symbolic.notation.letters import GREEK
 
 _LETTERS = {name: name for name in GREEK} | {symbol: name for name, symbol in GREEK.items()}
@@ -20,19 +20,15 @@ def _spellings(table: dict[str, str]) -> dict[str, str]:
     return {spelling: meaning for meaning, all_ in table.items() for spelling in all_.split()}
 
 
-FUNCTIONS = {name: name for name in ARITY if name != "rho"} | _spellings(
+NAMES = _spellings(
+    {name: f"{name} {each.spellings}" for name, each in FUNCTIONS.items() if name != "rho"}
+) | _spellings(
     {
-        "binomial": "binom Binomial nCr comb",
-        "ff": "nPr perm FallingFactorial",
-        "rf": "RisingFactorial",
-        "log": "ln",
-        **{f"a{name}": f"arc{name}" for name in ("sin", "cos", "tan")},
-        "ceiling": "ceil",
-        "fibonacci": "fib",
-        "abs": "Abs",
-        "min": "Min",
-        "max": "Max",
-        "gamma": "Gamma",
+        "lg": "lg",
+        "csc": "cosec",
+        "cases": "cases Piecewise",
+        "maximise": "maximise maximize",
+        "minimise": "minimise minimize",
         "sum": "sum Sum summation",
         "product": "product Product prod",
         "integral": "Integral integral integrate int",
@@ -76,8 +72,42 @@ _SIGNS = _spellings(
         "\\int": "∫",
         "\\choose": "choose",
         "\\pm": r"± \mp",
+        "equiv": r"≡ \equiv",
+        "mod": r"\bmod \mod",
+        "given": "divides given ∣",
+        "!|": r"∤ \nmid",
+        "and": r"and ∩ ∧ \cap \land \wedge",
+        "or": r"or ∪ ∨ \cup \lor \vee",
+        "°": r"\degree",
+        "'": r"′ \prime",
+        "EulerGamma": "EulerGamma",
+        "otherwise": "True otherwise",
     }
 ) | {"oo": "oo", "pi": "pi"}
+HEADS = _spellings(
+    {
+        "E": "E 𝔼 Exp",
+        "P": "P Pr Prob ℙ",
+        "Var": "Var var V",
+        "Cov": "Cov cov",
+        "Corr": "Corr corr",
+        "SD": "SD sd",
+    }
+)
+_HEAD = re.compile(
+    r"\\(?:operatorname\*?|math(?:rm|bb|bf|sf|cal)|text(?:rm|bf|sf)?)\s*(?:\{\s*([A-Za-z]+)\s*\}|([EP]))"
+    r"|\\(Pr|Prob|Var|Cov|Corr|E|P)(?![a-zA-Z])|([𝔼ℙ])"
+)
+_SHAPES = (
+    ("°", r"\^\s*(?:\\circ(?![a-zA-Z])|\{\s*\\circ\s*\})"),
+    ("'", r"\^\s*\{\s*\\prime\s*\}"),
+    ("(mod", r"\(\s*(?:\\?b?mod(?:ulo)?(?![a-zA-Z(])|\\(?:text|mathrm|operatorname)\{\s*mod\s*\})"),
+    ("begin", r"\\begin\s*\{d?cases\}"),
+    ("finish", r"\\end\s*\{d?cases\}"),
+    ("left.", r"\\left\s*\."),
+    ("!|", r"\\not\s*(?:\\mid|\|)"),
+)
+_SHAPE = re.compile("|".join(f"({pattern})" for _, pattern in _SHAPES))
 _SILENT = re.compile(
     r"\s+|~|\\[,;:! >\n]|[\u200b\ufeff]|\\(?:q?quad|(?:display|text|script)style|(?:no)?limits"
     r"|nonumber|notag|strut|thinspace|enspace|allowbreak)(?![a-zA-Z])"
@@ -89,7 +119,7 @@ _SIZED = re.compile(
 _UPRIGHT = re.compile(r"\\(?:operatorname\*?|mathrm|mathit|text)\s*\{\s*([A-Za-z]+2?)\s*\}")
 _TEXT = re.compile(r"\\(?:text(?:rm|it|sf|bf|normal)?|mbox|mathrm)\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
 _LATEX_NUMBER = re.compile(
-    r"[1-9]\d{0,2}(?:(?:\{,\}|\\,)\d{3})+(?!\d)(?:\.\d+)?|\d+\{,\}\d+|\d*\.\d+(?:\\,\d{3}(?!\d))*|\d+",
+    r"[1-9]\d{0,2}(?:(?:\{,\}|\\,|,\\!)\d{3})+(?!\d)(?:\.\d+)?|\d+\{,\}\d+|\d*\.\d+(?:\\,\d{3}(?!\d))*|\d+",
     re.ASCII,
 )
 _REPEATING = re.compile(r"(\d+)\.(\d*)\\(?:overline|bar)\s*(?:\{(\d+)\}|(\d))(?!\d)", re.ASCII)
@@ -99,7 +129,7 @@ _WORD = re.compile(r"[A-Za-z]+\d*(?:_[A-Za-z0-9]+)?", re.ASCII)
 _SIGN = re.compile(r"\\[a-zA-Z]+|\\.|\.\.\.?|\*\*|==|<=|>=|<>|->|.", re.DOTALL)
 _RAISED = dict(zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵏᵐˣʲ", "0123456789+-()nikmxj", strict=True))
 _LOWERED = dict(zip("₀₁₂₃₄₅₆₇₈₉₊₋ₙₖₘᵢ", "0123456789+-nkmi", strict=True))
-_ENGLISH = frozenset(("of", "or", "if", "to", "in", "is", "as", "at", "by"))
+_ENGLISH = frozenset(("of", "if", "to", "in", "is", "as", "at", "by"))
 MAX_LENGTH = 50_000
 
 
@@ -159,6 +189,10 @@ def _next(
             return [(mark, mark), ("{", "{"), *((t.kind, t.text) for t in inner), ("}", "}")], end
     if unicodedata.name(char, "").startswith("VULGAR"):
         return _fraction(*unicodedata.normalize("NFKC", char).split("⁄")), at + 1
+    if shape := _SHAPE.match(text, at):
+        return [(_SHAPES[(shape.lastindex or 1) - 1][0], shape[0])], shape.end()
+    if (head := _HEAD.match(text, at)) and head[head.lastindex or 1] in HEADS:
+        return [("head", HEADS[head[head.lastindex or 1]])], head.end()
     if side := _SIDE.match(text, at):
         return [("side", side[1] or side[2])], side.end()
     if sized := _SIZED.match(text, at):
@@ -166,9 +200,11 @@ def _next(
         bar = "|" if sized[1][-1] == "g" else bar
         return [(bar, "|")] if sized[2] else [], sized.end()
     upright = _UPRIGHT.match(text, at)
-    if upright and (upright[1] in FUNCTIONS or upright[1] in ("e", "d", "C")):
-        return [("function" if upright[1] in FUNCTIONS else "letter", upright[1])], upright.end()
+    if upright and upright[1] != "mod" and (upright[1] in NAMES or upright[1] in ("e", "d", "C")):
+        return [("function" if upright[1] in NAMES else "letter", upright[1])], upright.end()
     if words := _TEXT.match(text, at):
+        if words[1].strip() in ("and", "or", "mod"):
+            return [(words[1].strip(), words[1])], words.end()
         return [("text", words[1])] if words[1].strip() else [], words.end()
     if not latex and (word := _WORD.match(text, at)):
         return list(_word(text, word, names)), word.end()
@@ -184,7 +220,7 @@ def _next(
         return [("letter", _LETTERS[name])], sign.end()
     if spelling.isascii() and spelling.isalpha():
         return [("letter", spelling)], sign.end()
-    if name in FUNCTIONS and name not in ("sum", "prod", "int", "lim", "binom", "sqrt"):
+    if name in NAMES and name not in ("sum", "prod", "int", "lim", "binom", "sqrt"):
         return [("function", name)], sign.end()
     return [(spelling, spelling)], sign.end()
 
@@ -197,8 +233,17 @@ def _fraction(top: str, bottom: str) -> list[tuple[str, str]]:
 def _word(text: str, match: re.Match[str], names: Collection[str]) -> Iterator[tuple[str, str]]:
     word = match[0]
     called = text[match.end() :].lstrip().startswith("(")
-    if word in FUNCTIONS and (called or word not in _LETTERS) and word not in names:
+    if word == "mod" and not text.startswith("(", match.end()):
+        yield "mod", word
+        return
+    if word in HEADS and len(word) > 1 and text[match.end() :].lstrip().startswith(("(", "[")):
+        yield "head", HEADS[word]
+        return
+    if word in NAMES and (called or word not in _LETTERS) and word not in names:
         yield "function", word
+        return
+    if word in ("real", "integer") and text[: match.start()].endswith("'"):
+        yield "kind", word
         return
     if word in _SIGNS:
         yield _SIGNS[word], word
@@ -211,7 +256,7 @@ def _word(text: str, match: re.Match[str], names: Collection[str]) -> Iterator[t
         yield from ((f"infix {stem}", stem), ("number", digits))
     elif re.fullmatch("[a-z][CP][a-z]", word):
         yield from (("letter", word[0]), (f"infix {word[1]}", word[1]), ("letter", word[2]))
-    elif stem in FUNCTIONS and stem not in _LETTERS and not (digits and called):
+    elif stem in NAMES and stem not in _LETTERS and not (digits and called):
         yield "function", stem
         yield from [("number", digits)] if digits else []
     elif stem == "log":

@@ -1,0 +1,286 @@
+"""Sums, products, integrals, limits and the evaluation bar, in LaTeX and in plain text."""
+
+import itertools
+from collections.abc import Callable
+
+from symbolic.expr import tree
+from symbolic.expr.evaluate import rational
+from symbolic.expr.functions import FUNCTIONS, uses
+from symbolic.expr.tidy import tidy
+from symbolic.expr.tree import INFINITY, Expr, Num, Sym, call
+from symbolic.notation.reading.parser import Parser
+from symbolic.notation.reading.tokens import Token
+
+_OPERATORS = ("\\sum", "\\prod", "\\frac", "\\lim")
+_RANGED: dict[str, type[tree.Ranged]] = {
+    "sum": tree.Sum,
+    "product": tree.Product,
+    "integral": tree.Integral,
+}
+
+
+def index(p: Parser) -> str:
+    token = p.expect("letter", "the letter of an index")
+    if token.text == "e":
+        raise p.error("e is the constant, so it cannot be an index", token)
+    return f"{token.text}_{p.script()}" if p.accept("_") else token.text
+
+
+def plain_binder(p: Parser, name: str, token: Token) -> Expr:
+    """sum(f, k, 1, n), sum(f, k=1..n), Sum(f, (k, 1, n)), and the same for the others."""
+    opening = p.expect("(", f"a bracket, as in {token.text}(k^2, k, 1, n)")
+    with p.nested(bars=False, integral=False):
+        e = p.group()
+        p.expect(",", "a comma and a variable")
+        while True:
+            inner = p.accept("(")
+            e = _bind(p, name, e, index(p))
+            if inner:
+                p.close(")", inner)
+            if not p.accept(","):
+                break
+    p.close(")", opening)
+    return e
+
+
+def _bind(p: Parser, name: str, body: Expr, var: str) -> Expr:
+    if name == "derivative":
+        order = p.peek(1).text if p.sees(",") and p.peek(1).kind == "number" else ""
+        if order not in ("", *"123456789"):
+            raise p.error("the order of a derivative is from 1 to 9", p.peek(1))
+        p.at += 2 * bool(order)
+        for _ in range(int(order or 1)):
+            body = tree.derivative(body, var)
+        return body
+    if name == "integral" and p.sees(")"):
+        return tree.Indefinite(body, var, Sym(var))
+    if not p.accept(",", "=", "->"):
+        raise p.error(f"this {name} needs its limits")
+    low = p.sum()
+    if name in _RANGED:
+        if not p.accept(",", ".."):
+            raise p.error(f"this {name} needs an upper limit")
+        return _RANGED[name](body, var, low, p.sum())
+    side = ""
+    if p.sees(",") and p.peek(1).kind == "'" and p.peek(2).kind in ("+", "-"):
+        side, p.at = p.peek(2).kind, p.at + 3
+        p.expect("'", "a closing quote")
+    elif p.sees(",") and p.peek(1).kind == "'" and p.peek(2).kind == "kind":
+        side, p.at = p.peek(2).text, p.at + 3
+        p.expect("'", "a closing quote")
+    return _limit_of(p, body, var, low, side)
+
+
+def _scripts(p: Parser, below: Callable[[], None]) -> Expr | None:
+    """Read the two scripts in either order, and return the upper one."""
+    high = p.script() if p.accept("^") else None
+    p.expect("_", "a range, as in \\sum_{k=1}^{n}")
+    below()
+    if high is None and p.accept("^"):
+        unbraced = not p.sees("{")
+        high = p.script()
+        if unbraced and p.sees("+", "-"):
+            raise p.error("is this part of the upper limit? Put the whole limit in braces")
+    return high
+
+
+def _rounded(bound: Expr, how: str) -> Expr:
+    """A bound such as n/2 need not be whole."""
+    loose = any(number.places for number in bound.find(Num)) or bound.has(tree.Div, tree.Const)
+    if isinstance(bound, tree.Call) and bound.name in ("floor", "ceiling"):
+        return bound
+    return call(how, bound) if loose or uses(bound, "sqrt", "root", "log") else bound
+
+
+def _first(bound: Expr, op: str) -> Expr:
+    if tree.is_infinite(bound):
+        return bound
+    return _rounded(bound, "ceiling") if "=" in op else tidy(_rounded(bound, "floor") + 1)
+
+
+def _last(bound: Expr, op: str) -> Expr:
+    if tree.is_infinite(bound):
+        return bound
+    return _rounded(bound, "floor") if "=" in op else tidy(_rounded(bound, "ceiling") - 1)
+
+
+def _ranges(
+    p: Parser, chain: Expr, high: Expr | None, token: Token
+) -> list[tuple[str, Expr, Expr]]:
+    """Innermost first."""
+    if isinstance(chain, tree.Rel):
+        ops, sides = chain.ops, chain.sides
+        if isinstance(sides[0], Sym) and ops == ("=",) and high is not None:
+            return [(sides[0].name, sides[1], high)]
+        if isinstance(sides[0], Sym) and ops in ((">=",), (">",)):
+            return [(sides[0].name, _first(sides[1], ops[0]), high or INFINITY)]
+        names = [side.name for side in sides[1:-1] if isinstance(side, Sym)]
+        if set(ops) <= {"<", "<="} and high is None and len(ops) - 1 == len(names) > 0:
+            low = _first(sides[0], ops[0])
+            return [
+                (name, low, _last(side, op))
+                for name, op, side in zip(names, ops[1:], sides[2:], strict=True)
+            ]
+    raise p.error("this needs a range, as in \\sum_{k=1}^{n}", token)
+
+
+def big(p: Parser, token: Token) -> Expr:
+    chains: list[Expr] = []
+
+    def below() -> None:
+        opening = p.accept("{", "(")
+        if opening is None:
+            raise p.error("this needs a range, as in \\sum_{k=1}^{n}", token)
+        with p.nested(bars=False, integral=False):
+            chains.append(p.relation())
+        p.close("}" if opening.kind == "{" else ")", opening)
+
+    high = _scripts(p, below)
+    ranges = _ranges(p, chains[0], high, token)
+    kind = _RANGED["sum" if token.kind == "\\sum" else "product"]
+
+    def bind(e: Expr) -> Expr:
+        for var, low, end in ranges:
+            e = kind(e, var, low, end)
+        return e
+
+    return over_term(p, bind, {var for var, _, _ in ranges}, tree.Ranged)
+
+
+def _differential_on_top(p: Parser) -> tuple[Expr, str] | None:
+    """The integrand and the variable of \\frac{x dx}{1 + x^2}."""
+    if not p.sees("\\frac") or p.peek(1).kind != "{":
+        return None
+    depths = itertools.accumulate((t.kind == "{") - (t.kind == "}") for t in p.tokens[p.at + 1 :])
+    end = 1 + next((i for i, depth in enumerate(depths) if depth == 0), 0)
+    if (
+        p.peek(end - 2).text != "d"
+        or p.peek(end - 1).kind != "letter"
+        or p.peek(end + 2).text == "d"
+    ):
+        return None
+    p.at += 2
+    with p.nested(integral=True):
+        top = p.sum() if p.starts_factor() or p.sees("-") else tree.ONE
+    p.expect("letter", "the end of the integral, such as dx")
+    var = index(p)
+    p.expect("}", "a closing brace")
+    return top / p.argument(), var
+
+
+def integral(p: Parser, token: Token) -> Expr:
+    lows: list[Expr] = []
+    high = _scripts(p, lambda: lows.append(p.script())) if p.sees("_", "^") else None
+    if lows and high is None:
+        raise p.error("this integral needs an upper limit", token)
+
+    def made(body: Expr, var: str) -> Expr:
+        return (
+            tree.Integral(body, var, lows[0], high)
+            if high
+            else tree.Indefinite(body, var, Sym(var))
+        )
+
+    if (e := _differential_on_top(p)) is not None:
+        return made(*e)
+    with p.nested(integral=True):
+        body = p.sum() if p.starts_factor() or p.sees("-") else tree.ONE
+    if p.peek().text != "d":
+        raise p.error("expected the end of the integral, such as dx")
+    p.take()
+    return made(body, index(p))
+
+
+def limit(p: Parser, token: Token) -> Expr:
+    p.expect("_", "a subscript, as in \\lim_{n \\to \\infty}")
+    opening = p.expect("{", "a subscript, as in \\lim_{n \\to \\infty}")
+    var, side = index(p), ""
+    p.expect("->", "\\to")
+    to = p.sum()
+    if mark := p.accept("side"):
+        side = mark.text
+    p.close("}", opening)
+    return over_term(p, lambda body: _limit_of(p, body, var, to, side), {var}, tree.Limit)
+
+
+def _limit_of(p: Parser, body: Expr, var: str, to: Expr, side: str) -> Expr:
+    """It is settled here whether a limit runs through the integers."""
+    if to != INFINITY:
+        return tree.Limit(body, var, to, "" if to == -INFINITY else side)
+    declared = {"integer": True, "real": False}.get(side, p.scope.kinds.get(var))
+    counts = var in tree.SEQUENCE_LETTERS or var in whole_letters(body)
+    whole = counts if declared is None else declared
+    p.notes.append((Sym(var), f" runs through the {'integers' if whole else 'real numbers'}"))
+    return tree.Limit(body, var, to, "", whole)
+
+
+def whole_letters(e: Expr, strictly: bool = True) -> frozenset[str]:
+    """The free letters in a limit of summation or an index; if not `strictly`, in a factorial too."""
+    counted = range(len(e.children))[:0]
+    if isinstance(e, tree.Sum | tree.Product | tree.Term):
+        counted = range(1, 2 if isinstance(e, tree.Term) else 3)
+    elif isinstance(e, tree.Call) and not (strictly and e.name in ("factorial", "binomial")):
+        counted = range(len(e.args))[FUNCTIONS[e.name].counts]
+    found: frozenset[str] = frozenset()
+    for i, child in enumerate(e.children):
+        inner = child.free if i in counted else whole_letters(child, strictly)
+        found |= inner - {e.var} if isinstance(e, tree.Binder) and i == 0 else inner
+    return found
+
+
+def over_term(p: Parser, bind: Callable[[Expr], Expr], letters: set[str], kind: type[Expr]) -> Expr:
+    """An operator takes the term after it, up to another of its kind that does not use its letters."""
+    bracketed, closing = p.sees("(", "["), p.closing()
+    term = p.signed() if p.sees("-") else p.term()
+
+    def is_apart(e: Expr) -> bool:
+        first = tree.factors_of(e)[0]
+        return isinstance(first, kind) and (kind is tree.Derivative or letters.isdisjoint(e.free))
+
+    if bracketed and not any(t.kind in _OPERATORS for t in p.tokens[closing : p.at]):
+        return bind(term)
+    if isinstance(term, tree.Div) and is_apart(term.bottom):
+        return bind(term.top) / term.bottom
+    factors = tree.factors_of(term)
+    at = next((i for i, e in enumerate(factors) if i and is_apart(e)), len(factors))
+    return (
+        tree.Mul((bind(tree.product(factors[:at])), *factors[at:])) if factors[at:] else bind(term)
+    )
+
+
+def between(p: Parser, terms: list[Expr], token: Token, whole: bool) -> list[Expr]:
+    """[F]_a^b, F|_a^b and F|_{x=a}. A bar reaches back to the first term that has its variable."""
+    ends: dict[str, Expr] = {}
+    while len(ends) < 2 and (mark := p.accept(*{"_", "^"} - set(ends))):
+        opening = p.accept("{")
+        with p.nested(bars=False, integral=False):
+            ends[mark.kind] = p.relation() if opening else p.script()
+        if opening:
+            p.close("}", opening)
+    if "_" not in ends:
+        raise p.error("this needs a lower limit", token)
+    low, high = _value(p, ends["_"]), _value(p, ends["^"]) if "^" in ends else None
+    var = str(ends["_"].children[0]) if isinstance(ends["_"], tree.Rel) else None
+    start = max((i + 1 for i, e in enumerate(terms[:-1]) if e.has(tree.Ranged)), default=0)
+    letters = tree.Add(tuple(terms[start:])).free - low.free - (high.free if high else set())
+    if var is None and (high is None or not (len(letters) == 1 or "x" in letters)):
+        raise p.error("this needs two limits and one plain variable", token)
+    var = var or ("x" if "x" in letters else min(letters))
+    if not whole:
+        start = next((i for i in range(start, len(terms)) if var in terms[i].free), start)
+    body = tree.total(terms[start:])
+    if high is None:
+        return [*terms[:start], tree.substitute(body, {var: low})]
+    p.notes.append(("the brackets are evaluated between two values of ", Sym(var)))
+    backwards = (gap := rational(high - low)) is not None and gap < 0
+    bar = -tree.Bar(body, var, high, low) if backwards else tree.Bar(body, var, low, high)
+    return [*terms[:start], bar]
+
+
+def _value(p: Parser, e: Expr) -> Expr:
+    """The a of x = a."""
+    if not isinstance(e, tree.Rel):
+        return e
+    if e.ops != ("=",) or not isinstance(e.sides[0], Sym):
+        raise p.error("a limit is a value, such as 0 or x = 0")
+    return e.sides[1]

@@ -1,0 +1,27 @@
+"""What the names in a formula are already known to mean."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import NamedTuple
+
+from symbolic.expr import tree
+from symbolic.expr.tree import Expr
+
+
+class Definition(NamedTuple):
+    """A function of some letters. A sequence is one too, with a Term as its body."""
+
+    letters: tuple[str, ...]
+    body: Expr
+
+    def at(self, *args: Expr) -> Expr:
+        return tree.substitute(self.body, dict(zip(self.letters, args, strict=True)))
+
+
+class Scope(NamedTuple):
+    kinds: Mapping[str, bool] = MappingProxyType({})  # declared letters: is each an integer?
+    functions: Mapping[str, Definition | None] = MappingProxyType({})  # None is only a name
+    chance: bool = False  # are E, Var and P read as expectation, variance and probability?
+
+
+NOTHING = Scope()

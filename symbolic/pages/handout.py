@@ -1,0 +1,138 @@
+"""The handout that is made from checked steps: its calculations, boxes and decimals."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import cast
+
+from symbolic.derivation import wording
+from symbolic.derivation.working import CITED, MODEL, Answer, Remark, Step, Working
+from symbolic.expr import tree
+from symbolic.expr.errors import InputError, Undefined, Unsure
+from symbolic.expr.evaluate import rational
+from symbolic.expr.tree import Expr, Rel
+from symbolic.kernel.logic.domain import Rejected
+from symbolic.notation.printing.latex import latex
+from symbolic.notation.prose import listed, prose, words
+from symbolic.notation.reading import reader
+from symbolic.notation.reading.setting import setting
+from symbolic.numeric import digits
+from symbolic.pages import model as m
+from symbolic.pages.charts import Chart
+
+
+def has_decimal(e: Expr) -> bool:
+    try:
+        return not e.free and not e.has(tree.Words, tree.Head) and bool(digits.fixed(e))
+    except (Unsure, Undefined, Rejected):
+        return False
+
+
+def with_decimal(name: Expr, shown: Expr, value: Expr, count: int | None = None) -> Rel:
+    """A number that is not a plain one is followed by its decimal."""
+    plain = isinstance(shown.arg if isinstance(shown, tree.Neg) else shown, tree.Num)
+    if plain or not has_decimal(value):
+        return tree.relation(name, "=", shown)
+    number = digits.significant(value, count) if count else digits.fixed(value)
+    if not count and rational(number) == rational(value):
+        short = re.sub(r"\.?0+$", "", str(number)) if not number.has(tree.Pow) else str(number)
+        return tree.relation(name, "=", shown, "=", reader.read(short))
+    return tree.relation(name, "=", shown, "~=", number)
+
+
+def _line(step: Step, afresh: bool) -> m.Line:
+    ops, sides = step.relation.ops, step.relation.sides
+    left = step.left or (sides[0] if afresh else None)
+    right = sides[1] if len(ops) == 1 else Rel(ops[1:], sides[1:])
+    return m.Line(left, ops[0], right, step.why, step)
+
+
+def blocks_of(
+    entries: Iterable[object], count: int | None = None
+) -> list[m.Block | m.Illustration]:
+    """`count` is the number of digits for a boxed result."""
+    blocks: list[m.Block | m.Illustration] = []
+    for entry in entries:
+        entry = entry() if callable(entry) else entry  # work that only a page needs
+        if isinstance(entry, Step):
+            last = blocks[-1] if blocks else None
+            if entry.shown and isinstance(last, m.Equations):
+                blocks[-1] = m.Equations((*last.lines, _line(entry, afresh=False)))
+            elif entry.shown:
+                blocks.append(m.Equations((_line(entry, afresh=True),)))
+        elif isinstance(entry, Remark):
+            last = blocks[-1] if blocks else None
+            if isinstance(last, m.Paragraph) and last.lead and not last.text and not entry.lead:
+                blocks[-1] = m.Paragraph(entry.text, last.lead)
+            else:
+                blocks.append(m.Paragraph(*entry))
+        elif isinstance(entry, Answer):
+            expanded = entry.context.expanded
+            blocks.append(
+                m.Result(tuple(with_decimal(a, b, expanded(b), count) for a, b in entry.pairs))
+            )
+        else:
+            blocks.append(cast(m.Block, entry))
+    return blocks
+
+
+def legend(steps: Iterable[Step]) -> str:
+    """What has been checked, and what has not."""
+    statuses = {step.status for step in steps}
+    marks = {
+        MODEL: "those marked “model” or “definition” turn the question into mathematics",
+        CITED: "those marked “cited” use a named theorem",
+        "conjectured": "a conjecture is only a guess that fits",
+    }
+    said = [text for status, text in marks.items() if status in statuses]
+    if not said:
+        return "Every step has been proved."
+    return f"Not every step can be proved: {words(listed(said, ', and '))}. Every other step has been proved."
+
+
+@dataclass
+class Handout:
+    working: Working
+    digits: int | None = None
+    states_domain: bool = True
+    charts: dict[str, Callable[[], Chart]] = field(default_factory=dict)
+
+    def chart(self, kind: str | None) -> Chart:
+        if not self.charts:
+            raise InputError("this derivation has no plots")
+        if kind is not None and kind not in self.charts:
+            raise InputError(f"there is no plot '{kind}': choose from {', '.join(self.charts)}")
+        return self.charts[kind or next(iter(self.charts))]()
+
+    def preface(self) -> list[m.Block]:
+        """What the letters are."""
+        if not self.states_domain:
+            return []
+        context = self.working.context
+        relations = [s.relation.sides[s.status == MODEL :] for s in self.working.steps]  # no labels
+        sides = [e for each in relations for e in each if not e.find(tree.Head)]
+        named = {name for step in self.working.steps for name in step.context.definitions}
+        abbreviations = named.union(context.definitions) - context.assumed.names
+        shown = tree.substitute(tree.Add(tuple(sides)), dict.fromkeys(abbreviations, tree.ONE))
+        where = setting(shown, context.assumed)
+        return [m.Paragraph(prose("Here {}.", wording.domain_words(where)))] * bool(
+            where.domain.names
+        )
+
+    def document(self, title: str) -> m.Document:
+        blocks = blocks_of(self.working.entries, self.digits)
+        at = int(any(isinstance(b, m.Paragraph) and b.lead == "Problem" for b in blocks[:1]))
+        return m.document(title, [*blocks[:at], *self.preface(), *blocks[at:]])
+
+    def data(self) -> dict[str, object]:
+        working = self.working
+        results = {
+            name: {
+                "exact": str(e),
+                "latex": latex(e),
+                "decimal": digits.decimal(e, self.digits or 20) if has_decimal(e) else None,
+            }
+            for name, e in working.results.items()
+        }
+        steps = [{"latex": s.latex, "reason": s.reason, "status": s.status} for s in working.steps]
+        return {"results": results, "steps": steps, "domain": working.domain}

@@ -1,0 +1,264 @@
+"""Everything that is asked of SymPy: trees go in, and trees come back for the kernel to check."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, lru_cache
+from typing import Any
+
+from symbolic.expr import tree
+from symbolic.expr.errors import InputError, Unsure
+from symbolic.expr.evaluate import integer
+from symbolic.expr.functions import uses
+from symbolic.expr.tidy import tidy
+from symbolic.expr.tree import Expr, Sym
+from symbolic.kernel.logic.domain import Domain, Fact
+from symbolic.notation.printing.to_sympy import to_sympy
+from symbolic.notation.reading.from_sympy import from_sympy
+from symbolic.search.written import size
+from symbolic.workers.clock import limited
+
+MAX_ADDED = 40
+SECONDS = 2.5  # for one call, in a child
+
+
+class Session:
+    """SymPy, with symbols that know what the domain says of their letters."""
+
+    def __init__(self, domain: Domain) -> None:
+        import sympy
+
+        self.sympy = sympy
+        self.symbols: dict[str, Any] = {}
+        for name in domain.names:
+            signs = domain.bounds({name: tree.ONE.value}).signs()
+            words = {"positive": {1}, "negative": {-1}, "nonnegative": {0, 1}, "real": {-1, 0, 1}}
+            word = next(word for word, allowed in words.items() if signs <= allowed)
+            kind = {"integer": True} if name in domain.integers else {}
+            self.symbols[name] = sympy.Symbol(name, **{word: True}, **kind)
+
+    def __call__(self, e: Expr | str) -> Any:
+        return to_sympy(Sym(e) if isinstance(e, str) else e, self.symbols)
+
+    def main_case(self, x: Any) -> Any:
+        """SymPy puts first the case in which its formula holds. The kernel will see if it does."""
+        return x.replace(self.sympy.Piecewise, lambda *pairs: pairs[0][0])
+
+
+def asked(domain: Domain, work: Callable[[Session], Any], seconds: float = SECONDS) -> Any:
+    """Whatever goes wrong in SymPy, there is just no proposal."""
+    session = Session(domain)
+    try:
+        with limited(seconds):
+            return work(session)
+    except Unsure:
+        raise
+    except Exception as error:
+        raise Unsure(f"SymPy found nothing ({type(error).__name__})") from None
+
+
+def _tree(domain: Domain, work: Callable[[Session], Any], seconds: float = SECONDS) -> Expr:
+    found: Expr = asked(domain, lambda s: from_sympy(s.main_case(work(s))), seconds)
+    return found
+
+
+@lru_cache(maxsize=2000)
+def rewritten(how: str, e: Expr, domain: Domain, *letters: str) -> Expr:
+    """By one of SymPy's functions: factor, expand, cancel, together, apart, trigsimp, simplify..."""
+    return _tree(domain, lambda s: getattr(s.sympy, how)(s(e), *map(s, letters)))
+
+
+def evaluated(e: Expr, domain: Domain) -> Expr:
+    """With SymPy's own arithmetic done."""
+    return _tree(domain, lambda s: s(e))
+
+
+@cache
+def _power() -> Any:
+    """A power whose derivative is n x^(n-1). SymPy's own is n x^n / x, which has a pole at 0."""
+    import sympy
+
+    def fdiff(self: Any, argindex: int = 1) -> Any:
+        base, n = self.args
+        return n * self.func(base, n - 1) if argindex == 1 else self * sympy.log(base)
+
+    return type("power", (sympy.Function,), {"fdiff": fdiff})
+
+
+@lru_cache(maxsize=2000)
+def derivative(e: Expr, x: str, domain: Domain) -> Expr:
+    def work(s: Session) -> Any:
+        f = s(e).replace(lambda p: p.is_Pow and not p.exp.is_Number, lambda p: _power()(*p.args))
+        return s.sympy.diff(f, s(x)).replace(_power(), s.sympy.Pow)
+
+    return _tree(replace(domain, names=domain.names | {x}, integers=domain.integers - {x}), work)
+
+
+@lru_cache(maxsize=500)
+def simplest(e: Expr, domain: Domain) -> Expr:
+    """The shortest that a few targeted calls give. `simplify` is slow, so it comes last."""
+    hows = ["factor", "expand"]
+    if uses(e, "binomial", "factorial", "gamma"):
+        hows = ["combsimp"]
+    elif any(each.free for each in e.find(tree.Call)) or any(
+        p.exponent.free for p in e.find(tree.Pow)
+    ):
+        hows.append("simplify")
+    found = []
+    for how in hows:
+        with suppress(Unsure):
+            found.append(rewritten(how, e, domain))
+    return min(found or [evaluated(e, domain)], key=size)
+
+
+@cache
+def binomial_formula(differentiated: bool) -> Expr:
+    """The sum of C(n, k) x^k y^(n-k), or of k times that, for positive x and y."""
+    n, k, x, y = map(Sym, "nkxy")
+    domain = Domain(frozenset("nxy"), n.free, tuple(Fact(each, ">") for each in (n, x, y)))
+    if differentiated:
+        return x * derivative(binomial_formula(False), "x", domain)
+    one = summation(tree.Sum(tree.call("binomial", n, k) * x**k, "k", tree.ZERO, n), domain)
+    scaled = y**n * tree.substitute(one, {"x": x / y})
+    return _tree(domain, lambda s: s.sympy.expand_power_base(s.sympy.together(s(scaled))))
+
+
+@lru_cache(maxsize=500)
+def limit(e: tree.Limit, domain: Domain) -> Expr:
+    x, line = domain.with_name(e.var, e.whole)
+    if e.to == tree.INFINITY:
+        line = line.given(Fact(x, ">"))
+    side = "+" if tree.is_infinite(e.to) else e.side or "+-"
+    return _tree(line, lambda s: s.sympy.limit(s(e.at(x)), s(x), s(e.to), side))
+
+
+@lru_cache(maxsize=500)
+def series(e: Expr, x: str, at: Expr, order: int, domain: Domain) -> Expr:
+    """The terms below an order, in rising powers."""
+
+    def expanded(s: Session, f: Any, h: Any) -> Any:
+        if f.is_Pow and f.base.has(h) and f.exp.has(h):  # far quicker through its logarithm
+            f = s.sympy.exp(expanded(s, f.exp * s.sympy.log(f.base), h))
+        elif f.is_Add:
+            return s.sympy.Add(*(expanded(s, term, h) for term in f.args))
+        return s.sympy.series(f, h, 0, order).removeO().expand()
+
+    def work(s: Session) -> Expr:
+        h = s.sympy.Dummy(positive=True)
+        parts = expanded(s, s(e).subs(s(x), s(at) + h), h).collect(h, evaluate=False)
+        terms = sorted(
+            ((p.as_coeff_exponent(h)[1], c) for p, c in parts.items()), key=lambda t: t[0]
+        )
+        gap = Sym(x) if at == tree.ZERO else tidy(Sym(x) - at)
+        return tree.total(tidy(from_sympy(c) * gap ** from_sympy(n)) for n, c in terms if c != 0)
+
+    found: Expr = asked(domain, work)
+    return found
+
+
+@lru_cache(maxsize=500)
+def summation(e: tree.Sum, domain: Domain) -> Expr:
+    k, inside = domain.with_name(e.var, integer=True)
+    found = _tree(inside, lambda s: s.sympy.summation(s(e.at(k)), (s(k), s(e.low), s(e.high))))
+    if found.has(tree.Sum):
+        raise Unsure("SymPy found no closed form")
+    return found
+
+
+@lru_cache(maxsize=100)
+def antidifference(e: Expr, k: str, domain: Domain) -> Expr:
+    """The R for which G = R e has G(k + 1) - G(k) = e, by Gosper's algorithm."""
+
+    def work(s: Session) -> Any:
+        from sympy.concrete.gosper import gosper_term
+
+        return s.sympy.factor(gosper_term(s(e), s(k)))
+
+    return _tree(domain, work)
+
+
+@lru_cache(maxsize=500)
+def roots(e: Expr, x: str, domain: Domain, seconds: float = SECONDS) -> tuple[Expr, ...]:
+    """The real solutions of e = 0 that can be written as trees."""
+
+    def work(s: Session) -> tuple[Expr, ...]:
+        found = s.sympy.solve(s(e), s(x), simplify=False, check=False)
+        trees = []
+        for root in found:
+            with suppress(InputError):
+                trees.append(from_sympy(s.sympy.together(root) if root.free_symbols else root))
+        return tuple(trees)
+
+    found: tuple[Expr, ...] = asked(domain, work, seconds)
+    return found
+
+
+@lru_cache(maxsize=500)
+def zeros(e: Expr, x: str, low: Expr, high: Expr) -> tuple[Expr, ...]:
+    """Every zero in a closed interval of numbers, if they are finitely many."""
+
+    def work(s: Session) -> tuple[Expr, ...]:
+        found = s.sympy.solveset(s(e), s(x), s.sympy.Interval(s(low), s(high)))
+        return tuple(map(from_sympy, sorted(found.args))) if found.is_FiniteSet else ()
+
+    found: tuple[Expr, ...] = asked(Domain(e.free), work, 1)
+    return found
+
+
+@lru_cache(maxsize=500)
+def integration(e: Expr, x: str, domain: Domain) -> Any:
+    """SymPy's tree of named steps for an antiderivative."""
+
+    def work(s: Session) -> Any:
+        from sympy.integrals.manualintegrate import integral_steps
+
+        return integral_steps(s(e), s(x))
+
+    return asked(domain, work, 1.5)
+
+
+@lru_cache(maxsize=500)
+def antiderivative(e: Expr, x: str, domain: Domain, by_hand: bool) -> Expr:
+    if by_hand:
+        steps = integration(e, x, domain)
+        found = _tree(domain, lambda _: steps.eval())
+    else:
+        found = _tree(domain, lambda s: s.sympy.integrate(s(e), s(x), conds="none"))
+    if found.has(tree.Indefinite):
+        raise Unsure("SymPy found no antiderivative")
+    return found
+
+
+@lru_cache(maxsize=100)
+def solution(e: tree.Term, domain: Domain) -> Expr:
+    """A formula for a sequence, in its own letter."""
+    n, line = domain.with_name(e.var, integer=True)
+
+    def work(s: Session) -> Any:
+        a = s.sympy.Function("a")
+        step = s(e.step(n, lambda j: tree.Head("a", (n - j,))))
+        initial = {a(e.start + i): s(x) for i, x in enumerate(e.initial)}
+        return s.sympy.rsolve(a(s(n)) - step, a(s(n)), initial)
+
+    return tree.substitute(_tree(line, work), {n.name: Sym(e.var)})
+
+
+@lru_cache(maxsize=500)
+def coefficients(e: Expr, x: str, domain: Domain) -> tuple[Expr, ...]:
+    """Those of a polynomial, from the constant one up."""
+
+    def work(s: Session) -> tuple[Expr, ...]:
+        found = s.sympy.Poly(s(e), s(x)).all_coeffs()
+        return tuple(from_sympy(s.sympy.factor(c)) for c in reversed(found))
+
+    found: tuple[Expr, ...] = asked(domain, work)
+    return found
+
+
+def added_up(e: tree.Sum) -> Expr:
+    """A sum of numbers. A long one is added by binary splitting, which SymPy lacks."""
+    count = integer(e.high - e.low) or 0
+    if count > MAX_ADDED:
+        return evaluated(e, Domain())
+    ends = (e.low, e.high)
+    return _tree(Domain(), lambda s: s.sympy.Sum(s(e.body), (s(e.var), *map(s, ends))).doit())
