@@ -42,6 +42,7 @@ from symbolic.derivation.sums import (
     split_sum,
     take_out_constants,
     use_symmetry,
+    write_out,
 )
 
 __all__ = [
@@ -83,5 +84,6 @@ __all__ = [
     "use",
     "use_symmetry",
     "vandermonde",
+    "write_out",
     "write_with",
 ]

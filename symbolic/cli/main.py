@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import io
 import json
@@ -134,7 +135,9 @@ def _worksheet(args: Namespace) -> int:
 
 def main(argv: Sequence[str] | None = None) -> int:
     args = parser().parse_args(argv)
-    gc.set_threshold(50_000)  # importing SymPy makes many objects, and few of them garbage
+    if argv is None:  # the process is ours: SymPy makes many objects, and few of them garbage
+        gc.set_threshold(500_000)
+        atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

@@ -8,6 +8,7 @@ from symbolic.derivation.context import Context
 from symbolic.derivation.moves import Contextual, Move, NotApplicable, proposal
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
+from symbolic.expr.evaluate import rational
 from symbolic.expr.tidy import computed, split
 from symbolic.expr.tree import Expr, Rel, Sym, relation
 from symbolic.kernel import PROVED
@@ -121,6 +122,8 @@ def collect(power: object) -> Callable[[Expr], Move]:
     def masked(e: Expr) -> Expr:
         if isinstance(e, tree.Shown) and isinstance(e.body, tree.Sum):
             return propose.added_up(e.body)
+        if rational(kept) == 1:
+            return propose.added_up(e) if isinstance(e, tree.Sum) else e.map(masked)
         if isinstance(e, tree.Sum):
             return propose.evaluated(propose.added_up(e) * kept, Domain()) / unit
         if isinstance(e, tree.Pow) and e.base == base:
@@ -143,6 +146,13 @@ def collect(power: object) -> Callable[[Expr], Move]:
             if line.has(tree.Sum) and not line.has(tree.Shown)
             else "collect the terms"
         )
+        if (
+            terms[1:]
+            and not line.has(tree.Shown)
+            and isinstance(terms[-1], tree.Neg)
+            and not terms[-1].has(tree.Pow)
+        ):
+            terms.reverse()  # the whole part first, as in -5 + 20/2^18
         return tree.total(terms), prose(reason)
 
     return collect

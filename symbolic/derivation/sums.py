@@ -231,3 +231,13 @@ def partial_fractions(s: Summand) -> Move | None:
 
     new = tidy(tree.total(sorted(terms, key=pole)))
     return s.constant * replace(s.whole, body=new), prose("partial fractions")
+
+
+@on_sums
+def write_out(s: Summand) -> Move | None:
+    """Write a sum of at most four terms as those terms."""
+    count = gap(tidy(s.high + 1), s.low)
+    if count is None or count > 4:
+        return None
+    terms = (computed(s.whole.at(s.low + i), most=10**4) for i in range(count))
+    return tree.total(terms), prose("write out the terms")

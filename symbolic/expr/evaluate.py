@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import TypeAlias
 
 from flint import arb, fmpq, fmpq_poly
@@ -175,6 +176,7 @@ def _multiply(parts: list[Value]) -> Value:
     return result
 
 
+@lru_cache(maxsize=4096)
 def rational(e: Expr, terms: int = MAX_TERMS) -> fmpq | None:
     """The exact value of an expression without letters, if it is plainly a rational number."""
     if e.free:

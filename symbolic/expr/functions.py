@@ -1,6 +1,7 @@
 """What is known of each function, in one record: its names, value, domain and derivative."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from types import MappingProxyType
 from typing import Any, NamedTuple, TypeAlias
 
@@ -266,6 +267,7 @@ _SPECIAL = {
 FUNCTIONS = MappingProxyType(_COUNTING | _ARITHMETIC | _ELEMENTARY | _SPECIAL)
 
 
+@lru_cache(maxsize=4096)
 def unfolded(e: Call) -> Expr | None:
     """The definition of a function in simpler ones, or None if it is primitive."""
     if e.name == "log" and len(e.args) == 2:

@@ -3,6 +3,8 @@
 Nothing here is trusted. The order of terms is kept, and powers such as 2^18 stay as they are.
 """
 
+from functools import lru_cache
+
 from flint import fmpq
 
 from symbolic.expr import tree
@@ -10,6 +12,7 @@ from symbolic.expr.evaluate import rational
 from symbolic.expr.tree import ONE, ZERO, Expr, lift
 
 
+@lru_cache(maxsize=4096)
 def tidy(e: Expr) -> Expr:
     if isinstance(e, tree.Poly):
         e = e.written()

@@ -1,6 +1,8 @@
 """The glass bridge: the expected number of survivors, by the A - B route and in general."""
 
+import math
 import operator
+from contextlib import suppress
 from fractions import Fraction
 from functools import reduce
 
@@ -14,6 +16,7 @@ from symbolic.puzzles.parameters import Letters, chance, count, number, plural, 
 MAX_SIZE = 1_000_000
 MAX_BITS = 4_000_000  # of the common denominator
 MAX_WRITTEN_BITS = 330  # a longer number is left as the sum that gives it
+MAX_RECORDED_BITS = 13_000  # but the result is a number up to this length
 MAX_TABULATED = 1000  # steps
 WRONG = "C(m,w) q^w (1-q)^(m-w)"  # the chance of w wrong guesses
 
@@ -35,10 +38,12 @@ def bridge(
     letters = Letters(given, "w i j R")
     d = Derivation("The glass bridge", whole(given["n"], given["m"]), None, letters=letters.written)
     _story(d, *given.values())
-    # The power under the answer, as in 7 + 20/2^18, if the numbers are short enough to write.
-    short = m and q and m * q.denominator.bit_length() <= MAX_WRITTEN_BITS and q < 1
-    power = f"{q.denominator}^{m}" if short and q else ""
-    by_parts = bool(power and n and m and n < m)
+    # The power under the answer, as in 7 + 20/2^18, and the bits of the number over it.
+    power = "" if m is None or q is None else f"{q.denominator}^{m}"
+    bits = math.inf if m is None or q is None else m * (q.denominator - 1).bit_length()
+    by_parts = bool(n and m and q and n < m and q < 1 and bits <= MAX_WRITTEN_BITS)
+    if bits > MAX_RECORDED_BITS:
+        power = ""
     if by_parts and n and m and q:
         _by_completing_sums(d, int(n), int(m), q)
     with d.assuming("n natural", "m natural", "0 <= q <= 1", show=False):
@@ -160,9 +165,15 @@ def _our_case(
             return
         d.say("In our case,", lead="Result" if label == "E[X]" else "")
         d.then(rules.substitute(*map(str, letters)))
-        if power and not d.line.free:
+        if d.line.free or not power:
+            with suppress(InputError):  # unless the sum is a long one
+                d.then(rules.write_out)
+            d.result(name, label)
+            return
+        short = Derivation(timeout=None).start(d.line).then(rules.collect(power)).line
+        if len(str(short)) < MAX_WRITTEN_BITS / 3 and short != d.line:
             d.then(rules.collect(power))
-        d.result(name, label)
+        d.result(name, label).record(**{name: short})
 
 
 def _other_lengths(d: Derivation, mean: Expr, n: int, m: int, q: Fraction) -> None:

@@ -6,6 +6,8 @@ Given similar hypergeometric terms t_j(k), find c_j free of k and G with sum c_j
 import math
 from functools import reduce
 
+from flint import fmpq_poly, nmod_mat
+
 from symbolic.expr.errors import TooLarge
 from symbolic.kernel.logic.domain import Rejected
 from symbolic.kernel.normal.algebra import Algebra
@@ -117,10 +119,31 @@ def _common_denominator(values: Vector) -> Polynomial:
     return reduce(lambda x, y: x * (y / x.gcd(y)), (value.den for value in values))
 
 
+class _Unsolvable(Exception):
+    pass
+
+
+def _are_independent(
+    a: Polynomial, b: Polynomial, targets: list[Polynomial], i: int, degree: int, size: int
+) -> bool:
+    """With a number for each other letter, FLINT sees at once that most equations have no solution."""
+    names = a.context().names()
+    numbers = {name: 1009 + 6 * j for j, name in enumerate(names) if j != i}
+
+    def single(poly: Polynomial) -> fmpq_poly:
+        terms = {powers[i]: c for powers, c in poly.subs(numbers).terms()}
+        return fmpq_poly([terms.get(d, 0) for d in range(max(terms, default=0) + 1)])
+
+    k, up, down = fmpq_poly([0, 1]), single(a), single(b)
+    columns = [*(up * (k + 1) ** d - down * k**d for d in range(degree + 1)), *map(single, targets)]
+    rows = [[int(c) for c in (*p.numer().coeffs(), *[0] * size)[:size]] for p in columns]
+    return nmod_mat(rows, 2**61 - 1).rank() == len(rows)
+
+
 class _Equation:
     """a x(k+1) - b x(k) = sum of c_j target_j, for a polynomial x, solved from the top degree down."""
 
-    def __init__(self, alg: Algebra, terms: Vector, k: str) -> None:
+    def __init__(self, alg: Algebra, terms: Vector, k: str, hasty: bool = False) -> None:
         self.alg, self.i = alg, alg.index(k)
         powers = moving_part(alg, terms[-1], k)
         if any(term and moving_part(alg, term, k) != powers for term in terms):
@@ -131,9 +154,12 @@ class _Equation:
         a, b, c = gosper_form(ratio, self.i)
         b = shifted(b, self.i, -1)
         self.to_g = Ratio(b) / Ratio(c * q) * monomial(alg, powers)  # G = x * to_g
-        self._eliminate(a, b, [part.num * (q / part.den) * c for part in parts])
+        targets = [part.num * (q / part.den) * c for part in parts]
+        self._eliminate(a, b, targets, hasty)
 
-    def _eliminate(self, a: Polynomial, b: Polynomial, targets: list[Polynomial]) -> None:
+    def _eliminate(
+        self, a: Polynomial, b: Polynomial, targets: list[Polynomial], hasty: bool
+    ) -> None:
         alg, i = self.alg, self.i
         upper, lower = coefficients(a, i), coefficients(b, i)
         lift = max(len(upper), len(lower)) - 1  # how much the left side raises the degree of x
@@ -147,6 +173,9 @@ class _Equation:
         if degree > MAX_DEGREE:
             raise TooLarge("a certificate would have too high a degree")
         size = max(degree + lift + 1, 1, *(int(t.degrees()[i]) + 1 for t in targets))
+
+        if hasty and _are_independent(a, b, targets, i, degree, size):
+            raise _Unsolvable
 
         def vector(poly: Polynomial) -> Vector:
             parts = [Ratio(part) for part in coefficients(poly, i)]
@@ -178,7 +207,12 @@ class _Equation:
 
 def telescope(alg: Algebra, terms: Vector, k: str) -> tuple[Vector, Ratio] | None:
     """The c_j, of which the last is 1, and G; or None if there are none."""
-    equation = _Equation(alg, terms, k)
+    try:
+        equation = _Equation(
+            alg, terms, k, hasty=len(terms) > 1 and not any(x.relation for x in alg.atoms)
+        )
+    except _Unsolvable:
+        return None
     weights = _dependence(alg, [rest for rest, _ in equation.columns])
     return None if weights is None else (weights[1:], equation.g(weights))
 

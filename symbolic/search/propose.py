@@ -8,7 +8,7 @@ from typing import Any
 
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError, Unsure
-from symbolic.expr.evaluate import integer
+from symbolic.expr.evaluate import integer, rational
 from symbolic.expr.functions import uses
 from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import Expr, Sym
@@ -115,12 +115,23 @@ def simplest(e: Expr, domain: Domain) -> Expr:
 def binomial_formula(differentiated: bool) -> Expr:
     """The sum of C(n, k) x^k y^(n-k), or of k times that, for positive x and y."""
     n, k, x, y = map(Sym, "nkxy")
-    domain = Domain(frozenset("nxy"), n.free, tuple(Fact(each, ">") for each in (n, x, y)))
+    domain = Domain(frozenset("nkxy"), frozenset("nk"), tuple(Fact(e, ">") for e in (n, x, y)))
     if differentiated:
         return x * derivative(binomial_formula(False), "x", domain)
-    one = summation(tree.Sum(tree.call("binomial", n, k) * x**k, "k", tree.ZERO, n), domain)
-    scaled = y**n * tree.substitute(one, {"x": x / y})
-    return _tree(domain, lambda s: s.sympy.expand_power_base(s.sympy.together(s(scaled))))
+    term = tree.call("binomial", n, k) * x**k * y ** (n - k)
+    return _tree(
+        domain,
+        lambda s: s.sympy.expand_power_base(s.sympy.together(_hypergeometric(s, s(term), s(k)))),
+    )
+
+
+def _hypergeometric(s: Session, term: Any, k: Any) -> Any:
+    """The sum from k = 0 to its natural end. `summation` takes this route too, but simplifies slowly."""
+    sympy = s.sympy
+    ratio = sympy.cancel(sympy.combsimp(term.subs(k, k + 1) / term).powsimp() * (k + 1))
+    top, bottom = (sympy.Poly(part, k) for part in sympy.fraction(ratio))
+    parameters = ([-root for root in sympy.roots(part, multiple=True)] for part in (top, bottom))
+    return term.subs(k, 0) * sympy.hyperexpand(sympy.hyper(*parameters, top.LC() / bottom.LC()))
 
 
 @lru_cache(maxsize=500)
@@ -258,7 +269,7 @@ def coefficients(e: Expr, x: str, domain: Domain) -> tuple[Expr, ...]:
 def added_up(e: tree.Sum) -> Expr:
     """A sum of numbers. A long one is added by binary splitting, which SymPy lacks."""
     count = integer(e.high - e.low) or 0
-    if count > MAX_ADDED:
+    if not 0 <= count <= MAX_ADDED or any(rational(p.base) == 0 for p in e.find(tree.Pow)):
         return evaluated(e, Domain())
     ends = (e.low, e.high)
     return _tree(Domain(), lambda s: s.sympy.Sum(s(e.body), (s(e.var), *map(s, ends))).doit())

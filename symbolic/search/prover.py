@@ -235,7 +235,9 @@ class Prover:
             if plan := sums.enumerated(goal, 8):
                 return self.follow(plan, goal, credit)
             return self._first(([r] for r in integers.for_whole(goal)), goal, credit)
-        first = len(goal.domain.names) <= len(self.open[0].domain.names)  # no derivative yet
+        first = len(goal.domain.names) <= len(
+            (self.open or [goal])[0].domain.names
+        )  # no derivative yet
         if self.hints.letter in goal.expr.free and first and goal.op in ORDERS:
             with suppress(Rejected):
                 slopes = order.from_anchors(goal, Sym(self.hints.letter), self.hints.anchors)

@@ -19,7 +19,7 @@ from symbolic.kernel.normal.defined import defined, holds
 from symbolic.kernel.normal.form import run
 from symbolic.kernel.normal.growth import groups
 from symbolic.kernel.normal.ratio import Ratio, collected, generators
-from symbolic.search.antidifference import antidifference, constant_gap
+from symbolic.search.antidifference import Antidifference, antidifference, constant_gap
 
 Plan = list[Rule]
 _SHRINKS = ((0, 0), (0, 1), (1, 0), (1, 1), (0, 2), (2, 0), (2, 2), (0, 3), (3, 3))
@@ -63,7 +63,7 @@ def _shape(alg: Algebra, value: Ratio) -> Shape:
         for key, part in sorted(parts.items(), reverse=True):
             each = ranged[sums[key.index(1)]] if any(key) else None
             if isinstance(each, Sum):
-                _join(families, alg.expr(Ratio(part) / Ratio(value.den)), each)
+                join(families, alg.expr(Ratio(part) / Ratio(value.den)), each)
     questions = [
         Fact(alg.expr(a.arg), ">=")
         for a in atoms.values()
@@ -77,7 +77,7 @@ def _shape(alg: Algebra, value: Ratio) -> Shape:
     return Shape(tuple(ranged.values()), tuple(families), tuple(questions))
 
 
-def _join(families: list[Family], multiplier: Expr, each: Sum) -> None:
+def join(families: list[Family], multiplier: Expr, each: Sum) -> None:
     for i, family in enumerate(families):
         low, high = constant_gap(each.low, family.low), constant_gap(each.high, family.high)
         if low is not None and high is not None and max(abs(low), abs(high)) <= 24:
@@ -191,7 +191,13 @@ def telescoping(family: Family, domain: Domain) -> Iterator[Plan]:
             return
     if found.divisors:
         yield [rules.Split(Fact(found.divisors[0], "!="))]
-        return
+    else:
+        yield from by_certificate(family, domain, found)
+
+
+def by_certificate(family: Family, domain: Domain, found: Antidifference) -> Iterator[Plan]:
+    """Cut the sums to a range on which the certificate has no pole, and telescope."""
+    k, finite = family.inside(domain)[0], family.high != INFINITY
     for before, after in _SHRINKS:
         low = tidy(family.low + before)
         high = tidy(family.high - after) if finite else INFINITY

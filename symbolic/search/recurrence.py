@@ -4,26 +4,38 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from typing import cast
 
 from symbolic.expr import tree
 from symbolic.expr.errors import Unsure
 from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import ZERO, Expr, Sym
-from symbolic.kernel import PROVED, Verdict, rules
+from symbolic.kernel import PROVED, Certificate, Verdict, opening, rules
 from symbolic.kernel.logic.domain import Domain, Goal, Rejected
 from symbolic.kernel.logic.statement import Claim
 from symbolic.kernel.normal.algebra import Algebra
 from symbolic.kernel.normal.form import run
 from symbolic.kernel.normal.growth import groups
+from symbolic.kernel.normal.ratio import Ratio
 from symbolic.kernel.rules.core import can_be_generic
+from symbolic.kernel.verdict import prove
 from symbolic.search import zeilberger
-from symbolic.search.antidifference import shift
+from symbolic.search.antidifference import Antidifference, as_terms, shift
 from symbolic.search.closed import right_side
 from symbolic.search.decide import attempt
-from symbolic.search.gosper import is_plain
+from symbolic.search.gosper import (
+    cleared,
+    is_plain,
+    monomial,
+    moving_part,
+    shifted,
+    telescope,
+    term_ratio,
+)
 from symbolic.search.hunt import Hunt
-from symbolic.search.prover import Prover
-from symbolic.search.ranges import Shape
+from symbolic.search.prover import Prover, Stop
+from symbolic.search.ranges import Family, Shape, by_certificate, join
+from symbolic.search.written import written
 
 MAX_ORDER = 8
 
@@ -53,6 +65,17 @@ def find(
         left = tree.total(c * shift(e, n, j) for j, c in enumerate(rule.coefficients))
         return Claim(left, "=", ZERO, zeilberger.stepping(domain, n, len(rule.coefficients) - 1))
 
+    with suppress(Rejected, Unsure, Stop):
+        if isinstance(e, tree.Sum) and not wide.generic and (found := _certificate(e, n, domain)):
+            coefficients, g = found
+            claim = claim_for(rules.Induct(n, coefficients))
+            families: list[Family] = []
+            for j, c in enumerate(coefficients):
+                join(families, c, cast(tree.Sum, shift(e, n, j)))
+            for plan in by_certificate(families[0], claim.domain, Antidifference(g, ZERO, ())):
+                proof = Prover(deadline).follow(plan, opening(claim), credit=0)
+                if (verdict := prove(claim, Certificate(proof))).status == PROVED:
+                    return coefficients, verdict
     with suppress(Rejected, Unsure):
         rule = _zeilberger(e, n, wide)
         for candidate in _candidates(e, wide, rule):
@@ -70,6 +93,35 @@ def find(
                     candidate, coefficients=tuple(tidy(factor * c) for c in candidate.coefficients)
                 )
     return None
+
+
+def _certificate(e: tree.Sum, n: str, domain: Domain) -> tuple[tuple[Expr, ...], Expr] | None:
+    """For one hypergeometric term, the coefficients and G come from a single solution."""
+    k, inside = domain.inside(e)
+
+    def task(alg: Algebra) -> tuple[tuple[Expr, ...], Expr] | None:
+        terms, i = [alg.of(e.at(k))], alg.index(n)
+        atoms = moving_part(alg, terms[0], n)
+        plain = terms[0] / monomial(alg, atoms)
+        step = (
+            term_ratio(alg, atoms, n)
+            * Ratio(shifted(plain.num, i, 1))
+            / Ratio(shifted(plain.den, i, 1))
+            / plain
+        )
+        for j in range(MAX_ORDER):
+            terms.append(
+                terms[-1] * Ratio(shifted(step.num, i, j)) / Ratio(shifted(step.den, i, j))
+            )
+            if found := telescope(alg, terms, k.name):
+                weights = cleared(found[0])
+                if not weights[0]:
+                    break
+                g = as_terms(alg, found[1] * weights[-1], k.name)
+                return tuple(written(alg, w) for w in weights), g
+        return None
+
+    return run(inside, task)
 
 
 def _zeilberger(e: Expr, n: str, domain: Domain) -> rules.Induct:

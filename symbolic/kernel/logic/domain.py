@@ -101,6 +101,17 @@ class Domain:
     def is_empty(self) -> bool:
         return lin.is_empty(self.rows, self.integers)
 
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.names, self.integers, self.facts, self.generic, self.large))
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """A stored hash would be wrong in another process."""
+        return Domain, (self.names, self.integers, self.facts, self.generic, self.large)
+
     def bounds(self, form: lin.Linear) -> lin.Interval:
         return lin.bounds(form, self.rows, self.integers)
 

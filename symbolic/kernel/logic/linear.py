@@ -128,6 +128,7 @@ def written(form: Linear) -> Expr:
     return tree.total(map(term, sorted(form, key=lambda name: (form[name] < 0, not name, name))))
 
 
+@lru_cache(maxsize=4096)
 def collected_terms(e: Expr) -> Expr:
     """With each linear bracket in one standard form."""
     form = linear(e) if isinstance(e, tree.Add) else None

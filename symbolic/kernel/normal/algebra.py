@@ -43,7 +43,8 @@ class Algebra(ABC):
         self.known: dict[Expr, Ratio] = {}
         self._atoms: dict[Expr, Ratio] = {}
         self._short: dict[str, Expr] = {}
-        for name in sorted(domain.names):
+        self._indices = {name: i for i, name in enumerate(sorted(domain.names))}
+        for name in self._indices:
             self.atom(Atom(tree.Sym(name), "variable"))
 
     @abstractmethod
@@ -86,7 +87,7 @@ class Algebra(ABC):
         return Ratio(self.context.gen(i))
 
     def index(self, name: str) -> int:
-        return sorted(self.domain.names).index(name)
+        return self._indices[name]
 
     def atom(self, atom: Atom) -> Ratio:
         if atom.expr not in self._atoms:

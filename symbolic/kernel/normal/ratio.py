@@ -106,6 +106,12 @@ class Ratio:
             return Ratio(self.num * 0)
         if self.num.is_one() and self.den.is_one():  # the start of every product
             return other
+        if other.den.is_one() or self.den.is_one():
+            whole, part = (other, self) if other.den.is_one() else (self, other)
+            shared = whole.num.gcd(part.den)
+            if shared.is_one():
+                return Ratio(_times(whole.num, part.num), part.den)
+            return Ratio(_times(whole.num / shared, part.num), part.den / shared)
         a, b = self.num.gcd(other.den), other.num.gcd(self.den)
         return Ratio(_times(self.num / a, other.num / b), _times(self.den / b, other.den / a))
 
