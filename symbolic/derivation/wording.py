@@ -56,6 +56,12 @@ def solved(fact: Fact) -> Rel:
     return tree.relation(Sym(names[0]), fact.op if slope > 0 else fact.op.replace(">", "<"), value)
 
 
+def _counts_subsets(e: Expr, domain: Domain) -> bool:
+    is_binomial = isinstance(e, tree.Call) and e.name == "binomial"
+    needs = (Fact.of(tree.call("floor", tree.call("abs", x)), "=", x) for x in e.children)
+    return is_binomial and all(is_true(each, domain) for each in needs)
+
+
 def _factors(fact: Fact, domain: Domain) -> Iterator[Fact]:
     e = fact.expr
     literal_power = (
@@ -64,6 +70,8 @@ def _factors(fact: Fact, domain: Domain) -> Iterator[Fact]:
     if fact.op == "!=" and (isinstance(e, tree.Mul) or literal_power):
         for part in e.children[:1] if literal_power else e.children:
             yield from _factors(Fact(part, "!="), domain)
+    elif fact.op == "!=" and _counts_subsets(e, domain) and not is_true(fact, domain):
+        yield Fact.of(e.children[0], ">=", e.children[1])
     elif e.free and not is_true(fact, domain):
         yield fact
 

@@ -6,7 +6,7 @@ import random
 import sys
 import traceback
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from typing import Any, TypeVar
@@ -61,6 +61,22 @@ def pointing_at_user_code() -> Iterator[None]:
         raise placed from error
 
 
+def _in_order(weights: Iterable[object], options: Sequence[object]) -> tuple[object, ...]:
+    if isinstance(weights, set | frozenset):
+        raise InputError("a set of weights has no order: use a list, or a dict from the options")
+    if not isinstance(weights, Mapping):
+        return tuple(weights)
+    if missing := [x for x in options if x not in weights and not isinstance(weights, Counter)]:
+        raise InputError(f"the option {missing[0]!r} has no weight")
+    return tuple(weights[option] for option in options)
+
+
+def _elements(counts: Mapping[T, Any]) -> Iterator[T]:
+    if not all(type(n) is int and 0 <= n <= MAX_OPTIONS for n in counts.values()):
+        raise InputError(f"each count in an urn must be a whole number up to {MAX_OPTIONS:,}")
+    return Counter(counts).elements()
+
+
 class Chooser:
     """The source of all chance in a game. Subclasses decide how an option is picked."""
 
@@ -89,13 +105,18 @@ class Chooser:
     def choice(
         self, options: Iterable[T], weights: Iterable[object] | None = None, name: str | None = None
     ) -> T:
-        """One of the options, equally likely unless relative weights are given."""
+        """One of the options, equally likely unless relative weights are given.
+
+        A mapping from options to weights may stand for the weights, or for both.
+        """
+        if isinstance(options, Mapping) and weights is None:
+            weights = options
         listed = options if isinstance(options, list | tuple | range | str) else tuple(options)
         if not listed or listed[MAX_OPTIONS : MAX_OPTIONS + 1]:
             raise InputError(f"a choice needs from 1 to {MAX_OPTIONS:,} options")
         if weights is None:
             return self._pick(listed, None, name)
-        key = tuple(weights)
+        key = _in_order(weights, listed)
         if len(key) != len(listed):
             raise InputError(f"there are {len(listed)} options but {len(key)} weights")
         if all(type(w) is int and w >= 0 for w in key) and any(key):
@@ -111,11 +132,15 @@ class Chooser:
         return self.choice(range(1, sides + 1), name=name)
 
     def dice(self, count: int, sides: int = 6, name: str | None = None) -> tuple[int, ...]:
+        self._foresee(sides, count)
         return tuple(self.die(sides, name) for _ in range(count))
+
+    def _foresee(self, options: int, count: int) -> None:
+        """So many choices are about to be made, each from so many options."""
 
     def draw(self, items: Iterable[T], count: int, name: str | None = None) -> tuple[T, ...]:
         """So many items, in order, without replacement."""
-        left = list(items)
+        left = list(_elements(items) if isinstance(items, Mapping) else items)
         if not 0 <= count <= len(left):
             raise InputError(f"cannot draw {count} from {len(left)} items")
         return tuple(left.pop(self._position(left, name)) for _ in range(count))
@@ -168,6 +193,10 @@ class Explorer(Chooser):
         frames.append([first, len(options), odds[0], self.weight, self.den])
         self.weight *= odds[0][first]
         return options[first]
+
+    def _foresee(self, options: int, count: int) -> None:
+        if options ** min(count, 64) > MAX_RUNS:
+            raise InputError(f"{count} dice can fall in too many ways to list: {_ADVICE}")
 
     def runs(
         self, function: Callable[..., object], *args: object

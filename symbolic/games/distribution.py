@@ -3,26 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from symbolic.expr.errors import InputError
-from symbolic.games.solution import Function, Solution
+from symbolic.games.solution import EVERYTHING, Function, Solution
 from symbolic.games.weights import divided
 from symbolic.pages.charts import Chart, Series
 from symbolic.pages.model import Document
 from symbolic.pages.printable import Printable
 
 if TYPE_CHECKING:
+    from symbolic.games.best import Optimum
     from symbolic.pages.derivation import Derivation
     from symbolic.pages.simulation import Simulation
 
-EVERYTHING: Any = object()
 MAX_BARS = 40
-
-
-class Optimum(NamedTuple):
-    at: Any
-    value: Any
 
 
 class Distribution(Printable):
@@ -57,28 +53,10 @@ class Distribution(Printable):
         return self.solution.sympy(self.solution.steps())
 
     def best(self, value: object, parameter: object = None) -> Optimum:
-        """The value in [0, 1] of a symbolic chance that makes an outcome most likely."""
-        import sympy
+        """The value of a symbolic chance that makes an outcome most likely, and that chance."""
+        from symbolic.games.best import best
 
-        chance = self.probability(value)
-        letters = [x for x in chance.free_symbols if parameter is None or x.name == str(parameter)]
-        if len(letters) != 1 or len(chance.free_symbols) != 1 or not chance.is_rational_function():
-            raise InputError(
-                f"the chance must depend on exactly that one symbol, but it is {chance}"
-            )
-        x = sympy.Dummy()
-        f = sympy.cancel(chance.subs(letters[0], x))
-        slope, below = (sympy.Poly(part, x) for part in sympy.cancel(f.diff(x)).as_numer_denom())
-        if not slope.domain.is_ZZ and not slope.domain.is_QQ or below.count_roots(0, 1):
-            raise InputError("the chance must have rational coefficients, and no pole from 0 to 1")
-        places = [sympy.S.Zero, sympy.S.One, *(r for r in slope.real_roots() if 0 < r < 1)]
-        at = max(places, key=lambda place: f.subs(x, place.evalf(60)))
-        # Radicals, if they are real ones.
-        if isinstance(at, sympy.CRootOf) and at.poly.degree() == 3:
-            forms = sympy.roots(at.poly, multiple=True)
-            close = (r for r in forms if not r.has(sympy.I) and abs((r - at).evalf(60)) < 1e-50)
-            at = next(close, at)
-        return Optimum(at, f.subs(x, at) if at.has(sympy.CRootOf) else sympy.expand(f.subs(x, at)))
+        return best(self.probability(value), parameter, self.solution.chain.field.weights)
 
     def derivation(
         self, value: object = EVERYTHING, mean: Function | bool = False, title: str = ""
@@ -86,7 +64,13 @@ class Distribution(Printable):
         """The working for an outcome or predicate, for a mean, or by default for the whole game."""
         from symbolic.games.working import derivation
 
-        return derivation(self, value, mean, title)
+        d = derivation(self.solution, value, mean, title)
+        d.simulator = self.simulate
+        d.handout.charts = {
+            "distribution": partial(self.chart, False),
+            "simulation": partial(self.chart, True),
+        }
+        return d
 
     def simulate(
         self,

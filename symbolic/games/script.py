@@ -8,7 +8,8 @@ from typing import Any
 
 from symbolic.expr.errors import InputError
 from symbolic.games.chooser import pointing_at_user_code
-from symbolic.games.distribution import EVERYTHING, Distribution
+from symbolic.games.distribution import Distribution
+from symbolic.games.solution import EVERYTHING
 from symbolic.games.solve import solve, solve_process
 from symbolic.pages.derivation import Derivation
 

@@ -1,6 +1,7 @@
 """A solved game, in exact weights."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +11,16 @@ from symbolic.games.chooser import pointing_at_user_code
 from symbolic.games.weights import Weight, canonical, divided, exact
 
 Function = Callable[[Any], object]
+EVERYTHING: Any = object()  # in place of one event
+
+
+def _as_written(value: object) -> object:
+    """0.3 is 3/10."""
+    if isinstance(value, tuple):
+        return tuple(map(_as_written, value))
+    with suppress(InputError):
+        return exact(value, "an outcome") if isinstance(value, float) else canonical(value)
+    return value
 
 
 @dataclass(frozen=True)
@@ -30,8 +41,8 @@ class Solution:
         with pointing_at_user_code():
             if callable(value) and not hasattr(value, "free_symbols"):
                 return {i for i in self.masses if value(self.chain.states[i])}
-            key = canonical(value)
-            return {i for i in self.masses if canonical(self.chain.states[i]) == key}
+            keys = [canonical(value), _as_written(value)]
+            return {i for i in self.masses if canonical(self.chain.states[i]) in keys}
 
     def values(self, f: Function | None) -> dict[int, Weight]:
         """The number that each final state stands for."""

@@ -56,6 +56,7 @@ class Field:
         self.context = fmpq_mpoly_ctx.get(("w", MAX_SYMBOLS), "lex")
         self.atoms: dict[Any, Ratio] = {}
         self.chances: set[Any] = set()  # symbols used as the chance of a flip
+        self.weights: set[Any] = set()  # the symbolic ones, which must not be negative
 
     def of(self, x: Any) -> Weight:
         if isinstance(x, Fraction) or x.is_Rational:
@@ -83,6 +84,7 @@ class Field:
             whole = [int(w * scale) for w in weights]
             common = math.gcd(*whole)
             return tuple(w // common for w in whole), sum(whole) // common
+        self.weights.update(w for w in weights if not isinstance(w, Fraction))
         parts = [self._ratio(self.of(w)) for w in weights]
         total = sum(parts[1:], parts[0])
         if not total:

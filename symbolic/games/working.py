@@ -7,9 +7,8 @@ from functools import partial
 from symbolic.expr import tree
 from symbolic.expr.tree import ZERO, Expr, Head, Num, Sym, Words, relation
 from symbolic.games import equations, paths
-from symbolic.games.distribution import EVERYTHING, Distribution
 from symbolic.games.paths import shown
-from symbolic.games.solution import Function, Solution
+from symbolic.games.solution import EVERYTHING, Function, Solution
 from symbolic.games.weights import Weight, divided
 from symbolic.notation.prose import Prose, prose, words
 from symbolic.notation.reading.from_sympy import from_sympy
@@ -264,10 +263,7 @@ class _Working:
             self.from_start("expected_steps", Head("E", (Words("steps"),)), x[0], kept and kept[0])
 
 
-def derivation(
-    distribution: Distribution, value: object, mean: Function | bool, title: str
-) -> Derivation:
-    s = distribution.solution
+def derivation(s: Solution, value: object, mean: Function | bool, title: str) -> Derivation:
     working, whole = _Working(s, title), value is EVERYTHING and not mean
     d, states = working.d, s.chain.states
     if s.game is not None and s.game.__doc__:
@@ -302,9 +298,4 @@ def derivation(
         d.working.entries += distribution_table(s)
     if mean or (whole and s.is_numeric()):
         working.mean(mean if callable(mean) else None)
-    d.simulator = distribution.simulate
-    d.handout.charts = {
-        "distribution": partial(distribution.chart, False),
-        "simulation": partial(distribution.chart, True),
-    }
     return d

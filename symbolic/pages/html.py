@@ -1,5 +1,6 @@
 """A document as one HTML file: MathML, inline SVG, and nothing from the network."""
 
+import re
 from html import escape
 
 from symbolic.notation.printing import layout as L
@@ -101,6 +102,7 @@ def _block(block: m.Block) -> str:
         case Chart():
             svg = block.image("svg").decode()
             svg = svg[svg.index("<svg") : svg.index("<metadata")] + svg.partition("</metadata>")[2]
+            svg = re.sub("<!--.*?-->", "", svg, flags=re.DOTALL)
             return (
                 f'<figure class="plot" role="img" aria-label="{escape(block.alt)}">{svg}</figure>'
             )

@@ -9,11 +9,10 @@ from typing import NamedTuple
 from symbolic.expr import tree
 from symbolic.expr.errors import Unsure
 from symbolic.expr.tree import INFINITY, Expr, Sym, lift
-from symbolic.kernel import PROVED, REFUTED, Certificate, Verdict, opening
+from symbolic.kernel import PROVED, REFUTED, Certificate, Verdict, opening, prove
 from symbolic.kernel.logic.domain import Domain, Fact, Rejected
 from symbolic.kernel.logic.statement import Claim, Condition, needs
 from symbolic.kernel.normal.defined import defined, holds, is_integer
-from symbolic.kernel.verdict import prove
 from symbolic.notation.reading.setting import facts, tacit
 from symbolic.search import propose
 from symbolic.search.hunt import Hunt

@@ -10,10 +10,9 @@ from functools import cached_property
 from symbolic.expr import tree
 from symbolic.expr.errors import TooLarge, Undefined, Unsure
 from symbolic.expr.tree import INFINITY, Expr
-from symbolic.kernel import REFUTED, Counterexample, Verdict, refute
+from symbolic.kernel import REFUTED, Counterexample, Evaluation, Verdict, refute
 from symbolic.kernel.logic.domain import Domain, Rejected, having
 from symbolic.kernel.logic.statement import Claim, Condition
-from symbolic.kernel.verdict import Evaluation
 from symbolic.search.closed import candidates
 from symbolic.search.points import Place, axis, dips, points
 from symbolic.search.prover import MAX_GOALS, Prover, Stop

@@ -10,7 +10,7 @@ from symbolic.expr import tree
 from symbolic.expr.errors import Unsure
 from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import ZERO, Expr, Sym
-from symbolic.kernel import PROVED, Certificate, Verdict, opening, rules
+from symbolic.kernel import PROVED, Certificate, Verdict, opening, prove, rules
 from symbolic.kernel.logic.domain import Domain, Goal, Rejected
 from symbolic.kernel.logic.statement import Claim
 from symbolic.kernel.normal.algebra import Algebra
@@ -18,7 +18,6 @@ from symbolic.kernel.normal.form import run
 from symbolic.kernel.normal.growth import groups
 from symbolic.kernel.normal.ratio import Ratio
 from symbolic.kernel.rules.core import can_be_generic
-from symbolic.kernel.verdict import prove
 from symbolic.search import zeilberger
 from symbolic.search.antidifference import Antidifference, as_terms, shift
 from symbolic.search.closed import right_side

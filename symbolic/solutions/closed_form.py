@@ -37,7 +37,7 @@ CLASSROOM = (
     *(formulas.binomial_theorem, formulas.vandermonde, formulas.hockey_stick, formulas.power_sum),
     *(formulas.geometric_series, formulas.exponential_series, formulas.harmonic_number),
     *(formulas.telescope, sums.partial_fractions, sums.absorb, sums.split_sum),
-    *(sums.shift_to_standard, sums.use_symmetry, sums.complete_to_standard),
+    *(sums.shift_to_standard, sums.turn_second, sums.complete_to_standard),
 )
 MAX_LINES = 16
 

@@ -23,7 +23,7 @@ def test_most_of_the_cases_are_found_and_none_is_wrong(part):
             found += 1
             assert {step.status for step in d.steps} == {"proved"}
             assert not d.results["sum"].has(sympy.gamma, sympy.hyper, sympy.Sum)
-            assert verify(f"{d._results['sum']} = {right}", assume).status != "refuted"
+            assert verify(f"{d.working.results['sum']} = {right}", assume).status != "refuted"
     assert found >= 0.8 * len(SUMS[part::4])
 
 
@@ -51,7 +51,7 @@ def test_most_of_the_cases_are_found_and_none_is_wrong(part):
 )
 def test_classroom_rules(text, assume, value, rule):
     d = closed_form(text, assume)
-    assert str(d._results["sum"]) == value
+    assert str(d.working.results["sum"]) == value
     reasons = " ".join(step.reason for step in d.steps)
     assert rule in reasons and "Gosper" not in reasons and "proved below" not in reasons
 
@@ -67,7 +67,7 @@ def test_exceptional_cases_are_listed():
 def test_without_a_closed_form_the_recurrence_is_given():
     d = closed_form("sum(C(n,k)^3, k, 0, n)")
     assert d.results == {} and "8(n + 1)^2 S(n)" in str(d)
-    assert closed_form("sum(1/k, k, 1, oo)").results == {}
+    assert closed_form("sum(1/k, k, 1, oo)").results == {"sum": sympy.oo}
 
 
 def test_only_a_sum_is_taken():
@@ -87,7 +87,7 @@ def test_only_a_sum_is_taken():
     ],
 )
 def test_answers_are_written_as_a_textbook_has_them(text, value):
-    assert str(closed_form(text)._results["sum"]) == value
+    assert str(closed_form(text).working.results["sum"]) == value
     for point in ({"n": 5, "m": 2}, {"n": 8, "m": 3}):
         assert brute_force(text, point) == brute_force(value, point)
 

@@ -74,7 +74,7 @@ def test_conventions_and_theorems_are_named():
 @pytest.mark.parametrize(
     "claim, theorem",
     [
-        ("integral(x^2, x, 0, 1) < 1/2", "beta integral"),
+        ("integral(x*e^x, x, 0, 1) = 1", "fundamental theorem"),
         ("sum(sum(x^j/j!, j, 0, oo)/2^k, k, 0, oo) = 2*exp(x)", "exponential series"),
         ("sum(sum(k^j/j!, j, 0, oo)/3^k, k, 0, oo) = 3/(3 - e)", "exponential series"),
         ("sum(1/k!, k, 0, oo) = e", "exponential series"),

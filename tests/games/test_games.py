@@ -129,7 +129,7 @@ class Deriving:
     def __getattr__(self, name):
         def solved(*args, **kwargs):
             result = getattr(symbolic, name)(*args, **kwargs)
-            if len(result._solution.chain.states) < 300:
+            if len(result.solution.chain.states) < 300:
                 outcome, chance = result.items()[0]
                 d = result.derivation(outcome)
                 assert sympy.simplify(d.results["probability"] - chance) == 0
@@ -152,5 +152,52 @@ def test_classics_are_derived_and_simulated(name):
 
 def test_a_wrong_solution_disagrees_with_play():
     result = solve(lambda g: g.die())
-    result._solution.masses[1] += 1
+    result.solution.masses[1] += 1
     assert not result.simulate(20_000, seed=1).agrees
+
+
+@pytest.mark.parametrize(
+    "choose",
+    [
+        lambda g: g.choice([1, 2], {2: 1, 1: 3}),
+        lambda g: g.choice({1: 3, 2: 1}),
+        lambda g: g.choice(Counter([1, 1, 1, 2])),
+        lambda g: g.choice([1, 2, 3], Counter([1, 1, 1, 2])),
+        lambda g: g.draw({1: 3, 2: 1}, 1)[0],
+    ],
+)
+def test_a_mapping_gives_the_weight_of_each_option(choose):
+    assert symbolic.solve(choose).probability(1) == sympy.Rational(3, 4)
+
+
+def test_a_decimal_finds_the_outcome_that_it_spells():
+    result = symbolic.solve(lambda g: Fraction(g.die(10), 10))
+    assert result.probability(0.3) == sympy.Rational(1, 10)
+
+
+@pytest.mark.parametrize(
+    "game, cause",
+    [
+        (lambda g: sum(g.dice(12)), "too many ways"),
+        (lambda g: g.choice("ab", {"a": 1}), "'b' has no weight"),
+        (lambda g: g.choice("ab", {1, 2}), "no order"),
+    ],
+)
+def test_a_game_that_cannot_be_listed_is_refused(game, cause):
+    with pytest.raises(symbolic.InputError, match=cause):
+        symbolic.solve(game)
+
+
+@pytest.mark.parametrize(
+    "chances, at, value",
+    [
+        ("2*p", "1/2", "1"),
+        ("p, 1 - 3*p", "1/6", "1/12"),
+        ("p - 1", "2", "1"),
+        ("p, p, 1 - p", "2/3", "4/27"),
+    ],
+)
+def test_the_best_value_keeps_every_chance_between_0_and_1(chances, at, value):
+    flips = sympy.sympify(f"[{chances}]")
+    result = symbolic.solve(lambda g: all(map(g.flip, flips)))
+    assert result.best(True) == (sympy.sympify(at), sympy.sympify(value))

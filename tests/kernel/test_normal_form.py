@@ -9,7 +9,6 @@ from contextlib import suppress
 import mpmath
 import sympy
 from flint import arb, fmpq
-from symbolic.kernel.divergence import has_no_limit
 
 from symbolic import read
 from symbolic.expr import tree
@@ -18,9 +17,9 @@ from symbolic.expr.evaluate import Evaluator
 from symbolic.expr.values import precision
 from symbolic.kernel import in_domain
 from symbolic.kernel.logic.domain import Domain, Fact, Rejected
-from symbolic.kernel.normal.asymptotics import limit
 from symbolic.kernel.normal.defined import defined, holds, simplified
 from symbolic.kernel.normal.growth import decays
+from symbolic.kernel.rules import Expand
 from tests.support import claim
 
 COUNT = int(os.environ.get("NORMAL_FORMS", 400))
@@ -94,10 +93,9 @@ def test_limits_and_decay_agree_with_far_terms():
             rng, 2 + rng.randint(0, 1), leaves, "sqrt exp log log sin factorial atan harmonic"
         )
         with suppress(Rejected, Unsure):
-            target = limit(tree.Limit(e, "n", tree.INFINITY), Domain())
+            target = Expand(tree.Limit(e, "n", tree.INFINITY, "", True), 4).value(Domain())
             with suppress(Undefined):
                 target = value(target, {})
-                assert not has_no_limit(tree.Limit(e, "n", tree.INFINITY)), e
                 near, far = (abs(value(e, {"n": fmpq(n)}, 2000) - target) for n in (2000, 40001))
                 assert not (far > near * 0.999 and far > 0.02), e
                 compared += 1

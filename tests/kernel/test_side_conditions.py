@@ -12,22 +12,25 @@ from dataclasses import dataclass
 
 import pytest
 from flint import fmpq
-from symbolic.kernel.rewriting import Rewriting
 
 from symbolic import read
 from symbolic.expr import tree
 from symbolic.expr.errors import Unsure
-from symbolic.kernel import Certificate, Counterexample, rules
+from symbolic.kernel import Certificate, Counterexample, Evaluation, rules
 from symbolic.kernel import verdict as kernel
-from symbolic.kernel.logic.domain import Fact, Rejected, Remainders
+from symbolic.kernel.logic.domain import Fact, Rejected, Remainders, claiming
 from symbolic.kernel.logic.statement import Condition
+from symbolic.kernel.normal.defined import simplified
 from symbolic.kernel.rules import Cite, Cut, Induct, Lemma, Proof, Reindex, Split, Swap, Telescope
+from symbolic.kernel.rules.limits import Way
 from symbolic.search.prover import Prover, Stop
 from tests.support import ROOT, claim
 
 MODULES = [
-    importlib.import_module(f"symbolic.kernel.{path.stem}")
-    for path in sorted((ROOT / "symbolic/kernel").glob("[a-z]*.py"))
+    importlib.import_module(
+        ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+    )
+    for path in sorted((ROOT / "symbolic/kernel").rglob("*.py"))
 ]
 
 
@@ -86,22 +89,49 @@ def without(condition):
         forget()
 
 
-def forged(text, *steps, assume=(), **parts):
-    """The verdict on a certificate that starts with these rules, completed by the search."""
+def opened(text, assume=(), conditions=()):
+    """A claim with a goal. "E is oo", "E is whole" and so on are goals that no claim spells."""
+    side, _, op = text.partition(" is ")
+    stated = claim(f"{side} = 0" if op else text, *assume)
+    goal = claiming(stated.left, op, stated.domain) if op else kernel.opening(stated, conditions)
+    return stated, goal
+
+
+def made(step, stated):
+    return step(stated) if isinstance(step, types.FunctionType) else step
+
+
+def forged(text, *steps, assume=(), proof=None, conditions=()):
+    """The verdict on a proof that starts with these rules, completed by the search."""
 
     def attempt():
-        stated = claim(text, *assume)
-        given = {name: part(stated) if callable(part) else part for name, part in parts.items()}
-        if "proof" not in given:
-            goal = kernel.opening(stated, Certificate(**given))[0]
-            plan = [
-                step(stated) if isinstance(step, types.FunctionType) else step for step in steps
-            ]
-            prover = Prover()
-            given["proof"] = prover.follow(plan, goal, 1) if plan else prover.prove(goal, 1)
-        return kernel.prove(stated, Certificate(**given)).status
+        stated, goal = opened(text, assume, conditions)
+        plan, prover = [made(step, stated) for step in steps], Prover()
+        whole = proof or (prover.follow(plan, goal, 1) if plan else prover.prove(goal, 1))
+        if " is " in text:
+            return rules.check(whole, goal) or "proved"
+        return kernel.prove(stated, Certificate(whole, conditions)).status
 
     return attempt
+
+
+def one_step(text, step, *assume):
+    def attempt():
+        stated, goal = opened(text, assume)
+        rule = made(step, stated)
+        list(goal.cases(rule)) if isinstance(rule, Fact) else rules.subgoals(rule, goal)
+        return "accepted"
+
+    return attempt
+
+
+def on_left(rule, *args, **named):
+    """A rule about the left side of the claim. Strings are formulas."""
+    return lambda c: rule(c.left, *(read(x) if isinstance(x, str) else x for x in args), **named)
+
+
+def expanded(length=4):
+    return on_left(rules.Expand, length)
 
 
 def refuted(text, point, assume=(), **parts):
@@ -122,33 +152,42 @@ def telescope(g, rest="0", index="k", multiplier="1"):
     return lambda c: Telescope(((read(multiplier), c.left),), index, read(g), read(rest))
 
 
+def gamma(power, rate):
+    term = (tree.ONE, "Euler’s gamma integral", (read(power), read(rate), tree.ONE))
+    return on_left(rules.Classical, (term,))
+
+
 def induct(*coefficients, guards=()):
     return Induct("n", tuple(map(read, coefficients)), guards)
 
 
 @dataclass(frozen=True)
 class Axiom:
+    ops, opens = ("=",), True
+
+    def cited(self):
+        return ()
+
     def subgoals(self, goal):
         return []
 
 
 ZERO, ROOT_SUM = Proof(rules.Zero()), "sum(sqrt(k), k, 1, n)"
-WRONG_SERIES = (read("sum(1/2^k, k, 0, oo)"), read("3"), Certificate(ZERO))
+WRONG_SERIES = Evaluation(read("sum(1/2^k, k, 0, oo)"), read("3"), ZERO)
+NEGATIVE_TOP = "a binomial with a negative top has a whole bottom"
+DOUBLING = ["a(n) = 2a(n-1)", "a(0) = 1", "n natural"]
+OO, X = tree.INFINITY, read("x")
 
 # Without its condition, each of these gets a verdict that is wrong.
 WRONG = {
     "the terms cancel": forged("n = 1", proof=ZERO),
     "every subgoal has a proof": forged("n = 1", proof=Proof(rules.Simplify())),
     "a rule is one of the kernel's": forged("n = 1", proof=Proof(Axiom())),
-    "both sides are defined": forged("x/x = 1"),
     "a denominator is never zero": forged("x/x = 1"),
     "0 is not raised to a negative power": forged("x^(-1)*x = 1"),
     "a root or real power has no negative base": forged("0*sum(sqrt(k - 5), k, 0, n) = 0"),
-    "a logarithm has a positive argument": forged("log(x) = log(x)"),
     "no factorial is of a negative integer": forged("(n - 1)! = (n - 1)!"),
     "a binomial is defined": forged("C(x, 1/2) = C(x, 1/2)", assume=["x real"]),
-    "the index of a sequence is an integer": forged("H_x = H_x", assume=["x real", "x > 0"]),
-    "the index of a sequence is in its range": forged("H_{n-1} = H_{n-1}"),
     "the limits of a sum or product are integers": forged(
         "sum(k, k, 0, x) = sum(k, k, 0, x)", assume=["x real"]
     ),
@@ -158,8 +197,6 @@ WRONG = {
     "a condition only makes the claim defined": forged(
         "sum((-1)^k*C(n,k), k, 0, n) = 0", conditions=(Condition(Fact(read("n"), "!=")),)
     ),
-    "a generic letter is rational": forged("0^(x^2) = 0", generic=frozenset("x")),
-    "an inequality is shown at every point": forged("x != 0", generic=frozenset("x")),
     "the relation holds": forged("x > 0", proof=ZERO),
     "a step keeps the sign": forged("1 - n >= 0", induct("1", "0", "-1"), assume=["n natural"]),
     "remainders are of an integer": forged("n! = 1", Split(Remainders("n", 0))),
@@ -187,42 +224,85 @@ WRONG = {
         "0*n = 1", induct("-1", "1"), assume=["n integer"]
     ),
     "the leading coefficient is never zero": forged("C(n,1) = 0", induct("0", "0")),
-    "a derivative is with respect to a real letter": forged(
-        "diff(n^2, n) = 2n", assume=["n integer"]
-    ),
-    "a function is differentiable": forged("diff(x^(3/2), x) = 3*sqrt(x)/2", assume=["x >= 0"]),
-    "an antiderivative has the right derivative": forged(
-        "integral(x, x, 0, 2) = 4", antiderivatives=lambda c: {c.left: read("x^2")}
-    ),
-    "a rewritten body is defined": forged(
-        "limit(0*harmonic(-n), n, oo) = 0", rewritings=lambda c: (Rewriting(c.left),)
-    ),
-    "a rewritten body has a new whole index": forged(
-        "limit(sin(pi*x), x, oo) = 0", rewritings=lambda c: (Rewriting(c.left),)
-    ),
-    "an integral is of a known kind": forged("integral(e^(-x), x, 1, oo) = 1"),
-    "a beta integral converges": forged("integral(x^(-3/2), x, 0, 1) = -2"),
-    "a gamma integral converges": forged("integral(e^x, x, 0, oo) = -1"),
-    "an integral has a finite value": forged("0*integral(1/x, x, -1, 1) = 0"),
-    "a leading coefficient is a constant": forged("limit(exp(2*sqrt(log(n)^2 + 1))/n, n, oo) = 0"),
-    "a harmonic number has a large whole index": forged(
-        "limit(harmonic(x) - harmonic(x), x, oo) = 0"
-    ),
-    "a limit is finite": forged("limit(n, n, oo) = 1"),
-    "a limit is the same from both sides": forged("limit(sqrt(x^2)/x, x, 0) = 1"),
-    "a base keeps its sign near the limit": forged(
-        "limit(0*(y + 1/n)^(-1) + y/(y + 1/n), n, oo) = 1"
-    ),
-    "a logarithm has a positive limit": forged(
-        "limit(log(y + 1/n), n, oo) = log(-y)", assume=["y < 0"]
-    ),
     "a counterexample is in the domain": refuted("sqrt(x^2) = x", {"x": -1}, ["x > 0"]),
     "the claim fails at the point": refuted("x = x", {"x": 1}),
-    "a series has the value given for it": refuted(
-        "sum(1/2^k, k, 0, oo) = 2", {}, series=(WRONG_SERIES,)
-    ),
     "a counterexample meets the added conditions": refuted(
         "x/x = 1", {"x": 0}, conditions=(Condition(Fact(read("x"), "!=")),)
+    ),
+    "a part has the value given for it": refuted(
+        "sum(1/2^k, k, 0, oo) = 2", {}, evaluations=(WRONG_SERIES,)
+    ),
+    "a generic letter is rational": forged("0^(x^2) = 0", rules.Generic(frozenset("x"))),
+    "a generic claim is defined": forged("x/x = 1", rules.Generic(frozenset("x"))),
+    "a function is used within its domain": forged("log(x) = log(x)"),
+    "a value is whole": forged("n/2 is whole", proof=ZERO, assume=["n integer"]),
+    "the domain is empty": forged("n = 1", proof=Proof(rules.Empty())),
+    "a function is differentiable": forged("diff(x^(3/2), x) = 3*sqrt(x)/2", assume=["x >= 0"]),
+    "an integral has a finite value": forged("0*integral(1/x, x, -1, 1) = 0", proof=ZERO),
+    "a neighbourhood has some width": forged(
+        "limit(x, x, 1) = 5", on_left(rules.Under, "5", (tree.ONE, tree.ONE))
+    ),
+    "a limit is the same from both sides": forged("limit(sqrt(x^2)/x, x, 0) = 1", expanded()),
+    "a limit is that infinity": forged("limit(-x, x, oo) is oo", expanded()),
+    "a function is continuous at the target": forged(
+        "limit(floor(x), x, 0) = 0", on_left(rules.Continuous)
+    ),
+    "a term tends to 0": forged("limit(n, n, oo) = 0", on_left(rules.Decay)),
+    "only partial sums tend to their series": forged(
+        "limit(sum(1/2^k, k, 0, 3), n, oo) = 2", on_left(rules.Laws)
+    ),
+    "a limit passes only through a continuous function": forged(
+        "limit(floor(x), x, 0) = 0", on_left(rules.Laws)
+    ),
+    "a squeeze is at infinity": forged(
+        "limit(abs(x), x, -1) = -1", on_left(rules.Squeeze, "x", "x")
+    ),
+    "a Riemann sum spans its integral": forged(
+        "limit(sum(1/n, k, 1, 2n), n, oo) = 1", on_left(rules.Riemann, "integral(1, x, 0, 1)")
+    ),
+    "only a sequence has even and odd terms": forged(
+        "limit(sin(pi*x), x, oo) = 0", on_left(rules.Parities)
+    ),
+    "only one end is infinite": forged("integral(e^(-x), x, 0, 1) = 1", on_left(rules.Unfold)),
+    "a way leads to the target": forged(
+        "limit(1/x, x, oo) is no value",
+        rules.Ways((Way(tree.ZERO), Way(tree.ONE, "+", tree.ZERO, tree.ONE))),
+    ),
+    "a way comes from a side of the limit": forged(
+        "limit(abs(x)/x, x, 0, '+') is no value", rules.Ways((Way(tree.ONE), Way(-tree.ONE, "-")))
+    ),
+    "two ways lead to different values": forged(
+        "limit(1/x, x, oo) is no value", rules.Ways((Way(tree.ZERO), Way(tree.ZERO)))
+    ),
+    "a range reaches where it diverges": forged(
+        "integral(1/x, x, 1, 2) is no finite value", rules.Unbounded(tree.ZERO)
+    ),
+    "a term is large": forged("sum(1/k^2, k, 1, oo) is no finite value", rules.Unbounded()),
+    "the terms do not tend to 0": forged(
+        "sum(1/k^2, k, 1, oo) is no finite value", rules.TermTest(Way(tree.ZERO))
+    ),
+    "only a series is interleaved": forged("sum(1/2^k, k, 0, 3) = 2", on_left(rules.Interleave, 1)),
+    "a theorem has the same range": forged("integral(e^(-x), x, 1, oo) = 1", gamma("0", "1")),
+    "an integral meets its theorem's hypotheses": forged(
+        "integral(e^x, x, 0, oo) = -1", gamma("0", "-1")
+    ),
+    "an integral of a sign runs forwards": forged(
+        "integral(1, x, 1, 0) >= 0", on_left(rules.Termwise)
+    ),
+    "an anchor lies to one side": forged("x >= 0", rules.MeanValue("x", tree.ZERO, True)),
+    "only a real letter is changed": forged(
+        "(-1)^(2n) = (-1)^n", rules.Put("n", read("2n"), read("n/2")), assume=["n natural"]
+    ),
+    "the index of a sequence is in its range": forged(
+        "0*a(n - 1) = 0", proof=ZERO, assume=DOUBLING
+    ),
+    "a root or logarithm is of something positive in the end": forged(
+        "limit(0*log(-x), x, oo) = 0", expanded()
+    ),
+    "an order of growth is fixed": forged("limit(x^(2 + sin(x)), x, oo) is oo", expanded()),
+    "both sides are defined": forged("x/x = 1", proof=ZERO),
+    "a harmonic number has a whole index": forged(
+        "limit(harmonic(x)/x, x, oo) = 0", expanded(), assume=["x real"]
     ),
 }
 # These keep every goal defined, or the bookkeeping straight. Without them a bad step gets through.
@@ -230,7 +310,6 @@ ONE_STEP = {
     "every letter is one of the claim's": ("sum(k^2, k, 1, n) = 0", induct("sum(k, j, 0, n)", "1")),
     "a case rests on known letters": ("n! = 1", Fact(read("z"), ">")),
     "a case distinction is defined": ("n! = 1", Split(Fact(read("1/n"), ">"))),
-    "a lemma is defined": ("n! = 1", Lemma(read("n!"), read("n!*n/n"))),
     "a cut is at an integer": (f"{ROOT_SUM} = 0", Cut(read(ROOT_SUM), read("n/2"))),
     "a shift is an integer": (f"{ROOT_SUM} = 0", Reindex(read(ROOT_SUM), read("1/2"))),
     "a reversed range is finite": (
@@ -255,39 +334,79 @@ ONE_STEP = {
         "n! = 1",
         induct("1", "1", guards=(Fact(read("1/(n - 5)"), ">"),)),
     ),
+    "induction is on an integer": ("n = 1", induct("-1", "1"), "n real", "n >= 0"),
+    "a lemma has a finite value": ("n! = 1", Lemma(read("n!"), OO)),
+    "a limit is finite": ("limit(n, n, oo) = 1", expanded()),
+    "a derivative is taken of a derivative's body": (
+        "integral(x, x) = x",
+        lambda c: rules.Differentiate(tree.Indefinite(X, "x", X)),
+    ),
+    "a divergent series starts at an integer": ("sum(1, k, 1/2, oo) is oo", rules.Unbounded()),
+    "an interleaved series starts at an integer": (
+        "sum(1/2^k, k, 1/2, oo) = 0",
+        on_left(rules.Interleave, 2),
+    ),
+    "a range is cut at a finite point": ("integral(1, x, 0, 1) = 1", on_left(rules.Break, OO)),
+    "a sum has a term": ("x^2 >= 0", rules.Terms(())),
+    "a term is one of its sequence": ("a(n) = 2^n", lambda c: rules.Unroll(X), *DOUBLING),
+    "a rule serves this kind of goal": ("x != 0", rules.Generic(frozenset("x"))),
+    "the cases cover the domain": ("Piecewise((1, x > 0)) != 0", rules.Signed(True)),
+    "a recurrence has a term": ("n = 1", Induct("n", ()), "n natural"),
+    "a limit has a real or infinite target": (
+        "limit(1, x, 1) = 1",
+        lambda c: rules.Laws(tree.Limit(X + X, "x", tree.ONE, "", True)),
+    ),
+    "the limits of an integral are defined": ("x = 1", rules.Reverse(read("sum(k, k, 0, 3)"))),
+    "the limits of an integral are in order": (
+        "integral(1, x, 0, y) = y",
+        on_left(rules.Antiderivative, "x"),
+    ),
+    "a multiplier is a constant": (
+        "integral(x, x, 0, 1) = 1",
+        on_left(rules.Antiderivative, "0", ((X, tree.ONE),)),
+    ),
+    "a reflection keeps the range": (
+        "integral(x, x, 0, 1) = 0",
+        on_left(rules.Average, "integral(1 - t/2, t, 0, 2)"),
+    ),
+    "a recurrence is used after the initial values": (
+        "a(n) = 2^n",
+        on_left(rules.Unroll),
+        *DOUBLING,
+    ),
+    "an asymptotic formula is used for a large argument": (
+        "limit(0*(1 + 1/x)!, x, oo) = 0",
+        expanded(),
+    ),
+    "a limit does not oscillate": ("limit(sin(x), x, oo) = 0", expanded()),
+    "the ends of a rewritten range are defined": (
+        "limit(x, x, oo) = 1",
+        on_left(rules.Under, "x", (read("1/y"), OO)),
+        "y real",
+    ),
+    "a theorem is given numbers": (
+        "integral(e^(-x), x, 0, oo) = 1",
+        on_left(rules.Classical, ((X, "Euler’s gamma integral", (tree.ZERO, tree.ONE, tree.ONE)),)),
+    ),
 }
-OPENINGS = {
-    "induction is on an integer": lambda: rules.subgoals(
-        induct("-1", "1"), kernel.opening(claim("n = 1", "n real", "n >= 0"), Certificate())[0]
+# A later check stops these too, but this condition is the first.
+FIRST = {
+    "an antiderivative is continuous up to the ends": (
+        "integral(1, x, 0, 1) = 1",
+        on_left(rules.Antiderivative, "floor(x)", closed=True),
     ),
-    "both sides are defined for generic values": lambda: kernel.opening(
-        claim("1/(n - 1) + x = 0", "n integer", "n > x + 1", "x > 0"),
-        Certificate(generic=frozenset("x")),
+    "a function is continuous back to its anchor": (
+        "floor(x) >= 0",
+        rules.MeanValue("x", tree.ZERO, True),
+        "x > 0",
     ),
-    "an index is not also a free letter": lambda: kernel.opening(
-        claim("sum(limit(k, y, 0), k, 0, 3) = k"), Certificate()
-    ),
-    "the limits of an integral keep their order": lambda: kernel.opening(
-        stated := claim("integral(x, x, 0, y) = 0"),
-        Certificate(antiderivatives={stated.left: read("x^2/2")}),
-    ),
+    "a denominator is not 0 in the end": ("limit(0/(x - x), x, oo) = 0", expanded()),
+    "an oscillating term keeps its sign": ("limit(x*sin(x), x, oo) is oo", expanded()),
 }
-
-
-def one_step(text, step):
-    def attempt():
-        stated = claim(text)
-        goal = kernel.opening(stated, Certificate())[0]
-        rule = step(stated) if isinstance(step, types.FunctionType) else step
-        return bool(
-            list(goal.cases(rule)) if isinstance(rule, Fact) else rules.subgoals(rule, goal)
-        )
-
-    return attempt
 
 
 def test_every_condition_has_a_forgery():
-    assert set(HOMES) == {*WRONG, *ONE_STEP, *OPENINGS}
+    assert set(HOMES) == {*WRONG, *ONE_STEP, *FIRST, NEGATIVE_TOP}
 
 
 @pytest.mark.parametrize("condition", WRONG)
@@ -297,12 +416,24 @@ def test_removing_the_condition_gives_a_wrong_verdict(condition):
         assert outcome(WRONG[condition]) in ("proved", "refuted")
 
 
-@pytest.mark.parametrize("condition", [*ONE_STEP, *OPENINGS])
+@pytest.mark.parametrize("condition", ONE_STEP)
 def test_removing_the_condition_lets_a_bad_step_through(condition):
-    attempt = OPENINGS.get(condition) or one_step(*ONE_STEP[condition])
+    attempt = one_step(*ONE_STEP[condition])
     assert outcome(attempt) == "undecided"
     with without(condition):
         assert outcome(attempt) != "undecided"
+
+
+@pytest.mark.parametrize("condition", FIRST)
+def test_the_condition_is_the_first_to_stop_a_bad_step(condition):
+    with pytest.raises(Rejected, match=condition):
+        one_step(*FIRST[condition])()
+
+
+def test_the_normal_form_does_not_reflect_a_binomial_with_a_real_bottom():
+    stated = claim("C(-n, y) = 0", "n positive integer", "y real", "y > 0")
+    with pytest.raises(Rejected, match=NEGATIVE_TOP):
+        simplified(stated.left, stated.domain)
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ def _grown(parts):
         st.builds(tree.Product, parts, st.just("j"), parts, parts),
         st.builds(tree.Integral, parts, st.just("t"), parts, parts),
         st.builds(tree.Limit, parts, st.just("u"), parts, st.sampled_from(["", "+"])),
-        st.builds(tree.Derivative, parts, st.just("x")),
+        st.builds(tree.derivative, parts, st.just("x")),
     )
 
 
@@ -104,7 +104,7 @@ def test_any_text_is_read_or_refused(text):
         ("__import__('os').system('true')", "column"),
         (r"\sum_{k=1}^n a_k", "sequence"),
         ("f(x+1)", "not a known function"),
-        ("1+2+...+64", "pattern"),
+        ("1+2+...+64", "may mean"),
         ("\frac12", "string escape"),
         (r"\binom{10}{3,3,3}", "add up"),
         (r"\left[a b\right]_0^1", "one plain variable"),

@@ -85,3 +85,10 @@ def test_many_digits_leave_global_settings_alone():
 def test_what_has_no_digits_is_refused(arguments):
     with pytest.raises(InputError):
         evaluate(*arguments)
+
+
+@pytest.mark.parametrize("s", ["3", "3/2"])
+def test_a_slow_series_to_a_thousand_digits(s):
+    with mpmath.workdps(1020):
+        expected = mpmath.nstr(mpmath.zeta(mpmath.mpmathify(s)), 1000, strip_zeros=False)
+    assert symbolic.evaluate(f"sum(1/k^({s}), k, 1, oo)", 1000) == expected

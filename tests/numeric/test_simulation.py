@@ -38,7 +38,7 @@ def test_playing_the_rules_agrees(name, parameters):
 )
 def test_a_wrong_model_disagrees(name, result, wrong):
     d = getattr(symbolic, name)()
-    d._results[result] = symbolic.read(wrong)
+    d.working.results[result] = symbolic.read(wrong)
     assert not d.simulate(10**6, seed=1).agrees
 
 

@@ -7,6 +7,7 @@ import sys
 import zipfile
 from xml.etree import ElementTree
 
+import cmarkgfm
 import pytest
 
 import symbolic
@@ -129,7 +130,7 @@ def test_the_page_fits_in_chromium(tmp_path, width):
 @pytest.mark.parametrize("puzzle", [symbolic.escape, symbolic.bridge, symbolic.monty_hall])
 def test_every_plot_has_labels_and_alt_text(puzzle):
     d = puzzle()
-    for kind in d._charts:
+    for kind in d.handout.charts:
         figure = d.plot(kind)
         axes = figure.axes[0]
         assert figure.get_label() and (kind == "tree" or (axes.get_xlabel() and axes.get_ylabel()))
@@ -159,3 +160,13 @@ def test_a_missing_extra_gives_the_install_command(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "typst", None)
     with pytest.raises(InputError, match=r"pip install .*\[publish\]"):
         nasty().save(tmp_path / "a.pdf")
+
+
+@pytest.mark.parametrize("name", ["escape", "bridge", "monty hall"])
+def test_markdown_survives_github(name):
+    """GitHub reads the Markdown first, and then the mathematics that is left."""
+    text = DOCUMENTS[name]().markdown()
+    page = html.unescape(cmarkgfm.github_flavored_markdown_to_html(text))
+    formulas = [a or b for a, b in re.findall(r"\$\$\n(.*?)\n\$\$|\$([^$\n]+)\$", text, re.DOTALL)]
+    assert len(formulas) > 10 and r"\operatorname" not in text
+    assert [each for each in formulas if each.strip("`") not in page] == []

@@ -137,9 +137,9 @@ def test_every_step_is_checked_and_corrupting_one_fails(make):
     steps = make().steps
     assert {step.status for step in steps} <= {"proved", "model", "cited"}
     assert all("first derivative test" in s.reason for s in steps if s.status == "cited")
-    for step in (s for s in steps if s.status == "proved" and s._relation.ops == ("=",)):
-        wrong = relation(step._relation.sides[0], "=", step._relation.sides[1] + Fraction(1, 1000))
-        stated = claim_of(step._context.expanded(wrong), step._context.setting(wrong).domain)
+    for step in (s for s in steps if s.status == "proved" and s.relation.ops == ("=",)):
+        wrong = relation(step.relation.sides[0], "=", step.relation.sides[1] + Fraction(1, 1000))
+        stated = claim_of(step.context.expanded(wrong), step.context.setting(wrong).domain)
         assert decide(stated, 30).verdict.status == "refuted", step.latex
 
 

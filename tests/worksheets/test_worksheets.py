@@ -15,7 +15,7 @@ def test_thirty_variants_repeat_from_a_seed_and_the_sheet_holds_no_answers():
     first, second = (worksheet(*TOPICS, variants=30, seed=7) for _ in range(2))
     assert (first.sheet.latex(), first.key.latex()) == (second.sheet.latex(), second.key.latex())
     assert first.sheet.latex() != worksheet(*TOPICS, variants=30, seed=8).sheet.latex()
-    sheet, key = (each._document().blocks for each in (first.sheet, first.key))
+    sheet, key = (each.document().blocks for each in (first.sheet, first.key))
     assert (
         sum(isinstance(b, Heading) for b in sheet) == sum(isinstance(b, Result) for b in key) == 30
     )
@@ -42,8 +42,8 @@ def test_exactly_one_step_is_false_and_no_line_is_the_answer(make, seed):
         original = next(each for each in originals if each.reason == line.reason[1:])
         step = material.checked(original)
         if step and line.right != exercises.BLANK:
-            before = previous if line.left is None else step._relation.sides[0]
-            statuses.append(step._context.check(relation(before, "=", line.right)).status)
+            before = previous if line.left is None else step.relation.sides[0]
+            statuses.append(step.context.check(relation(before, "=", line.right)).status)
         previous = original.right if line.right == exercises.BLANK else line.right
     assert statuses.count("refuted") == 1 and set(statuses) <= {"refuted", "proved"}
     blanks = exercises.blanks(material, random.Random(seed)).question

@@ -1,5 +1,6 @@
 """Boxes as MathML, which browsers draw and screen readers speak."""
 
+import re
 from html import escape
 
 from symbolic.notation.printing import layout as L
@@ -36,7 +37,7 @@ def spell(box: Box) -> str:
             return f'<mo lspace="0" rspace="0">{escape(text)}</mo>'
         case Mark(kind, text):
             tag, form = _TAGS.get(kind, "mo"), ' form="infix"' * (kind == "operator")
-            return f"<{tag}{form}>{escape(text).replace(' ', '&#xA0;')}</{tag}>"
+            return f"<{tag}{form}>{re.sub('^ | $', '&#xA0;', escape(text))}</{tag}>"
         case L.Row(items):
             return _tag("mrow", *items)
         case L.Fraction(top, bottom, True):

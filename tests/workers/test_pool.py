@@ -3,6 +3,7 @@ import subprocess
 import sys
 import threading
 import time
+from pathlib import Path
 
 import pytest
 
@@ -43,8 +44,8 @@ def test_threads_get_their_own_answers():
 def test_an_unguarded_script_runs_once_and_leaves_no_process(tmp_path):
     script = tmp_path / "flint_user.py"
     script.write_text(
-        "import symbolic\nfrom symbolic.search import worker\n"
-        "print(symbolic.verify('x = x').status, worker._child.process.pid)\n"
+        "import symbolic\nfrom symbolic.workers import pool\n"
+        "print(symbolic.verify('x = x').status, pool.idle[0].process.pid)\n"
     )
     status, pid = subprocess.check_output([sys.executable, script], text=True).split()
     assert status == "proved"
@@ -65,3 +66,44 @@ def test_an_unguarded_script_runs_once_and_leaves_no_process(tmp_path):
 )
 def test_huge_claims_are_not_proved(text):
     assert symbolic.verify(text, timeout=3).status != "proved"
+
+
+def run(tmp_path, program):
+    (tmp_path / "user.py").write_text(program)
+    return subprocess.Popen(
+        [sys.executable, tmp_path / "user.py"], stdout=subprocess.PIPE, text=True
+    )
+
+
+def test_a_path_object_and_a_namesake_module_do_not_stop_the_child(tmp_path):
+    (tmp_path / "own").mkdir()
+    (tmp_path / "own" / "fractions.py").write_text("raise SystemExit")
+    program = (
+        "import sys, pathlib, symbolic; from symbolic import verify\n"
+        f"sys.path[:0] = [pathlib.Path('.'), {str(tmp_path / 'own')!r}]\n"
+        "print(verify('x = x').status)"
+    )
+    assert run(tmp_path, program).communicate()[0] == "proved\n"
+
+
+def test_a_child_that_cannot_start_is_reported_as_that(monkeypatch):
+    pool.stop()
+    monkeypatch.setattr(pool, "_START", "import no_such_module")
+    with pytest.raises(symbolic.InputError, match="could not start.*no_such_module"):
+        symbolic.verify("x = x")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_a_busy_child_ends_when_its_parent_is_terminated(tmp_path):
+    program = (
+        "import os; from symbolic.workers import pool\n"
+        "print(pool.bounded(30, os.getpid), flush=True); pool.bounded(60, pow, 7, 10**9)"
+    )
+    with run(tmp_path, program) as parent:
+        state = Path(f"/proc/{int(parent.stdout.readline())}/status")
+        parent.terminate()
+    with pytest.raises((FileNotFoundError, ProcessLookupError)):
+        for _ in range(100):
+            if "zombie" in state.read_text():
+                raise ProcessLookupError
+            time.sleep(0.05)
