@@ -9,7 +9,7 @@ from symbolic.derivation.moves import Contextual, Move, NotApplicable, proposal
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
 from symbolic.expr.evaluate import rational
-from symbolic.expr.tidy import computed, split
+from symbolic.expr.tidy import computed, joined, split, tidy
 from symbolic.expr.tree import Expr, Rel, Sym, relation
 from symbolic.kernel import PROVED
 from symbolic.kernel.logic.domain import Domain, Fact
@@ -23,6 +23,21 @@ from symbolic.search.tactics import approximately, is_true
 from symbolic.search.written import oriented
 
 
+def _with_powers(e: Expr) -> Expr:
+    """exp(a log b) is b^a."""
+    e = e.map(_with_powers)
+    if isinstance(e, tree.Call) and e.name == "exp":
+        scale, above, below = split(e.args[0])
+        logs = [f for f in above if isinstance(f, tree.Call) and f.name == "log" and not f.args[1:]]
+        if len(logs) == 1 and not tree.Add((*above, *below)).has(tree.Binder):
+            above.remove(logs[0])
+            base = logs[0].args[0]
+            if scale < 0 and isinstance(base, tree.Div):
+                scale, base = -scale, base.bottom / base.top
+            return tidy(base ** joined(scale, above, below))
+    return e
+
+
 def polished(e: Expr, context: Context) -> Expr:
     """SymPy's answer as a person would write it."""
 
@@ -34,7 +49,7 @@ def polished(e: Expr, context: Context) -> Expr:
                     return side != value
         return None
 
-    return context.abbreviated(oriented(e, is_negative))
+    return context.abbreviated(oriented(_with_powers(e), is_negative))
 
 
 def rewritten(how: str, e: Expr, context: Context) -> Expr:

@@ -182,6 +182,7 @@ def _other_lengths(d: Derivation, mean: Expr, n: int, m: int, q: Fraction) -> No
         aside = Derivation(timeout=None).start(d.put(mean, n=n, m=length, q=q))
         exact = aside.then(rules.collect(f"{q.denominator}^{length}")).line
         rows.append((length, exact, d.rounded(exact)))
+    d.say("The formula gives these values for bridges of other lengths.")
     d.table((f"Steps, for {n} player{'s' * (n != 1)}", "$E[X]$, exact", "rounded"), rows)
 
 

@@ -244,7 +244,7 @@ def settled(f, places):
     if None in values:
         raise Unclear
     if all(abs(v - values[-1]) < 1e-5 * (1 + abs(v)) for v in values[-3:]):
-        return simplest(values[-1], abs(values[-1] - values[-2]))
+        return simplest(values[-1], abs(values[-1] - values[-2]) + 1e-200)
     gaps = [abs(b - a) for a, b in zip(values, values[1:], strict=False)]
     if min(gaps[-3:]) > 1e3 or all(b > 0.999 * a > 1 for a, b in zip(gaps, gaps[1:], strict=False)):
         raise Undefined

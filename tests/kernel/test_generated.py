@@ -74,7 +74,7 @@ def generated(rng):
 
 def meets(conditions, point):
     """The conditions are in the package's words, so it reads them; it decides nothing else here."""
-    given = [f"{name} = {x}" for name, x in point.items()]
+    given = [f"{name} real, {name} = {x}" for name, x in point.items()]
     return all(
         " for " not in c and symbolic.verify(c, given).status == "proved" for c in conditions
     )
@@ -84,7 +84,7 @@ def judged(seed):
     """The verdict, and whether the evaluator found it right, found it wrong or could not tell."""
     left, op, right, assume, points = generated(random.Random(seed))
     claim = f"{text(left)} {op} {text(right)}"
-    real = [f"{each} real" for each in "tu" if each in claim]
+    real = [f"{each} real" for each in "xtu"]
     try:
         v = symbolic.verify(claim, assume + real, timeout=1.5)
     except symbolic.InputError:
