@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from symbolic.solutions.closed_form import closed_form
     from symbolic.solutions.evaluate import evaluate
     from symbolic.solutions.recurrence import recurrence
+    from symbolic.solutions.steps import steps
     from symbolic.solutions.verify import verify
     from symbolic.worksheets.sheet import worksheet
 
@@ -35,6 +36,7 @@ __all__ = [
     "rules",
     "solve",
     "solve_process",
+    "steps",
     "verify",
     "worksheet",
 ]
@@ -54,6 +56,7 @@ _HOMES = {
     "recurrence": "solutions.recurrence",
     "solve": "games.solve",
     "solve_process": "games.solve",
+    "steps": "solutions.steps",
     "verify": "solutions.verify",
     "worksheet": "worksheets.sheet",
 }

@@ -120,6 +120,12 @@ def parser() -> argparse.ArgumentParser:
     _claim(each, 10)
     _output(each)
 
+    each = command("steps", "work out a problem step by step, or prove a claim as a student would")
+    each.add_argument("problem", metavar="PROBLEM")
+    _claim(each, 10)
+    each.add_argument("--digits", type=_whole, metavar="D", help="significant digits of the result")
+    _output(each)
+
     each = command("sum", "find the closed form of a sum, with steps")
     each.add_argument("expression", metavar="EXPRESSION")
     _claim(each, 20)

@@ -105,6 +105,17 @@ def _sum(args: Namespace) -> int:
     return DONE if d.working.results else UNDECIDED
 
 
+def _steps(args: Namespace) -> int:
+    from symbolic.numeric.digits import check_digits
+
+    digits = None if args.digits is None else check_digits(args.digits)
+    d = symbolic.steps(args.problem, args.assume, args.timeout)
+    d.handout.digits = digits
+    _emit(d, args)
+    codes = {"refuted": FALSE, "proved": DONE, "no value": DONE}
+    return DONE if d.working.results else codes.get(d.working.outcome, UNDECIDED)
+
+
 def _check(args: Namespace) -> int:
     report = symbolic.check(*args.files, timeout=args.timeout)
     for warning in report.warnings:

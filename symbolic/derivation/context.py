@@ -16,7 +16,7 @@ from symbolic.kernel.logic.statement import Claim
 from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.notation.reading.binders import whole_letters
 from symbolic.notation.reading.setting import Setting, claim_of, setting
-from symbolic.search.decide import Decision, attempt, decide
+from symbolic.search.decide import Decision, attempt, decide, needed_conditions
 from symbolic.search.points import seems_false
 from symbolic.search.prover import MAX_GOALS, Prover
 from symbolic.search.tactics import Hints
@@ -61,11 +61,14 @@ class Context:
     definitions: Mapping[str, Expr] = field(default_factory=dict)
     timeout: float | None = None  # None searches in this process, within the fixed budgets
     prover: Prover | None = None  # for a search in this process that has another route to try
+    provisional: bool = False  # may that search add the conditions that make a step defined?
 
     def expanded(self, e: Expr) -> Expr:
         """With abbreviations spelled out. A limit over N binds the N inside them too."""
         if isinstance(e, tree.Sym) and e.name in self.definitions:
             return self.expanded(self.definitions[e.name])
+        if isinstance(e, tree.Indefinite) and e.var in self.definitions:  # after a substitution
+            return replace(e, point=self.expanded(e.point))
         if isinstance(e, tree.Binder) and e.var in self.definitions and e.var in e.body.free:
             raise InputError(f"{e.var} has been given a value, so it cannot be a variable in {e}")
         return e.map(self.expanded) if self.definitions else e
@@ -92,7 +95,10 @@ class Context:
             return decided(claim, self.timeout, conditional=conditional, hints=hints).verdict
         if self.prover is not None:
             self.prover.hints, self.prover.goals_left = hints or Hints(), MAX_GOALS
-            return attempt(claim, (), self.prover)
+            verdict = attempt(claim, (), self.prover)
+            if verdict.status != PROVED and conditional and self.provisional:
+                return attempt(claim, needed_conditions(claim), self.prover)
+            return verdict
         verdict = _attempt(claim, hints)
         return verdict if verdict.status == PROVED else decide(claim, 2, conditional=False).verdict
 

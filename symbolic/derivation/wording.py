@@ -125,3 +125,13 @@ def domain_texts(where: Setting) -> list[str]:
     whole, names = where.domain.integers, sorted(where.domain.names)
     kinds = (f"{name} {'integer' if name in whole else 'real'}" for name in names)
     return [*kinds, *map(str, where.relations)]
+
+
+def recurrence(e: tree.Term) -> list[Rel]:
+    """The definition of a sequence: its step, and its first terms."""
+    n = Sym(e.var)
+    step = e.step(n, lambda j: replace(e, index=n - j))
+    firsts = (
+        tree.relation(replace(e, index=lift(e.start + i)), "=", x) for i, x in enumerate(e.initial)
+    )
+    return [tree.relation(replace(e, index=n), "=", step), *firsts]

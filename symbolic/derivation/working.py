@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, replace
@@ -71,6 +72,9 @@ class Working:
         self.entries: list[object] = []
         self.results: dict[str, Expr] = {}
         self.domain: list[str] = []  # what the results assume
+        self.outcome = (
+            ""  # for an answer that is no value: proved, refuted, undecided or "no value"
+        )
         self.first: Expr | None = None  # of the calculation in hand
         self.label: Expr | None = None  # what that stands for
         self._line: Expr | None = None
@@ -95,6 +99,14 @@ class Working:
             return now
         definitions = {**kept.definitions, **now.definitions}
         return replace(now, assumed=kept.assumed | now.assumed, definitions=definitions)
+
+    def copy(self) -> Self:
+        other = copy.copy(self)
+        other.entries, other.results = list(self.entries), dict(self.results)
+        return other
+
+    def restore(self, earlier: Self) -> None:
+        vars(self).update(vars(earlier))
 
     def say(self, text: str | Prose, *values: str | Prose | Expr | int, lead: str = "") -> Self:
         self.entries.append(Remark(prose(text, *values), lead))
@@ -195,6 +207,16 @@ class Working:
         relation = tree.relation(self.line, op, self.know(e))
         self._kept = self._step(
             relation, prose(reason), self._left, True, hints, rule, self.current
+        )
+        self._line, self._left = e, None
+        return self
+
+    def tends(self, e: Expr, reason: Prose, end: Expr, hints: Hints | None = None) -> Self:
+        """The next line of a calculation whose value is infinite: each line is proved to be that."""
+        for side in {self.line, e} - {end}:
+            self.fact(tree.relation(side, "=", end), hints)
+        self.entries.append(
+            Step(tree.relation(self.line, "=", e), reason, PROVED, self.context, self._left)
         )
         self._line, self._left = e, None
         return self

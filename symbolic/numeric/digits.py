@@ -70,7 +70,10 @@ def fixed(e: Expr, places: int = 6) -> Expr:
 
 
 def significant(e: Expr, digits: int) -> Expr:
-    size, power = _rounded(tree.bare(e), digits)
+    return _written(*_rounded(tree.bare(e), digits), digits)
+
+
+def _written(size: fmpz, power: int, digits: int) -> Expr:
     plain = -7 < power < digits
     result: Expr = tree.Num(abs(int(size)), digits - 1 - power * plain)
     result = result if plain else result * tree.Num(10) ** power
@@ -172,3 +175,13 @@ def _confirmed(mp: Any, estimate: Any, x: Value, digits: int) -> Rounded | fmpq 
         if abs(gap) < fmpq(101, 100) and isinstance(gap, arb) and abs(power) < 10**6:
             return (size + fmpq(1 if gap > 0 else -1, 2)) / fmpq(10) ** shift
     return None
+
+
+def enclosed(e: Expr, digits: int) -> Expr:
+    """The digits of a number whose exact value was not found, so none is looked for again."""
+    for bits in (100, 300):
+        with precision(bits):
+            found = _at_precision(tree.bare(e), digits, bits)
+        if isinstance(found, tuple):
+            return _written(*found, digits)
+    raise Unsure("its digits could not be confirmed")

@@ -20,7 +20,7 @@ class Series:
     label: str
     x: Sequence[float]
     y: Sequence[float]
-    style: str = "line"  # line, marked, points, bars, stacked or guide
+    style: str = "line"  # line, marked, points, bars, stacked, area or guide
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,9 @@ class Chart:
             elif each.style == "bars":
                 gaps = [b - a for a, b in zip(each.x, each.x[1:], strict=False)]
                 axes.bar(each.x, each.y, 0.8 * min(gaps, default=1), **style)
+            elif each.style == "area":
+                axes.plot(each.x, each.y, color=style["color"])
+                axes.fill_between(each.x, each.y, alpha=0.3, linewidth=0, **style)
             elif each.style == "guide":
                 axes.plot(each.x, each.y, ":", linewidth=1.2, **style | {"color": "#444444"})
             elif each.style == "points":
@@ -71,7 +74,7 @@ class Chart:
         axes.set_xlabel(self.x_label, parse_math=False)
         axes.set_ylabel(self.y_label, parse_math=False)
         axes.spines[["top", "right"]].set_visible(False)
-        axes.set_ylim(bottom=min(0, *(min(each.y) for each in self.series)))
+        axes.set_ylim(bottom=min(0, *(y for each in self.series for y in each.y if y < 0)))
         if self.ticks:
             slanted = sum(map(len, self.ticks)) > 50
             turn = {"rotation": 45, "ha": "right"} if slanted else {}

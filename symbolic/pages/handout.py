@@ -135,4 +135,5 @@ class Handout:
             for name, e in working.results.items()
         }
         steps = [{"latex": s.latex, "reason": s.reason, "status": s.status} for s in working.steps]
-        return {"results": results, "steps": steps, "domain": working.domain}
+        outcome = {"outcome": working.outcome} if working.outcome else {}
+        return {"results": results, "steps": steps, "domain": working.domain, **outcome}

@@ -176,11 +176,11 @@ def _by_tangent(e: Integral, domain: Domain) -> Iterator[Rule]:
         yield rules.Substitute(e, Integral(tidy(scale * call("atan", t)), t.name, *ends))
 
 
-def _is_piecewise(e: Integral) -> bool:
+def is_piecewise(e: Integral) -> bool:
     return e.body.has(tree.Cases) or uses(e.body, "abs", "min", "max", "floor", "ceiling")
 
 
-def _pieces(e: Integral, domain: Domain) -> Iterator[Rule]:
+def pieces(e: Integral, domain: Domain) -> Iterator[Rule]:
     """Where the normal form of the integrand asks for cases, cut the range or take them."""
     x, inside = span(e, domain, closed=False)
     if not at_most(e.low, e.high, domain):
@@ -210,8 +210,8 @@ def for_integral(e: Integral, domain: Domain, guide: Guide) -> Iterator[Rule]:
         simpler = 0 if x.name in open_.names and uses(e.body, "sqrt") else 1
     except (Rejected, Unsure):
         simpler = 1
-    if _is_piecewise(e) or not simpler:
-        yield from _pieces(e, domain)
+    if is_piecewise(e) or not simpler:
+        yield from pieces(e, domain)
     yield from _polynomial(e, domain)
     if 0 < simpler < 0.65:
         yield from limits.rewritings(e, domain, limits.plainer)

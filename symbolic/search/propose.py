@@ -9,7 +9,7 @@ from typing import Any
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError, Unsure
 from symbolic.expr.evaluate import integer, rational
-from symbolic.expr.functions import uses
+from symbolic.expr.functions import factorial, unfolded, uses
 from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import Expr, Sym
 from symbolic.kernel.logic.domain import Domain, Fact
@@ -273,3 +273,147 @@ def added_up(e: tree.Sum) -> Expr:
         return evaluated(e, Domain())
     ends = (e.low, e.high)
     return _tree(Domain(), lambda s: s.sympy.Sum(s(e.body), (s(e.var), *map(s, ends))).doit())
+
+
+def power_rule(u: Sym, n: Expr, domain: Domain) -> Expr:
+    """The antiderivative of u^n, for any n but -1."""
+    return _tree(domain, lambda s: s.sympy.powsimp(s(u) ** (s(n) + 1) / (s(n) + 1)))
+
+
+def root_of(e: Expr, domain: Domain) -> Expr:
+    """A square root, with no care for its sign."""
+    return _tree(
+        domain,
+        lambda s: s.sympy.powdenest(s.sympy.sqrt(s.sympy.factor(s(e))), force=True).replace(
+            s.sympy.Abs, lambda x: x
+        ),
+    )
+
+
+@lru_cache(maxsize=500)
+def multiplied_out(e: Expr, x: str, domain: Domain) -> Expr:
+    """As a sum of terms in x. What stands inside a function, a root or a divisor is left as it is."""
+
+    def work(s: Session) -> Any:
+        f, sympy = s(e), s.sympy
+        closed = [
+            p for p in f.atoms(sympy.Pow) if p.base.is_Add and not (p.exp.is_Integer and p.exp > 0)
+        ]
+        masks = {part: sympy.Dummy() for part in (*f.atoms(sympy.Function), *closed)}
+        terms = sympy.Add.make_args(sympy.expand(f.xreplace(masks), power_exp=False))
+        back = {mask: part for part, mask in masks.items()}
+        return sympy.Add(*(sympy.powsimp(term.xreplace(back)) for term in terms))
+
+    return _tree(domain, work)
+
+
+def product_to_sum(e: Expr, domain: Domain) -> Expr:
+    def work(s: Session) -> Any:
+        from sympy.simplify.fu import TR8
+
+        return TR8(s(e))
+
+    return _tree(domain, work)
+
+
+@lru_cache(maxsize=500)
+def substituted(f: Expr, x: str, u: Expr, t: str, domain: Domain) -> Expr:
+    """The integrand in t, where t = u."""
+
+    def work(s: Session) -> Any:
+        sympy, inner, new = s.sympy, s(u), s(t)
+        rate = (
+            sympy.sec(inner.args[0]) ** 2 * inner.args[0].diff(s(x))
+            if isinstance(inner, sympy.tan)
+            else inner.diff(s(x))
+        )
+        ratio = sympy.powsimp(s(f) / rate)
+        if ratio.has(sympy.Add):
+            ratio = sympy.factor_terms(ratio.subs(inner, new))
+        found = ratio.subs(inner, new)
+        if found.has(s(x)):  # the old variable may be left in a part that can be solved for
+            root = inner.is_Pow and inner.exp.is_Rational and inner.exp.p == 1
+            under, value = (inner.base, new**inner.exp.q) if root else (inner, new)
+            constant, moving = under.as_independent(s(x), as_Add=True)
+            scale, part = moving.as_independent(s(x), as_Add=False)
+            found = found.subs(part, (value - constant) / scale)
+        if found.has(s(x)):
+            raise Unsure("the old variable is left")
+        return found
+
+    return _tree(domain, work)
+
+
+def one_logarithm(e: Expr, domain: Domain) -> Expr:
+    return _tree(domain, lambda s: s.sympy.logcombine(s(e), force=True))
+
+
+def repeated_roots(e: Expr, x: str, domain: Domain) -> list[tuple[Expr, int]]:
+    """The real roots of a polynomial, each with its multiplicity."""
+
+    def work(s: Session) -> list[tuple[Expr, int]]:
+        found = s.sympy.roots(s(e), s.sympy.Symbol(x)).items()
+        real = sorted(
+            (pair for pair in found if not pair[0].has(s.sympy.I)),
+            key=lambda p: s.sympy.default_sort_key(p[0]),
+        )
+        return [(from_sympy(s.sympy.together(root)), count) for root, count in real]
+
+    found: list[tuple[Expr, int]] = asked(replace(domain, names=domain.names - {x}), work)
+    return found
+
+
+def in_basis(e: Expr, basis: list[Expr], n: str, domain: Domain) -> tuple[list[Expr], Expr]:
+    """The constant multiple of each sequence that a formula holds, and what is left."""
+
+    def work(s: Session) -> tuple[list[Expr], Expr]:
+        sympy, index = s.sympy, s(n)
+        weights, rest = [sympy.S.Zero] * len(basis), sympy.S.Zero
+        for term in sympy.Add.make_args(sympy.expand_mul(s(e), deep=False)):
+            for part in sympy.Add.make_args(sympy.expand_mul(term, deep=False)):
+                ratios = [
+                    [sympy.simplify((part / s(b)).subs(index, j)) for j in (2, 3)] for b in basis
+                ]
+                at = next((i for i, (a, b) in enumerate(ratios) if sympy.expand(a - b) == 0), None)
+                if at is None:
+                    rest += part
+                else:
+                    weights[at] += ratios[at][0]
+        return [from_sympy(w) for w in weights], from_sympy(rest)
+
+    found: tuple[list[Expr], Expr] = asked(domain, work)
+    return found
+
+
+def over_one_denominator(e: Expr, domain: Domain) -> Expr:
+    """With the common factors taken out, and the bracket that is left multiplied out."""
+
+    def work(s: Session) -> Any:
+        factors = s.sympy.Mul.make_args(s.sympy.factor_terms(s.sympy.together(s(e))))
+        return s.sympy.Mul(
+            *(f.expand(power_exp=False) if f.is_Add else f for f in factors), evaluate=False
+        )
+
+    return _tree(domain, work)
+
+
+def by_definition(e: Expr, domain: Domain) -> Expr:
+    """Tangents as quotients, and binomials in factorials."""
+
+    def unfold(part: Expr) -> Expr:
+        part = part.map(unfold)
+        if isinstance(part, tree.Call) and part.name == "binomial":
+            n, k = part.args
+            return factorial(n) / (factorial(k) * factorial(tidy(n - k)))
+        quotient = isinstance(part, tree.Call) and part.name in (
+            "tan",
+            "cot",
+            "sec",
+            "csc",
+            "sinh",
+            "cosh",
+            "tanh",
+        )
+        return unfolded(part) or part if quotient else part
+
+    return evaluated(unfold(e), domain)

@@ -60,6 +60,10 @@ class Prover:
         finally:
             self.open.pop()
 
+    def forget_failures(self) -> None:
+        """For when there are new hints."""
+        self.worked = {key: x for key, x in self.worked.items() if not isinstance(x, Exception)}
+
     def check_budget(self) -> None:
         if self.goals_left < 0 or time.monotonic() > self.deadline:
             raise Stop("the search for a proof ran out of time or steps")

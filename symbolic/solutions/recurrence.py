@@ -15,7 +15,7 @@ from symbolic.notation.reading.setting import Setting, setting
 from symbolic.pages import model as m
 from symbolic.pages.printable import Printable
 from symbolic.search import recurrence as search
-from symbolic.solutions.explain import recurrence_side
+from symbolic.worked.explain import recurrence_side
 from symbolic.workers import pool
 
 

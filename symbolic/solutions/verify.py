@@ -22,7 +22,7 @@ from symbolic.pages import model as m
 from symbolic.pages.printable import Printable
 from symbolic.search.decide import Decision, has_point
 from symbolic.search.points import points
-from symbolic.solutions.explain import explanation
+from symbolic.worked.explain import explanation
 from symbolic.workers import pool
 
 

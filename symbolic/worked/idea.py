@@ -1,0 +1,33 @@
+"""One step towards an antiderivative."""
+
+from typing import NamedTuple
+
+from symbolic.expr.tree import ONE, ZERO, Expr, Sym, relation
+from symbolic.notation.prose import Prose, prose
+
+
+class Change(NamedTuple):
+    """A new variable: `letter` is `forth` in the old one, and the old one may be given as `back`."""
+
+    letter: Sym
+    forth: Expr
+    back: Expr | None = None
+
+    def idea(self, integrand: Expr, x: str, rate: Expr) -> "Idea":
+        new, old = (Sym(x), self.letter) if self.back else (self.letter, Sym(x))
+        d = Sym("d")
+        same = relation(d * new, "=", d * old)
+        differential = (same,) if rate == ONE else (relation(d * new, "=", rate), " ", d * old)
+        reason = prose(
+            "substitute {}, so {}", relation(new, "=", self.back or self.forth), differential
+        )
+        return Idea(reason, rest=((ONE, integrand),), change=self)
+
+
+class Idea(NamedTuple):
+    """The integral is `outside`, plus each multiplier times the integral of its integrand."""
+
+    reason: Prose
+    outside: Expr = ZERO
+    rest: tuple[tuple[Expr, Expr], ...] = ()
+    change: Change | None = None

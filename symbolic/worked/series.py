@@ -1,0 +1,61 @@
+"""A sum that is part of a longer calculation."""
+
+import itertools
+
+from symbolic.derivation.moves import NotApplicable
+from symbolic.derivation.sums import write_out
+from symbolic.expr import tree
+from symbolic.expr.evaluate import rational
+from symbolic.expr.functions import uses
+from symbolic.expr.tidy import tidy
+from symbolic.expr.tree import Expr
+from symbolic.kernel import rules
+from symbolic.kernel.logic.domain import Domain, having
+from symbolic.notation.prose import Prose, listed, prose
+from symbolic.search.closed import candidates, closed_forms
+from symbolic.worked.board import Board
+from symbolic.worked.closed import route
+
+
+def by_rules(board: Board, e: tree.Sum | tree.Product, domain: Domain) -> None:
+    """The classroom rules, if they remove this sum. A short sum is written out."""
+    if not isinstance(e, tree.Sum) or e.body.has(tree.Binder):
+        raise NotApplicable("no rule fits")
+    count = rational(e.high - e.low) if e.high != tree.INFINITY else None
+    found = [(write_out, e)] if count is not None and count < 4 else route(e)
+    if found is None or not e.free and count is not None and len(found) > 3:
+        raise NotApplicable("no rule fits")
+    part: Expr = e
+    around = tree.replaced(board.line, {e: tree.Words("#")})
+    for rule, _ in found:
+        part, reason = rule(part)
+        board.equals(tidy(tree.replaced(around, {tree.Words("#"): part})), reason)
+
+
+def _method(board: Board, e: Expr, value: Expr, domain: Domain) -> Prose:
+    used = list(board.prover.prove(having(e, value, domain)).rules())
+    if cited := dict.fromkeys(name for rule in used for name in rule.cited()):
+        return listed(cited)
+    letters = [rule.name for rule in used if isinstance(rule, rules.Induct)]
+    if letters:
+        return prose("by induction on {}", tree.Sym(letters[0]))
+    return prose(
+        "the sum telescopes"
+        if any(isinstance(r, rules.Telescope) for r in used)
+        else "add up the terms"
+    )
+
+
+def by_value(board: Board, e: tree.Sum | tree.Product, domain: Domain) -> None:
+    """In one step, with the kind of its proof as the reason."""
+    if (number := rational(e, terms=20_000)) is not None:
+        return board.put(
+            {e: tree.lift(number)}, "add up the terms" if isinstance(e, tree.Sum) else "multiply"
+        )
+    for value in itertools.islice(
+        itertools.chain(candidates(e, domain, quick=True), closed_forms(e, domain)), 4
+    ):
+        if not value.has(tree.Ranged) and not uses(value, "rho"):
+            with board.trial():
+                return board.put({e: value}, _method(board, e, value, domain))
+    raise NotApplicable(f"no closed form of {e} was found")
