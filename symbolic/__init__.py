@@ -8,7 +8,6 @@ if TYPE_CHECKING:
     from symbolic.derivation.working import StepError
     from symbolic.expr.errors import InputError
     from symbolic.games.solve import solve, solve_process
-    from symbolic.notation.reading.reader import read
     from symbolic.notes.report import check
     from symbolic.pages.derivation import Derivation
     from symbolic.puzzles.bridge import bridge
@@ -16,6 +15,7 @@ if TYPE_CHECKING:
     from symbolic.puzzles.monty_hall import monty_hall
     from symbolic.solutions.closed_form import closed_form
     from symbolic.solutions.evaluate import evaluate
+    from symbolic.solutions.read import read
     from symbolic.solutions.recurrence import recurrence
     from symbolic.solutions.steps import steps
     from symbolic.solutions.verify import verify
@@ -52,7 +52,7 @@ _HOMES = {
     "escape": "puzzles.escape",
     "evaluate": "solutions.evaluate",
     "monty_hall": "puzzles.monty_hall",
-    "read": "notation.reading.reader",
+    "read": "solutions.read",
     "recurrence": "solutions.recurrence",
     "solve": "games.solve",
     "solve_process": "games.solve",

@@ -112,6 +112,13 @@ def parser() -> argparse.ArgumentParser:
 
     each = command("eval", "print correctly rounded digits")
     each.add_argument("expression", metavar="EXPRESSION")
+    each.add_argument(
+        "--assume",
+        action="append",
+        default=[],
+        metavar="A",
+        help="such as 'X ~ Poisson(3)' or 'n = 5'",
+    )
     each.add_argument("--digits", type=_whole, default=50, metavar="D", help="default: 50")
     each.add_argument("--format", choices=("text", "json"))
 

@@ -83,8 +83,8 @@ def _simulate(args: Namespace) -> int:
 def _eval(args: Namespace) -> int:
     from symbolic.notation.printing.latex import latex
 
-    decimal = symbolic.evaluate(args.expression, args.digits)
-    e = symbolic.read(args.expression)
+    decimal = symbolic.evaluate(args.expression, args.digits, args.assume)
+    e = symbolic.read(args.expression, assume=args.assume)
     print(
         json.dumps({"exact": str(e), "latex": latex(e), "decimal": decimal})
         if args.format == "json"

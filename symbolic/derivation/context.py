@@ -61,17 +61,20 @@ class Context:
     definitions: Mapping[str, Expr] = field(default_factory=dict)
     timeout: float | None = None  # None searches in this process, within the fixed budgets
     prover: Prover | None = None  # for a search in this process that has another route to try
+    found: Mapping[Expr, Expr] = field(default_factory=dict)  # the values of such names as E[X]
     provisional: bool = False  # may that search add the conditions that make a step defined?
 
     def expanded(self, e: Expr) -> Expr:
         """With abbreviations spelled out. A limit over N binds the N inside them too."""
+        if isinstance(e, tree.Head) and e in self.found:
+            return self.expanded(self.found[e])
         if isinstance(e, tree.Sym) and e.name in self.definitions:
             return self.expanded(self.definitions[e.name])
         if isinstance(e, tree.Indefinite) and e.var in self.definitions:  # after a substitution
             return replace(e, point=self.expanded(e.point))
         if isinstance(e, tree.Binder) and e.var in self.definitions and e.var in e.body.free:
             raise InputError(f"{e.var} has been given a value, so it cannot be a variable in {e}")
-        return e.map(self.expanded) if self.definitions else e
+        return e.map(self.expanded) if self.definitions or self.found else e
 
     def setting(self, e: Expr) -> Setting:
         relations = [self.expanded(each) for each in self.assumed.relations]

@@ -183,6 +183,20 @@ def _absorbing(s: Summand, low: Expr, identity: Expr) -> tuple[str | Expr, ...]:
     return (*dropped, *prose("absorption: {}", identity))
 
 
+@on_sums
+def make_binomial(s: Summand) -> Move | None:
+    """1/(k! (n-k)!) is C(n, k)/n!"""
+    if (
+        len(s.factorials) != 2
+        or s.k not in s.factorials
+        or s.moves(n := tidy(tree.total(s.factorials)))
+    ):
+        return None
+    below = [f for f in s.below if f not in map(factorial, s.factorials)]
+    new = s.with_factors([binomial(n, s.k), *s.above], below)
+    return s.constant / factorial(n) * new, prose("multiply and divide by {}", factorial(n))
+
+
 def use_symmetry(line: Expr) -> Move:
     """C(n, k) = C(n, n - k): for the second of two binomials in a sum, or else for the only one."""
     found = {each for each in line.find(tree.Call) if each.name == "binomial"}

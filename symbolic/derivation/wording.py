@@ -1,5 +1,6 @@
 """Domains, conditions and counterexamples in words."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -70,6 +71,8 @@ def _factors(fact: Fact, domain: Domain) -> Iterator[Fact]:
     if fact.op == "!=" and (isinstance(e, tree.Mul) or literal_power):
         for part in e.children[:1] if literal_power else e.children:
             yield from _factors(Fact(part, "!="), domain)
+    elif fact.op == ">" and isinstance(e, tree.Call) and e.name == "abs":
+        yield from _factors(Fact(e.args[0], "!="), domain)
     elif fact.op == "!=" and _counts_subsets(e, domain) and not is_true(fact, domain):
         yield Fact.of(e.children[0], ">=", e.children[1])
     elif e.free and not is_true(fact, domain):
@@ -135,3 +138,20 @@ def recurrence(e: tree.Term) -> list[Rel]:
         tree.relation(replace(e, index=lift(e.start + i)), "=", x) for i, x in enumerate(e.initial)
     )
     return [tree.relation(replace(e, index=n), "=", step), *firsts]
+
+
+def chained(relations: Sequence[Rel]) -> list[Rel]:
+    """With a lower and an upper bound on one letter as one chain, such as 0 < p < 1."""
+
+    def rising(r: Rel) -> Rel:
+        turned = Rel(tuple(op.replace(">", "<") for op in r.ops), r.sides[::-1])
+        return turned if r.ops in ((">",), (">=",)) else r
+
+    found = list(relations)
+    for first, second in itertools.permutations(relations, 2):
+        a, b = rising(first), rising(second)
+        bounds = all(r.ops in (("<",), ("<=",)) for r in (a, b)) and a.sides[1] == b.sides[0]
+        if bounds and isinstance(b.sides[0], Sym) and first in found and second in found:
+            found[found.index(first)] = Rel(a.ops + b.ops, a.sides + b.sides[1:])
+            found.remove(second)
+    return found

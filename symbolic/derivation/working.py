@@ -141,6 +141,12 @@ class Working:
         self.context = replace(self.context, definitions={**self.context.definitions, name: e})
         return tree.relation(letter, "=", e)
 
+    def forget(self, name: str) -> None:
+        """End an abbreviation that the line no longer holds."""
+        context = self.current
+        kept = {key: e for key, e in context.definitions.items() if key != name}
+        self.context, self._kept = replace(context, definitions=kept), None
+
     @contextmanager
     def assuming(self, extra: Assumptions) -> Iterator[None]:
         outer = self.context
@@ -243,6 +249,12 @@ class Working:
             self._kept = self._step(link, reason, None if i else link.sides[0], True, hints)
         self.first = self.label = chain.sides[0]
         self._line, self._left = chain.sides[-1] if chain.ops[-1] == "=" else None, None
+        return self
+
+    def chain(self, chain: Rel, reason: Prose = (), hints: Hints | None = None) -> Self:
+        """Prove each link, and show them all on one line."""
+        self.fact(chain, hints)
+        self.entries.append(Step(chain, reason, PROVED, self.context, chain.sides[0]))
         return self
 
     def fact(self, chain: Rel, hints: Hints | None = None) -> Rel:

@@ -40,6 +40,8 @@ def differentiate(e: Expr, x: str) -> Expr:
             return upper - lower
         case tree.Poly():
             return differentiate(e.written(), x)
+        case tree.Call("log", (tree.Call("abs", (u,)),)):
+            return differentiate(u, x) / u
         case tree.Call(name, (u, *others)):
             outer = FUNCTIONS[name].derivative
             if outer is not None and not any(x in other.free for other in others):

@@ -68,7 +68,7 @@ def joined(scale: fmpq, above: list[Expr], below: list[Expr]) -> Expr:
         for f in above
         if isinstance(f, tree.Pow) and f.base.find(tree.Div) and (below or scale.q != 1)
     ]
-    sums = tall + [factor for factor in above if isinstance(factor, tree.Ranged)]
+    sums = tall + [factor for factor in above if isinstance(factor, tree.Ranged | tree.Indefinite)]
     top = tree.product([lift(abs(int(scale.p))), *(f for f in above if f not in sums)])
     bottom = tree.product([lift(int(scale.q)), *below])
     size = tree.product([*(tree.factors_of(top) if bottom == ONE else [top / bottom]), *sums])
@@ -99,7 +99,12 @@ def _sum(e: Expr) -> Expr:
     collect(e, fmpq(1))
     terms = [joined(scale, list(a), list(b)) for (a, b), scale in found.items() if scale]
     if terms and isinstance(terms[0], tree.Neg):  # prefer n - k to -k + n
-        first = next((term for term in terms if not isinstance(term, tree.Neg)), terms[0])
+        plain = (
+            t
+            for t in terms
+            if not isinstance(t, tree.Neg) and not t.has(tree.Indefinite, tree.Integral)
+        )
+        first = next(plain, terms[0])
         terms.insert(0, terms.pop(terms.index(first)))
     return tree.total(terms)
 

@@ -177,11 +177,15 @@ def _confirmed(mp: Any, estimate: Any, x: Value, digits: int) -> Rounded | fmpq 
     return None
 
 
-def enclosed(e: Expr, digits: int) -> Expr:
-    """The digits of a number whose exact value was not found, so none is looked for again."""
-    for bits in (100, 300):
-        with precision(bits):
-            found = _at_precision(tree.bare(e), digits, bits)
-        if isinstance(found, tuple):
-            return _written(*found, digits)
-    raise Unsure("its digits could not be confirmed")
+def numerically(e: Expr, digits: int) -> tuple[Expr, bool]:
+    """The digits of a number whose exact value was not found, and whether a ball confirms them."""
+    with suppress(Unsure, Undefined), precision(100):
+        if isinstance(found := _at_precision(tree.bare(e), digits, 100), tuple):
+            return _written(*found, digits), True
+    try:
+        rough, fine = (Estimator(bits, False).value(tree.bare(e), {}) for bits in (60, 120))
+        if abs(rough - fine) < 1e-9 * abs(fine):
+            return significant(tree.lift(fmpq(*float(fine).as_integer_ratio())), digits - 2), False
+    except (ZeroDivisionError, ValueError, TypeError):
+        pass
+    raise Unsure("its digits could not be found")

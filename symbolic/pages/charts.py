@@ -20,7 +20,7 @@ class Series:
     label: str
     x: Sequence[float]
     y: Sequence[float]
-    style: str = "line"  # line, marked, points, bars, stacked, area or guide
+    style: str = "line"  # line, marked, points, dots, bars, stacked, area or guide
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,8 @@ class Chart:
             elif each.style == "area":
                 axes.plot(each.x, each.y, color=style["color"])
                 axes.fill_between(each.x, each.y, alpha=0.3, linewidth=0, **style)
+            elif each.style == "dots":
+                axes.plot(each.x, each.y, ".x"[i % 2], markersize=3, **style)
             elif each.style == "guide":
                 axes.plot(each.x, each.y, ":", linewidth=1.2, **style | {"color": "#444444"})
             elif each.style == "points":

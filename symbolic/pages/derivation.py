@@ -317,9 +317,9 @@ class Derivation(Printable):
             raise InputError("this derivation has no game to play")
         return self.simulator(*agreement.settings(trials, seed), values or {})
 
-    def plot(self, kind: str | None = None) -> Any:
-        """A matplotlib Figure."""
-        return self.handout.chart(kind).figure()
+    def plot(self, kind: str | None = None, values: Mapping[Any, object] | None = None) -> Any:
+        """A matplotlib Figure. `values` fills in the letters of a random variable."""
+        return self.handout.chart(kind, values).figure()
 
     def include_plot(self, kind: str | None = None, optional: bool = False) -> Self:
         """Add a plot here. An optional one is left out where it cannot be drawn."""

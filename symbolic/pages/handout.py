@@ -1,9 +1,10 @@
 """The handout that is made from checked steps: its calculations, boxes and decimals."""
 
+import inspect
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import cast
+from typing import Any, cast
 
 from symbolic.derivation import wording
 from symbolic.derivation.working import CITED, MODEL, Answer, Remark, Step, Working
@@ -95,14 +96,17 @@ class Handout:
     working: Working
     digits: int | None = None
     states_domain: bool = True
-    charts: dict[str, Callable[[], Chart]] = field(default_factory=dict)
+    charts: dict[str, Callable[..., Chart]] = field(default_factory=dict)
 
-    def chart(self, kind: str | None) -> Chart:
+    def chart(self, kind: str | None, values: Mapping[Any, object] | None = None) -> Chart:
         if not self.charts:
             raise InputError("this derivation has no plots")
         if kind is not None and kind not in self.charts:
             raise InputError(f"there is no plot '{kind}': choose from {', '.join(self.charts)}")
-        return self.charts[kind or next(iter(self.charts))]()
+        make = self.charts[kind or next(iter(self.charts))]
+        if values and "values" not in inspect.signature(make).parameters:
+            raise InputError("this plot takes no values")
+        return make(values=values) if values else make()
 
     def preface(self) -> list[m.Block]:
         """What the letters are."""

@@ -417,3 +417,14 @@ def by_definition(e: Expr, domain: Domain) -> Expr:
         return unfolded(part) or part if quotient else part
 
     return evaluated(unfold(e), domain)
+
+
+def expanded_logarithm(e: Expr, domain: Domain) -> Expr:
+    """A sum of logarithms as one, with the product inside multiplied out."""
+
+    def work(s: Session) -> Any:
+        scale, rest = s.sympy.factor_terms(s(e)).as_coeff_Mul()
+        one = s.sympy.logcombine(rest, force=True)
+        return scale * one.replace(s.sympy.log, lambda x: s.sympy.log(s.sympy.cancel(x)))
+
+    return _tree(domain, work)

@@ -1,9 +1,33 @@
 """`evaluate`: correctly rounded digits."""
 
+from symbolic.chance.model import questions
+from symbolic.chance.problems import without_questions
+from symbolic.expr import tree
+from symbolic.expr.errors import InputError, Unsure
+from symbolic.expr.tree import Expr, Sym
 from symbolic.notation.reading import reader
-from symbolic.numeric.digits import evaluated
+from symbolic.notation.reading.assumptions import Assumptions, assumptions
+from symbolic.numeric.digits import check_digits, evaluated
+from symbolic.workers import pool
+
+SECONDS = 30  # to work out E, Var and P
 
 
-def evaluate(expression: object, digits: int = 50) -> str:
+def _with_values(e: Expr, assumed: Assumptions) -> Expr:
+    """An assumption such as n = 5 gives a letter its value."""
+    for each in assumed.relations * 2:
+        if each.ops == ("=",) and isinstance(letter := each.sides[0], Sym):
+            e = tree.substitute(e, {letter.name: each.sides[1]})
+    return e
+
+
+def evaluate(expression: object, digits: int = 50, assume: object = ()) -> str:
     """The value to so many significant digits, correctly rounded; an exact tie goes to even."""
-    return evaluated(reader.expression(expression), digits)
+    assumed, count = assumptions(assume), check_digits(digits)
+    e = reader.expression(expression, assumed.scope)
+    if questions(e):
+        try:
+            e = pool.bounded(SECONDS, without_questions, e, assumed, SECONDS / 2)[0]
+        except Unsure as error:
+            raise InputError(f"cannot evaluate this: {error}") from None
+    return evaluated(_with_values(e, assumed), count)

@@ -1,39 +1,70 @@
 """`verify`: the kernel's verdict on a claim, as a user sees it."""
 
 import re
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
+from symbolic.chance import problems as chance
+from symbolic.chance.model import Model, questions
 from symbolic.derivation import wording
 from symbolic.derivation.context import check_timeout, decided
+from symbolic.derivation.working import Remark, Working
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError, Unsure
 from symbolic.expr.tree import SEQUENCE_LETTERS
-from symbolic.kernel import PROVED, REFUTED
+from symbolic.kernel import PROVED, REFUTED, Verdict
+from symbolic.kernel.logic.domain import Domain
 from symbolic.kernel.logic.linear import linear
 from symbolic.kernel.logic.statement import Claim
 from symbolic.notation.printing.to_sympy import to_sympy
 from symbolic.notation.prose import Prose, listed, prose
-from symbolic.notation.reading.assumptions import Assumptions, assumptions, sympy_assumptions
+from symbolic.notation.reading.assumptions import (
+    Assumptions,
+    assumptions,
+    plainly,
+    sympy_assumptions,
+)
 from symbolic.notation.reading.reader import Reading, imaginary, reading
 from symbolic.notation.reading.scope import Scope
 from symbolic.notation.reading.setting import Setting, claim_of, setting
 from symbolic.pages import model as m
+from symbolic.pages.handout import blocks_of
 from symbolic.pages.printable import Printable
 from symbolic.search.decide import Decision, has_point
 from symbolic.search.points import points
-from symbolic.worked.explain import explanation
+from symbolic.worked import proofs
+from symbolic.worked.board import Board, OutOfTime
+from symbolic.worked.explain import explanation, unnamed_theorems
 from symbolic.workers import pool
+
+
+def _proof(verdict: Verdict, where: Setting, seconds: float) -> list[m.Block]:
+    """A classroom proof where one is found, and the certificate otherwise."""
+    kinds = tuple((name, name in where.domain.integers) for name in where.domain.names)
+    board = Board(Assumptions(kinds, where.relations), seconds)
+    with suppress(OutOfTime):
+        if proofs.classroom(board, verdict):
+            blocks = list(m.document("", blocks_of(board.w.portable().entries)).blocks)
+            return blocks + unnamed_theorems(verdict, blocks)
+    return explanation(verdict)
 
 
 class Verification(Printable):
     """What `verify` found. `status` is "proved", "refuted" or "undecided"."""
 
     def __init__(
-        self, decision: Decision, where: Setting, notes: tuple[Prose, ...], timeout: float
+        self,
+        decision: Decision,
+        where: Setting,
+        notes: tuple[Prose, ...],
+        timeout: float,
+        random: tuple[tree.Rel, Working] | None = None,
     ) -> None:
+        """`random` is the claim as it was put, with the working that took E, Var and P out of it."""
         self._verdict, self._repair = decision
         self._where, self._notes, self._timeout = where, notes, timeout
+        self._statement, self._working = random or (self._verdict.claim.statement, None)
 
     @property
     def status(self) -> str:
@@ -42,7 +73,7 @@ class Verification(Printable):
     @property
     def claim(self) -> str:
         """The claim as it was understood."""
-        return str(self._verdict.claim.statement)
+        return str(self._statement)
 
     @property
     def conditions(self) -> list[str]:
@@ -60,16 +91,21 @@ class Verification(Printable):
     @cached_property
     def _proof(self) -> list[m.Block]:
         try:
-            return pool.bounded(self._timeout + 5, explanation, self._verdict)
+            return pool.bounded(
+                self._timeout + 5, _proof, self._verdict, self._where, self._timeout / 2
+            )
         except Unsure:
             return []
 
     def document(self) -> m.Document:
-        verdict, claim = self._verdict, self._verdict.claim
-        blocks: list[m.Block] = [m.Equations((m.Line(claim.left, claim.op, claim.right),))]
+        verdict, (left, right), op = self._verdict, self._statement.sides, self._statement.ops[0]
+        blocks: list[m.Block] = [m.Equations((m.Line(left, op, right),))]
         said = [wording.domain_words(self._where), *self._notes]
         if any(said):
             blocks.append(m.Paragraph(prose("Here {}.", listed(filter(None, said), "; "))))
+        if self._working is not None:
+            blocks += m.document("", blocks_of(self._working.entries)).blocks
+            blocks.append(m.Paragraph(prose("So the claim is that {}.", verdict.claim.statement)))
         provided = wording.provisos(verdict)
         if self.status == PROVED:
             text = (
@@ -147,6 +183,18 @@ def verify(claim: object, assume: object = (), timeout: float = 10) -> Verificat
     """Prove or refute an equation or inequality, or say that it could not be decided."""
     seconds, assumed = check_timeout(timeout), sympy_assumptions(claim) | assumptions(assume)
     e, notes = read_claim(claim, assumed.scope)
+    random = None
+    if isinstance(e, tree.Rel) and questions(e):
+        asked, said = plainly(e), chance.introduction(Model(assumed, e))
+        try:
+            e, working = pool.bounded(
+                seconds, chance.without_questions, asked, assumed, seconds * 0.8
+            )
+        except Unsure as error:
+            nothing = Verdict(claim_of(asked, Domain()), str(error))
+            return Verification(Decision(nothing), Setting(Domain(), ()), notes, seconds)
+        working.entries.insert(0, Remark(said))
+        random, assumed = (asked, working), working.context.assumed
     where = setting(e, assumed)
     stated = claim_of(e, where.domain)
     if not is_inhabited(assumed, where, seconds):
@@ -157,4 +205,4 @@ def verify(claim: object, assume: object = (), timeout: float = 10) -> Verificat
             bound = any(unit in each.free for each in assumed.relations)
             if not bound and any(unit in each.base.free for each in e.find(tree.Pow)):
                 raise InputError(imaginary(unit))
-    return Verification(decision, where, notes, seconds)
+    return Verification(decision, where, notes, seconds, random)

@@ -17,7 +17,7 @@ from symbolic.notation.prose import Prose, prose
 from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.search.prover import MAX_GOALS, Prover, Stop
 from symbolic.search.tactics import Hints
-from symbolic.worked.forms import forms
+from symbolic.worked.forms import forms, merged
 
 FAILURES = (InputError, Rejected, Unsure, Undefined, Stop)
 
@@ -87,7 +87,7 @@ class Board:
     def put(
         self, parts: dict[Expr, Expr], reason: str | Prose, *values: Prose | Expr | int
     ) -> None:
-        self.equals(tidy(tree.replaced(self.line, parts)), reason, *values)
+        self.equals(merged(tidy(tree.replaced(self.line, parts))), reason, *values)
 
     def claim(self, relation: Rel, reason: str | Prose = (), *values: Prose | Expr | int) -> None:
         self.w.claim(relation, prose(reason, *values), Hints(self.hints))
@@ -115,6 +115,10 @@ class Board:
 
     def simplify(self, reason: str = "simplify") -> None:
         for form in forms(tree.bare(self.line), self.w.current):
+            if {*tree.terms_of(form)} == {*tree.terms_of(self.line)} and len(
+                tree.terms_of(form)
+            ) == len(tree.terms_of(self.line)):
+                break  # only the order differs
             with self.trial():
                 return self.equals(form, reason)
         return None

@@ -33,7 +33,7 @@ from symbolic.worked.explain import explanation, has_rho, recurrence_side
 CLASSROOM = (
     *(formulas.binomial_theorem, formulas.vandermonde, formulas.hockey_stick, formulas.power_sum),
     *(formulas.geometric_series, formulas.exponential_series, formulas.harmonic_number),
-    *(formulas.telescope, sums.partial_fractions, sums.absorb, sums.split_sum),
+    *(formulas.telescope, sums.partial_fractions, sums.make_binomial, sums.absorb, sums.split_sum),
     *(sums.shift_to_standard, sums.turn_second, sums.complete_to_standard),
 )
 MAX_LINES = 16

@@ -1,10 +1,11 @@
 """A derivative, one named rule at a time."""
 
 from symbolic.expr import tree
-from symbolic.expr.functions import FUNCTIONS, log, unfolded
+from symbolic.expr.functions import FUNCTIONS, log, unfolded, uses
 from symbolic.expr.tidy import computed, tidy
 from symbolic.expr.tree import ONE, ZERO, Expr, Sym, derivative
 from symbolic.kernel.logic.domain import Domain
+from symbolic.kernel.logic.linear import linear
 from symbolic.notation.prose import Prose, listed, prose
 from symbolic.search import propose
 from symbolic.worked.board import Board
@@ -29,7 +30,12 @@ def slope(f: Expr, x: str, domain: Domain) -> Expr:
 def _is_standard(f: Expr, x: str) -> bool:
     """A constant times x, or times one function of x."""
     rest = constant_factor(f, x)[1]
-    rest = rest.bottom if isinstance(rest, tree.Div) and rest.top == ONE else rest
+    if (
+        isinstance(rest, tree.Div)
+        and rest.top == ONE
+        and not uses(rest, *set(FUNCTIONS) - {"sqrt"})
+    ):
+        rest = rest.bottom
     moving = [child for child in rest.children if x in child.free]
     return not rest.has(tree.Binder) and moving in ([], [Sym(x)])
 
@@ -81,7 +87,8 @@ def _product_or_chain(f: Expr, x: str, domain: Domain) -> tuple[Expr, Prose]:
     if isinstance(f, tree.Div) and isinstance(inner, tree.Pow) and x not in inner.exponent.free:
         inner = inner.base
     outer = slope(tree.replaced(f, {inner: u}), u.name, domain)
-    new = tree.substitute(outer, {u.name: inner}) * d(inner)
+    rate = propose.derivative(inner, x, domain) if linear(inner) is not None else d(inner)
+    new = tree.substitute(outer, {u.name: inner}) * rate
     return new, prose("the chain rule, with {} inside", inner)
 
 

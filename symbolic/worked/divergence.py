@@ -13,6 +13,7 @@ from symbolic.kernel.rules.limits import Way
 from symbolic.search.corners import corners
 from symbolic.search.tactics import is_defined
 from symbolic.worked.board import FAILURES, Board
+from symbolic.worked.forms import constant_factor
 from symbolic.worked.integrals import antiderivative_of
 from symbolic.worked.limits import tendency
 
@@ -59,7 +60,7 @@ def _along(board: Board, e: Limit, way: Way, domain: Domain) -> None:
         place = tidy(
             -place if tree.is_infinite(e.to) else e.to + (ONE if way.side == "+" else -ONE) / place
         )
-    shown = Limit(e.at(place), along.var, INFINITY, "", True)
+    shown = Limit(tidy(e.at(place)), along.var, INFINITY, "", True)
     return board.claim(
         relation(shown, "=", tidy(way.value)), "along {}", relation(Sym(e.var), "=", place)
     )
@@ -76,6 +77,10 @@ def _compared(
             return board.claim(relation(end, "=", value))
     gap = x if tree.is_infinite(rule.at) else tidy(x - rule.at)
     for known in (1 / gap, 1 / (gap * tree.call("log", gap))):
+        if constant_factor(tidy(e.body), e.var)[1] == known and isinstance(e, tree.Sum):
+            area = tree.Integral(known, e.var, tree.TWO, INFINITY)
+            board.w.say("The terms fall, so compare the sum with an integral:")
+            return board.claim(relation(area, "=", INFINITY), "the integral test")
         ratio = Limit(tidy(e.body / known), e.var, rule.at, side, isinstance(e, tree.Sum))
         if (value := tendency(ratio, domain)) not in (None, tree.ZERO):
             kind = "sum" if isinstance(e, tree.Sum) else "integral"
@@ -84,12 +89,12 @@ def _compared(
     return None
 
 
-def show(board: Board, e: Expr, domain: Domain) -> bool:
-    """False if the kernel does not confirm that there is no finite value."""
+def explained(board: Board, e: Expr, domain: Domain) -> Expr | None:
+    """An infinity, or NO_VALUE. None if the kernel does not confirm that there is no finite value."""
     proof = _proof(board, e, Words("no value"), domain) if isinstance(e, Limit) else None
     if not isinstance(e, tree.Binder) or not (proof := proof or _proof(board, e, NO_VALUE, domain)):
-        return False
-    rule, w = proof.rule, board.w
+        return None
+    rule, w = proof.rule, board.w.start(e)
     with board.trial():
         if isinstance(rule, rules.Ways) and isinstance(e, Limit):
             w.say(
@@ -107,15 +112,21 @@ def show(board: Board, e: Expr, domain: Domain) -> bool:
         elif isinstance(e, tree.Integral) and (g := antiderivative_of(board, e, domain)):
             w.say("But {} has no finite limit at an end of the range.", g)
     end = next((x for x in (INFINITY, -INFINITY) if _proof(board, e, x, domain)), None)
-    if end is None:
-        w.say(
+    if end is not None:
+        w.say("So it diverges:").start(e)
+        board.claim(relation(e, "=", end))
+    return end or NO_VALUE
+
+
+def show(board: Board, e: Expr, domain: Domain) -> bool:
+    end = explained(board, e, domain)
+    if end == NO_VALUE:
+        board.w.say(
             "So {} " + ("does not exist." if isinstance(e, Limit) else "diverges."),
             e,
             lead="Answer",
         )
-        w.outcome = "no value"
-    else:
-        w.say("So it diverges:").start(e)
-        board.claim(relation(e, "=", end))
-        w.result("value", e)
-    return True
+        board.w.outcome = "no value"
+    elif end is not None:
+        board.w.result("value", e)
+    return end is not None

@@ -12,7 +12,7 @@ from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import INFINITY, ZERO, Expr, Head, Sym, relation, substitute
 from symbolic.kernel import Certificate, Verdict, opening, rules
 from symbolic.kernel.logic.domain import Fact, Goal, Rejected, claiming
-from symbolic.kernel.logic.rule import Proof, Rule
+from symbolic.kernel.logic.rule import ORDERS, Proof, Rule
 from symbolic.kernel.normal.defined import holds
 from symbolic.kernel.rules.theorems import SERIES
 from symbolic.notation.prose import Prose, listed, prose
@@ -25,6 +25,10 @@ _AT_ONCE = {
     "=": "Worked out and put over a common denominator, the two sides are the same.",
     "whole": "It is made of whole numbers in a way that keeps it whole.",
 }
+_SIGN = "follows from its factors, its real roots, and standard bounds on its terms."
+_NUMBERS = (
+    "Worked out to enough digits, with a bound on the error, the two sides are in this order."
+)
 _METHODS = {
     rules.Termwise: "Compare the two sides term by term.",
     rules.Unbounded: "Towards one end it is at least as large as a standard one that diverges.",
@@ -136,7 +140,7 @@ class _Writer:
         elif isinstance(rule, rules.Zero) and goal.op != "=":
             yield _say("This comes down to")
             yield _display(neat(goal.expr, goal.domain), ZERO, goal.op)
-            yield _say("which follows from the signs of its factors and terms.")
+            yield _say(f"whose sign {_SIGN}")
         elif isinstance(rule, rules.Zero):
             yield _say("What is left cancels when it is put over a common denominator.")
         elif isinstance(rule, rules.Induct):
@@ -146,7 +150,8 @@ class _Writer:
         else:
             yield from self._rewriting(rule)
             yield from _analysis(rule, goal, subgoals)
-            yield from self.main(*pairs[-1], depth) if pairs else ()
+            main = -2 if isinstance(rule, rules.Floor) else -1
+            yield from self.main(*pairs[main], depth) if pairs else ()
 
     def _cases(
         self, rule: rules.Split, pairs: list[tuple[Proof, Goal]], depth: int
@@ -278,10 +283,9 @@ class _Writer:
 def _argument(verdict: Verdict, certificate: Certificate) -> Iterator[Block]:
     goal = opening(verdict.claim, certificate.conditions)
     if certificate.proof == rules.AT_ONCE:
+        numbers = goal.op in ORDERS and not goal.expr.free
         yield _say(
-            _AT_ONCE.get(
-                goal.op, "The sign of the difference follows from the signs of its factors."
-            )
+            _NUMBERS if numbers else _AT_ONCE.get(goal.op, f"The sign of the difference {_SIGN}")
         )
     else:
         yield from _Writer(verdict).main(certificate.proof, goal)
@@ -292,7 +296,15 @@ def explanation(verdict: Verdict) -> list[Block]:
     blocks: list[Block] = []
     with suppress(Rejected, Unsure):
         blocks.extend(_argument(verdict, verdict.certificate))
-    # Side proofs are only summarised, but every theorem taken on trust is named.
-    said = {part for block in blocks if isinstance(block, Paragraph) for part in block.text}
+    return blocks + unnamed_theorems(verdict, blocks)
+
+
+def unnamed_theorems(verdict: Verdict, blocks: list[Block]) -> list[Block]:
+    """Side proofs are only summarised, but every theorem taken on trust is named."""
+    texts = [block.text for block in blocks if isinstance(block, Paragraph)]
+    texts += [
+        line.reason for block in blocks if isinstance(block, Equations) for line in block.lines
+    ]
+    said = {part for text in texts for part in text}
     unnamed = [theorem for theorem in verdict.cited if theorem not in said]
-    return blocks + [_say("The proof also uses {}.", listed(unnamed))] if unnamed else blocks
+    return [_say("The proof also uses {}.", listed(unnamed))] if unnamed else []

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 
 from flint import fmpq
 
@@ -9,8 +10,8 @@ from symbolic.derivation.algebra import polished
 from symbolic.derivation.context import Context
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError, Unsure
-from symbolic.expr.evaluate import rational
-from symbolic.expr.functions import uses
+from symbolic.expr.evaluate import integer, rational
+from symbolic.expr.functions import FUNCTIONS, uses
 from symbolic.expr.tidy import computed, joined, split, tidy
 from symbolic.expr.tree import ONE, Expr
 from symbolic.kernel.logic.domain import Domain, Rejected
@@ -22,14 +23,38 @@ MAX_PLAIN_BITS = 64  # a longer fraction is left in powers
 
 
 def cost(e: Expr) -> float:
-    """Size, and a little more for what books avoid."""
-    stacked = sum(each.bottom.has(tree.Div) + each.top.has(tree.Div) for each in e.find(tree.Div))
-    surds = sum(uses(each.bottom, "sqrt") and not each.bottom.free for each in e.find(tree.Div))
-    return size(e) + 2 * stacked + surds / 2 + 20 * uses(e, "rho") - len(e.find(tree.Neg)) * 0.6
+    """Size, and more for what books avoid."""
+    quotients, calls = e.find(tree.Div), e.find(tree.Call)
+    stacked = sum(each.bottom.has(tree.Div) + each.top.has(tree.Div) for each in quotients)
+    surds = sum(uses(each.bottom, "sqrt") and not each.bottom.free for each in quotients)
+    repeated = sum(len(each.factors) - len(set(each.factors)) for each in e.find(tree.Mul))
+    undone = sum(not each.free and known(each) != each for each in calls)
+    masked = sum(not m.free and m.has(tree.Add) and uses(m, "exp", "log") for m in e.find(tree.Mul))
+    flaws = 2 * stacked + surds / 2 + 3 * repeated + 5 * undone + 3 * masked + 20 * uses(e, "rho")
+    factored = sum(
+        bool(m.free) and any(isinstance(f, tree.Add) for f in m.factors) for m in e.find(tree.Mul)
+    )
+    return size(e) + flaws - 0.6 * len(e.find(tree.Neg)) - 0.4 * min(factored, 1)
+
+
+@lru_cache(maxsize=2000)
+def known(e: Expr) -> Expr:
+    """With each well-known value of a function put in, such as sin 0 and arctan 1."""
+    e = e if isinstance(e, tree.Binder) else e.map(known)
+    if (
+        isinstance(e, tree.Call)
+        and not e.free
+        and not e.has(tree.Binder)
+        and e.name not in ("factorial", "binomial", "Phi")
+    ):
+        with suppress(Unsure):
+            value = propose.evaluated(e, Domain())
+            return e if uses(value, e.name) or size(value) > size(e) + 6 else value
+    return e
 
 
 def _candidates(e: Expr, domain: Domain) -> Iterator[Expr]:
-    hows = ["factor", "expand"] if e.has(tree.Add) and size(e) < 150 else []
+    hows = ["factor", "expand", "factor_terms"] if e.has(tree.Add) and size(e) < 150 else []
     hows += ["logcombine"] * (sum(c.name == "log" for c in e.find(tree.Call)) > 1)
     hows += ["powsimp"] * (
         len([p for p in e.find(tree.Pow) if p.exponent.free]) > 1 or uses(e, "exp")
@@ -39,6 +64,9 @@ def _candidates(e: Expr, domain: Domain) -> Iterator[Expr]:
         yield (first := propose.evaluated(e, domain))
         hows = hows if first.children else []
     for how in hows:
+        with suppress(Unsure):
+            if how == "logcombine" and e.free:
+                yield propose.expanded_logarithm(e, domain)
         with suppress(Unsure):
             yield propose.rewritten(how, e, domain)
     with suppress(Rejected, Unsure, ZeroDivisionError):
@@ -54,14 +82,57 @@ def forms(e: Expr, context: Context) -> list[Expr]:
         exact = tree.lift(number)
         short = number.height_bits() <= MAX_PLAIN_BITS or size(exact) < size(e)
         return [exact if short else computed(e)]
-    found = [e] if e == computed(e) else [computed(e)]
+    found = []
     for each in _candidates(e, context.domain(e)):
         with suppress(InputError):
-            found.append(tidy(polished(each, context)))
-    if not e.free:  # a number is always worked out, even if that is longer
-        found.append(found.pop(0))
-        found = found[:-1] or found
-    return sorted(dict.fromkeys(found), key=cost)[:3]
+            found.append(_bookish(merged(tidy(polished(each, context)))))
+    return sorted(dict.fromkeys([*found, merged(computed(e))]), key=cost)[:3]
+
+
+def merged(e: Expr) -> Expr:
+    """With the powers of one base joined in each product, and the functions last: 2x^3 e^x sin x."""
+    e = e.map(merged)
+    if not isinstance(e, tree.Mul | tree.Div) or e.has(tree.Binder, tree.Head):
+        return e
+    scale, *sides = split(e)
+    for factor in list(sides[0]):
+        if isinstance(factor, tree.Pow) and isinstance(factor.exponent, tree.Neg) and sides[0][1:]:
+            sides[0].remove(factor)
+            sides[1].append(factor.base**factor.exponent.arg)
+    counts: dict[Expr, int] = {}
+    for side, sign in zip(sides, (1, -1), strict=True):
+        for factor in side:
+            whole = isinstance(factor, tree.Pow) and factor.base.free and integer(factor.exponent)
+            base = factor.children[0] if whole else factor
+            counts[base] = counts.get(base, 0) + sign * (whole or 1)
+
+    def rank(base: Expr) -> int:
+        name = base.name if isinstance(base, tree.Call) and base.free else ""
+        return 2 if name and FUNCTIONS[name].short else name == "exp"
+
+    ordered = sorted(counts, key=rank)
+    above, below = (
+        [tidy(b ** abs(counts[b])) for b in ordered if counts[b] * sign > 0] for sign in (1, -1)
+    )
+    return joined(scale, above, below)
+
+
+def _bookish(e: Expr) -> Expr:
+    """1/e, and not e^(-1); cosh x, and not its definition."""
+    e = e.map(_bookish)
+    if isinstance(e, tree.Mul | tree.Div | tree.Call) and tree.call("exp", -ONE) in (
+        e,
+        *split(e)[1],
+    ):
+        scale, above, below = split(e)
+        return joined(
+            scale, [f for f in above if f != tree.call("exp", -ONE)], [*below, tree.call("exp", 1)]
+        )
+    match e:
+        case tree.Add((tree.Div(tree.Call("exp", (x,)), tree.Num(2, 0)), other)):
+            half = tree.call("exp", tidy(-x)) / 2
+            return {half: tree.call("cosh", x), -half: tree.call("sinh", x)}.get(other, e)
+    return e
 
 
 def constant_factor(e: Expr, x: str) -> tuple[Expr, Expr]:

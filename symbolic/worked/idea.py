@@ -2,8 +2,16 @@
 
 from typing import NamedTuple
 
-from symbolic.expr.tree import ONE, ZERO, Expr, Sym, relation
+from symbolic.expr.tree import ONE, ZERO, Add, Expr, Sym, product, relation
 from symbolic.notation.prose import Prose, prose
+
+
+def differential_of(name: Expr, rate: Expr, x: Expr) -> Prose:
+    """Such as du = 2x dx."""
+    dx = Sym("d") * x
+    if rate == ONE or isinstance(rate, Add):
+        return (relation(name, "=", product((rate, *dx.children))),)
+    return relation(name, "=", rate), " ", dx
 
 
 class Change(NamedTuple):
@@ -16,8 +24,7 @@ class Change(NamedTuple):
     def idea(self, integrand: Expr, x: str, rate: Expr) -> "Idea":
         new, old = (Sym(x), self.letter) if self.back else (self.letter, Sym(x))
         d = Sym("d")
-        same = relation(d * new, "=", d * old)
-        differential = (same,) if rate == ONE else (relation(d * new, "=", rate), " ", d * old)
+        differential = differential_of(d * new, rate, old)
         reason = prose(
             "substitute {}, so {}", relation(new, "=", self.back or self.forth), differential
         )

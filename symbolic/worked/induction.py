@@ -14,12 +14,14 @@ from symbolic.expr.functions import uses
 from symbolic.expr.tidy import computed, tidy
 from symbolic.expr.tree import ONE, ZERO, Expr, Rel, Sym, call, lift, relation
 from symbolic.kernel.logic.domain import Domain, Fact
+from symbolic.kernel.logic.linear import linear
 from symbolic.notation.prose import Prose, listed, prose
 from symbolic.search import integers, propose
-from symbolic.search.tactics import is_true
+from symbolic.search.tactics import Hints, is_true
 from symbolic.search.written import neat, size
 from symbolic.worked.board import FAILURES, Board
-from symbolic.worked.forms import cost, forms
+from symbolic.worked.forms import forms
+from symbolic.worked.signs import evident
 
 HYPOTHESIS = "the induction hypothesis"
 _FLIPPED = {"=": "=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
@@ -46,18 +48,13 @@ class Recursion(NamedTuple):
 def _at(e: Expr, n: Sym, value: Expr) -> Expr:
     """With each index and bracket tidied, and the rest as it was written."""
 
-    def neaten(part: Expr) -> Expr:
-        is_line = isinstance(part, tree.Add | tree.Mul) and not part.has(
-            tree.Pow, tree.Call, tree.Div, tree.Binder
-        )
-        linear = is_line and all(
-            len([f for f in m.factors if f.free]) < 2 for m in part.find(tree.Mul)
-        )
-        if linear and part.free and (isinstance(part, tree.Add) or part.has(tree.Add)):
+    def neaten(part: Expr, is_index: bool) -> Expr:
+        if part.free and linear(part) is not None and (is_index or isinstance(part, tree.Add)):
             return tidy(part + 0)
-        return part.map(neaten)
+        indexes = isinstance(part, tree.Pow | tree.Call | tree.Binder)
+        return part.map(lambda child: neaten(child, indexes))
 
-    return neaten(tree.substitute(e, {n.name: value}))
+    return neaten(tree.substitute(e, {n.name: value}), False)
 
 
 def _ends(now: tree.Ranged, later: tree.Ranged) -> Recursion | None:
@@ -206,23 +203,20 @@ class _Induction:
         w.say("We must show that {}.", self.statement(k + 1), lead="Induction step")
 
     def base(self, place: Expr) -> None:
-        board, op = self.board, self.claim.ops[0]
+        op = self.claim.ops[0]
         left, right = (tree.substitute(side, {self.n.name: place}) for side in self.claim.sides)
-        if op == "|":
-            left, right = right, left
         a, b = (self.worked(side) for side in (left, right))
+        links = [("=", a), (op, b), ("=", right)]
         if op == "|":
-            chain = [left, "=", a, "=", tree.Mul((b, self.worked(a / b)))]
-            board.fact(relation(call("mod", left, right), "=", 0))
-        else:
-            chain = [left, "=", a, op, b, "=", right]
-        self.w.start(left)
-        for sign, side in zip(chain[1::2], chain[2::2], strict=True):
-            assert isinstance(sign, str) and isinstance(side, Expr)
-            if side != board.line or sign != "=":
-                self.w.equals(side, op=sign)
-        if board.line == left:
-            board.claim(relation(left, op if op != "|" else "=", left))
+            self.board.fact(relation(call("mod", right, left), "=", 0))
+            left, links = right, [("=", b), ("=", tree.Mul((a, self.worked(b / a))))]
+        ops, sides = [], [left]
+        for sign, side in links:
+            if side != sides[-1] or sign != "=":
+                ops, sides = [*ops, sign], [*sides, side]
+        empty = any(gap(each.high, each.low) == -1 for each in (left + right).find(tree.Ranged))
+        chain = Rel(tuple(ops), tuple(sides)) if ops else relation(left, "=", left)
+        self.w.chain(chain, prose("the range is empty" * empty), Hints(self.board.hints))
 
     def worked(self, e: Expr) -> Expr:
         value = self.board.value(e, self.board.domain(e)) or e
@@ -282,21 +276,9 @@ class _Induction:
 
     def since(self, difference: Expr) -> Prose:
         """Why a difference is not negative: it is written so that its sign can be seen."""
-        board = self.board
-        domain, shown = board.domain(difference), forms(difference, self.w.current)[0]
-        with suppress(*FAILURES):
-            shown = min(shown, propose.rewritten("factor", shown, domain), key=cost)
-        with suppress(*FAILURES):
-            j, low = Sym("#j"), lift(domain.bounds({self.k.name: fmpq(1)}).low or 0)
-            if isinstance(shown, tree.Add) and shown.has(tree.Neg) and shown.has(tree.Pow):
-                moved = propose.rewritten(
-                    "expand",
-                    tree.substitute(shown, {self.k.name: j + low}),
-                    replace(domain, names=domain.names | j.free),
-                )
-                if not moved.has(tree.Neg):
-                    shown = tree.substitute(moved, {j.name: tidy(self.k - low)})
-        board.fact(relation(difference, "=", shown, ">=", 0))
+        shown = forms(difference, self.w.current)[0]
+        shown = evident(shown, self.board.domain(difference)) or shown
+        self.board.fact(relation(difference, "=", shown, ">=", 0))
         return prose("the difference is {}", relation(shown, ">=", 0))
 
     def algebra(self, target: Expr) -> None:
@@ -305,7 +287,9 @@ class _Induction:
         if not board.line.has(tree.Binder) and not uses(board.line, "fibonacci"):
             with board.trial():
                 over = tidy(propose.over_one_denominator(board.line, domain))
-                if size(target) < size(over) < 1.3 * size(board.line) + 4:
+                if size(target) < size(over) < 1.3 * size(board.line) + 4 and not isinstance(
+                    over, tree.Add
+                ):
                     board.equals(
                         over,
                         "put it over a common denominator"

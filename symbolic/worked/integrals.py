@@ -8,7 +8,7 @@ from symbolic.derivation.moves import NotApplicable
 from symbolic.expr import tree
 from symbolic.expr.errors import Unsure
 from symbolic.expr.functions import exp
-from symbolic.expr.tidy import computed, tidy
+from symbolic.expr.tidy import computed, joined, split, tidy
 from symbolic.expr.tree import (
     INFINITY,
     ONE,
@@ -31,7 +31,7 @@ from symbolic.search.tactics import is_defined
 from symbolic.search.written import neat
 from symbolic.worked import waves
 from symbolic.worked.board import Board
-from symbolic.worked.forms import constant_factor, polynomial, powers, times
+from symbolic.worked.forms import constant_factor, known, merged, polynomial, powers, times
 from symbolic.worked.idea import Change, Idea
 from symbolic.worked.methods import Plan, Planner, by_parts
 
@@ -153,7 +153,7 @@ class _Presenter:
             )
         if plan.later or c == ONE:
             first, reason = self.moved(self.wait(e, plan), plan)
-            board.put({e: times(c, first)}, reason)
+            board.equals(tidy(_spread(tree.replaced(board.line, {e: times(c, first)}))), reason)
         else:
             board.put({e: self.outside(e, tidy(c * plan.g))}, plan.idea.reason)
         while parts := [
@@ -168,7 +168,8 @@ class _Presenter:
             unfinished = [p for p in parts if self.waiting[p].later]
             moves = {p: self.moved(p, self.waiting.pop(p)) for p in unfinished[:1] or parts}
             reasons = dict.fromkeys(reason for _, reason in moves.values())
-            board.put({p: new for p, (new, _) in moves.items()}, listed(reasons))
+            line = tree.replaced(board.line, {p: new for p, (new, _) in moves.items()})
+            board.equals(tidy(_spread(line)), listed(reasons))
         return self.put_back()
 
     def come_back(self, e: Part, c: Expr, plan: Plan) -> None:
@@ -188,6 +189,7 @@ class _Presenter:
             if change.back is not None:
                 e = propose.rewritten("expand_trig", e, board.domain(e))
             board.equals(tidy(e), "put back {}", relation(t, "=", change.forth))
+            board.w.forget(t.name)
 
 
 def _is_valid(board: Board, e: Part, domain: Domain, plan: Plan) -> bool:
@@ -213,7 +215,8 @@ def integrate(board: Board, e: Part, domain: Domain, last_resort: bool = False) 
                 if whole:
                     return _Presenter(board, domain).run(e, c, plan)
             with board.trial():
-                return antiderivative_first(board, e, domain, c, plan)
+                if isinstance(e, Integral):
+                    return antiderivative_first(board, e, domain, c, plan)
     raise NotApplicable(f"no method finds {e}")
 
 
@@ -240,8 +243,7 @@ def show_antiderivative(board: Board, e: Integral, domain: Domain, c: Expr, plan
         return board.line
 
 
-def antiderivative_first(board: Board, e: Part, domain: Domain, c: Expr, plan: Plan) -> None:
-    assert isinstance(e, Integral)
+def antiderivative_first(board: Board, e: Integral, domain: Domain, c: Expr, plan: Plan) -> None:
     g = show_antiderivative(board, e, domain, c, plan)
     board.w.say("So")
     board.hint(*(rules.Antiderivative(e, g, closed=each) for each in (True, False)))
@@ -273,9 +275,30 @@ def put_in_limits(board: Board, bars: list[Bar], domain: Domain) -> None:
 
 
 def _worked(e: Expr) -> Expr:
-    with suppress(Unsure):
-        return ZERO if propose.evaluated(e, Domain(e.free)) == ZERO else computed(e)
-    return computed(e)
+    return merged(computed(known(computed(e))))
+
+
+def _spread(e: Expr) -> Expr:
+    """With constants multiplied through each bracket that holds integrals."""
+    if isinstance(e, tree.Add):
+        return tree.total(term for each in e.terms for term in tree.terms_of(_spread(each)))
+    scale, above, below = split(e)
+    for i, factor in enumerate(above):
+        if (
+            isinstance(factor, tree.Add)
+            and factor.has(Integral, Indefinite)
+            and not any(f.has(tree.Binder) for f in above[:i] + above[i + 1 :])
+        ):
+            c = joined(scale, above[:i] + above[i + 1 :], below)
+            return _spread(tree.total(tidy(_merged(c, term)) for term in factor.terms))
+    return e
+
+
+def _merged(c: Expr, term: Expr) -> Expr:
+    scale, above, below = split(term)
+    parts = [f for f in above if f.has(tree.Binder)]
+    front = c * joined(scale, [f for f in above if f not in parts], below)
+    return times(propose.evaluated(front, Domain(front.free)), tree.product(parts))
 
 
 def _without_zeros(e: Expr) -> Expr:

@@ -10,11 +10,11 @@ from symbolic.derivation.moves import NotApplicable
 from symbolic.expr import tree
 from symbolic.expr.evaluate import rational
 from symbolic.expr.functions import exp, log, uses
-from symbolic.expr.tidy import computed, tidy
+from symbolic.expr.tidy import split, tidy
 from symbolic.expr.tree import INFINITY, ONE, ZERO, Expr, Limit, Rel, Sym, call, relation
 from symbolic.kernel.logic.domain import Domain, Fact
 from symbolic.kernel.normal.defined import is_continuous
-from symbolic.notation.prose import Prose, listed, prose
+from symbolic.notation.prose import Prose, listed, prose, words
 from symbolic.search import limits, propose
 from symbolic.search.tactics import is_defined
 from symbolic.search.written import neat, size
@@ -31,6 +31,7 @@ class Move(NamedTuple):
     reason: Prose
     facts: tuple[Rel, ...] = ()
     near: tuple[Rel, ...] = ()  # where the facts hold
+    through: tuple[Limit, Prose] | None = None  # a line to show first
 
 
 def tendency(e: Limit, domain: Domain) -> Expr | None:
@@ -52,7 +53,8 @@ class _Methods:
             self.line = self.line.given(Fact(self.x if e.to == INFINITY else -self.x, ">"))
         elif e.side:
             self.line = self.line.given(Fact.of(self.x, ">" if e.side == "+" else "<", e.to))
-        self.top, self.bottom = quotient(e.body)
+        stacked = isinstance(e.body, tree.Div) and e.body.bottom.has(tree.Div)
+        self.top, self.bottom = e.body.children if stacked else quotient(e.body)
         self.arrow = relation(self.x, "->", e.to)
 
     def of(self, body: Expr) -> Limit:
@@ -98,7 +100,7 @@ class _Methods:
             and is_continuous(e.body, e.var, there)
         ):
             yield Move(
-                computed(e.at(e.to), most=0),
+                propose.evaluated(e.at(e.to), self.domain),
                 prose("it is continuous, so put {}", relation(self.x, "=", e.to)),
             )
 
@@ -149,13 +151,13 @@ class _Methods:
                 :3
             ]
         )
+        if isinstance(body, tree.Div) and tree.is_infinite(self.end(body) or ZERO):
+            parts = [part for part in body.children if self.x.name in part.free and part != self.x]
         ends = {part: self.end(part) or ZERO for part in parts}
         said = listed(relation(part, "->", end) for part, end in ends.items())
         facts = tuple(relation(self.of(part), "=", end) for part, end in ends.items())
         yield (
-            self.finish("since {}", said, facts=facts)
-            if said
-            else self.finish("let {}", self.arrow)
+            self.finish("since {}", said, facts=facts) if said else self.finish("a standard limit")
         )
 
     def cancel(self) -> Iterator[Move]:
@@ -169,7 +171,7 @@ class _Methods:
             and self.end(quotient(short)[1]) != ZERO
             or size(short) < size(top / bottom) - 1
         ):
-            if (top, bottom) != (self.top, self.bottom) and not self.rounds % 2:
+            if (top, bottom) != (self.top, self.bottom):
                 yield Move(self.of(top / bottom), prose("factorise"))
             elif short != self.e.body:
                 yield Move(self.of(short), prose("cancel the common factor"))
@@ -207,9 +209,8 @@ class _Methods:
             like = _like(base)
             if like is not None and self.end(like) == ZERO:
                 pairs[base] = (like, n)
-        rest = self.by(
-            "factor", tree.replaced(self.e.body, {b: like for b, (like, _) in pairs.items()})
-        )
+        alike = ((pairs[b][0] if b in pairs else b) ** n for b, n in powers(self.e.body))
+        rest = self.by("factor", tree.lift(split(self.e.body)[0]) * tree.product(alike))
         if not pairs or not self.is_determinate(rest):
             return
         known = [self.of(base / like) for base, (like, _) in pairs.items()]
@@ -218,6 +219,7 @@ class _Methods:
             len(known) == 1
             and self.by("factor", known[0].body / self.e.body).free <= self.domain.names
             and size(known[0]) >= size(self.e)
+            and not self.rounds
         ):
             yield self.finish("a standard limit")
             return
@@ -225,8 +227,14 @@ class _Methods:
             tidy(each.body**n) if rational(n) in (1, 2, 3) else tidy((1 / each.body) ** tidy(-n))
             for each, (_, n) in zip(known, pairs.values(), strict=True)
         ]
-        yield Move(self.of(tree.product((rest, *quotients))), prose("bring out standard limits"))
-        yield Move(self.of(rest), prose("the standard limit {}", listed(facts)), facts)
+        shown = self.of(tree.product((rest, *quotients)))
+        first = (
+            (shown, prose("bring out a standard quotient"))
+            if rest != ONE or quotients[1:]
+            else None
+        )
+        new = self.of(rest) if self.x.name in rest.free else rest
+        yield Move(new, prose("the standard limit {}", listed(facts)), facts, through=first)
 
     def highest_power(self) -> Iterator[Move]:
         """Divide by the term that grows fastest."""
@@ -356,7 +364,7 @@ class _Methods:
         body = self.e.body
         top, bottom = body.children if isinstance(body, tree.Div) else (self.top, self.bottom)
         ends = [self.end(part) or ZERO for part in (top, bottom)]
-        if self.rounds > 4 or uses(body, "factorial", "binomial", "harmonic"):
+        if self.rounds > (3 if self.far else 1) or uses(body, "factorial", "binomial", "harmonic"):
             return
         above, below = (
             tidy(propose.derivative(part, self.x.name, self.line)) for part in (top, bottom)
@@ -430,15 +438,17 @@ def _divided(e: Expr, scale: Expr, line: Domain) -> Expr:
     return tidy(tree.total(map(term, tree.terms_of(e))))
 
 
-def _route(e: Limit, domain: Domain, seen: tuple[Limit, ...]) -> list[tuple[Limit, Move]] | None:
-    if len(seen) > MAX_MOVES or e in seen:
+def _route(
+    e: Limit, domain: Domain, seen: tuple[tuple[Limit, Move], ...]
+) -> list[tuple[Limit, Move]] | None:
+    if len(seen) > MAX_MOVES or e in dict(seen):
         return None
     tried = 0
-    for move in _Methods(e, domain, len(seen)).all():
+    for move in _Methods(e, domain, sum("Hôpital" in words(m.reason) for _, m in seen)).all():
         inner = next(tree.outermost(move.new, Limit), None)
         if inner is None:
             return [(e, move)]
-        if (later := _after(inner, move, domain, (*seen, e))) is not None:
+        if (later := _after(inner, move, domain, (*seen, (e, move)))) is not None:
             return [(e, move), *later]
         if (tried := tried + 1) == 3:
             break
@@ -446,22 +456,29 @@ def _route(e: Limit, domain: Domain, seen: tuple[Limit, ...]) -> list[tuple[Limi
 
 
 def _after(
-    e: Limit, move: Move, domain: Domain, seen: tuple[Limit, ...]
+    e: Limit, move: Move, domain: Domain, seen: tuple[tuple[Limit, Move], ...]
 ) -> list[tuple[Limit, Move]] | None:
     """After a derivative or a conjugate, what can be cancelled is."""
     line = _Methods(e, domain, 0).line
     with suppress(*FAILURES):
-        short = tidy(
-            propose.rewritten(
-                "factor" if "conjugate" in move.reason else "powsimp", tidy(e.body), line
-            )
-        )
+        short = tidy(propose.rewritten("powsimp", tidy(e.body), line))
         if (
             size(short) < size(e.body) - 2
             and not _Methods(e, domain, 0).is_determinate(e.body)
             and (later := _route(replace(e, body=short), domain, seen))
         ):
-            return [(e, Move(replace(e, body=short), prose("simplify"))), *later]
+            return [
+                (
+                    e,
+                    Move(
+                        replace(e, body=short),
+                        prose(
+                            "cancel" if short.has(tree.Add) and e.body.has(tree.Mul) else "simplify"
+                        ),
+                    ),
+                ),
+                *later,
+            ]
     return _route(e, domain, seen)
 
 
@@ -473,4 +490,6 @@ def take_limit(board: Board, e: Limit, domain: Domain) -> None:
         with board.w.given(*move.near):
             for fact in move.facts:
                 board.fact(fact)
-        board.equals(tree.replaced(board.line, {old: move.new}), move.reason)
+        if move.through:
+            board.equals(tree.replaced(board.line, {old: move.through[0]}), move.through[1])
+        board.equals(tree.replaced(board.line, {(move.through or [old])[0]: move.new}), move.reason)

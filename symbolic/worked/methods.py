@@ -22,8 +22,8 @@ from symbolic.search.integrals import real_logarithms
 from symbolic.search.tactics import is_true
 from symbolic.search.written import size
 from symbolic.worked import waves
-from symbolic.worked.forms import WAVES, constant_factor, degree, polynomial, powers
-from symbolic.worked.idea import Change, Idea
+from symbolic.worked.forms import WAVES, constant_factor, degree, merged, polynomial, powers
+from symbolic.worked.idea import Change, Idea, differential_of
 
 MAX_DEPTH = 9
 _U = Sym("u")
@@ -126,17 +126,28 @@ class _Ideas:
             )
         if terms[1:]:
             yield Idea(prose("split the integral"), rest=tuple((ONE, term) for term in terms))
-        changes = sorted(self.substitutions(), key=lambda idea: size(idea.rest[0][1]))
-        direct = [idea for idea in changes if self.is_easy(idea.rest[0][1], idea.change)]
+        yield from self.rewriting(merged(f), "simplify") if size(merged(f)) < size(f) else ()
+        changes = sorted(self.substitutions(), key=_oddness)
+        direct = [idea for idea in changes if self.is_direct(idea)]
         short = degree(f, x, self.domain) in range(6)
         yield from () if short else direct
         yield from self.expanded(easy=True)
         yield from self.fractions()
         yield from waves.ideas(f, x, self.domain, self.planner.letter("u"))
         yield from self.parts()
-        yield from (idea for idea in changes[:3] if idea not in direct)
+        yield from (idea for idea in changes if idea not in direct and _is_progress(f, idea))
         yield from self.surds()
         yield from self.expanded(easy=False)
+
+    def is_direct(self, idea: Idea) -> bool:
+        assert idea.change is not None
+        new, t = idea.rest[0][1], idea.change.letter.name
+        was_plain = degree(self.f, self.x, self.domain) is not None
+        return (
+            self.is_easy(new, idea.change)
+            or not was_plain
+            and degree(new, t, self.domain) is not None
+        )
 
     def is_easy(self, e: Expr, change: Change | None = None) -> bool:
         t, domain = (
@@ -253,13 +264,28 @@ class _Ideas:
                     yield from self.squared(base)
 
 
+def _oddness(idea: Idea) -> tuple[bool, int]:
+    """Books substitute for what is inside a function, and not for the function."""
+    assert idea.change is not None
+    new, u = idea.rest[0][1], idea.change.forth
+    return idea.change.letter.name not in new.free or uses(u, "sqrt"), size(new)
+
+
+def _is_progress(f: Expr, idea: Idea) -> bool:
+    """Does a substitution leave fewer roots and functions, or simpler ones?"""
+
+    def weight(e: Expr) -> tuple[int, int]:
+        roots = [p for p in e.find(tree.Pow) if integer(p.exponent) is None]
+        hard = [each for each in (*e.find(tree.Call), *roots) if each.free]
+        return len(hard), sum(size(each.children[0]) for each in hard) or size(e)
+
+    return weight(idea.rest[0][1]) < weight(f)
+
+
 def by_parts(u: Expr, dv: Expr, v: Expr, x: str, domain: Domain) -> Idea:
     du = tidy(propose.derivative(u, x, domain))
     a, b = (Sym(c) for c in ("fg" if {"u", "v"} & (u.free | dv.free) else "uv"))
-    d, dx = Sym("d"), (" ", Sym("d") * Sym(x))
-    given = (
-        prose("{}{}", relation(d * b, "=", dv), dx) if dv != ONE else (relation(d * b, "=", dx[1]),)
-    )
+    given = differential_of(Sym("d") * b, dv, Sym(x))
     reason = prose("by parts, with {} and {}", relation(a, "=", u), given)
 
     def simple(e: Expr) -> Expr:

@@ -1,6 +1,8 @@
 """A classroom proof of a claim that the kernel has proved: by induction, by calculation, or by a sign."""
 
+import itertools
 from contextlib import suppress
+from dataclasses import replace
 
 from symbolic.derivation.moves import NotApplicable
 from symbolic.derivation.wording import condition_words, solved
@@ -8,16 +10,16 @@ from symbolic.expr import tree
 from symbolic.expr.functions import uses
 from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import ZERO, Expr, Head, Rel, Sym, relation
-from symbolic.kernel import Verdict, opening, rules
+from symbolic.kernel import Verdict, rules
 from symbolic.kernel.logic.domain import Fact, Goal
-from symbolic.kernel.logic.rule import Proof
 from symbolic.notation.prose import prose
-from symbolic.search import propose
-from symbolic.search.written import neat, size
+from symbolic.search import order, propose
+from symbolic.search.written import size
 from symbolic.worked import induction
 from symbolic.worked.board import FAILURES, Board
 from symbolic.worked.forms import WAVES, forms
 from symbolic.worked.limits import tendency
+from symbolic.worked.signs import evident
 from symbolic.worked.solver import work_out
 
 
@@ -60,7 +62,8 @@ def _by_algebra(board: Board, claim: Rel, _: Verdict) -> None:
             ("together", "put it over a common denominator"),
             ("expand", "multiply out"),
         ):
-            if how != "expand" or not found[-1][0].has(tree.Div):
+            divides = any(each.bottom.free for each in found[-1][0].find(tree.Div))
+            if how not in ("together", "expand") or divides == (how == "together"):
                 with suppress(*FAILURES):
                     new = (
                         propose.by_definition(found[-1][0], domain)
@@ -75,14 +78,23 @@ def _by_algebra(board: Board, claim: Rel, _: Verdict) -> None:
     down, up = lines(left), lines(right)
     if len(down) + len(up) == 2 and size(left) > 12:
         raise NotApplicable("no steps were found")
+    met = next(
+        (
+            (i, j)
+            for i, a in enumerate(down)
+            for j, b in enumerate(up)
+            if propose.evaluated(a[0], domain) == propose.evaluated(b[0], domain)
+        ),
+        None,
+    )
+    down, up = (down[: met[0] + 1], up[: met[1] + 1]) if met else (down, up)
+    if len(down) == 1 < len(up):
+        (left, down), up = (right, up), down
     board.w.start(left)
     for line, reason in down[1:]:
         board.equals(line, reason)
     waves = uses(claim, *WAVES)
-    if (
-        propose.evaluated(board.line, domain) != propose.evaluated(up[-1][0], domain)
-        or len(up) == 1
-    ):
+    if not met or len(up) == 1:
         x = next((c.args[0] for c in claim.find(tree.Call) if c.name in WAVES), ZERO)
         unit = relation(tree.call("sin", x) ** 2 + tree.call("cos", x) ** 2, "=", 1)
         squares = waves and any(
@@ -93,113 +105,91 @@ def _by_algebra(board: Board, claim: Rel, _: Verdict) -> None:
         board.equals(line, f"{reason}, backwards")
 
 
-def _sign(board: Board, name: Expr, e: Expr, proof: Proof, goal: Goal, depth: int = 0) -> None:
-    """Show why `e`, which is the goal's expression and is called `name`, has its sign."""
-    w, rule = board.w, proof.rule
-    pairs = list(zip(proof.parts, rules.subgoals(rule, goal), strict=True))
-    zero = relation(name, goal.op, 0)
-    if isinstance(rule, rules.Split) and isinstance(rule.question, Fact):
-        for fact, (part, case) in zip((rule.question, rule.question.negated()), pairs, strict=True):
-            with w.given(solved(fact)):
-                if case.case:
-                    w.say("For {}, {}.", solved(fact), zero)
-                    board.fact(relation(e, goal.op, 0))
-                elif not case.domain.is_empty():
-                    w.say("Suppose that {}.", solved(fact))
-                    _sign(board, name, e, part, case, depth)
-    elif isinstance(rule, rules.MeanValue) and isinstance(name, Head):
-        _by_slope(board, name, e, rule, pairs[-1], goal, depth)
-    elif isinstance(rule, rules.Terms | rules.Factors | rules.Zero):
-        w.start(e, name) if isinstance(name, Head) else w.start(e)
-        if isinstance(rule, rules.Terms) and not depth:
-            board.equals(
-                tidy(tree.total(_squares(proof, goal))),
-                "complete the square" if e.has(tree.Pow) else "rearrange",
+def _sign(board: Board, name: Expr, e: Expr, op: str, depth: int = 0) -> None:
+    """Show that `e op 0`: it is evident in some form, or follows from the derivative."""
+    w, domain = board.w, board.domain(e)
+    shown = evident(e if ">" in op else tidy(-e), domain) if op != "=" else None
+    if shown is not None or e == ZERO:
+        if not depth or board.line != e:
+            w.start(e, name) if isinstance(name, Head) else w.start(e)
+        shown = ZERO if shown is None else shown if ">" in op else tidy(-shown)
+        board.equals(shown, "complete the square" if isinstance(shown, tree.Add) else "factorise")
+        squares = any(isinstance(p.base, tree.Add) for p in shown.find(tree.Pow))
+        if shown != ZERO:
+            w.equals(
+                ZERO,
+                "a square is never negative" if squares else "each part has a known sign",
+                op=op,
             )
-        else:
-            with board.trial():
-                factored = propose.rewritten("factor", e, board.domain())
-                board.equals(
-                    factored
-                    if isinstance(factored, tree.Mul | tree.Div | tree.Pow)
-                    else board.line,
-                    "factorise",
-                )
-        squares = any(isinstance(p.base, tree.Add) for p in board.line.find(tree.Pow))
-        why = "a square is never negative" if squares else "each part has a known sign"
-        w.equals(ZERO, why, op=goal.op)
-    else:
-        raise NotApplicable("this proof is no classroom one")
-
-
-def _squares(proof: Proof, goal: Goal) -> list[Expr]:
-    if not isinstance(proof.rule, rules.Terms):
-        return [
-            goal.expr
-            if isinstance(goal.expr, tree.Mul | tree.Pow)
-            else neat(goal.expr, goal.domain)
-        ]
-    pairs = list(zip(proof.parts, rules.subgoals(proof.rule, goal), strict=True))[1:]
-    return [term for pair in pairs for term in _squares(*pair)]
+        return None
+    if not isinstance(name, Head) or depth > 2:
+        raise NotApplicable("the sign is not evident")
+    goal = Goal(tidy(-e) if "<" in op else e, domain, op.replace("<", ">"))
+    for rule in itertools.islice(order.by_derivative(goal), 6):
+        with board.trial():
+            if isinstance(rule, rules.MeanValue) and name.args == (Sym(rule.name),):
+                return _by_slope(board, name, e, op, rule, depth)
+            if isinstance(rule, rules.Split) and isinstance(rule.question, Fact) and not depth:
+                for fact in (rule.question, rule.question.negated()):
+                    with w.given(solved(fact)):
+                        w.say("Take {}.", solved(fact))
+                        _sign(board, name, e, op, depth)
+                return None
+    raise NotApplicable("the derivative does not settle the sign")
 
 
 def _by_slope(
-    board: Board,
-    name: Head,
-    e: Expr,
-    rule: rules.MeanValue,
-    later: tuple[Proof, Goal],
-    goal: Goal,
-    depth: int,
+    board: Board, name: Head, e: Expr, op: str, rule: rules.MeanValue, depth: int
 ) -> None:
     w, x, a = board.w, Sym(rule.name), tidy(rule.anchor)
-    if name.args != (x,) or depth > 2:
-        raise NotApplicable("the derivative is in another letter")
-    start = (
-        tree.substitute(e, {x.name: a})
-        if rule.closed
-        else tree.Limit(e, x.name, a, "" if tree.is_infinite(a) else "+" if rule.upward else "-")
+    start: Expr = tree.substitute(e, {x.name: a})
+    if rule.closed:
+        value, first = forms(start, w.current)[0], Head(name.name, (a,))
+    else:
+        start = tree.Limit(e, x.name, a, "" if tree.is_infinite(a) else "+" if rule.upward else "-")
+        value, first = tendency(start, board.domain(e)) or ZERO, replace(start, body=name)
+    weak = op[0] + "=" if op != "=" else op
+    board.fact(relation(start, "=", value, weak, 0))
+    board.fact(relation(e, op, 0))
+    slope, sign = (
+        Head(name.name + "'", (x,)),
+        weak if rule.upward else weak.translate(str.maketrans("<>", "><")),
     )
-    value = forms(start, w.current)[0] if rule.closed else tendency(start, goal.domain)  # type: ignore[arg-type]
-    board.fact(relation(start, "=", value or ZERO))
-    slope, op = Head(name.name + "'", (x,)), later[1].op
-    op = op if rule.upward else op.replace(">", "<")
     with w.given(*[relation(x, ">" if rule.upward else "<", a)] * (not tree.is_infinite(a))):
         w.start(tree.derivative(e, x.name), slope)
         board.equals(tidy(propose.derivative(e, x.name, board.domain())), "differentiate")
         board.simplify()
-        rate = board.line
-        if isinstance(later[0].rule, rules.MeanValue) and rule.upward:
-            inner = board.prover.prove(Goal(rate, board.domain(), op))
-            _sign(board, slope, rate, inner, Goal(rate, board.domain(), op), depth + 1)
-        else:
-            w.equals(ZERO, op=op)
-    moves = "is constant" if op == "=" else ("rises from" if rule.upward else "falls to")
-    first = relation(Head(name.name, (a,)), "=", value or ZERO)
+        _sign(board, slope, board.line, sign, depth + 1)
+    moves = "is constant" if op == "=" else "rises" if ">" in sign else "falls"
     w.say(
-        f"So {{}} {moves}{', and' * (op == '=')} {{}}, and {{}}.",
+        f"So {{}} {moves} there. Since {{}}, we have {{}}.",
         Sym(name.name),
-        first,
-        relation(name, goal.op, 0),
+        relation(first, "=", value),
+        relation(name, op, 0),
     )
 
 
 def _by_sign(board: Board, claim: Rel, verdict: Verdict) -> None:
-    assert verdict.certificate is not None
-    proof, goal = verdict.certificate.proof, opening(verdict.claim, verdict.conditions)
-    if claim.has(tree.Binder) or not claim.free or goal.op not in ("=", ">", ">=") or goal.case:
+    e, op = tidy(verdict.claim.fact.expr), verdict.claim.fact.op
+    curved = e.has(tree.Call) or op != "="
+    if (
+        claim.has(tree.Binder)
+        or not claim.free
+        or op == "!="
+        or not curved
+        or op == "="
+        and not uses(e, "asin", "acos", "atan")
+    ):
         raise NotApplicable("this is no inequality between functions")
-    e = tidy(verdict.claim.fact.expr)
-    slopes = [rule for rule in proof.rules() if isinstance(rule, rules.MeanValue)]
-    if goal.op == "=" and not slopes:
-        raise NotApplicable("an identity needs its steps")
-    name = Head(board.letter("fgh", claim).name, (Sym(slopes[0].name),)) if slopes else e
-    board.w.say(
-        "It is enough to show that {}{}.",
-        relation(name, goal.op, 0),
-        prose(", where {}", relation(name, "=", e)) if slopes else "",
-    )
-    _sign(board, name, e, proof, goal)
+    with board.trial():
+        board.w.say("It is enough to show that {}.", relation(e, op, 0))
+        return _sign(board, e, e, op)
+    for x in sorted(e.free - verdict.claim.domain.integers):
+        with board.trial():
+            name = Head(board.letter("fgh", claim).name, (Sym(x),))
+            board.w.say("Let {}. We show that {}.", relation(name, "=", e), relation(name, op, 0))
+            return _sign(board, name, e, op)
+    raise NotApplicable("the sign was not shown")
 
 
 def classroom(board: Board, verdict: Verdict) -> bool:

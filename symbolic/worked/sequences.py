@@ -42,10 +42,17 @@ def _characteristic(board: Board, e: Term, formula: Expr) -> Expr:
     own = relation(
         e, "=", tidy(tree.total(c * replace(e, index=n - j) for j, c in enumerate(weights, 1)))
     )
-    w.say("Try {} in {}. This gives", relation(e, "=", r**n), own, lead="Characteristic equation")
+    w.say(
+        "Try {} in {}." + " The equation for the base has the left side" * (order > 1),
+        relation(e, "=", r**n),
+        own,
+        lead="Characteristic equation",
+    )
     factors = tree.product(tidy(tidy(r - root) ** count) for root, count in roots)
     if order > 1:
-        board.claim(relation(equation, "=", factors), "factorise")
+        board.claim(
+            relation(propose.rewritten("expand", equation, domain), "=", factors), "factorise"
+        )
     said = listed(relation(r, "=", root) for root, _ in roots)
     w.say(
         "So {} when {}" + (", a repeated root." if len(roots) < order else "."),
@@ -62,7 +69,7 @@ def _characteristic(board: Board, e: Term, formula: Expr) -> Expr:
         )
         step = e.step(n, lambda j: tree.substitute(particular, {n.name: n - j}))
         board.claim(
-            relation(tidy(step) if particular.free else step, "=", particular),
+            relation(step, "=", particular),
             "put in {}",
             relation(e, "=", particular),
         )

@@ -1,6 +1,7 @@
 """A sum that is part of a longer calculation."""
 
 import itertools
+from dataclasses import replace
 
 from symbolic.derivation.moves import NotApplicable
 from symbolic.derivation.sums import write_out
@@ -12,15 +13,26 @@ from symbolic.expr.tree import Expr
 from symbolic.kernel import rules
 from symbolic.kernel.logic.domain import Domain, having
 from symbolic.notation.prose import Prose, listed, prose
+from symbolic.search import propose
 from symbolic.search.closed import candidates, closed_forms
 from symbolic.worked.board import Board
 from symbolic.worked.closed import route
+from symbolic.worked.forms import merged
+
+
+def _moving_powers(e: Expr, k: str) -> list[tree.Pow]:
+    return [each for each in e.find(tree.Pow) if k in each.exponent.free]
 
 
 def by_rules(board: Board, e: tree.Sum | tree.Product, domain: Domain) -> None:
     """The classroom rules, if they remove this sum. A short sum is written out."""
     if not isinstance(e, tree.Sum) or e.body.has(tree.Binder):
         raise NotApplicable("no rule fits")
+    joined_up = merged(tidy(propose.rewritten("powsimp", e.body, domain.inside(e)[1])))
+    if len(_moving_powers(joined_up, e.var)) < len(
+        _moving_powers(e.body, e.var)
+    ) - 1 and not _moving_powers(joined_up, e.var):
+        return board.put({e: replace(e, body=joined_up)}, "collect the powers")
     count = rational(e.high - e.low) if e.high != tree.INFINITY else None
     found = [(write_out, e)] if count is not None and count < 4 else route(e)
     if found is None or not e.free and count is not None and len(found) > 3:
@@ -30,6 +42,19 @@ def by_rules(board: Board, e: tree.Sum | tree.Product, domain: Domain) -> None:
     for rule, _ in found:
         part, reason = rule(part)
         board.equals(tidy(tree.replaced(around, {tree.Words("#"): part})), reason)
+    return None
+
+
+def by_exponents(board: Board, e: tree.Sum | tree.Product, domain: Domain) -> None:
+    if (
+        isinstance(e, tree.Product)
+        and isinstance(e.body, tree.Pow)
+        and e.var not in e.body.base.free
+    ):
+        exponent = tree.Sum(e.body.exponent, e.var, e.low, e.high)
+        board.put(
+            {e: e.body.base ** next(candidates(exponent, domain), exponent)}, "add the exponents"
+        )
 
 
 def _method(board: Board, e: Expr, value: Expr, domain: Domain) -> Prose:
@@ -46,15 +71,14 @@ def _method(board: Board, e: Expr, value: Expr, domain: Domain) -> Prose:
     )
 
 
-def by_value(board: Board, e: tree.Sum | tree.Product, domain: Domain) -> None:
+def by_value(board: Board, e: Expr, domain: Domain, *known: Expr) -> None:
     """In one step, with the kind of its proof as the reason."""
     if (number := rational(e, terms=20_000)) is not None:
         return board.put(
             {e: tree.lift(number)}, "add up the terms" if isinstance(e, tree.Sum) else "multiply"
         )
-    for value in itertools.islice(
-        itertools.chain(candidates(e, domain, quick=True), closed_forms(e, domain)), 4
-    ):
+    found = itertools.chain(candidates(e, domain, quick=True), closed_forms(e, domain))
+    for value in known or itertools.islice(found, 4):
         if not value.has(tree.Ranged) and not uses(value, "rho"):
             with board.trial():
                 return board.put({e: value}, _method(board, e, value, domain))

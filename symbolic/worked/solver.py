@@ -6,22 +6,25 @@ from dataclasses import replace
 from functools import partial
 
 from symbolic.derivation.moves import NotApplicable
+from symbolic.derivation.wording import solved
 from symbolic.expr import tree
 from symbolic.expr.functions import uses
-from symbolic.expr.tidy import computed, tidy
+from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import Expr, Sym, relation
 from symbolic.kernel import rules
 from symbolic.kernel.logic.domain import Domain, Unsettled, claiming
 from symbolic.kernel.logic.rule import Rule
 from symbolic.kernel.normal.defined import at_most, span
 from symbolic.notation.prose import Prose, listed, prose
-from symbolic.search import integers
+from symbolic.notation.reading.assumptions import Assumptions
+from symbolic.search import integers, propose
 from symbolic.search.integrals import is_piecewise, pieces
 from symbolic.search.prover import MAX_GOALS
 from symbolic.search.tactics import Hints, has_calculus
-from symbolic.search.written import neat
+from symbolic.search.written import neat, size
 from symbolic.worked import derivatives, integrals, limits, series
 from symbolic.worked.board import FAILURES, Board
+from symbolic.worked.forms import cost, degree, forms
 
 MAX_STEPS = 60
 _REASONS: dict[type[Rule], str] = {
@@ -37,6 +40,12 @@ _REASONS: dict[type[Rule], str] = {
     rules.Continuous: "it is continuous",
     rules.Differentiate: "differentiate",
 }
+
+
+class Stuck(NotApplicable):
+    def __init__(self, part: Expr) -> None:
+        super().__init__(f"no method finds {part}")
+        self.part = part
 
 
 def places(e: Expr, domain: Domain) -> Iterator[tuple[tree.Binder, Domain]]:
@@ -63,7 +72,10 @@ def _reason(rule: Rule, new: Expr) -> Prose:
     if isinstance(rule, rules.Break):
         return prose("split the range at {}", rule.at)
     if isinstance(rule, rules.Substitute):
-        return prose("substitute {}", relation(Sym(rule.whole.var), "=", rule.path.body))
+        path = tidy(
+            rule.path.at(Sym(new.var)) if isinstance(new, tree.Integral) else rule.path.body
+        )
+        return prose("substitute {}", relation(Sym(rule.whole.var), "=", path))
     if isinstance(rule, rules.Under):
         if rule.whole.body.has(tree.Binder):
             return prose("work out the inside")
@@ -82,6 +94,10 @@ def _reason(rule: Rule, new: Expr) -> Prose:
         return prose("it is squeezed between {} and {}", tidy(rule.lower), tidy(rule.upper))
     if isinstance(rule, rules.Riemann):
         return prose("these are Riemann sums")
+    if isinstance(rule, rules.Classical) and any(
+        name.endswith("gamma integral") and args[-1] == tree.TWO for _, name, args in rule.terms
+    ):
+        return prose("the Gaussian integral")
     return listed(dict.fromkeys(rule.cited())) or prose(_REASONS.get(type(rule), "simplify"))
 
 
@@ -93,8 +109,11 @@ def follow(board: Board, e: tree.Binder, domain: Domain, rule: Rule) -> None:
     elif isinstance(rule, rules.Substitute | rules.Average) and isinstance(new, tree.Integral):
         with suppress(*FAILURES):
             new = replace(new, body=neat(new.body, span(new, domain, closed=False)[1]))
+        if new.var == e.var:
+            t = board.letter("uwz", board.line)
+            new = replace(new, body=new.at(t), var=t.name)
     elif not has_calculus(new):
-        new = min(computed(new), neat(new, domain), key=lambda form: len(str(form)))
+        new = forms(new, board.w.current)[0]
     board.hint(rule)
     board.put({e: new}, _reason(rule, new))
 
@@ -112,7 +131,22 @@ def _in_pieces(board: Board, e: tree.Integral, domain: Domain) -> None:
     if at_most(e.high, e.low, domain) and at_most(e.low, e.high, domain):
         return follow(board, e, domain, rules.Reverse(e))
     for rule in pieces(e, domain) if is_piecewise(e) else ():
-        return follow(board, e, domain, rule)
+        if not isinstance(rule, rules.Under):
+            return follow(board, e, domain, rule)
+        news: dict[Expr, Expr] = {}
+        for part, there in places(board.line, board.domain()):
+            with suppress(*FAILURES):
+                if (
+                    isinstance(part, tree.Integral)
+                    and is_piecewise(part)
+                    and not part.body.has(tree.Binder)
+                ):
+                    inside = span(part, there, closed=False)[1]
+                    plain = neat(part.body, inside)
+                    body = min(plain, propose.rewritten("expand", plain, inside), key=cost)
+                    board.hint(rules.Under(part, body))
+                    news[part] = replace(part, body=body)
+        return board.put(news, "in each range the formula is simpler")
     raise NotApplicable(f"{e} is in one piece")
 
 
@@ -159,7 +193,7 @@ def _methods(board: Board, e: tree.Binder, domain: Domain) -> list[Callable[[], 
         case tree.Term():
             found = [_sequence]
         case _:
-            found = [series.by_rules, series.by_value, by_prover]
+            found = [series.by_rules, series.by_exponents, series.by_value, by_prover]
     return [partial(method, board, e, domain) for method in found]
 
 
@@ -170,14 +204,67 @@ def _ends(board: Board, e: tree.Limit, domain: Domain) -> None:
         for part, there in places(board.line, board.domain())
         if isinstance(part, tree.Limit) and there == domain
     ]
-    values = {part: limits.tendency(part, domain) for part in parts}
+    values = {part: limits.tendency(part, domain) or board.value(part, domain) for part in parts}
     known: dict[Expr, Expr] = {part: value for part, value in values.items() if value is not None}
     board.put(known, "take the limit" + "s" * (len(parts) > 1))
 
 
+def _one_by_one(board: Board) -> None:
+    """Several integrals that each need a method are worked apart, and then put in."""
+    parts = list(dict.fromkeys(tree.outermost(board.line, tree.Integral)))
+    hard = [
+        p
+        for p in parts
+        if (p.body.has(tree.Call) or p.body.has(tree.Binder) and size(p.body) > 25)
+        and isinstance(tidy(p.body), tree.Mul | tree.Div)
+    ]
+    if len(hard) < 2 or any(map(is_piecewise, parts)):
+        return
+    values: dict[Expr, Expr] = {}
+    with board.aside():
+        board.w.say("Take the integrals one at a time.")
+        for part in hard:
+            board.w.start(part)
+            work_out(board)
+            values[part] = board.line
+        board.w.say("So")
+    board.put(values, "put in their values")
+
+
+def _inner_first(board: Board, e: tree.Binder, domain: Domain) -> bool:
+    """What stands inside another sum, integral or derivative is a calculation of its own."""
+    outer = [b for b in board.line.find(tree.Binder) if e in set(b.body.walk())]
+    if not outer or isinstance(outer[-1], tree.Limit | tree.Term):
+        return False
+    body, known = outer[-1].body, board.domain()
+    if isinstance(e, tree.Integral) and degree(e.body, e.var, domain) in (0, 1):
+        with board.trial():
+            value = propose.rewritten("expand", board.value(e, domain) or e, domain)
+            board.put({e: value}, "the inner integral")
+            return True
+    kinds = tuple((name, name in domain.integers) for name in domain.names - known.names)
+    ranges = tuple(solved(fact) for fact in domain.facts if fact not in known.facts)
+    with board.aside(), board.w.assuming(Assumptions(kinds, ranges)):
+        board.w.say("Work out the inside first.").start(body)
+        work_out(board)
+        value = board.line
+    board.w.say("So")
+    board.equals(tree.replaced(board.line, {body: value}), "put in the inside")
+    return True
+
+
 def _next(board: Board) -> tuple[tree.Binder, Domain] | None:
-    """A bar waits for the integrals beside it."""
-    found = [each for each in places(board.line, board.domain())]
+    """A bar waits for the integrals beside it, and all are cut into pieces before any is worked."""
+    found = list(places(board.line, board.domain()))
+    found.sort(
+        key=lambda each: (
+            not (
+                isinstance(each[0], tree.Integral)
+                and is_piecewise(each[0])
+                and not each[0].body.has(tree.Binder)
+            )
+        )
+    )
     beside = (
         [each for each in found if each[1] == found[0][1] and not isinstance(each[0], tree.Bar)]
         if found
@@ -190,9 +277,12 @@ def _next(board: Board) -> tuple[tree.Binder, Domain] | None:
 def work_out(board: Board) -> None:
     """Raises NotApplicable where no method is left, and Unsettled where the answer has cases."""
     for _ in range(MAX_STEPS):
+        _one_by_one(board)
         if (place := _next(board)) is None:
             return board.simplify()
         line, question = board.line, None
+        if _inner_first(board, *place):
+            continue
         for method in _methods(board, *place):
             with board.trial():
                 try:
@@ -203,5 +293,5 @@ def work_out(board: Board) -> None:
             if board.line != line:
                 break
         else:
-            raise question or NotApplicable(f"no method finds {place[0]}")
+            raise question or Stuck(place[0])
     raise NotApplicable("the working grew too long")

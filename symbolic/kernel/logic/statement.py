@@ -79,5 +79,7 @@ def _needs(e: Expr) -> Iterator[Fact]:
             yield from [Fact(base, "!=")] if (integer(exponent) or 0) < 0 else []
         case tree.Pow(base, _):
             yield from (Fact(base, ">="), Fact(base, "!="))
+        case tree.Call("log", (tree.Call("abs", (x,)),)):
+            yield Fact(x, "!=")
         case tree.Call(name, args) if FUNCTIONS[name].counts == slice(0):
             yield from (Fact(x, op) for x, op in FUNCTIONS[name].needs(*args) if op != "whole")

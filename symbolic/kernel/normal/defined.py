@@ -29,6 +29,8 @@ def holds(fact: Fact, domain: Domain) -> bool:
         return holds(Fact(e.args[0], op), domain)
     if isinstance(e, tree.Call) and (e.name, op) in (("factorial", "!="), ("abs", ">=")):
         return True
+    if isinstance(e, tree.Call) and e.name == "abs" and op in (">", "!="):
+        return holds(Fact(e.args[0], "!="), domain)
     if op == "!=" and isinstance(e, tree.Product) and e.high != INFINITY:
         k, inside = domain.inside(e)
         return holds(Fact(e.at(k), op), inside)

@@ -177,7 +177,11 @@ class _Layout:
             case tree.Head(name, args):
                 upright = name in ("P", "E", "SD") or (len(name) > 2 and name.isalpha())
                 pair = "[]" if name == "E" else "()"
-                head = Mark("name", name) if upright and name not in GREEK else letter(name)
+                head = (
+                    Mark("name", name)
+                    if upright and (name not in GREEK or args[1:])
+                    else letter(name)
+                )
                 return row(head, Fence(pair[0], self.listed(args), pair[1]))
             case tree.Poly():
                 return self.of(e.written())

@@ -64,6 +64,8 @@ def spell(box: Box) -> str:
             return _row(items)
         case L.Fraction(top, bottom, True):
             return f"C({spell(top)}, {spell(bottom)})"
+        case L.Fraction(top, L.Row((first, _)) as bottom) if top == first == Mark("letter", "d"):
+            return f"d/{spell(bottom)}"
         case L.Fraction(top, bottom):
             loose = {L.PLUS, L.MINUS, L.SLASH} & set(L.items_of(top)) or any(
                 isinstance(item, L.Big) or _is_quotient(item) or _is_open_name(item, top)

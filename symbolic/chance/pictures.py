@@ -1,0 +1,90 @@
+"""The picture of an exercise: a mass or density with its event shaded, or the draws of two variables."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from symbolic.chance import events, sampling
+from symbolic.chance.model import Model, Random, questions
+from symbolic.expr import tree
+from symbolic.expr.tree import Expr
+from symbolic.notation.printing.text import text
+from symbolic.pages.charts import Chart, Series
+
+DRAWS = 20_000
+
+
+def _event(e: Expr) -> Expr | None:
+    """What the first question asks the chance of, or takes as given."""
+    question = questions(e)[0]
+    inner, given = events.condition(question.args[-1])
+    return (events.both(inner, given) if given else inner) if question.name == "P" else given
+
+
+def _one(
+    x: Random, drawn: Any, event: Expr | None, letters: Mapping[str, float], model: Model
+) -> list[Series]:
+    low, high = np.quantile(drawn, [0.0005, 0.9995] if x.law else [0.0005, 0.99])
+    if x.is_discrete:
+        xs = np.arange(low.round(), high.round() + 1)[:2000]
+    else:
+        ends = [
+            float(sampling.values_of(end, letters))
+            if end.free <= set(letters) and not tree.is_infinite(end)
+            else None
+            for end in (x.low, x.high)
+        ]
+        near = [
+            end if end is not None and abs(end - q) < high - low else q
+            for end, q in zip(ends, (low, high), strict=True)
+        ]
+        xs = np.linspace(near[0], near[1], 402)[1:-1]
+    if model.parents(x):  # its own formula is only conditional
+        step = xs[1] - xs[0] if x.is_discrete else 8 * (xs[1] - xs[0])
+        xs = xs if x.is_discrete else xs[4::8]
+        ys = np.histogram(drawn, np.append(xs, xs[-1] + step) - step / 2)[0] / (len(drawn) * step)
+    else:
+        ys = np.nan_to_num(sampling.values_of(x.mass, {**letters, x.name: xs}) * np.ones(len(xs)))
+    series = [
+        Series(
+            "mass" if x.is_discrete else "density",
+            list(xs),
+            list(ys),
+            "bars" if x.is_discrete else "line",
+        )
+    ]
+    if event is not None and model.among(event) == [x]:
+        inside = sampling.values_of(event, {**letters, x.name: xs})
+        shaded = np.where(inside, ys, 0 if x.is_discrete else np.nan)
+        series.append(
+            Series(text(event)[:50], list(xs), list(shaded), "bars" if x.is_discrete else "area")
+        )
+    return series
+
+
+def chart(model: Model, e: Expr, letters: Mapping[str, float]) -> Chart:
+    draws, event = sampling.draw(model, np.random.default_rng(0), letters, DRAWS), _event(e)
+    where = "".join(f", {name} = {x:g}" for name, x in letters.items())
+    if event is not None and len(pair := model.among(event)) == 2:
+        inside = sampling.values_of(event, draws)[:1500]
+        xs, ys = (draws[x.name][:1500] for x in pair)
+        parts = (("otherwise", ~inside), (text(event)[:50], inside))
+        series = tuple(
+            Series(label, list(xs[kept]), list(ys[kept]), "dots")
+            for label, kept in parts
+            if kept.any()
+        )
+        alt = f"1,500 draws of {pair[0].name} and {pair[1].name}, with those in the event {text(event)} marked."
+        return Chart(f"1,500 draws{where}", pair[0].name, pair[1].name, series, alt)
+    x = model.among(event or e)[-1]
+    kind, how = "mass" if x.is_discrete else "density", ", by simulation" * bool(model.parents(x))
+    alt = f"The {kind} of {x.name}" + (f", with {text(event)} shaded." if event else ".")
+    series = tuple(_one(x, draws[x.name], event, letters, model))
+    return Chart(
+        f"The {kind} of {x.name}{where}{how}",
+        x.name,
+        "probability" if x.is_discrete else "density",
+        series,
+        alt,
+    )
