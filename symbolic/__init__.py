@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from symbolic import rules
     from symbolic.derivation.working import StepError
     from symbolic.expr.errors import InputError
+    from symbolic.games.generalise import generalise
     from symbolic.games.solve import solve, solve_process
     from symbolic.notes.report import check
     from symbolic.pages.derivation import Derivation
@@ -30,6 +31,7 @@ __all__ = [
     "closed_form",
     "escape",
     "evaluate",
+    "generalise",
     "monty_hall",
     "read",
     "recurrence",
@@ -51,6 +53,7 @@ _HOMES = {
     "closed_form": "solutions.closed_form",
     "escape": "puzzles.escape",
     "evaluate": "solutions.evaluate",
+    "generalise": "games.generalise",
     "monty_hall": "puzzles.monty_hall",
     "read": "solutions.read",
     "recurrence": "solutions.recurrence",

@@ -23,7 +23,7 @@ from symbolic.notation.reading import reader
 from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.search.tactics import Hints
 
-MODEL, CITED = "model", "cited"
+MODEL, CITED, CONJECTURED = "model", "cited", "conjectured"
 
 
 class StepError(InputError):
@@ -257,13 +257,14 @@ class Working:
         self.entries.append(Step(chain, reason, PROVED, self.context, chain.sides[0]))
         return self
 
-    def fact(self, chain: Rel, hints: Hints | None = None) -> Rel:
-        """Prove a relation for use in a sentence."""
+    def fact(self, chain: Rel, hints: Hints | None = None, provided: bool = False) -> Rel:
+        """Prove a relation for use in a sentence. With `provided`, what it needs is assumed from here on."""
         self.know(chain)
         for link in chain.links():
-            verdict = self.context.check(link, conditional=False, hints=hints)
+            verdict = self.context.check(link, conditional=provided, hints=hints)
             if verdict.status != PROVED:
                 raise self.error(link, verdict)
+            self.context = _with_conditions(self.context, verdict)
             self.entries.append(
                 Step(link, ("used in the text",), PROVED, self.context, shown=False)
             )
@@ -284,10 +285,7 @@ class Working:
         verdict, note = context.check(relation, hints=hints), prose("")
         if verdict.status == PROVED and verdict.conditions:
             note = ("provided ", *wording.provisos(verdict))
-            pairs = wording.condition_words(verdict.conditions, verdict.claim.domain)
-            context = replace(
-                context, assumed=context.assumed.given(*(r for r, at in pairs if not at))
-            )
+            context = _with_conditions(context, verdict)
         elif verdict.status != PROVED:
             if self.strict:
                 raise self.error(relation, verdict)
@@ -347,6 +345,12 @@ class Working:
             self.say("For {},", listed(needed))
         self.entries.append(Answer(((label, self.line),), current))
         return self
+
+
+def _with_conditions(context: Context, verdict: Verdict) -> Context:
+    pairs = wording.condition_words(verdict.conditions, verdict.claim.domain)
+    needed = [relation for relation, ranges in pairs if not ranges]
+    return replace(context, assumed=context.assumed.given(*needed)) if needed else context
 
 
 def _is_whole(e: Expr, context: Context) -> bool:

@@ -1,14 +1,17 @@
 """The states of a process and the moves between them. Each state is expanded once."""
 
+import inspect
 import math
 from collections.abc import Callable
 from typing import Any
 
 from symbolic.expr.errors import InputError
-from symbolic.games.chooser import DISCARDED, MAX_RUNS, Explorer
+from symbolic.games.chooser import DISCARDED, LETTER_AS_SIZE, MAX_RUNS, Explorer
 from symbolic.games.weights import Field, Weight, canonical
+from symbolic.notation.reading.from_sympy import is_sympy
 
 Row = tuple[dict[int, Weight], int]  # the weight of each next state, over one denominator
+MAX_LETTERED = 2000  # states, before we look for a letter that is used as a size
 MAX_STATES = 500_000
 MAX_MOVES = 200_000_000  # states times rounds
 
@@ -48,10 +51,25 @@ class Chain:
                         f"the game has more than {MAX_STATES:,} states, perhaps infinitely many:"
                         " keep in the state only what the rest of the game depends on"
                     )
+                if number == MAX_LETTERED and self._waits_for_a_letter(state):
+                    raise InputError(LETTER_AS_SIZE)
                 self.states.append(state)
                 self.ended.append(self.until is not None and bool(self.until(state)))
                 self.rows.append(None)
         return number
+
+    def _waits_for_a_letter(self, state: object) -> bool:
+        """A test such as x == n is never true for a SymPy letter n, so the states would not end."""
+        if not inspect.isfunction(self.until):
+            return False
+        named = inspect.getclosurevars(self.until)
+        seen = [
+            *named.nonlocals.values(),
+            *named.globals.values(),
+            *(self.until.__defaults__ or ()),
+        ]
+        seen += [] if any(self.ended) else list(state) if isinstance(state, tuple) else [state]
+        return any(is_sympy(x) and getattr(x, "free_symbols", None) for x in seen)
 
     def expand(self, i: int) -> Row:
         moves: dict[int, Weight] = {}

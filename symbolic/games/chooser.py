@@ -1,8 +1,10 @@
 """The `g` that a game is handed, and the walk through every run of a game."""
 
 import linecache
+import operator
 import os
 import random
+import re
 import sys
 import traceback
 from collections import Counter
@@ -23,6 +25,10 @@ BOTH = (True, False)
 DISCARDED = object()  # the outcome of a run that contradicts an observation
 _PACKAGE = os.path.dirname(os.path.dirname(__file__)) + os.sep
 _ADVICE = "write one round as a step, and use solve_process, which merges equal states"
+LETTER_AS_SIZE = (
+    "a letter may be a chance, but not a size: solve the game for whole sizes, and let"
+    " symbolic.generalise guess the formula"
+)
 _OWN_RANDOMNESS = (
     "the game did something different when it was replayed with the same choices: take all chance"
     " from g, not from random or NumPy, and keep no state between runs"
@@ -53,6 +59,10 @@ def pointing_at_user_code() -> Iterator[None]:
         if isinstance(error, InputError) and (place is None or hasattr(error, "placed")):
             raise
         cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+        if isinstance(error, TypeError) and re.search(
+            r"'(Symbol|Add|Mul)' object|Relational|symbols to int", cause
+        ):
+            cause = LETTER_AS_SIZE
         if place is not None:
             source = linecache.getline(place[0], place[1] or 0).strip()
             cause = f"{place[0]}:{place[1]}: {cause}" + f"\n    {source}" * bool(source)
@@ -132,7 +142,7 @@ class Chooser:
         return self.choice(range(1, sides + 1), name=name)
 
     def dice(self, count: int, sides: int = 6, name: str | None = None) -> tuple[int, ...]:
-        self._foresee(sides, count)
+        self._foresee(operator.index(sides), operator.index(count))
         return tuple(self.die(sides, name) for _ in range(count))
 
     def _foresee(self, options: int, count: int) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -59,18 +60,40 @@ class Distribution(Printable):
         return best(self.probability(value), parameter, self.solution.chain.field.weights)
 
     def derivation(
-        self, value: object = EVERYTHING, mean: Function | bool = False, title: str = ""
+        self,
+        value: object = EVERYTHING,
+        mean: Function | bool = False,
+        title: str = "",
+        quantity: str = "",
+        states: Function | Mapping[Any, object] | None = None,
+        given: str = "",
     ) -> Derivation:
-        """The working for an outcome or predicate, for a mean, or by default for the whole game."""
+        """The working for an outcome or predicate, for a mean, or by default for the whole game.
+
+        `quantity` names what is asked for, `states` names each state, and `given` what was observed.
+        """
         from symbolic.games.working import derivation
 
-        d = derivation(self.solution, value, mean, title)
+        names = states if isinstance(states, Mapping) else {}
+        namer = states if callable(states) else lambda state: names.get(state, state)
+        d = derivation(
+            replace(self.solution, namer=namer), value, mean, title, str(quantity), str(given)
+        )
         d.simulator = self.simulate
         d.handout.charts = {
             "distribution": partial(self.chart, False),
             "simulation": partial(self.chart, True),
         }
+        if callable(mean):
+            d.simulator = partial(self._simulate, mean)
         return d
+
+    def _simulate(
+        self, f: Function | None, trials: int, seed: int | None, values: Mapping[Any, object]
+    ) -> Simulation:
+        from symbolic.games.simulate import simulate
+
+        return simulate(self.solution, trials, seed, values, f)
 
     def simulate(
         self,
@@ -79,9 +102,7 @@ class Distribution(Printable):
         values: Mapping[Any, object] | None = None,
     ) -> Simulation:
         """Play the same function at random. This checks the solver, and not your model."""
-        from symbolic.games.simulate import simulate
-
-        return simulate(self.solution, trials, seed, values or {})
+        return self._simulate(None, trials, seed, values or {})
 
     def plot(self, kind: str | None = None) -> Any:
         """A matplotlib Figure: "distribution", or "simulation" to lay played games over it."""

@@ -1,15 +1,18 @@
 """The paths of a game without rounds, as a labelled tree or in groups."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
+
+from flint import fmpq
 
 from symbolic.expr.tree import ONE, Expr, lift, product
 from symbolic.games.chooser import BOTH, DISCARDED, Explorer
-from symbolic.games.solution import Solution
+from symbolic.games.solution import Solution, shown
 from symbolic.games.weights import Field, Odds, Weight, divided
 from symbolic.notation.prose import Prose
-from symbolic.notation.reading.from_sympy import from_sympy, is_sympy
+from symbolic.notation.reading.from_sympy import from_sympy
 from symbolic.pages.model import Branch, Tree
 
 T = TypeVar("T")
@@ -18,16 +21,6 @@ MAX_LEAVES, MAX_LEVELS, MAX_LISTED = 16, 4, 50_000
 
 def expr(field: Field, weight: Weight) -> Expr:
     return lift(weight) if hasattr(weight, "denominator") else from_sympy(field.sympy(weight))
-
-
-def shown(outcome: Any) -> Prose:
-    """A number as mathematics, and anything else as text."""
-    if is_sympy(outcome) and getattr(outcome, "is_number", False):
-        return (from_sympy(outcome),)
-    if hasattr(outcome, "denominator") and not isinstance(outcome, bool):
-        return (lift(outcome),)
-    text = str(set(outcome) or "{}") if isinstance(outcome, frozenset) else str(outcome) or "empty"
-    return (text if len(text) <= 40 else text[:39] + "…",)
 
 
 class Choice(NamedTuple):
@@ -90,9 +83,7 @@ def tree(s: Solution, found: list[Path], wanted: set[int]) -> Tree:
             if len(own[0].choices) > level + 1:
                 result.append(Branch(label, chance, branches(own, level + 1), heavy=heavy))
             else:
-                outcome = (
-                    ("ruled out",) if own[0].state is None else shown(s.chain.states[own[0].state])
-                )
+                outcome = ("ruled out",) if own[0].state is None else s.state(own[0].state)
                 result.append(Branch(label, chance, (), ((own[0].chance,), outcome), heavy))
         return tuple(result)
 
@@ -111,3 +102,28 @@ def terms(found: list[Path], wanted: set[int]) -> list[Expr]:
         chance if n == 1 else lift(n) if chance == ONE else n * chance
         for chance, n in Counter(p.chance for p in own).items()
     ]
+
+
+def only_path(s: Solution, wanted: set[int]) -> list[fmpq] | None:
+    """The chance of each step, if a process reaches these final states in just one way."""
+    chain, ahead = s.chain, [wanted]
+    rows = {i: row for i, row in enumerate(chain.rows) if row and not chain.ended[i]}
+    if len(wanted) != 1 or len(rows) * (s.rounds or len(rows)) > MAX_LISTED * 20:
+        return None
+    for _ in range(
+        s.rounds or len(rows)
+    ):  # the states that reach them in so many steps, or end sooner
+        ahead.append(
+            {i for i, (moves, _) in rows.items() if not ahead[-1].isdisjoint(moves)}
+            | {i for i in wanted if chain.ended[i]}
+        )
+    state, chances = 0, []
+    for reach in reversed(ahead[:-1]):
+        if chain.ended[state]:
+            break
+        moves, den = rows[state]
+        if len(onward := [j for j in moves if j in reach]) != 1:
+            return None
+        state = onward[0]
+        chances.append(fmpq(moves[state], den))
+    return chances if math.prod(chances) == divided(s.masses.get(state, 0), s.total) else None

@@ -39,7 +39,17 @@ def derivation_of(path: str) -> Derivation:
             if written := [each for each in names.values() if isinstance(each, Derivation)]:
                 return written[-1]
             title = str(names.get("title", Path(path).stem.replace("_", " ").capitalize()))
-            d = _distribution(path, names).derivation(names.get("event", EVERYTHING), title=title)
+            texts = {
+                key: x for key in ("quantity", "given") if isinstance(x := names.get(key), str)
+            }
+            named = {
+                key: x
+                for key, own in (("mean", "mean_of"), ("states", "state_name"))
+                if (x := names.get(own))
+            }
+            d = _distribution(path, names).derivation(
+                names.get("event", EVERYTHING), title=title, **texts, **named
+            )
     except SystemExit:
         raise InputError(f"{path} called exit() before its game could be read") from None
     finally:

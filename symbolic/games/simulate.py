@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from symbolic.expr.errors import InputError
 from symbolic.games.chooser import Chooser, Discard, pointing_at_user_code
-from symbolic.games.solution import Solution
+from symbolic.games.solution import Function, Solution
 from symbolic.games.weights import Field, Odds, Weight, divided, exact
 from symbolic.numeric import agreement
 from symbolic.numeric.progress import progress
@@ -93,11 +93,21 @@ def _within(s: Solution, values: Values) -> tuple[int, float] | None:
     return t, _float(chain.field, divided(chance, s.kept), values)
 
 
-def simulate(s: Solution, trials: object, seed: object, values: Values) -> Simulation:
+def _length(s: Solution, lengths: Counter[int], values: Values, level: float) -> agreement.Estimate:
+    """A length has no bound, so its own spread and its greatest value seen stand in for one."""
+    mean, games = _float(s.chain.field, divided(s.steps(), s.total), values), lengths.total()
+    variance = sum(n * (steps - mean) ** 2 for steps, n in lengths.items()) / max(games, 1)
+    total = sum(n * steps for steps, n in lengths.items())
+    return agreement.of_mean(total, games, mean, variance, max(lengths, default=0) + mean, level)
+
+
+def simulate(
+    s: Solution, trials: object, seed: object, values: Values, f: Function | None
+) -> Simulation:
     count, start = agreement.settings(trials, seed)
     chances, within = floats(s, values), _within(s, values)
     checked = sorted(chances, key=lambda i: -chances[i])[:MAX_CHECKED]
-    level = agreement.level(len(checked) + 3)
+    level = agreement.level(len(checked) + 4)
     outcomes, lengths = play(s, count, start, values)
     games, states = outcomes.total(), s.chain.states
     results = {
@@ -109,8 +119,14 @@ def simulate(s: Solution, trials: object, seed: object, values: Values) -> Simul
     if others or len(chances) > len(checked):
         rest = sum(p for i, p in chances.items() if i not in checked)
         results["P(other)"] = agreement.of_chance(others, games, rest, level)
-    if s.is_numeric():
-        xs = {i: _float(s.chain.field, x, values) for i, x in s.values(None).items()}
+    if (
+        s.rounds is None and len(chances) == 1
+    ):  # the outcome is certain, so the question is how long it takes
+        results = {}
+    if s.rounds is None:
+        results["expected_steps"] = _length(s, lengths, values, level)
+    if f is not None or (s.is_numeric() and len(results) > (s.rounds is None)):
+        xs = {i: _float(s.chain.field, x, values) for i, x in s.values(f).items()}
         mean = sum(chances[i] * x for i, x in xs.items())
         variance = sum(chances[i] * (x - mean) ** 2 for i, x in xs.items())
         seen, reach = (

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from symbolic.expr.errors import InputError
+from symbolic.expr.tree import lift
 from symbolic.games.chain import Chain
 from symbolic.games.chooser import pointing_at_user_code
 from symbolic.games.weights import Weight, canonical, divided, exact
+from symbolic.notation.prose import Prose, words
+from symbolic.notation.reading.from_sympy import from_sympy, is_sympy
 
 Function = Callable[[Any], object]
 EVERYTHING: Any = object()  # in place of one event
@@ -23,6 +26,20 @@ def _as_written(value: object) -> object:
     return value
 
 
+def shown(outcome: Any) -> Prose:
+    """A number as mathematics, and anything else as text."""
+    if is_sympy(outcome) and getattr(outcome, "is_number", False):
+        return (from_sympy(outcome),)
+    if hasattr(outcome, "denominator") and not isinstance(outcome, bool):
+        return (lift(outcome),)
+    if isinstance(outcome, tuple) and outcome:
+        outcome = ", ".join(
+            f"({words(shown(x))})" if isinstance(x, tuple) else words(shown(x)) for x in outcome
+        )
+    text = str(set(outcome) or "{}") if isinstance(outcome, frozenset) else str(outcome) or "empty"
+    return (text if len(text) <= 40 else text[:39] + "…",)
+
+
 @dataclass(frozen=True)
 class Solution:
     chain: Chain
@@ -32,6 +49,14 @@ class Solution:
     steps: Callable[[], Weight]  # the expected number, times `total`
     rounds: int | None
     game: Function | None  # for a game without rounds
+    namer: Function | None = None  # the teacher's name for a state
+
+    def named(self, state: object) -> Prose:
+        with pointing_at_user_code():
+            return shown(self.namer(state) if self.namer else state)
+
+    def state(self, i: int) -> Prose:
+        return self.named(self.chain.states[i])
 
     def sympy(self, weight: Weight) -> Any:
         return self.chain.field.sympy(divided(weight, self.total))

@@ -6,7 +6,7 @@ from typing import Any
 from symbolic.expr.errors import InputError
 from symbolic.games import equations
 from symbolic.games.chain import Chain
-from symbolic.games.chooser import pointing_at_user_code, without_other_randomness
+from symbolic.games.chooser import LETTER_AS_SIZE, pointing_at_user_code, without_other_randomness
 from symbolic.games.distribution import Distribution
 from symbolic.games.solution import Solution
 from symbolic.games.weights import Weight, divided
@@ -33,6 +33,8 @@ def solve_process(
         raise InputError("say when the process stops: give until=f or rounds=n")
     if until is not None:
         _need_function(until, "until")
+    if getattr(rounds, "free_symbols", None):
+        raise InputError(LETTER_AS_SIZE)
     if rounds is not None and not (hasattr(rounds, "__index__") and 0 <= rounds <= MAX_ROUNDS):
         raise InputError(f"rounds must be a whole number from 0 to {MAX_ROUNDS:,}, not {rounds!r}")
     return _solved(step, start, until, None if rounds is None else int(rounds), None)

@@ -2,36 +2,30 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 
 from symbolic.expr import tree
+from symbolic.expr.errors import InputError
 from symbolic.expr.tree import ZERO, Expr, Head, Num, Sym, Words, relation
-from symbolic.games import equations, paths
-from symbolic.games.paths import shown
+from symbolic.games import paths
+from symbolic.games.first_steps import MAX_EQUATIONS, FirstSteps
 from symbolic.games.solution import EVERYTHING, Function, Solution
+from symbolic.games.tables import LONG, MAX_WIDTH, cells, table
 from symbolic.games.weights import Weight, divided
-from symbolic.notation.prose import Prose, prose, words
+from symbolic.kernel.logic.domain import Domain, Fact
+from symbolic.notation.prose import prose, words
+from symbolic.notation.reading import reader
 from symbolic.notation.reading.from_sympy import from_sympy
-from symbolic.numeric.digits import fixed
 from symbolic.pages.arrange import measured
 from symbolic.pages.derivation import Derivation
-from symbolic.pages.model import Block, Paragraph, Table
-from symbolic.search.written import size
+from symbolic.pages.model import Block, Paragraph
+from symbolic.search.guess import formula
+from symbolic.search.tactics import approximately
+from symbolic.search.written import neat, size
 
-MAX_ROWS, MAX_TERMS, MAX_EQUATIONS, MAX_CHECKED = 40, 40, 16, 300
-LONG = ("(too long to print)",)
+MAX_ROWS, MAX_TERMS, MIN_PRODUCT = 40, 40, 4
 OBSERVED = Words("observed")
-
-
-def _cells(e: Expr) -> tuple[Prose, Prose]:
-    """Exact, unless that is too long for a table, and rounded."""
-    return (e,) if measured((e,)) < 26 or e.free else LONG, ("",) if e.free else (fixed(e),)
-
-
-def _table(header: tuple[str, ...], rows: Sequence[tuple[Prose, ...]]) -> Table:
-    """Without a last column that is empty."""
-    keep = len(header) - all(row[-1] == ("",) for row in rows)
-    return Table(tuple((each,) for each in header[:keep]), tuple(row[:keep] for row in rows))
 
 
 def distribution_table(s: Solution) -> Iterator[Block]:
@@ -39,22 +33,31 @@ def distribution_table(s: Solution) -> Iterator[Block]:
     spread = order[:: -(-len(order) // MAX_ROWS)]
     rows = [
         (
-            shown(s.chain.states[i]),
-            *_cells(paths.expr(s.chain.field, divided(s.masses[i], s.total))),
+            s.state(i),
+            *cells(paths.expr(s.chain.field, divided(s.masses[i], s.total))),
         )
         for i in spread
     ]
-    yield _table(("Outcome", "Probability", "rounded"), rows)
+    yield table(("Outcome", "Probability", "rounded"), rows)
     if len(spread) < len(order):
         yield Paragraph((f"The table shows {len(spread)} of the {len(order):,} outcomes.",))
 
 
-def _chance(event: Expr, given: bool = False) -> Head:
-    return Head("P", (tree.Rel(("|",), (event, OBSERVED)) if given else event,))
+def _chance(event: Expr, given: Expr | None = None) -> Head:
+    return Head("P", (tree.Rel(("|",), (event, given)) if given else event,))
+
+
+def _condition(text: str) -> Expr:
+    with suppress(InputError):
+        if isinstance(e := reader.shown(text), tree.Rel):
+            return e
+    return Words(text)
 
 
 class _Working:
-    def __init__(self, s: Solution, title: str) -> None:
+    def __init__(self, s: Solution, title: str, quantity: str, given: str) -> None:
+        self.quantity, self.is_named = reader.label(quantity or "X"), bool(quantity)
+        self.observed = _condition(given) if given else OBSERVED
         self.s, self.field = s, s.chain.field
         symbols = sorted({x for atom in self.field.atoms for x in atom.free_symbols}, key=str)
         chances = [
@@ -86,27 +89,31 @@ class _Working:
         if not s.chain.observes:
             self.add_up(_chance(name), terms(wanted), mass, reason)
             return _chance(name)
-        bottom = self.add_up(_chance(OBSERVED), terms(set(s.masses)), s.kept, reason)
-        top = self.add_up(Head("P", (name, OBSERVED)), terms(wanted), mass * s.kept, reason)
-        self.conditioned(_chance(name, given=True), top, bottom, mass)
-        return _chance(name, given=True)
+        bottom = self.add_up(_chance(self.observed), terms(set(s.masses)), s.kept, reason)
+        top = self.add_up(Head("P", (name, self.observed)), terms(wanted), mass * s.kept, reason)
+        self.conditioned(_chance(name, self.observed), top, bottom, mass)
+        return _chance(name, self.observed)
 
     def mean(self, f: Function | None) -> None:
         s, values = self.s, self.s.values(f)
         grouped: dict[Expr, Weight] = {}
         for i in s.ordered():
             grouped[self.expr(values[i])] = grouped.get(self.expr(values[i]), 0) + s.masses[i]
-        terms = [
-            tree.Mul((x, self.expr(divided(mass, s.total))))
-            for x, mass in grouped.items()
-            if x != ZERO
-        ]
-        label = Head("E", (Sym("X"),))
-        self.d.say(
-            "Let {} be the value of the outcome. Weight each value by its probability.",
-            Sym("X"),
-            lead="Mean",
-        )
+        order = sorted(grouped, key=lambda x: approximately(x) or 0)
+        chances = {x: self.expr(divided(grouped[x], s.total)) for x in order}
+        label, given = self.mean_label(self.quantity), ", given the observations" * s.chain.observes
+        if not self.is_named:
+            self.d.say("Let {} be the value of the outcome.", self.quantity, lead="Mean")
+        if f is not None and len(chances) <= MAX_ROWS:
+            self.d.say("The solver finds these probabilities for {}{}.", self.quantity, given)
+            self.d.working.entries.append(
+                table(
+                    ("Value", "Probability", "rounded"),
+                    [((x,), *cells(p)) for x, p in chances.items()],
+                )
+            )
+        self.d.say(f"Weight each value by its probability{given}.")
+        terms = [tree.Mul(pair) for pair in chances.items() if pair[0] != ZERO]
         self.add_up(
             label, terms, divided(s.moment(values), s.total), "the definition of expectation"
         )
@@ -125,7 +132,7 @@ class _Working:
             order = {state: at for at, state in enumerate(s.ordered())}
             rows = [
                 (
-                    ("ruled out",) if state is None else shown(s.chain.states[state]),
+                    ("ruled out",) if state is None else s.state(state),
                     (Num(n),),
                     (chance,),
                 )
@@ -138,7 +145,7 @@ class _Working:
                 lead="The paths",
             )
             if len(rows) <= MAX_ROWS:
-                self.d.working.entries.append(_table(("Outcome", "Paths", "Chance of each"), rows))
+                self.d.working.entries.append(table(("Outcome", "Paths", "Chance of each"), rows))
         return partial(paths.terms, found), "add up the paths"
 
     def by_rounds(self) -> tuple[Callable[[set[int]], list[Expr]], str]:
@@ -150,21 +157,19 @@ class _Working:
             self.d.say(
                 "The game starts from {}. Carry the chance of each state forward a round at a time, merging"
                 " equal states; the last of the {} rounds is shown.",
-                shown(chain.states[0]),
+                self.s.state(0),
                 rounds,
                 lead="Rounds",
             )
             if 1 < len(before) <= MAX_EQUATIONS:
                 rows = []
                 for n, (i, p) in enumerate(before, 1):
-                    exact, rounded = _cells(self.expr(p))
+                    exact, rounded = cells(self.expr(p))
                     if exact == LONG and not self.field.atoms and chain.until is None:
                         names[i] = self.d.let(Sym(f"w_{n}"), self.expr(p), show=False).sides[0]
-                    rows.append(
-                        (shown(chain.states[i]), (names[i],) if i in names else exact, rounded)
-                    )
+                    rows.append((self.s.state(i), (names[i],) if i in names else exact, rounded))
                 self.d.working.entries.append(
-                    _table(("State before the last round", "Probability", "rounded"), rows)
+                    table(("State before the last round", "Probability", "rounded"), rows)
                 )
 
         def terms(wanted: set[int]) -> list[Expr]:
@@ -179,107 +184,123 @@ class _Working:
 
         return terms, "total probability over the last round"
 
-    def first_step(
-        self, letter: str, meaning: Prose, ends: dict[int, Weight], gain: list[Weight] | None = None
-    ) -> list[Weight]:
-        """Set out x_s = gain_s + sum of P(s -> t) x_t, solve it, and check the solution in it."""
-        chain, d = self.s.chain, self.d
-        edges = equations.chances(chain)
-        start = [
-            ends.get(i, gain[i] if gain and not chain.ended[i] else 0) for i in range(len(edges))
-        ]
-        x = equations.solve(
-            equations.transposed(edges), start, list(equations.components(edges))[::-1]
-        )
-        live = [i for i, ended in enumerate(chain.ended) if not ended]
-
-        def name(i: int) -> Expr:
-            state = shown(chain.states[i])[0]
-            return Head(letter, (Words(state) if isinstance(state, str) else state,))
-
-        def side(i: int, unknown: Callable[[int], Expr]) -> Expr:
-            onward = [(j, self.expr(x[j]) if chain.ended[j] else unknown(j)) for j in edges[i]]
-            return tree.total(
-                [
-                    self.expr(start[i]),
-                    *(tree.product([self.expr(edges[i][j]), e]) for j, e in onward if e != ZERO),
-                ]
+    def by_product(self, name: Expr, wanted: set[int]) -> bool:
+        """If the event or its opposite happens along just one path, multiply along that path."""
+        s, d = self.s, self.d
+        for is_opposite in (False, True) if not s.chain.observes and not self.field.atoms else ():
+            chances = paths.only_path(s, set(s.masses) - wanted if is_opposite else wanted)
+            if chances is None or len(chances) < MIN_PRODUCT:
+                continue
+            k, label = Sym("k"), _chance(Words(f"not {name}") if is_opposite else name)
+            pattern = formula(chances, 0, k)
+            factors = tree.Mul(tuple(map(tree.lift, chances)))
+            if pattern is not None and not pattern.has(tree.Ranged):
+                pattern = neat(
+                    pattern, Domain(k.free, k.free, (Fact(k, ">="), Fact.of(k, "<", len(chances))))
+                )
+                factors = (
+                    tree.Product(pattern, "k", ZERO, Num(len(chances) - 1))
+                    if pattern.free
+                    else pattern ** len(chances)
+                )
+            elif len(chances) > MAX_TERMS:
+                continue
+            way = "The opposite happens" if is_opposite else "This happens"
+            d.say(
+                f"{way} in only one way, so multiply the chances of its {len(chances)} steps.",
+                lead="One path",
             )
-
-        d.say(
-            "Let {} be {} from the state {}. Condition on the first step:",
-            Head(letter, (Sym("s"),)),
-            meaning,
-            Sym("s"),
-            lead="First-step equations",
-        )
-        for i in live[:MAX_EQUATIONS]:
-            d.model(name(i), side(i, name))
-        for i in live[:MAX_CHECKED]:
-            check = relation(self.expr(x[i]), "=", side(i, lambda j: self.expr(x[j])))
-            d.fact(check)
-        more = f"There are {len(live):,} such equations. " * (len(live) > MAX_EQUATIONS)
-        which = "each of them" if len(live) <= MAX_CHECKED else f"the first {MAX_CHECKED}"
-        d.say(
-            f"{more}The game ends for certain, so they have one solution. It has been checked in {which}."
-        )
-        if live:
-            rows = [((name(i),), *_cells(self.expr(x[i]))) for i in live[:MAX_EQUATIONS]]
-            d.working.entries.append(_table(("Unknown", "Value", "rounded"), rows))
-        return x
+            d.model(label, factors, "the chance of each step, given those before")
+            if is_opposite:
+                d.model(_chance(name), 1 - factors, "the complement")
+            value = self.expr(divided(sum(s.masses[i] for i in wanted), s.total))
+            d.equals(value, "work it out") if measured((value,)) < MAX_WIDTH else d.fact(
+                relation(d.line, "=", value)
+            )
+            d.result("probability", _chance(name)).record(probability=value)
+            return True
+        return False
 
     def from_start(self, name: str, label: Expr, top: Weight, kept: Weight | None) -> None:
         if kept is None:
-            self.d.model(
-                label,
-                self.expr(top),
-                prose("the game starts from {}", shown(self.s.chain.states[0])),
-            )
+            self.d.model(label, self.expr(top), prose("the game starts from {}", self.s.state(0)))
         else:
             self.conditioned(label, self.expr(top), self.expr(kept), divided(top, kept))
         self.d.result(name, label)
 
-    def by_equations(self, events: list[tuple[str, Expr, set[int]]], with_steps: bool) -> None:
-        s, observes = self.s, self.s.chain.observes
-        kept = (
-            self.first_step(
-                "v", ("the chance that every observation holds",), dict.fromkeys(s.masses, 1)
-            )
-            if observes
-            else None
-        )
-        also = " with every observation holding" * observes
+    def by_equations(
+        self, events: list[tuple[str, Expr, set[int]]], with_steps: bool, mean: Function | bool
+    ) -> None:
+        s, observes, system = self.s, self.s.chain.observes, FirstSteps(self.s, self.d)
+        meaning = prose("the chance that every observation holds")
+        kept = system.solve("v", meaning, dict.fromkeys(s.masses, 1)) if observes else None
+        also = ", counting 0 for a run that is ruled out," * observes
         for key, name, wanted in events:
-            x = self.first_step(
-                "u", prose("the chance of ending in {}{}", name, also), dict.fromkeys(wanted, 1)
+            meaning = prose(
+                "the chance of ending in {}{}", name, " with every observation holding" * observes
             )
-            self.from_start(key, _chance(name, observes), x[0], kept and kept[0])
+            x = system.solve("u", meaning, dict.fromkeys(wanted, 1))
+            self.from_start(
+                key, _chance(name, self.observed if observes else None), x[0], kept and kept[0]
+            )
+        if mean:
+            x = system.solve(
+                "m",
+                prose("the mean of {}{}", self.quantity, also),
+                s.values(mean if callable(mean) else None),
+            )
+            self.from_start("mean", self.mean_label(self.quantity), x[0], kept and kept[0])
         if with_steps:
-            meaning = (
-                "the expected number of steps left"
-                + ", counting 0 for a run that is ruled out," * observes
+            counted = self.quantity if not mean and self.is_named else Words("steps")
+            x = system.solve(
+                "t",
+                prose("the expected number of {} left{}", counted, also),
+                {},
+                kept or [1] * len(s.chain.states),
             )
-            x = self.first_step("t", (meaning,), {}, kept or [1] * len(s.chain.states))
-            self.from_start("expected_steps", Head("E", (Words("steps"),)), x[0], kept and kept[0])
+            self.from_start("expected_steps", self.mean_label(counted), x[0], kept and kept[0])
+
+    def mean_label(self, quantity: Expr) -> Head:
+        return Head(
+            "E",
+            (tree.Rel(("|",), (quantity, self.observed)) if self.s.chain.observes else quantity,),
+        )
 
 
-def derivation(s: Solution, value: object, mean: Function | bool, title: str) -> Derivation:
-    working, whole = _Working(s, title), value is EVERYTHING and not mean
-    d, states = working.d, s.chain.states
-    if s.game is not None and s.game.__doc__:
-        d.say(" ".join(s.game.__doc__.split()), lead="Problem")
-    events: list[tuple[str, Expr, set[int]]] = []
+def _events(
+    s: Solution, value: object, whole: bool, quantity: str
+) -> list[tuple[str, Expr, set[int]]]:
     if value is not EVERYTHING:
         called = getattr(value, "__name__", "").replace("_", " ").replace("<lambda>", "the event")
-        events = [("probability", Words(called or words(shown(value))), s.event(value))]
-    elif whole and len(s.masses) <= 3:
-        chosen = [i for i in s.ordered() if states[i] is True] or s.ordered()
-        events = [(f"P({states[i]!r})", Words(words(shown(states[i]))), {i}) for i in chosen]
+        return [("probability", Words(quantity or called or words(s.named(value))), s.event(value))]
+    states = s.chain.states
+    if not whole or len(s.masses) > 3:
+        return []
+    chosen = [i for i in s.ordered() if states[i] is True] or s.ordered()
+    return [(f"P({states[i]!r})", Words(words(s.state(i))), {i}) for i in chosen]
+
+
+def derivation(
+    s: Solution, value: object, mean: Function | bool, title: str, quantity: str, given: str
+) -> Derivation:
+    working, whole = _Working(s, title, quantity, given), value is EVERYTHING and not mean
+    d, events = working.d, _events(s, value, whole, "" if mean else quantity)
+    if s.game is not None and s.game.__doc__:
+        d.say(" ".join(s.game.__doc__.split()), lead="Problem")
+    is_certain = s.rounds is None and len(s.masses) == 1
+    small = s.chain.ended.count(False) <= MAX_EQUATIONS
+    by_equations = bool(mean) and s.rounds is None and small
+    if (
+        s.game is None
+        and value is not EVERYTHING
+        and not mean
+        and working.by_product(*events[0][1:])
+    ):
+        return d
     if s.rounds is None:
-        working.by_equations(
-            events[: max(len(events) - 1, 1)] if len(s.masses) > 1 or not whole else [],
-            with_steps=not events or whole,
-        )
+        asked = events[: max(len(events) - 1, 1)] if len(s.masses) > 1 or not whole else []
+        if asked or whole or by_equations:
+            working.by_equations(asked, with_steps=whole, mean=mean if by_equations else False)
     else:
         terms, reason = (
             working.by_paths(events[0][2] if len(events) == 1 else set())
@@ -288,14 +309,12 @@ def derivation(s: Solution, value: object, mean: Function | bool, title: str) ->
         )
         for key, name, wanted in events:
             d.result(key, working.chance(name, wanted, terms, reason))
-    if value is EVERYTHING and len(s.masses) > 1:
-        d.say(
-            "In all, the outcomes have these probabilities"
-            + ", given the observations" * s.chain.observes
-            + ".",
-            lead="Distribution",
-        )
+    if value is EVERYTHING and len(s.masses) > 1 and not by_equations and not mean:
+        given = ", given the observations" * s.chain.observes
+        d.say(f"In all, the outcomes have these probabilities{given}.", lead="Distribution")
         d.working.entries += distribution_table(s)
-    if mean or (whole and s.is_numeric()):
+    if whole and is_certain and s.is_numeric():
+        d.record(mean=working.expr(divided(s.moment(s.values(None)), s.total)))
+    elif not by_equations and (mean or (whole and s.is_numeric())):
         working.mean(mean if callable(mean) else None)
     return d

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, cast
 
 from symbolic.derivation import wording
-from symbolic.derivation.working import CITED, MODEL, Answer, Remark, Step, Working
+from symbolic.derivation.working import CITED, CONJECTURED, MODEL, Answer, Remark, Step, Working
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError, Undefined, Unsure
 from symbolic.expr.evaluate import rational
@@ -83,7 +83,7 @@ def legend(steps: Iterable[Step]) -> str:
     marks = {
         MODEL: "those marked “model” or “definition” turn the question into mathematics",
         CITED: "those marked “cited” use a named theorem",
-        "conjectured": "a conjecture is only a guess that fits",
+        CONJECTURED: "a conjecture is only a guess that fits",
     }
     said = [text for status, text in marks.items() if status in statuses]
     if not said:

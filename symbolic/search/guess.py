@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from flint import fmpq, fmpq_mat, fmpq_poly
@@ -124,9 +125,13 @@ def _geometric(values: list[fmpq], start: int, n: Sym) -> Expr | None:
     return None
 
 
+@lru_cache(maxsize=5000)
+def _value(e: Expr, n: str, at: int) -> fmpq | None:
+    return rational(substitute(e, {n: lift(at)}))
+
+
 def _combination(basis: Sequence[Expr], values: list[fmpq], start: int, n: Sym) -> Expr | None:
-    places = [{n.name: lift(start + i)} for i in range(len(values))]
-    columns = [[rational(substitute(each, at)) for at in places] for each in basis]
+    columns = [[_value(each, n.name, start + i) for i in range(len(values))] for each in basis]
     known = [[x for x in column if x is not None] for column in columns]
     if not basis or any(len(column) < len(values) for column in known):
         return None

@@ -428,3 +428,51 @@ def expanded_logarithm(e: Expr, domain: Domain) -> Expr:
         return scale * one.replace(s.sympy.log, lambda x: s.sympy.log(s.sympy.cancel(x)))
 
     return _tree(domain, work)
+
+
+def two_ends(
+    balance: Expr,
+    name: str,
+    k: str,
+    basis: list[Expr],
+    ends: list[tuple[Expr, Expr]],
+    domain: Domain,
+) -> tuple[Expr, dict[str, Expr]]:
+    """The general solution of balance = 0, with a polynomial for its particular part, and its constants."""
+
+    def work(s: Session) -> tuple[Expr, dict[str, Expr]]:
+        sympy, index, u = s.sympy, s(k), s.sympy.Function(name)
+        weights = sympy.symbols("#c:6")
+        trial = sum(c * index**j for j, c in enumerate(weights))
+        left = s(balance).replace(u, lambda at: trial.subs(index, at))
+        (solved,) = sympy.linsolve(sympy.Poly(sympy.expand(left), index).coeffs(), weights)
+        particular = trial.subs(dict(zip(weights, solved, strict=True))).subs(
+            dict.fromkeys(weights, 0)
+        )
+        constants = sympy.symbols("#A #B")
+        general = sympy.factor(particular) + sum(
+            c * s(b) for c, b in zip(constants, basis, strict=True)
+        )
+        (found,) = sympy.solve(
+            [general.subs(index, s(at)) - s(x) for at, x in ends],
+            constants,
+            dict=True,
+            simplify=False,
+        )
+        return from_sympy(general), {c.name: from_sympy(found[c]) for c in constants}
+
+    result: tuple[Expr, dict[str, Expr]] = asked(domain, work)
+    return result
+
+
+def one_fraction(e: Expr, basis: list[Expr], domain: Domain) -> Expr:
+    """Factorised, with each power of a base kept whole."""
+    bases = {each.base for b in basis for each in b.find(tree.Pow)}
+    powers = {
+        p: Sym(f"#{i}")
+        for i, p in enumerate(dict.fromkeys(e.find(tree.Pow)))
+        if p.base in bases and p.exponent.free
+    }
+    return tree.replaced(
+        rewritten("factor", tree.replaced(e, powers), domain), {x: p for p, x in powers.items()}
+    )  # type: ignore[arg-type]

@@ -19,7 +19,7 @@ from symbolic.pages.derivation import Derivation
 from symbolic.search.decide import decide
 from symbolic.solutions import pictures, variables
 from symbolic.solutions.verify import is_inhabited, read_claim
-from symbolic.worked import problems, proofs
+from symbolic.worked import boundaries, problems, proofs
 from symbolic.worked.board import Board, OutOfTime
 from symbolic.worked.explain import explanation
 from symbolic.workers import pool
@@ -88,7 +88,9 @@ def solved(e: Expr, assumed: Assumptions, seconds: float) -> Working:
         board.w.say("With these values the claim is {}.", claim)
         _proof(board, claim)
     elif isinstance(e, Rel):
-        _proof(board, e)
+        claim = boundaries.with_ends_solved(board, e)
+        assert isinstance(claim, Rel)
+        _proof(board, claim)
     elif isinstance(e, Head) and _is_optimum(e):
         problems.extremum(board, e)
     else:
@@ -115,6 +117,8 @@ def _problem(e: Expr, assumed: Assumptions, notes: tuple[Prose, ...]) -> Prose:
     ] * bool(whole)
     for term in {each.name: each for each in e.find(tree.Term)}.values():
         given[:0] = wording.recurrence(term)
+    given[:0] = assumed.equations
+    given += [r for r in assumed.relations if assumed.equations and r not in where.relations]
     plain = ("natural logarithm", "real numbers")  # the page shows these conventions itself
     said = [note for note in notes if not any(each in words(note) for each in plain)]
     conventions = prose(" Here {}.", listed(said, "; ")) if said else ()

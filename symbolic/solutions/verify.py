@@ -35,6 +35,7 @@ from symbolic.search.decide import Decision, has_point
 from symbolic.search.points import points
 from symbolic.worked import proofs
 from symbolic.worked.board import Board, OutOfTime
+from symbolic.worked.boundaries import unknowns, without_unknowns
 from symbolic.worked.explain import explanation, unnamed_theorems
 from symbolic.workers import pool
 
@@ -61,7 +62,7 @@ class Verification(Printable):
         timeout: float,
         random: tuple[tree.Rel, Working] | None = None,
     ) -> None:
-        """`random` is the claim as it was put, with the working that took E, Var and P out of it."""
+        """`random` is the claim as it was put, with the working that took E, Var, P or a sequence out of it."""
         self._verdict, self._repair = decision
         self._where, self._notes, self._timeout = where, notes, timeout
         self._statement, self._working = random or (self._verdict.claim.statement, None)
@@ -184,16 +185,15 @@ def verify(claim: object, assume: object = (), timeout: float = 10) -> Verificat
     seconds, assumed = check_timeout(timeout), sympy_assumptions(claim) | assumptions(assume)
     e, notes = read_claim(claim, assumed.scope)
     random = None
-    if isinstance(e, tree.Rel) and questions(e):
+    if isinstance(e, tree.Rel) and (questions(e) or unknowns(e, assumed)):
         asked, said = plainly(e), chance.introduction(Model(assumed, e))
+        resolve = chance.without_questions if questions(e) else without_unknowns
         try:
-            e, working = pool.bounded(
-                seconds, chance.without_questions, asked, assumed, seconds * 0.8
-            )
+            e, working = pool.bounded(seconds, resolve, asked, assumed, seconds * 0.8)
         except Unsure as error:
             nothing = Verdict(claim_of(asked, Domain()), str(error))
             return Verification(Decision(nothing), Setting(Domain(), ()), notes, seconds)
-        working.entries.insert(0, Remark(said))
+        working.entries[:0] = [Remark(said)] if said else []
         random, assumed = (asked, working), working.context.assumed
     where = setting(e, assumed)
     stated = claim_of(e, where.domain)

@@ -22,9 +22,9 @@ from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.numeric import digits
 from symbolic.search import propose
 from symbolic.search.decide import needed_conditions
-from symbolic.search.tactics import edges, is_defined, is_true
+from symbolic.search.tactics import edges, has_calculus, is_defined, is_true
 from symbolic.search.written import size
-from symbolic.worked import divergence, induction, sequences, series
+from symbolic.worked import boundaries, divergence, induction, sequences, series
 from symbolic.worked.board import FAILURES, Board, OutOfTime
 from symbolic.worked.closed import find_sum
 from symbolic.worked.forms import degree, forms
@@ -160,7 +160,7 @@ def conclude(
     added = [
         r
         for r in w.current.assumed.relations
-        if r not in stated.relations and r.free & (label.free | value.free)
+        if r not in stated.relations and r.free & (label.free | w.current.expanded(value).free)
     ]
     context = w.current
     added = wording.essential(added, context.setting(tree.Add((value, *added))).domain)
@@ -188,6 +188,9 @@ def stopped(board: Board, e: Expr, error: BaseException) -> None:
 
 
 def _calculation(board: Board, e: Expr) -> Expr:
+    if e in boundaries.unknowns(e, board.w.context.assumed):
+        return boundaries.with_ends_solved(board, e)
+    e = boundaries.with_ends_solved(board, e)
     w, domain = board.w.start(e), board.domain()
     end = tendency(e, domain) if isinstance(e, tree.Limit) and not e.body.has(tree.Binder) else None
     board.end = end if end is not None and tree.is_infinite(end) else None
@@ -222,21 +225,18 @@ def _sum(board: Board, e: Expr) -> bool:
 
 
 def value(board: Board, e: Expr) -> None:
-    w, stated = board.w, board.w.context.assumed
+    w = board.w
     w.context = w.context.knowing(e)
-    stated = w.context.assumed
-    domain = w.context.setting(e).domain
+    stated, domain = w.context.assumed, w.context.setting(e).domain
     if divergence.seems_divergent(e, domain) and divergence.show(board, e, domain):
-        return None
-    if (
-        isinstance(e, tree.Sum | tree.Product)
-        and not e.body.has(tree.Pointed, tree.Limit, tree.Integral)
-        and _sum(board, e)
-    ):
-        return None
+        return
+    is_sum = isinstance(e, tree.Sum | tree.Product) and not has_calculus(e)
+    if is_sum and _sum(board, e):
+        return
     if isinstance(e, tree.Term):
         with board.trial():
-            return conclude(board, e, sequences.solve(board, e), stated)
+            conclude(board, e, sequences.solve(board, e), stated)
+            return
     board.assume(*conditions(board, e))
     indefinite = e.has(tree.Indefinite)
     w.context = replace(w.context, provisional=indefinite)
@@ -247,8 +247,8 @@ def value(board: Board, e: Expr) -> None:
         board.end = None
         if is_defined(e, domain) or board.seconds < 0 or not divergence.show(board, e, domain):
             stopped(board, e, error)
-        return None
-    conclude(board, e, found, stated, constant)
+    else:
+        conclude(board, e, found, stated, constant)
 
 
 def _range(board: Board, x: Sym, f: Expr) -> Range:

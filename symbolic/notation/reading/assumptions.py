@@ -44,8 +44,11 @@ class Variable(NamedTuple):
 class Assumptions(NamedTuple):
     kinds: tuple[tuple[str, bool], ...] = ()  # name; is it an integer?
     relations: tuple[Rel, ...] = ()
-    functions: tuple[tuple[str, Definition], ...] = ()
+    functions: tuple[tuple[str, Definition | None], ...] = ()
     variables: tuple[Variable, ...] = ()
+    equations: tuple[
+        Rel, ...
+    ] = ()  # for a sequence with a value at each end: the step, then the ends
 
     @property
     def names(self) -> frozenset[str]:
@@ -61,6 +64,7 @@ class Assumptions(NamedTuple):
             tuple(dict.fromkeys(self.relations + other.relations)),
             tuple(dict(self.functions + other.functions).items()),
             tuple({each.name: each for each in self.variables + other.variables}.values()),
+            tuple(dict.fromkeys(self.equations + other.equations)),
         )
 
     def given(self, *relations: Rel) -> "Assumptions":
@@ -125,8 +129,10 @@ def assumptions(assume: object, known: Assumptions | None = None) -> Assumptions
     texts = [m for each in others if isinstance(each, str) and (m := _DEFINED.fullmatch(each))]
     for name in dict.fromkeys(match[1] for match in texts):
         own = [match for match in texts if match[1] == name]
-        if definition := _definition(name, own, (outer | found).scope):
-            found |= Assumptions(functions=((name, definition),))
+        ends = _two_ended(name, own, (outer | found).scope)
+        definition = None if ends else _definition(name, own, (outer | found).scope)
+        if ends or definition:
+            found |= Assumptions(functions=((name, definition),), equations=ends)
             others = [each for each in others if each not in [match[0] for match in own]]
     for entry in others:
         try:
@@ -165,6 +171,28 @@ def plainly(e: Rel) -> Rel:
     if not set(e.ops) <= set(SIGNS):
         raise InputError(f"{e} is no single equation or inequality")
     return e
+
+
+def _two_ended(name: str, lines: list[re.Match[str]], scope: Scope) -> tuple[Rel, ...]:
+    """An equation that looks both forwards and back, followed by the values given for it."""
+    inner = scope._replace(functions={**scope.functions, name: None})
+    if len(lines) < 2 or name in "EP":
+        return ()
+    read = [e for line in lines if isinstance(e := reader.parse(line[0], scope=inner).expr, Rel)]
+    read.sort(
+        key=lambda e: (
+            not e.sides[1].has(tree.Head),
+            bool(e.sides[0].free),
+            integer(tree.total(e.sides[0].children)) or 0,
+        )
+    )
+    own, *others = (
+        (each.args[0] for each in read[0].find(tree.Head))
+        if read[0].has(tree.Head)
+        else (tree.ZERO,)
+    )
+    looks_ahead = any((integer(tidy(each - own)) or 0) > 0 for each in others)
+    return tuple(read) if looks_ahead else ()
 
 
 def _definition(name: str, lines: list[re.Match[str]], scope: Scope) -> Definition | None:
