@@ -17,6 +17,7 @@ from symbolic.expr.tidy import computed, tidy
 from symbolic.expr.tree import ONE, ZERO, Expr, Sym, lift
 from symbolic.kernel.logic.domain import Domain
 from symbolic.search.tactics import approximately
+from symbolic.worked.forms import merged
 
 MAX_OUTCOMES = 50_000
 MAX_WRITTEN = 3
@@ -60,6 +61,7 @@ def _nested(body: Expr, cell: Sequence[Span], letters: dict[str, Expr]) -> Expr:
         term = tidy(
             tree.substitute(tree.Mul(parts), {x.name: tidy(span.stride * index + span.offset)})
         )
+        term = term if x.is_discrete else merged(term)
         body = (tree.Sum if x.is_discrete else tree.Integral)(term, str(index), span.low, span.high)
     return body
 

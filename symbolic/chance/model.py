@@ -4,6 +4,7 @@ import copy
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
+from symbolic.chance import events
 from symbolic.chance.laws import BY_SPELLING, LAWS, OWN, Law
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
@@ -106,6 +107,12 @@ class Model:
         outside = tree.replaced(asked, dict.fromkeys(questions(asked), tree.ZERO)).free
         if named := sorted(outside & set(self.variables)):
             raise InputError(f"{named[0]} is random, so it stands only inside E, Var, Cov or P")
+        for question in (each for each in asked.find(Head) if each.name in QUESTIONS):
+            inner, given = events.condition(question.args[-1])
+            for event in filter(None, (given, inner if question.name == "P" else None)):
+                events.negated(event)  # this says if it is no event
+            if question.name != "P" and isinstance(inner, Rel):
+                raise InputError(f"{question.name} takes a quantity, but {inner} is an event")
         for x in self.used:
             self._declare_counts(x, asked)
         for x in self.used:

@@ -76,7 +76,7 @@ class Chart:
         axes.set_xlabel(self.x_label, parse_math=False)
         axes.set_ylabel(self.y_label, parse_math=False)
         axes.spines[["top", "right"]].set_visible(False)
-        axes.set_ylim(bottom=min(0, *(y for each in self.series for y in each.y if y < 0)))
+        axes.set_ylim(bottom=min((y for each in self.series for y in each.y if y < 0), default=0))
         if self.ticks:
             slanted = sum(map(len, self.ticks)) > 50
             turn = {"rotation": 45, "ha": "right"} if slanted else {}

@@ -119,14 +119,23 @@ def ordered(goal: Goal) -> Iterator[list[Rule]]:
     yield [rules.Put(x.name, x + y, x - y) for x, y in itertools.pairwise(names)]
 
 
+def squares(e: Expr, domain: Domain) -> list[Rule]:
+    """Ways to write a polynomial as some squares and a rest."""
+    return run(domain, lambda alg: _squares(alg, alg.reduced(alg.of(e))))
+
+
+def _squares(alg: Algebra, value: Ratio) -> list[Rule]:
+    if not value.den.is_one() or len(value.num) >= 200:
+        return []
+    return [*_binomial_squares(alg, value), *_completed_square(alg, value)]
+
+
 def algebraic(goal: Goal) -> Iterator[Rule]:
     def task(alg: Algebra) -> list[Rule]:
         value = alg.reduced(alg.of(goal.expr))
         if factored := list(_as_factors(alg, value, goal.op)):
             return factored
-        found: list[Rule] = []
-        if value.den.is_one() and len(value.num) < 200:
-            found += [*_binomial_squares(alg, value), *_completed_square(alg, value)]
+        found = _squares(alg, value)
         roots = [
             a for i in value.generators() if (a := alg.atoms[i]).kind == "power" and a.relation
         ]

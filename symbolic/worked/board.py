@@ -17,7 +17,7 @@ from symbolic.notation.prose import Prose, prose
 from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.search.prover import MAX_GOALS, Prover, Stop
 from symbolic.search.tactics import Hints
-from symbolic.worked.forms import forms, merged
+from symbolic.worked.forms import forms, merged, unordered
 
 FAILURES = (InputError, Rejected, Unsure, Undefined, Stop)
 
@@ -115,9 +115,7 @@ class Board:
 
     def simplify(self, reason: str = "simplify") -> None:
         for form in forms(tree.bare(self.line), self.w.current):
-            if {*tree.terms_of(form)} == {*tree.terms_of(self.line)} and len(
-                tree.terms_of(form)
-            ) == len(tree.terms_of(self.line)):
+            if unordered(form) == unordered(self.line):
                 break  # only the order differs
             with self.trial():
                 return self.equals(form, reason)

@@ -1,5 +1,6 @@
 """The form in which a book would print an answer, and a product taken apart."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -69,6 +70,9 @@ def _candidates(e: Expr, domain: Domain) -> Iterator[Expr]:
                 yield propose.expanded_logarithm(e, domain)
         with suppress(Unsure):
             yield propose.rewritten(how, e, domain)
+    with suppress(Unsure):
+        if e.free and sum(c.name == "exp" for c in e.find(tree.Call)) > 1:
+            yield propose.rewritten("factor_terms", propose.rewritten("powsimp", e, domain), domain)
     with suppress(Rejected, Unsure, ZeroDivisionError):
         yield (own := neat(e, domain))
         if own.free and uses(own, "exp", "log") or any(p.exponent.free for p in own.find(tree.Pow)):
@@ -182,3 +186,11 @@ def times(c: Expr, e: Expr) -> Expr:
     if isinstance(c, tree.Neg):
         return -times(c.arg, e)
     return tree.product((*tree.factors_of(c), e))
+
+
+def unordered(e: Expr) -> object:
+    """The same for two expressions that differ only in the order of terms and factors."""
+    parts = list(map(unordered, e.children))
+    if isinstance(e, tree.Add | tree.Mul):
+        return type(e), frozenset(Counter(parts).items())
+    return (e.rebuilt((ONE,) * len(parts)), *parts)

@@ -393,6 +393,11 @@ def prove(board: Board, claim: Rel) -> None:
         if op == "=" and not (claim.has(tree.Binder) or uses(claim, "fibonacci", "lucas")):
             continue
         for side, sign, other in ways:
+            sums = other.find(tree.Ranged)
+            if sums and (
+                not side.has(tree.Ranged) or any(n.name in each.body.free for each in sums)
+            ):
+                continue  # the step would hide the whole proof
             for recursion in recursions(side, n, k, inside):
                 for new_op, bound in _stronger(board, side, sign, other, n):
                     stated = claim if bound == other else relation(side, new_op, bound)

@@ -73,7 +73,7 @@ class _Methods:
         ends = [self.end(part) for part in (self.top, self.bottom)]
         vanishing = ends == [ZERO, ZERO]
         growing = all(end is not None and tree.is_infinite(end) for end in ends)
-        methods = [self.substitution, self.squeeze, self.laws, self.power]
+        methods = [self.substitution, self.squeeze, self.laws, self.power, self.inside]
         methods += [self.cancel, self.standard] * vanishing + [self.conjugate]
         methods += [self.highest_power] * (growing or None in ends or self.bottom == ONE)
         methods += (
@@ -171,7 +171,7 @@ class _Methods:
             and self.end(quotient(short)[1]) != ZERO
             or size(short) < size(top / bottom) - 1
         ):
-            if (top, bottom) != (self.top, self.bottom):
+            if len(powers(top / bottom)) > len(powers(self.e.body)):
                 yield Move(self.of(top / bottom), prose("factorise"))
             elif short != self.e.body:
                 yield Move(self.of(short), prose("cancel the common factor"))
@@ -312,6 +312,23 @@ class _Methods:
             if (end := tendency(inner, self.domain)) is not None and not tree.is_infinite(end):
                 yield Move(
                     times(c, exp(inner)), prose("write it as an exponential, which is continuous")
+                )
+
+    def inside(self) -> Iterator[Move]:
+        c, body = constant_factor(self.e.body, self.x.name)
+        if isinstance(body, tree.Call) and body.name in (
+            "log",
+            "exp",
+            "sqrt",
+            "sin",
+            "cos",
+            "atan",
+        ):
+            end = self.end(body.args[0])
+            if end is not None and not tree.is_infinite(end) and not body.args[1:]:
+                yield Move(
+                    times(c, call(body.name, self.of(body.args[0]))),
+                    prose("the outer function is continuous"),
                 )
 
     def combine(self) -> Iterator[Move]:

@@ -132,7 +132,7 @@ def _sign(board: Board, name: Expr, e: Expr, op: str, depth: int = 0) -> None:
             if isinstance(rule, rules.Split) and isinstance(rule.question, Fact) and not depth:
                 for fact in (rule.question, rule.question.negated()):
                     with w.given(solved(fact)):
-                        w.say("Take {}.", solved(fact))
+                        w.say("Take {}.", solved(fact)).start(e)
                         _sign(board, name, e, op, depth)
                 return None
     raise NotApplicable("the derivative does not settle the sign")

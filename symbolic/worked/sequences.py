@@ -35,6 +35,7 @@ def _characteristic(board: Board, e: Term, formula: Expr) -> Expr:
         raise NotApplicable("the recurrence has no constant coefficients")
     (weights, forcing), order, r = found, len(e.initial), board.letter("rst", e)
     equation = tidy(r**order - tree.total(c * r ** (order - j) for j, c in enumerate(weights, 1)))
+    equation = propose.rewritten("expand", equation, domain)
     roots = propose.repeated_roots(equation, r.name, domain)
     basis = [tidy(n**j * root**n) for root, count in roots if root != ZERO for j in range(count)]
     if len(basis) != order:
@@ -50,9 +51,7 @@ def _characteristic(board: Board, e: Term, formula: Expr) -> Expr:
     )
     factors = tree.product(tidy(tidy(r - root) ** count) for root, count in roots)
     if order > 1:
-        board.claim(
-            relation(propose.rewritten("expand", equation, domain), "=", factors), "factorise"
-        )
+        board.claim(relation(equation, "=", factors), "factorise")
     said = listed(relation(r, "=", root) for root, _ in roots)
     w.say(
         "So {} when {}" + (", a repeated root." if len(roots) < order else "."),

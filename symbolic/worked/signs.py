@@ -10,7 +10,7 @@ from symbolic.expr.functions import sqrt
 from symbolic.expr.tidy import joined, split, tidy
 from symbolic.expr.tree import ONE, Expr, Sym, lift
 from symbolic.kernel import rules
-from symbolic.kernel.logic.domain import Domain, Fact, Goal
+from symbolic.kernel.logic.domain import Domain, Fact
 from symbolic.kernel.logic.linear import linear
 from symbolic.search import order, propose
 from symbolic.search.tactics import is_true
@@ -59,11 +59,18 @@ def _from_the_start(e: Expr, domain: Domain) -> Iterator[Expr]:
 
 
 def _squares(e: Expr, domain: Domain, depth: int) -> Iterator[Expr]:
-    for rule in order.algebraic(Goal(e, domain, ">=")):
+    for rule in order.squares(e, domain):
         if isinstance(rule, rules.Terms):
             rest, *squares = rule.terms
             if (shown := evident(neat(rest, domain), domain, depth + 1)) is not None:
-                yield tree.total([*map(tidy, squares), *tree.terms_of(shown)])
+                inner = {
+                    p.base: propose.rewritten("expand", p.base, domain)
+                    for p in tree.Add(tuple(squares)).find(tree.Pow)
+                    if p.base.has(tree.Div)
+                }
+                yield tree.total(
+                    [*(tidy(tree.replaced(each, inner)) for each in squares), *tree.terms_of(shown)]
+                )
 
 
 def _by_factors(e: Expr, domain: Domain, depth: int) -> Iterator[Expr]:

@@ -38,11 +38,7 @@ def holds(left, op, right, point):
     exact = is_exact(left) and is_exact(right)
     if abs(a - b) > (1e-60 if exact else 1e-3) * (1 + abs(a)):
         return (1 if a > b else -1) in OPS[op]
-    if (
-        not exact
-        and op != "="
-        or abs(a - b) > (1e-150 if exact else 1e-7) * abs(a) + 1e-7 * (not exact)
-    ):
+    if (not exact and op != "=") or abs(a - b) > (1e-150 if exact else 1e-7) * abs(a):
         raise Unclear
     return 0 in OPS[op]
 

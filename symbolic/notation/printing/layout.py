@@ -273,7 +273,8 @@ class _Layout:
     def binder(self, e: Expr) -> Box:
         assert isinstance(e, tree.Binder)
         var, body, d = letter(e.var), self.term(e.body), Mark("letter", "d")
-        if isinstance(e, tree.Product | tree.Derivative) and isinstance(e.body, tree.Mul):
+        loose = (tree.Mul, tree.Div) if self.inline else tree.Mul
+        if isinstance(e, tree.Product | tree.Derivative) and isinstance(e.body, loose):
             body = brackets(body)  # or its last factors might be taken to stand outside
         if isinstance(e, tree.Derivative):
             whole = row(Fraction(d, row(d, var)), TIMES, body)

@@ -10,7 +10,7 @@ n, k, x = sympy.symbols("n k x")
 
 
 def test_a_proof_shows_recurrence_certificate_and_base_cases():
-    v = verify(r"\sum_{k=0}^n \binom{n}{k}^2 = \binom{2n}{n}")
+    v = verify(r"\sum_{k=0}^n \binom{n}{k} \binom{2k}{k} (-1/4)^k = \binom{2n}{n}/4^n")
     assert (v.status, v.conditions, v.counterexample) == ("proved", [], None)
     for text in (str(v), v.latex(), v.markdown(), v.html()):
         assert all(
@@ -20,7 +20,7 @@ def test_a_proof_shows_recurrence_certificate_and_base_cases():
 
 def test_an_inequality_shows_its_induction_step():
     text = " ".join(str(verify("2^n >= n^2", ["n integer", "n >= 4"])).split())
-    assert "D(n + 1) − 2D(n) ≥ 0" in text and "n^2 − 2n − 1 ≥ 0" in text and "16 ≥ 16" in text
+    assert "≥ 2k^2 the induction hypothesis" in text and "16 ≥ 16" in text
 
 
 def test_a_factorial_that_may_not_exist_refutes_and_is_repaired():
