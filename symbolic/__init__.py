@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from symbolic.expr.errors import InputError
     from symbolic.games.generalise import generalise
     from symbolic.games.solve import solve, solve_process
-    from symbolic.notes.report import check
+    from symbolic.notes.check import check
     from symbolic.pages.derivation import Derivation
     from symbolic.puzzles.bridge import bridge
     from symbolic.puzzles.escape import escape
@@ -49,7 +49,7 @@ _HOMES = {
     "InputError": "expr.errors",
     "StepError": "derivation.working",
     "bridge": "puzzles.bridge",
-    "check": "notes.report",
+    "check": "notes.check",
     "closed_form": "solutions.closed_form",
     "escape": "puzzles.escape",
     "evaluate": "solutions.evaluate",

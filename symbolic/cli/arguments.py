@@ -139,12 +139,12 @@ def parser() -> argparse.ArgumentParser:
     _output(each)
 
     each = command("check", "check the relations in .tex, .md or .ipynb notes")
-    each.add_argument("files", nargs="+", metavar="FILE")
+    each.add_argument("files", nargs="+", metavar="FILE", help="or a folder")
     each.add_argument("-v", "--verbose", action="store_true", help="list every relation")
     each.add_argument(
         "--timeout", type=float, default=3, metavar="S", help="for each relation (default: 3)"
     )
-    each.add_argument("--format", choices=("text", "json"))
+    _output(each)
 
     each = command("plot", "plot a puzzle as .png, .svg or .pdf")
     _puzzle(each)

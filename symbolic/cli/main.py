@@ -117,12 +117,18 @@ def _steps(args: Namespace) -> int:
 
 
 def _check(args: Namespace) -> int:
+    from symbolic.pages import files
+
+    if to_file := args.output not in (None, "-"):
+        _ = args.format or files.format_of(args.output)  # a bad suffix is refused before the work
+        files.refuse_overwriting(args.output, *args.files)
     report = symbolic.check(*args.files, timeout=args.timeout)
     for warning in report.warnings:
         print(f"warning: {warning}", file=sys.stderr)
-    print(
-        json.dumps(report.data(), indent=2) if args.format == "json" else report.text(args.verbose)
-    )
+    if to_file or args.format not in (None, "text"):
+        _emit(report, args)
+    if to_file or args.format in (None, "text"):
+        print(report.text(args.verbose))
     return FALSE if report.mistakes else DONE
 
 

@@ -1,5 +1,6 @@
 """Split a formula into chains such as a = b = c, across its rows and columns."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -17,7 +18,9 @@ RELATIONS = {
         "<=": r"\le \leq \leqslant ≤",
         ">=": r"\ge \geq \geqslant ≥",
         "!=": r"\ne \neq ≠",
-        "other": r"\equiv \sim \cong \propto \in \notin \subset \subseteq \to \rightarrow \mapsto \ll \gg"
+        "==": r"\equiv ≡",
+        "|": r"\mid",
+        "other": r"\sim \cong \propto \in \notin \subset \subseteq \to \rightarrow \mapsto \ll \gg"
         r" \coloneqq \triangleq \leftarrow \gets \longrightarrow",
     }.items()
     for spelling in spellings.split()
@@ -41,7 +44,7 @@ _SPACES = {
     "\\notag",
     "\\displaystyle",
 }
-_SPACES |= {"\\hline", "\\qedhere", "\\textstyle", "\\allowbreak"}
+_SPACES |= {"\\enspace", "\\thinspace", "\\hline", "\\qedhere", "\\textstyle", "\\allowbreak"}
 _TEXTS = {
     "\\text",
     "\\mbox",
@@ -62,7 +65,14 @@ _DROPPED = {
     "\\textcolor": 1,
     "\\phantom": 1,
 }
-_DROPPED |= {"\\renewcommand": 2, "\\setlength": 2, "\\addtolength": 2, "\\index": 1}
+_DROPPED |= {
+    "\\renewcommand": 2,
+    "\\setlength": 2,
+    "\\addtolength": 2,
+    "\\index": 1,
+    "\\intertext": 1,
+    "\\shortintertext": 1,
+}
 _UNWRAPPED = {
     "\\boxed",
     "\\lefteqn",
@@ -101,11 +111,13 @@ class Side:
         return re.sub(r"\s+", " ", spelled(tokens))
 
 
-@dataclass
+@dataclass(eq=False)
 class Chain:
     sides: list[Side] = field(default_factory=lambda: [Side()])
     signs: list[Token] = field(default_factory=list)
     remark: str = ""  # words, or a modulus, that qualify it
+    lead: str = ""  # the words just before it, inside a display
+    modulus: str = ""
     implied: bool = False  # it is joined to another statement by an arrow
 
 
@@ -129,6 +141,13 @@ def _starts_with(tokens: list[Token], at: int, text: str) -> bool:
     return next((t.text for t in tokens[at : at + 3] if t.text != " "), "") == text
 
 
+def _next_is_large(tokens: list[Token], at: int) -> bool:
+    """Before these, \\d is short for \\displaystyle."""
+    return any(
+        _starts_with(tokens, at, name) for name in ("\\sum", "\\int", "\\lim", "\\frac", "\\prod")
+    )
+
+
 def _cleaned(tokens: list[Token]) -> list[Token]:
     """Without what only affects the layout."""
     out, at, dropped = list[Token](), 0, set[int]()
@@ -136,7 +155,11 @@ def _cleaned(tokens: list[Token]) -> list[Token]:
         token, text = tokens[at], tokens[at].text
         at += 1
         layout = _LAYOUTS.fullmatch(text)
-        if text in _DROPPED:
+        if text.endswith("skip") or (text == "\\d" and _next_is_large(tokens, at)):
+            continue
+        if text in ("\\nonumber", "\\notag") and spelled(tokens[at : at + 2]) == "{}":
+            at += 2
+        elif text in _DROPPED:
             for _ in range(_DROPPED[text]):
                 at = _group_end(tokens, at)
         elif text in _UNWRAPPED and _starts_with(tokens, at, "{"):
@@ -197,6 +220,11 @@ class _Splitter:
     def __init__(self, tokens: list[Token]) -> None:
         self.tokens = _cleaned(tokens)
         self.chains = [Chain()]
+        self.notes: list[Chain] = []  # the relations in margin notes
+        self.aligned: list[
+            Chain
+        ] = []  # those with a sign on the alignment in the row above, left to right
+        self.row: list[Chain] = []  # and in this row
         self.soft = False  # was the last break one that may have cut a side in two?
 
     @property
@@ -266,13 +294,54 @@ class _Splitter:
             and self.next_solid(end) not in RELATIONS
         )
         unfinished = self.chains[-1].signs and not self.side.solid()
-        if said.strip() and (unfinished or not (apart or _CONNECTIVE.match(said))):
+        following = next((t.text for t in self.tokens[end : end + 3] if t.text != " "), "")
+        is_name = (
+            not self.side.solid()
+            and not said.rstrip().endswith(":")
+            and following in (*_OPEN, *_OPERATORS, "_", "^")
+        )
+        is_connective = _CONNECTIVE.match(said) and not (
+            is_name and len(said.split()) == 1 and said == said.strip()
+        )
+        if said.strip() and (unfinished or not (is_connective or (apart and not is_name))):
             self.side.tokens += self.tokens[at:end]
         elif said.strip():
             self.chains[-1].remark += said
+            row_end = next(
+                (i for i in range(end, len(self.tokens)) if self.tokens[i].text == "\\\\"),
+                len(self.tokens),
+            )
+            if self.side.solid() and (previous == "&" or self.next_solid(row_end + 1) in RELATIONS):
+                return self.margin(said, end, row_end)
             if self.next_solid(end) not in ("\\\\", ""):
                 self.cut()
+                self.chains[-1].lead = said
         return end
+
+    def margin(self, said: str, start: int, end: int) -> int:
+        """The rest of the row is a note. It is no part of the calculation, which may go on below."""
+        for chain in _Splitter(self.tokens[start:end]).split():
+            chain.lead = chain.lead or said
+            self.notes.append(chain)
+        return end
+
+    def sign(self, at: int) -> None:
+        """A sign that starts its column goes on with the chain above it."""
+        before = [t.text for t in self.tokens[max(at - 12, 0) : at] if t.text not in _SPACES]
+        starts_column = before[-2:] in (["\\\\", "&"], ["&", "&"]) or before[-1:] == ["\\\\"]
+        above = self.aligned[len(self.row) :]
+        if (
+            starts_column
+            and above
+            and above[0] is not self.chains[-1]
+            and len(self.aligned) > 1 - (not self.row)
+        ):
+            self.chains.remove(above[0])
+            self.chains.append(above[0])
+        if before[-1:] == ["&"] and self.chains[-1] not in self.row:
+            self.row.append(self.chains[-1])
+        self.chains[-1].signs.append(self.tokens[at])
+        self.chains[-1].sides.append(Side())
 
     def split(self) -> list[Chain]:
         tokens, at, depth, sized = self.tokens, 0, 0, False
@@ -304,11 +373,11 @@ class _Splitter:
                 sized = text == " "
                 self.side.tokens.append(token)
             elif text in RELATIONS:
-                self.chains[-1].signs.append(token)
-                self.chains[-1].sides.append(Side())
+                self.sign(at - 1)
             elif text in ("\\pmod", "\\mod"):
                 self.chains[-1].remark += " modulo"
-                at = _group_end(tokens, at)
+                start, at = at, _group_end(tokens, at)
+                self.chains[-1].modulus = spelled(tokens[start:at])
             elif text in _IMPLICATIONS:
                 self.cut(implied=True)
             elif text in (",", ";", ":") and not digits:
@@ -316,7 +385,11 @@ class _Splitter:
                     if text == ":":
                         self.side.doubt = "a colon may mean a ratio"
                     self.cut(soft=True)
+            elif text == "\\only":
+                self.side.doubt = "it is shown on only some slides"
             elif text == "\\\\" or text in _GAPS:
+                if text == "\\\\":
+                    self.aligned, self.row = self.row or self.aligned, []
                 if not self.goes_on(at, text == "\\\\") and self.next_solid(at) not in (
                     "\\\\",
                     *_TEXTS,
@@ -325,9 +398,17 @@ class _Splitter:
             else:
                 self.side.tokens.append(token)
         self.cut()
-        return [chain for chain in self.chains if chain.signs]
+        return sorted(
+            (c for c in (*self.notes, *self.chains) if c.signs), key=lambda c: c.signs[0].line
+        )
 
 
 def chains(tokens: list[Token]) -> Iterator[Chain]:
     if any(token.text in RELATIONS for token in tokens):
+        for at in (i for i, token in enumerate(tokens) if token.text.endswith("intertext")):
+            between = itertools.groupby(
+                tokens[at : _group_end(tokens, at + 1)], lambda t: t.text == "$"
+            )
+            for inline in [list(group) for is_mark, group in between if not is_mark][1::2]:
+                yield from chains(inline)
         yield from _Splitter(tokens).split()

@@ -1,10 +1,13 @@
 """Find the formulas of a document, with the words around each and the directives in force."""
 
+import itertools
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from symbolic.notes.lexer import DIRECTIVE, PARAGRAPH, Token
+from symbolic.notes.macros import spelled
+from symbolic.notes.structure import ASKS, Structure
 
 DISPLAYS = "equation align alignat flalign gather multline eqnarray displaymath dmath IEEEeqnarray"
 _CLOSING = {"$": "$", "$$": "$$", "\\(": "\\)", "\\[": "\\]", "\\begin math": "\\end math"} | {
@@ -12,20 +15,17 @@ _CLOSING = {"$": "$", "$$": "$$", "\\(": "\\)", "\\[": "\\]", "\\begin math": "\
     for name in DISPLAYS.split()
     for star in ("", "*")
 }
-_BREAKS = (PARAGRAPH, "\\item", "\\question", "\\part", "\\section", "\\subsection")
-_FLAWED = re.compile(
-    r"(what.s|what is) wrong|(find|spot|identify) the (flaw|error|mistake)", re.IGNORECASE
+_WORDY = re.compile(r"[A-Za-z]{2,}\s+[A-Za-z]{2,}\s+[A-Za-z]{2,}|\$|\\[(\[]|\\begin|\\item")
+_NO_DISPLAY = re.compile(
+    r"document|frame|tabular\w*\*?|figure\*?|algo\w+|center|\w*picture|axis|scope"
 )
-_NEW_TOPIC = (
-    "\\item",
-    "\\question",
-    "\\section",
-    "\\subsection",
-    "\\end exercise",
-    "\\end problem",
-)
-_SUSPECT_FOR = 30  # formulas, at most
+_LOOKAHEAD = 3000  # tokens
 _CONTEXT = 400  # characters
+
+
+def _leads_to_list(tokens: list[Token], at: int) -> bool:
+    following = (t.text for t in tokens[at + 1 : at + 4] if t.text not in (" ", PARAGRAPH))
+    return next(following, "").startswith(("\\begin", "\\listitem"))
 
 
 @dataclass
@@ -36,7 +36,10 @@ class Formula:
     after: str = ""
     assume: tuple[str, ...] = ()
     silent: bool = False
-    suspect: bool = False  # it stands in an exercise about a flawed argument
+    suspect: str = ""  # why it may not be meant as true
+    place: tuple[int, ...] = ()  # its section, environment and item
+    paragraph: int = 0
+    sentence: int = 0
 
 
 @dataclass
@@ -71,7 +74,8 @@ class Scanner:
 
     def _math(self, opening: Token, stream: Iterator[Token]) -> tuple[list[Token], Token | None]:
         """The tokens of one formula, and the start of the next if $a$$b$ ran two together."""
-        closing, tokens, depth = _CLOSING[opening.text], list[Token](), 0
+        closing = _CLOSING.get(opening.text, opening.text.replace("\\begin", "\\end"))
+        tokens, depth = list[Token](), 0
         for token in stream:
             if token.text.startswith(DIRECTIVE):
                 self._obey(token, inside=True)
@@ -89,24 +93,63 @@ class Scanner:
         )
         return [], None
 
-    def scan(self, tokens: Iterable[Token]) -> None:
-        stream, words = iter(tokens), ""
+    def _is_opening(self, tokens: list[Token], at: int) -> bool:
+        """An environment that we do not know is a display if it holds a relation, and no words or dollars."""
+        kind, _, name = tokens[at].text.partition(" ")
+        if tokens[at].text in _CLOSING or kind != "\\begin" or _NO_DISPLAY.fullmatch(name):
+            return tokens[at].text in _CLOSING
+        inside = list(
+            itertools.takewhile(
+                lambda t: t.text != f"\\end {name}",
+                map(tokens.__getitem__, range(at + 1, min(at + _LOOKAHEAD, len(tokens)))),
+            )
+        )
+        text = re.sub(
+            r"^\s*\[[^\]]*\]|\\(text\w*|mbox|label)\s*\{[^}]*\}|\\[a-zA-Z]+(?<!\\begin)(?<!\\item)\b",
+            " ",
+            spelled(inside),
+        )
+        return (
+            at + len(inside) + 1 < len(tokens)
+            and bool(re.search(r"=|\\approx", spelled(inside)))
+            and "=" in text
+            and not _WORDY.search(text)
+        )
+
+    def scan(self, expanded: Iterable[Token]) -> None:
+        tokens, where = list(expanded), Structure()
+        numbered = enumerate(tokens)
+        stream = (token for _, token in numbered)
+        words, sentence = "", 0
         waiting: list[Formula] = []  # for the words that follow them
-        suspect_until = 0
-        for token in stream:
-            if token.text in _NEW_TOPIC:
-                suspect_until = 0
-            elif token.text in (" ", "?", ".", ":") and _FLAWED.search(words[-25:]):
-                suspect_until = len(self.formulas) + _SUSPECT_FOR
-            opening: Token | None = token if token.text in _CLOSING else None
+        for at, token in numbered:
+            opening: Token | None = token if self._is_opening(tokens, at) else None
             if token.text.startswith(DIRECTIVE):
                 self._obey(token, inside=False)
-            elif token.text in _BREAKS:
-                if words.rstrip()[-1:] != ":":  # a colon introduces what follows the break
-                    words, waiting = "", []
+            elif opening is None and (
+                token.text in (PARAGRAPH, "\\listitem") or where.meet(token.text)
+            ):
+                introduced = words.rstrip()[-1:] == ":"  # a colon introduces what follows the break
+                hanging = token.text == PARAGRAPH and words.rstrip()[-1:] not in ".?!"
+                where.new_paragraph(
+                    introduced
+                    or token.text == "\\listitem"
+                    or words.rstrip()[-1:] == "?"
+                    or _leads_to_list(tokens, at)
+                )
+                where.paragraph -= hanging or introduced
+                if not introduced:
+                    words, waiting, sentence = "", [], sentence + 1
             elif opening is None:
                 text = " " if token.text[0] in "\\{}~" and token.text != "\\%" else token.text
                 text = "" if text.isspace() and words[-1:] in ("", " ") else text
+                if text in (" ", "?", ".", ":") and (asked := ASKS.search(words[-30:])):
+                    where.ask(asked[0])
+                sentence += (
+                    text == " "
+                    and words[-1:] in ".?!"
+                    and not re.search(r"\b(i\.e|e\.g)\.$", words[-5:])
+                )
                 words = words[-_CONTEXT:] + text
                 for formula in waiting:
                     formula.after += text
@@ -114,6 +157,7 @@ class Scanner:
             while opening is not None:
                 display = opening.text not in ("$", "\\(", "\\begin math")
                 body, opening = self._math(opening, stream)
+                silent = self.off or self.skip_next
                 self.formulas.append(
                     Formula(
                         body,
@@ -121,14 +165,18 @@ class Scanner:
                         words,
                         "",
                         self.assume,
-                        self.off or self.skip_next,
-                        len(self.formulas) < suspect_until,
+                        silent,
+                        where.doubt,
+                        where.place,
+                        where.paragraph,
+                        sentence,
                     )
                 )
                 if display or any(each.text in ("=", "\\approx") for each in body):
                     self.skip_next = False
                 ends = "".join(each.text for each in body[-6:]).rstrip(" \\,;").endswith(".")
-                words += "@. " if ends else "@"
+                mark, sentence = "@. " if ends else "@", sentence + ends
+                words += mark
                 for formula in waiting[-3:]:
-                    formula.after += "@. " if ends else "@"
+                    formula.after += mark
                 waiting.append(self.formulas[-1])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from flint import fmpq
@@ -32,6 +32,8 @@ WHOLE_LETTERS = frozenset("ijkmnN")
 class Finding(NamedTuple):
     status: str
     reason: str
+    correct: str = ""  # what the left side of a mistake is
+    lines: tuple[int, ...] = ()  # those that the verdict rests on
 
 
 @dataclass(frozen=True)
@@ -45,12 +47,51 @@ class Question:
     scaled: bool = False  # a word such as "million" follows
     in_calculation: bool = False  # another link of its chain is proved
     elsewhere: tuple[Equation, ...] = ()
+    names_a_value: bool = False  # a side is only a name, so the relation may define it
+    universal: bool = False  # the sentence says "for all"
+    concluded: bool = False  # it is drawn from the definitions just before it
+    rounded: frozenset[tree.Num] = frozenset()  # the decimals on the left that the text has rounded
+    modulus: Expr | None = None
+    previous: tuple[Expr, int] | None = (
+        None  # the equation before it, as a difference, and its line
+    )
+    told: Assumptions = Assumptions()  # the ranges that the text gives
+    proving: bool = False  # only a proof is of interest
+
+    @property
+    def statement(self) -> tree.Rel:
+        if self.modulus is not None:
+            return tree.Rel(("==", "mod"), (self.left, self.right, self.modulus))
+        return relation(self.left, self.op, self.right)
 
 
 def judge(q: Question, seconds: float) -> Finding:
-    finding = (_with_letters if q.left.free | q.right.free else _with_numbers)(q, seconds)
+    has_letters = bool(q.left.free | q.right.free)
+    if q.op in ("==", "|"):
+        finding = _divisibility(q, seconds)
+    else:
+        finding = (_with_letters if has_letters else _with_numbers)(q, seconds)
+    if finding.status == REFUTED and q.names_a_value:
+        return Finding(SKIPPED, "a definition or a condition")
     if finding.status == REFUTED and q.doubt:
         return Finding(SKIPPED, f"it fails as read, but {q.doubt}")
+    return finding
+
+
+def _divisibility(q: Question, seconds: float) -> Finding:
+    e, names = q.statement, q.statement.free
+    whole = (
+        assumptions([f"{name} natural" for name in sorted(names - q.told.names) if name.isalnum()])
+        | q.told
+        | q.assumed
+    )
+    finding = _plain(decide(claim_of(e, setting(e, whole).domain), seconds / 2).verdict)
+    if (
+        finding.status != PROVED
+        and names
+        and not (q.universal and not q.hypothesis and q.told.relations)
+    ):
+        return Finding(SKIPPED, "a divisibility that may be a hypothesis")
     return finding
 
 
@@ -74,12 +115,20 @@ def _digits(q: Question) -> str:
 
 def _with_numbers(q: Question, seconds: float) -> Finding:
     roughly, sides = q.op == "~=", (q.left, q.right)
-    if any(tree.INFINITY in tree.terms_of(e) or e == -tree.INFINITY for e in sides):
+    infinite = [e for e in sides if any(map(tree.is_infinite, tree.terms_of(e)))]
+    if infinite and (
+        roughly
+        or infinite[1:]
+        or not tree.is_infinite(infinite[0])
+        or not q.statement.has(tree.Binder)
+    ):
         return Finding(SKIPPED, "a side is infinite")
     verdict = decide(
         Claim(q.left, "=" if roughly else q.op, q.right, Domain()), seconds / 2
     ).verdict
     if verdict.status == PROVED:
+        return _plain(verdict)
+    if infinite:
         return _plain(verdict)
     results = [number for e in sides if (number := numbers.shown(e, roughly))]
     ratio = numbers.ratio(*sides)
@@ -99,23 +148,29 @@ def _with_numbers(q: Question, seconds: float) -> Finding:
         return Finding(SKIPPED, "the sides are in different units")
     if not roughly and not any(map(numbers.has_decimals, sides)):
         return _plain(verdict)
-    finding = _by_digits(q, results, seconds)
+    finding = _by_digits(q, seconds)
     if roughly and not results and finding.status != SKIPPED:
         return Finding(SKIPPED, "an approximation by a formula, with no digits to judge")
     return finding
 
 
-def _by_digits(q: Question, results: list[numbers.Shown], seconds: float) -> Finding:
+def _by_digits(q: Question, seconds: float) -> Finding:
+    """A decimal on the left is exact, unless the text rounded it. One that is new on the right is a rounding."""
     roughly = q.op == "~="
 
-    def status(tolerance: fmpq) -> str:
-        return decide(numbers.within(q.left, q.right, tolerance), seconds / 4).verdict.status
+    def status(blurred: frozenset[tree.Num], cut_short: bool) -> str:
+        tolerance = numbers.allowance(q.left, q.right, roughly, blurred, cut_short)
+        return (
+            UNDECIDED
+            if tolerance is None
+            else decide(numbers.within(q.left, q.right, tolerance), seconds / 4).verdict.status
+        )
 
-    if results and q.op in ("=", "~=") and status(max(each.unit for each in results) / 2) == PROVED:
-        exact = "right as a rounding, but not exactly equal"
-        return Finding(PROVED, "right to the digits shown") if roughly else Finding(SKIPPED, exact)
-    tolerance = numbers.allowance(q.left, q.right, roughly)
-    outcome = UNDECIDED if tolerance is None else status(tolerance)
+    if q.op in ("=", "~=") and status(frozenset(), False) == PROVED:
+        return Finding(
+            PROVED, "right to the digits shown" + ", so the = is read as ≈" * (not roughly)
+        )
+    outcome = status(q.rounded | numbers.from_tables(q.left), True)
     if outcome == PROVED:
         return Finding(SKIPPED, "not exact, but rounded inputs or dropped digits would explain it")
     return Finding(
@@ -129,6 +184,7 @@ def _setting(q: Question) -> tuple[Setting, bool]:
     stated = q.assumed.names.union(*(each.free for each in q.assumed.relations))
     if e.free <= stated:
         return setting(e, q.assumed), True
+    q = replace(q, assumed=q.told | q.assumed)
     variables = {each.var for each in e.find(tree.Derivative)}
     whole = sorted(e.free & WHOLE_LETTERS - q.assumed.names - variables)
     assumed = assumptions([f"{name} natural" for name in whole]) | q.assumed
@@ -149,6 +205,21 @@ def _convergent(e: Expr) -> Iterator[tree.Rel]:
             yield from [] if chances else [relation(-1, "<", summand.ratio(), "<", 1)]
 
 
+def _follows(q: Question, seconds: float) -> Finding | None:
+    """An equation that is being solved: is it the one before, times a number?"""
+    if q.previous is None or q.previous[0].free != q.statement.free:
+        return None
+    gap = tree.Add((q.left, -q.right))
+    if (share := letters.share(gap, q.previous[0])) is not None:
+        claim = Claim(gap, "=", tree.lift(share) * q.previous[0], _setting(q)[0].domain)
+        if (
+            gap != q.previous[0]
+            and decide(claim, seconds / 4, hunting=False).verdict.status == PROVED
+        ):
+            return Finding(PROVED, f"it is equivalent to the equation in line {q.previous[1]}")
+    return None
+
+
 def _with_letters(q: Question, seconds: float) -> Finding:
     sides = (q.left, q.right)
     if q.op == "~=":
@@ -156,25 +227,38 @@ def _with_letters(q: Question, seconds: float) -> Finding:
     if any(isinstance(a, Sym) and a.name not in b.free for a, b in (sides, sides[::-1])):
         return Finding(SKIPPED, "a definition or a condition")
     where, stated = _setting(q)
-    claim = claim_of(relation(q.left, q.op, q.right), where.domain)
-    agreements, failures = (
-        letters.typically(sides, where.domain.integers) if q.op == "=" else (0, [])
+    try:
+        claim = claim_of(q.statement, where.domain)
+    except InputError as error:
+        return Finding(SKIPPED, str(error))
+    if q.statement.has(tree.Indefinite):
+        sides, q = claim.sides, replace(q, in_calculation=True)
+    agreements, failures = letters.typically(sides, where.domain) if q.op == "=" else (0, [])
+    evaluates = letters.evaluates_something(claim) and not (
+        q.hypothesis and letters.balances(claim)
     )
-    evaluates = letters.evaluates_something(claim)
-    if not stated and failures and not evaluates and q.left.free != q.right.free:
-        return Finding(SKIPPED, "the sides have different letters, so it may rest on a definition")
-    verdict = decide(claim, seconds * (0.8 if q.op == "=" else 0.2)).verdict
+    differ = sides[0].free != sides[1].free and not q.statement.has(tree.Indefinite)
+    lost = differ and q.in_calculation and letters.has_lost_a_letter(sides)
+    if not stated and failures and (q.proving or (differ and not evaluates and not lost)):
+        return _follows(q, seconds) or Finding(
+            SKIPPED, "the sides have different letters, so it may rest on a definition"
+        )
+    verdict = decide(
+        claim, seconds * (0.8 if q.op == "=" else 0.3), hunting=not q.proving or q.op != "="
+    ).verdict
     if verdict.status == PROVED:
         provided = words(wording.provisos(verdict))
         return Finding(
             PROVED,
-            "where "
-            + words(wording.domain_words(where))
+            f"where {words(wording.domain_words(where))}"
             + f", provided {provided}" * bool(provided),
         )
-    if q.op != "=" and not (stated and q.left.free == q.right.free):
+    ranged = (
+        q.universal and not q.hypothesis and q.statement.free <= tree.Add(q.told.relations).free
+    )
+    if q.op != "=" and not ((stated and not differ) or ranged):
         return Finding(SKIPPED, "an inequality that may be a hypothesis")
-    if verdict.status == UNDECIDED:
+    if verdict.status == UNDECIDED or q.op != "=":
         return _plain(verdict)
     if any(map(numbers.has_decimals, sides)) and _nearly_equal(sides, failures):
         return Finding(SKIPPED, "not exact, but rounded coefficients would explain it")
@@ -182,13 +266,12 @@ def _with_letters(q: Question, seconds: float) -> Finding:
         return Finding(
             SKIPPED, f"it fails only on part of a domain that we guessed: {_plain(verdict).reason}"
         )
-    excuse = _excuse(q, claim, evaluates, stated)
-    if excuse:
-        return Finding(SKIPPED, excuse)
+    if excuse := _excuse(q, claim, evaluates, stated, differ and not lost):
+        return _follows(q, seconds) or Finding(SKIPPED, excuse)
     if not stated and any(isinstance(x, str) and x.startswith("undefined") for x in verdict.values):
         with suppress(Unsure):  # show the reader two values that differ
             verdict = refute(claim, Counterexample(failures[0]))
-    return _plain(verdict)
+    return _plain(verdict)._replace(correct=letters.simplest(q.left, where.domain, seconds / 4))
 
 
 def _nearly_equal(sides: Equation, points: list[dict[str, fmpq]]) -> bool:
@@ -199,18 +282,14 @@ def _nearly_equal(sides: Equation, points: list[dict[str, fmpq]]) -> bool:
     return all(0.97 < (numbers.ratio(*pair) or 1) < 1.03 for pair in at)
 
 
-def _excuse(q: Question, claim: Claim, evaluates: bool, stated: bool) -> str:
+def _excuse(q: Question, claim: Claim, evaluates: bool, stated: bool, differ: bool) -> str:
     """Why a false equation in letters may be no mistake."""
-    if (
-        not evaluates
-        and q.left.free != q.right.free
-        and not (stated and q.left.free and q.right.free)
-    ):
+    if not evaluates and differ and not (stated and q.left.free and q.right.free):
         return "the sides have different letters, so it may rest on a definition"
     if not evaluates and not stated:
         if q.hypothesis:
             return f"it is no identity, but may be a hypothesis ('{q.hypothesis}')"
-        if not q.in_calculation and not letters.looks_like_identity(claim):
+        if not (q.in_calculation or q.universal or letters.looks_like_identity(claim)):
             return "it is no identity, but may be an equation to solve"
     whole = claim.domain.integers if evaluates else frozenset()
     given = letters.follows_from(

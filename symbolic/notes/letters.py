@@ -1,24 +1,33 @@
 """Evidence on whether a failing equation in letters is a slip, or was never meant as an identity."""
 
 import itertools
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from flint import arb, fmpq
 
 from symbolic.expr import tree
-from symbolic.expr.errors import Undefined, Unsure
-from symbolic.expr.functions import FUNCTIONS
+from symbolic.expr.errors import InputError, Undefined, Unsure
+from symbolic.expr.evaluate import rational
+from symbolic.expr.functions import FUNCTIONS, uses
 from symbolic.expr.tree import Expr, Sym, lift, substitute
 from symbolic.expr.values import precision
+from symbolic.kernel import PROVED, in_domain
 from symbolic.kernel.logic.domain import Domain, Rejected
 from symbolic.kernel.logic.statement import Claim
 from symbolic.kernel.normal.algebra import Algebra
 from symbolic.kernel.normal.form import run
 from symbolic.kernel.normal.series import SeriesEvaluator
+from symbolic.notation.printing.text import text
 from symbolic.notation.reading.binders import whole_letters
 from symbolic.numeric.digits import worked_out
+from symbolic.search import propose
+from symbolic.search.closed import candidates
+from symbolic.search.decide import decide
+from symbolic.search.prover import Prover, Stop
 from symbolic.search.tactics import has_calculus
+from symbolic.worked.forms import unordered
 
 Equation = tuple[Expr, Expr]
 _WHOLE = ((12, 7, 5, 3), (13, 4, 9, 2), (18, 6, 2, 11), (11, 8, 3, 5))
@@ -51,10 +60,60 @@ def _typical(names: frozenset[str], integers: frozenset[str]) -> Iterator[dict[s
             yield point | {name: reals[(j + i) % 4] + j // 4 for j, name in enumerate(real)}
 
 
-def typically(sides: Equation, integers: frozenset[str]) -> tuple[int, list[dict[str, fmpq]]]:
+def _is_inside(domain: Domain, point: dict[str, fmpq]) -> bool:
+    with suppress(Unsure):
+        return in_domain(domain, point)
+    return False
+
+
+def share(a: Expr, b: Expr) -> fmpq | None:
+    """The number that a seems to be a multiple of b by."""
+    points = itertools.islice(_typical(a.free, a.free), 0, None, 2)
+    found = {
+        rational(substitute(a / b, {name: lift(x) for name, x in at.items()}), 100) for at in points
+    }
+    return found.pop() or None if len(found) == 1 else None
+
+
+def has_lost_a_letter(sides: Equation) -> bool:
+    """One letter is missing on the right, and no value of it but 0 would explain that."""
+    left, right = sides
+    if len(lost := left.free - right.free) != 1 or not right.free < left.free or not right.free:
+        return False
+    with suppress(Unsure):
+        roots = propose.roots(left - right, min(lost), Domain(left.free), 0.5)
+        return not any(not root.free and root != tree.ZERO for root in roots)
+    return False
+
+
+def balances(claim: Claim) -> bool:
+    """Several sums set against a number, as a condition is."""
+    return not claim.right.free and len(list(tree.outermost(claim.left, tree.Binder))) > 1
+
+
+def simplest(e: Expr, domain: Domain, seconds: float) -> str:
+    """What a side comes to, if that is proved and is written differently."""
+    with suppress(Rejected, Unsure, Stop, InputError):
+        value = Prover(time.monotonic() + seconds).value(e, domain)
+        for form in itertools.islice(candidates(value, domain, quick=True), 1):
+            forms = (form, propose.rewritten("expand", form, domain))
+            best = next(
+                (f for f in forms if unordered(f) != unordered(e) and not uses(f, "rho")), None
+            )
+            if (
+                best
+                and decide(Claim(e, "=", best, domain), seconds, hunting=False).verdict.status
+                == PROVED
+            ):
+                return text(best)
+    return ""
+
+
+def typically(sides: Equation, domain: Domain) -> tuple[int, list[dict[str, fmpq]]]:
     """At how many typical points the sides agree, and the points where they differ."""
     agreements, failures = 0, []
-    for point in _typical(sides[0].free | sides[1].free, integers):
+    every = list(_typical(domain.names, domain.integers))
+    for point in [each for each in every if _is_inside(domain, each)] or every:
         values = _values(sides, point)
         if values is not None and not (values[0] == 0 and values[1] == 0):
             if abs(values[0] - values[1]) > 0:
@@ -103,7 +162,7 @@ def looks_like_identity(claim: Claim) -> bool:
         any(FUNCTIONS[c.name].counts != slice(0) for c in e.find(tree.Call)) for e in sides
     ):
         return True
-    if _differ_by_one_term(claim):
+    if _differ_by_one_term(claim) or (sides[0].free == sides[1].free and share(*sides)):
         return True
     base = next(_typical(claim.domain.names, claim.domain.integers))
     for name in claim.left.free:

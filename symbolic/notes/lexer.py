@@ -9,12 +9,11 @@ from typing import NamedTuple
 from symbolic.notes.source import Lines
 
 DIRECTIVE, PARAGRAPH = "\0directive ", "\\par"
-_TOKEN = r"(?P<blank>\n[ \t]*\n\s*)|(?P<space>[ \t\n])[ \t]*|\\[a-zA-Z]+|\\.|\$\$?|."
+_TOKEN = r"(?P<blank>\n[ \t]*\n\s*)|(?P<space>[ \t\n])[ \t]*|\\[a-zA-Z@]+|\\.|\$\$?|."
 _HIDDEN = r"verbatim\*?|[BL]?Verbatim|lstlisting|minted|comment|alltt|tikzpicture|filecontents\*?"
 _LATEX = re.compile(
     rf"(?P<skip>\\begin\s*\{{(?P<name>{_HIDDEN})\}}.*?(?:\\end\s*\{{(?P=name)\}}|\Z)"
-    r"|\\(?:verb\*?|lstinline)(?P<mark>[^a-zA-Z\s{\[])[^\n]*?(?P=mark)|\\(?:url|href|lstinline)\{[^}\n]*\}"
-    r"|\\iffalse\b.*?(?:\\fi\b|\\else\b|\Z))"
+    r"|\\(?:verb\*?|lstinline)(?P<mark>[^a-zA-Z\s{\[])[^\n]*?(?P=mark)|\\(?:url|href|lstinline)\{[^}\n]*\})"
     rf"|(?P<comment>%[^\n]*(?:\n(?![ \t]*\n)[ \t]*)?)|{_TOKEN}",
     re.DOTALL,
 )
@@ -31,9 +30,10 @@ _MARKDOWN = re.compile(
     r"|(?P<environment>\\begin\{(?P<name>[a-z]+\*?)\}.{1,20000}?\\end\{(?P=name)\})"
     r"|\$`?(?P<inline>(?:[^\s$`](?:[^$\n]|\n(?![ \t]*\n)){0,2000}?)?[^\s$`\\]"
     r"|[ ](?=[^$\n]*[=\\])[^$\n]{1,500}[ ])`?\$(?!\d)"
-    r"|(?P<blank>\n[ \t]*\n)|\w+|.",
+    r"|(?P<heading>^#{1,6} )|(?P<item>^ ?(?:[-*+]|\d+[.)]) )|(?P<blank>\n[ \t]*(?=\n))|\w+|.",
     re.DOTALL | re.MULTILINE,
 )
+_SECTIONS = ("\\chapter", "\\section", "\\subsection", "\\subsubsection", "\\paragraph")
 _ORDER = re.compile(r"\s*%*\s*symbolic:\s*(.*?)\s*$", re.DOTALL)
 
 
@@ -76,9 +76,35 @@ def latex_tokens(file: str, lines: Lines) -> list[Token]:
     return list(source.tokens(_LATEX, 0, len(source.text)))
 
 
+def _without_margins(lines: Lines) -> Lines:
+    """Without the marks of a quotation, and without indented code."""
+    from markdown_it import MarkdownIt
+
+    blocks = MarkdownIt().disable("inline").parse("\n".join(line for _, line in lines))
+    code = {
+        i for each in blocks if each.type == "code_block" and each.map for i in range(*each.map)
+    }
+    found, in_display, quoted = [], False, False
+    for i, (number, line) in enumerate(lines):
+        quoted = quoted if in_display else line.lstrip().startswith(">")
+        line = re.sub(r"^(\s{0,3}> ?)+", "", line) if quoted else line
+        line = (
+            ""
+            if i in code
+            and not in_display
+            and not line.lstrip().startswith(("$$", "\\[", "\\begin"))
+            else line
+        )
+        in_display ^= line.count("$$") % 2 == 1
+        in_display |= bool(re.match(r"\s*\\(\[|begin)", line)) and i in code
+        in_display &= not re.search(r"\\(\]|end)", line) or i not in code
+        found.append((number, line))
+    return found
+
+
 def markdown_tokens(file: str, lines: Lines) -> list[Token]:
     """Mathematics is put between LaTeX's own delimiters, and the rest is passed on as words."""
-    source, out = _Text(file, lines), list[Token]()
+    source, out = _Text(file, _without_margins(lines)), list[Token]()
     for match in _MARKDOWN.finditer(source.text):
         kind = match.lastgroup
         if kind == "comment":
@@ -88,6 +114,13 @@ def markdown_tokens(file: str, lines: Lines) -> list[Token]:
             out.append(source.token(marks[0], match.start()))
             out += source.tokens(_MATH, *match.span(kind))
             out.append(source.token(marks[1], match.end() - 1))
+        elif kind in ("heading", "item"):
+            out.append(
+                source.token(
+                    _SECTIONS[min(len(match[0]) - 2, 4)] if kind == "heading" else "\\listitem",
+                    match.start(),
+                )
+            )
         elif kind != "skip":
             text = PARAGRAPH if kind == "blank" else " " if match[0] in "$\\{}\n" else match[0]
             out.append(source.token(text, match.start()))

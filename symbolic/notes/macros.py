@@ -1,18 +1,49 @@
 """Expand the author's macros, environments and included files, within a budget."""
 
+import re
+from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from symbolic.expr.errors import InputError
+from symbolic.notation.reading.files import read_text
 from symbolic.notes.lexer import DIRECTIVE, PARAGRAPH, Token, latex_tokens
-from symbolic.notes.source import numbered, read_text
+from symbolic.notes.source import numbered
 
 MAX_EXPANSION = 20_000  # tokens that may come from one use of a macro
 MAX_INCLUDES = 2000
 RUNAWAY = "\\runawaymacro"
 _END_OF_FILE = "\0end"
 _COMMANDS = ("\\newcommand", "\\renewcommand", "\\providecommand", "\\DeclareRobustCommand")
+
+
+_INCLUDES = ("\\input", "\\include", "\\subfile", "\\import", "\\subimport", "\\inputfrom")
+_PACKAGES = {"\\usepackage": ".sty", "\\RequirePackage": ".sty", "\\documentclass": ".cls"}
+_OVERLAYS = (
+    "\\uncover",
+    "\\visible",
+    "\\onslide",
+    "\\only",
+    "\\alert",
+    "\\structure",
+    "\\pause",
+    "\\item",
+    "\\textcolor",
+    "\\color",
+)
+# What authors mean by these, where their own definitions are not to hand.
+USUAL = {rf"\{name}": rf"\mathbb{{{name}}}" for name in "ENRZ"} | {
+    rf"\{name}": rf"\operatorname{{{name}}}" for name in ("Var", "Cov")
+}
+USUAL |= {
+    "\\ds": "\\displaystyle ",
+    "\\dps": "\\displaystyle ",
+    "\\dd": "\\,d",
+    "\\P": "\\mathbb{P}",
+    "\\dx": "\\,dx",
+    "\\dt": "\\,dt",
+}
 
 
 class Macro(NamedTuple):
@@ -30,11 +61,12 @@ def spelled(tokens: list[Token]) -> str:
 
 
 class Expander:
-    def __init__(self, root: Path, warnings: list[str]) -> None:
-        self.root, self.warnings = root, warnings
+    def __init__(self, root: Path, warnings: list[str], reads_files: bool = True) -> None:
+        self.root, self.warnings, self.reads_files = root, warnings, reads_files
+        self.included: set[Path] = set()
         self.macros: dict[str, Macro] = {}
         self.stack: list[Token] = []  # the next token is last
-        self.files = [root.resolve()]
+        self.files = [root.resolve() if reads_files else root]
         self.includes = 0
         self.floor, self.spent = 0, 0  # the source below the expansion in hand, and its cost so far
 
@@ -91,6 +123,25 @@ class Expander:
             name, count, default = self._signature()
             self.macros[f"\\begin {name}"] = Macro(self.argument(), count, default)
             self.macros[f"\\end {name}"] = Macro(self.argument())
+        elif re.fullmatch(r"\\(New|Renew|Provide|Declare)(Expandable)?DocumentCommand", token.text):
+            name, marks = (
+                spelled(self.argument()).strip(),
+                spelled(self.argument()).replace(" ", ""),
+            )
+            simple, body = re.fullmatch(r"(?:O\{([^{}]*)\})?(m*)", marks), self.argument()
+            default = (
+                None
+                if not simple or simple[1] is None
+                else latex_tokens(token.file, [(token.line, simple[1])])
+            )
+            unknown = Macro([token._replace(text="\\delimitedmacro")])
+            self.macros[name] = (
+                Macro(body, len(simple[2]) + (default is not None), default) if simple else unknown
+            )
+        elif token.text == "\\DeclarePairedDelimiter":
+            name, left, right = spelled(self.argument()).strip(), self.argument(), self.argument()
+            hole = [token._replace(text=text) for text in "{#1}"]
+            self.macros[name] = Macro([*left, *hole, *right], 1)
         elif token.text in ("\\def", "\\gdef", "\\edef"):
             name, marks = spelled(self.argument()), spelled(self.until("{")).strip()
             count, body = marks.count("#"), self.until("}")
@@ -135,26 +186,66 @@ class Expander:
             self.macros[name] = Macro(out, macro.arity, macro.default)
         self.stack += reversed(out)
 
+    def _skip_branch(self) -> None:
+        depth = 0
+        while self.stack and self.stack[-1].text != _END_OF_FILE:
+            text = self.stack.pop().text
+            depth += text.startswith("\\if") and text not in ("\\iff", "\\ifthenelse")
+            if (text == "\\fi" and (depth := depth - 1) < 0) or (text == "\\else" and not depth):
+                return
+
+    def _overlay(self, token: Token) -> Iterator[Token]:
+        """Beamer's <2-> says when something is shown. All is read as shown; only \\only leaves a mark."""
+        ahead = spelled(self.stack[:-16:-1])
+        if re.match(r"<[\d+.,\-| a-z:@()]*>", ahead):
+            self.until(">")
+        if token.text in ("\\only", "\\item", "\\textcolor", "\\color"):
+            yield token
+        if token.text not in ("\\pause", "\\item", "\\textcolor", "\\color") and self.sees("{"):
+            self.stack += reversed(self.argument())
+
     def _include(self, token: Token) -> None:
-        name = spelled(
-            self.argument() if self.sees("{") else (self.argument() + self.until(" "))
-        ).strip()
-        folders = (self.root.parent, Path(token.file).parent)
-        options = [folder / each for folder in folders for each in (f"{name}.tex", name)]
-        try:
-            path = next((each for each in options if each.is_file()), None)
-            if path is None:
-                raise InputError(f"cannot find the included file '{name}'")
-            if path.resolve() in self.files or self.includes == MAX_INCLUDES:
-                raise InputError(f"'{name}' includes itself, or too many files are included")
-            tokens = latex_tokens(str(path), numbered(read_text(path)))
-        except (InputError, OSError) as error:
-            self.warn(token, str(error))
-            return
+        suffix, base = _PACKAGES.get(token.text, ".tex"), ""
+        if token.text in _PACKAGES:
+            self.optional()
+        elif token.text.endswith(("import", "from")):
+            base = spelled(self.argument()).strip()
+        names = spelled(self.argument() if self.sees("{") else (self.argument() + self.until(" ")))
+        for name in (
+            each.strip() for each in (names.split(",") if token.text in _PACKAGES else [names])
+        ):
+            folders = (self.root.parent / base, Path(token.file).parent / base)
+            options = [folder / each for folder in folders for each in (name + suffix, name)]
+            try:
+                path = next((each for each in options if self.reads_files and each.is_file()), None)
+                if path is not None and token.text in _PACKAGES:
+                    self.learn_from(path, read_text(path))
+                elif path is not None:
+                    self._push(token, path)
+                elif token.text not in _PACKAGES:
+                    raise InputError(
+                        f"cannot {'find' if self.reads_files else 'open'} the included file '{name}'"
+                    )
+            except (InputError, OSError, ValueError) as error:
+                self.warn(token, str(error))
+
+    def _push(self, token: Token, path: Path) -> None:
+        if path.resolve() in self.files or self.includes == MAX_INCLUDES:
+            raise InputError(f"'{path.stem}' includes itself, or too many files are included")
+        tokens = latex_tokens(str(path), numbered(read_text(path)))
         self.includes += 1
         self.files.append(path.resolve())
+        self.included.add(path.resolve())
         self.stack += [token._replace(text=_END_OF_FILE), *reversed(tokens)]
         self.floor = len(self.stack)
+
+    def learn_from(self, path: Path, text: str) -> None:
+        """Take the definitions of a package or a preamble, and nothing else."""
+        if path.resolve() not in self.included:
+            self.included.add(path.resolve())
+            other = Expander(path if path.suffix == ".tex" else self.root, [])
+            other.macros, other.included = self.macros, self.included
+            deque(other.expanded(latex_tokens(str(path), numbered(text))), maxlen=0)
 
     def expanded(self, tokens: list[Token]) -> Iterator[Token]:
         """An environment's start or end comes out as one token, such as "\\begin align"."""
@@ -176,8 +267,20 @@ class Expander:
                 )
             elif token.text in self.macros:
                 self._call(token, token.text)
-            elif token.text in ("\\input", "\\include", "\\subfile"):
+            elif token.text in _INCLUDES or token.text in _PACKAGES:
                 self._include(token)
+            elif token.text == "\\iffalse":
+                self._skip_branch()
+            elif token.text == "\\endinput":
+                while self.stack and self.stack[-1].text != _END_OF_FILE:
+                    self.stack.pop()
+            elif token.text in _OVERLAYS:
+                yield from self._overlay(token)
+            elif token.text in USUAL:
+                self.macros[token.text] = Macro(
+                    latex_tokens(token.file, [(token.line, USUAL[token.text])])
+                )
+                self._call(token, token.text)
             elif token.text == "\\end document" and len(self.files) == 1:
                 return
             elif not self._define(token):

@@ -73,22 +73,33 @@ def input_error(e: Expr, exact: set[Num]) -> fmpq | None:
     return None
 
 
-def allowance(left: Expr, right: Expr, roughly: bool) -> fmpq | None:
-    """How far apart the sides may be, with inputs rounded and the result rounded or cut short."""
-    # A lone digit such as 0.5 is taken as exact, unless it first appears in a result.
-    exact = {n for n in left.find(Num) if n.places == 1 and n.digits < 10}
-    total = fmpq(0)
-    for side, other in ((left, right), (right, left)):
-        number = shown(side, roughly)
-        error = input_error(side, exact) if number is None else number.unit / 2
-        if error is None:
-            return None
-        if number is not None and not (roughly or has_decimals(side) or has_decimals(other)):
-            error = fmpq(0)
-        if number is not None and _is_cut_short(other, number):
-            error *= 2
-        total += error
-    return total
+def from_tables(e: Expr) -> frozenset[Num]:
+    """Four significant digits, as in 0.8413, come from a table or a calculator."""
+    return frozenset(n for n in e.find(Num) if n.places and len(str(n.digits).rstrip("0")) >= 4)
+
+
+def allowance(
+    left: Expr, right: Expr, roughly: bool, blurred: frozenset[Num], cut_short: bool
+) -> fmpq | None:
+    """How far apart the sides may be. The result is rounded or cut short, and so are the `blurred` inputs."""
+    if shown(left, roughly) and not shown(right, roughly):
+        left, right = right, left
+    exact, number = set(left.find(Num)) - blurred, shown(right, roughly)
+    if number is None:
+        errors = [input_error(left, exact), input_error(right, exact)]
+    else:
+        is_rounded = (
+            roughly
+            or has_decimals(right)
+            or (has_decimals(left) and abs(number.value) >= 10 * number.unit)
+        )
+        half = number.unit / (1 if cut_short and _is_cut_short(left, number) else 2)
+        errors = [
+            input_error(left, set() if shown(left, roughly) and roughly else exact),
+            half * int(is_rounded),
+        ]
+    known = [each for each in errors if each is not None]
+    return sum(known, fmpq(0)) if len(known) == 2 else None
 
 
 def _is_cut_short(e: Expr, number: Shown) -> bool:

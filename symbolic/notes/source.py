@@ -1,6 +1,5 @@
-"""A file as numbered lines, whatever its encoding and line endings."""
+"""A text, or the Markdown cells of a notebook, as numbered lines."""
 
-import codecs
 import json
 import re
 from collections.abc import Iterator
@@ -9,40 +8,7 @@ from typing import Any
 
 from symbolic.expr.errors import InputError
 
-MAX_BYTES = 50 * 2**20
 Lines = list[tuple[int, str]]
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-
-
-def _decoded(data: bytes) -> str:
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    if encoding is None and data[:2000].count(0) > len(data[:2000]) // 4:
-        encoding = "utf-16-le" if data[1:2000:2].count(0) > data[:2000:2].count(0) else "utf-16-be"
-    for each in (encoding,) if encoding else ("utf-8-sig", "cp1252"):
-        try:
-            return data.decode(each)
-        except UnicodeDecodeError:
-            continue
-    return data.decode(encoding or "latin-1", errors="replace")
-
-
-def read_text(path: Path) -> str:
-    try:
-        if path.exists() and not path.is_file():
-            raise InputError(f"cannot read '{path}': it is not a file")
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"cannot read '{path}': it is larger than 50 MB")
-        text = _decoded(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"cannot read '{path}': {error.strerror}") from None
-    if "\0" in text:
-        raise InputError(f"cannot read '{path}': it is not a text file")
-    return re.sub(r"\r*\n|\r", "\n", text).replace("\xa0", " ").rstrip("\x1a")
 
 
 def numbered(text: str) -> Lines:

@@ -87,3 +87,14 @@ def write(files: Mapping[Path, bytes]) -> None:
 
 def save_chart(chart: Chart, path: PathLike) -> None:
     write({Path(path): chart.image(format_of(path, {f".{f}": f for f in ("png", "svg", "pdf")}))})
+
+
+def refuse_overwriting(output: PathLike, *inputs: PathLike) -> None:
+    for each in inputs:
+        with suppress(OSError, ValueError):
+            is_input = os.path.samefile(output, each)
+            if is_input:
+                break
+    else:
+        return
+    raise InputError(f"'{output}' is also an input, and is never overwritten: choose another name")

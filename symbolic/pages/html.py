@@ -120,3 +120,8 @@ def whole(document: m.Document) -> str:
         f"<title>{escape(document.title or 'Derivation')}</title>\n<style>{_PAGE}{STYLE}</style>\n"
         f"</head>\n<body>\n<main>{body(document)}</main>\n</body>\n</html>\n"
     )
+
+
+def fragment(document: m.Document) -> str:
+    """For a notebook, with the style that it needs."""
+    return f"<style>{STYLE}</style>\n{body(document)}"

@@ -31,6 +31,10 @@ def _by_calculation(board: Board, claim: Rel, _: Verdict) -> None:
     board.end = right if tree.is_infinite(right) else None
     board.w.start(left)
     work_out(board)
+    if any(step.reason.startswith("by induction") for step in board.w.steps) and not left.has(
+        tree.Integral
+    ):
+        raise NotApplicable("the certificate says more")
     if not left.has(tree.Indefinite):
         board.equals(right, "the same, in the form claimed")
 

@@ -1,0 +1,129 @@
+"""What the text has defined, assumed and found so far, and for how long each holds."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from symbolic.expr import tree
+from symbolic.expr.tree import Expr, Head, Rel, Sym, Words
+from symbolic.notation.reading.assumptions import Variable
+from symbolic.notation.reading.scope import Definition
+from symbolic.notes.formulas import Formula
+
+MAX_FACTS = 24  # for one relation
+
+
+class Known(NamedTuple):
+    """`name` is a letter, a phrase, or a mean such as E[X]."""
+
+    name: Expr
+    value: Expr
+    line: int
+    firm: bool  # may a refutation rest on it?
+
+
+class Given(NamedTuple):
+    """All that bears on one relation."""
+
+    values: tuple[Known, ...] = ()
+    ranges: tuple[tuple[Rel, int], ...] = ()
+    kinds: tuple[tuple[str, bool], ...] = ()
+    variables: tuple[tuple[Variable, int], ...] = ()
+    independent: bool = False
+
+
+class Entry(NamedTuple):
+    content: Expr | Variable | Definition | bool | None  # None forgets what came before
+    formula: Formula
+    line: int
+    lasts: str = "section"  # or "paragraph"
+    explicit: bool = False  # the text said "let"
+    is_guess: bool = False  # we solved an equation for it
+
+    def is_visible(self, at: Formula) -> bool:
+        own = self.formula
+        return at.place[: len(own.place)] == own.place and (
+            self.lasts == "section" or at.paragraph == own.paragraph
+        )
+
+    def is_firm(self, at: Formula) -> bool:
+        """A number is soon out of date, since the next example may give its own in words."""
+        is_number = isinstance(self.content, Expr) and not self.content.free
+        is_near = at.paragraph - self.formula.paragraph <= 1 - is_number
+        return not self.is_guess and (is_near or (self.explicit and not is_number))
+
+
+def names_in(e: Expr) -> Iterator[Expr]:
+    """The letters, phrases and unknown values of an expression."""
+    yield from map(Sym, sorted(e.free))
+    yield from (each for each in e.walk() if isinstance(each, Words | Head))
+
+
+class Memory:
+    def __init__(self) -> None:
+        self.entries: dict[tuple[str, object], list[Entry]] = defaultdict(list)
+        self.moments: dict[str, dict[Expr, None]] = defaultdict(
+            dict
+        )  # the means that hold each letter
+        self.functions: set[str] = set()
+
+    def add(self, kind: str, name: object, entry: Entry) -> None:
+        self.entries[kind, name].append(entry)
+        if kind == "function":
+            self.functions.add(str(name))
+        for letter in name.free if isinstance(name, Head) else ():
+            self.moments[letter][name] = None
+
+    def find(self, kind: str, name: object, at: Formula) -> Entry | None:
+        entries = self.entries.get((kind, name), [])
+        while entries and not entries[-1].is_visible(at):
+            entries.pop()
+        return entries[-1] if entries and entries[-1].content is not None else None
+
+    def forget(self, letter: str, at: Formula) -> None:
+        """The letter is introduced afresh."""
+        keys = [(kind, letter) for kind in ("function", "law", "kind", "<", ">", "!")]
+        for key in (*keys, *(("value", name) for name in (Sym(letter), *self.moments[letter]))):
+            if self.find(*key, at):
+                self.entries[key].append(Entry(None, at, 0))
+
+    def definitions(self, at: Formula) -> dict[str, Entry]:
+        return {
+            name: entry for name in self.functions if (entry := self.find("function", name, at))
+        }
+
+    def given(self, sides: Iterable[Expr], at: Formula) -> Given:
+        """Each fact about these sides, then each about what those facts hold, and so on."""
+        waiting = list(dict.fromkeys(name for e in sides for name in names_in(e)))
+        values, variables = list[Known](), list[tuple[Variable, int]]()
+        for name in waiting:
+            later: list[Expr] = []
+            if (entry := self.find("value", name, at)) and isinstance(entry.content, Expr):
+                values.append(Known(name, entry.content, entry.line, entry.is_firm(at)))
+                later += names_in(entry.content)
+            if isinstance(name, Sym):
+                later += (
+                    list(self.moments[name.name])[-MAX_FACTS:] if name.name[0].isupper() else []
+                )
+                if (law := self.find("law", name.name, at)) and isinstance(law.content, Variable):
+                    variables.append((law.content, law.line))
+                    later += names_in(tree.Add(law.content.args))
+            waiting += [
+                each
+                for each in dict.fromkeys(later)
+                if each not in waiting and len(values) < MAX_FACTS
+            ]
+        letters = [name.name for name in waiting if isinstance(name, Sym)]
+        ranges = (self.find(side, name, at) for name in letters for side in "<>!")
+        kinds = {name: self.find("kind", name, at) for name in letters}
+        return Given(
+            tuple(values),
+            tuple(
+                dict.fromkeys(
+                    (e.content, e.line) for e in ranges if e and isinstance(e.content, Rel)
+                )
+            ),
+            tuple((name, bool(entry.content)) for name, entry in kinds.items() if entry),
+            tuple(variables),
+            self.find("independent", None, at) is not None,
+        )

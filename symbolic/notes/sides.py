@@ -1,0 +1,181 @@
+"""Read one side of a relation whole. What algebra cannot hold, such as P(rain), becomes one unknown."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+
+from symbolic.expr import tree
+from symbolic.expr.errors import InputError
+from symbolic.expr.functions import FUNCTIONS
+from symbolic.expr.tree import Expr, Head, Rel, Words
+from symbolic.notation.reading.reader import parse
+from symbolic.notation.reading.scope import Definition, Scope
+
+_FONT = r"\\(?:text(?:rm|sf|it|bf|normal|up)?|math(?:rm|bb|bf|sf|it|cal|op)|operatorname|mbox)"
+_SIZE = r"\\(?:left|right|[bB]igg?[lr]?)(?![a-z])"
+_HEAD = re.compile(
+    rf"(?:{_FONT}\s*\{{\s*(?P<styled>Pr?(?:ob)?|E|V(?:ar)?|var|Cov|cov|SD)\s*\}}|\\(?P<command>Pr)|(?<![a-zA-Z\\])(?P<plain>Pr?|E|Var|Cov|SD))"
+    rf"(?:\s|\\[,!])*(?:{_SIZE}\s*)?(?=[(\[]|\\\{{)"
+)
+_NAMES = {"pr": "P", "prob": "P", "v": "Var", "sd": "SD"}
+_NAMED = re.compile(rf"{_FONT}\s*\{{\s*([A-Za-z]+)\s*\}}(?=\s*(?:{_SIZE})?\()")
+_DECORATED = re.compile(
+    r"\\(?:hat|bar|tilde|widehat|overline)\s*(?=\{?\s*\\?[A-Za-z])|\\Delta\s+(?=[a-z](?![a-z]))"
+)
+_SUBSCRIPTED = re.compile(
+    r"(?:(?<![a-zA-Z\\])[A-Za-z]|\\(?!sum|prod|int|lim|log|max|min|[bB]ig|right|sup|inf)[a-zA-Z]+)\s*_\s*"
+)
+_TEXT = re.compile(r"\\(?:text(?:rm|sf|it|bf|normal)?|mbox)\s*(?=\{)")
+_UNIT = re.compile(
+    rf"(?<=[\d}})])(?:\s|\\[,;: ]|~)*(?:{_FONT})\s*\{{[ ~\\,]*[A-Za-z/ .]{{1,20}}\}}(?:\^\{{?\d\}}?)?$"
+)
+_MIXED = re.compile(r"(?<![\d.^_])(\d+)\s*(\\[dt]?frac\s*(?:\{\d+\}|\d)\s*(?:\{\d+\}|\d))")
+_UNKNOWN_FUNCTION = re.compile(r"([A-Za-z]\w*)'*\(\.\.\.\) is not a known function")
+
+
+class Context(NamedTuple):
+    """What the names of a side mean. It is hashable, so that readings can be remembered."""
+
+    declared: frozenset[str] = frozenset()
+    functions: tuple[tuple[str, Definition], ...] = ()
+    random: frozenset[str] = frozenset()  # the letters whose distributions are known
+
+
+class Read(NamedTuple):
+    forms: tuple[Expr, ...]  # more than one if the side is ambiguous
+    doubt: str = ""
+
+
+def _group(text: str, at: int) -> int:
+    """The end of the bracketed group, or of the one token, that starts here."""
+    if not re.match(r"[(\[{]|\\\{", text[at:]):
+        return at + len(next(iter(re.findall(r"\\[a-zA-Z]+|.", text[at : at + 20])), ""))
+    depth = 0
+    for mark in re.finditer(r"[(\[{]|[)\]}]", text[at:]):
+        depth += 1 if mark[0] in "([{" else -1
+        if not depth:
+            return at + mark.end()
+    raise InputError("a bracket is never closed")
+
+
+def plain_words(text: str) -> str:
+    text = re.sub(rf"{_FONT}|{_SIZE}|\\[,;:! ]|[{{}}$]", " ", text)
+    return re.sub(r"\s*([()\[\]_|,])\s*", r"\1", " ".join(text.split())).replace("__", "_")
+
+
+class _Unknowns:
+    """Takes the unknowns out of a text, and leaves a letter for each."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.found: dict[Expr, int] = {}
+        self.letters: set[str] = set()  # those that stand inside an unknown
+
+    def hide(self, e: Expr, source: str) -> str:
+        self.letters.update(
+            re.findall("[a-zA-Z]", re.sub(r"\\text\w*\s*\{[^}]*\}|\\[a-zA-Z]+", "", source))
+        )
+        return rf" \Xi_{{{self.found.setdefault(e, len(self.found))}}} "
+
+    def head(self, match: re.Match[str], inside: str) -> Expr:
+        name = match["styled"] or match["command"] or match["plain"]
+        name = _NAMES.get(name.lower(), name.title())
+        inside = re.sub(rf"^(\\\{{|.)|(?:{_SIZE}\s*)?(\\\}}|.)$", "", inside)
+        with suppress(InputError):
+            e = parse(rf"\operatorname{{{name}}}({inside})", "latex", Scope(chance=True)).expr
+            capitals = {x for x in e.free if x[0].isupper()}
+            is_event = name == "P" and e.has(Rel) and capitals and capitals <= self.context.random
+            if isinstance(e, Head) and (is_event or (name != "P" and not e.has(Rel))):
+                return e
+            if (
+                name == "P" and not isinstance(e, Head) and not e.free
+            ):  # P(5, 2) counts permutations
+                return e
+        return Words(f"{name}({plain_words(inside)})")
+
+    def spans(self, text: str) -> Iterator[tuple[int, int, Expr]]:
+        for match in _HEAD.finditer(text):
+            end = _group(text, match.end())
+            yield match.start(), end, self.head(match, text[match.end() : end])
+        for pattern in (_DECORATED, _SUBSCRIPTED, _TEXT):
+            for match in pattern.finditer(text):
+                end = _group(text, match.end())
+                end = _group(text, end + 1) if text[end : end + 1] == "_" else end
+                usual = re.fullmatch(r"[FH]\s*_.*|.*_\s*\{?\d+\}?", text[match.start() : end])
+                if pattern is not _SUBSCRIPTED or not usual:
+                    yield match.start(), end, Words(plain_words(text[match.start() : end]))
+
+    def without(self, text: str) -> str:
+        parts, at = [], 0
+        for start, end, e in sorted(self.spans(text), key=lambda span: (span[0], -span[1])):
+            if start >= at:
+                applied = (
+                    isinstance(e, Words)
+                    and not _HEAD.match(text, start)
+                    and re.match(rf"\s*({_SIZE})?\(", text[end:])
+                )
+                if applied:
+                    end = _group(text, end + applied.end() - 1)
+                    e = Words(plain_words(text[start:end]))
+                parts += [text[at:start], self.hide(e, text[start + 1 : end])]
+                at = end
+        return "".join([*parts, text[at:]])
+
+
+def _parsed(text: str, context: Context) -> Expr:
+    unknowns = _Unknowns(context)
+    hidden, functions = unknowns.without(text), dict[str, Definition | None](context.functions)
+    while True:
+        try:
+            scope = Scope(
+                dict.fromkeys(
+                    (*context.declared, *(f"Xi_{i}" for i in range(len(unknowns.found)))), False
+                ),
+                functions,
+            )
+            e = parse(hidden, "latex", scope).expr
+            break
+        except InputError as error:
+            name = _UNKNOWN_FUNCTION.match(str(getattr(error, "cause", "")))
+            if name is None or name[1] in functions:
+                raise
+            functions[name[1]] = None
+    if bound := unknowns.letters & {each.var for each in e.find(tree.Binder)}:
+        raise InputError(f"something that is not known depends on the index {min(bound)}")
+    if e.has(Rel) and not e.has(tree.Cases):
+        raise InputError("a side holds a relation")
+    return tree.substitute(e, {f"Xi_{i}": each for each, i in unknowns.found.items()})
+
+
+def _prepared(text: str) -> str:
+    text = re.sub(r"(\.\d+)\s*(\\[lc]?dots|\.\.\.|…)$", r"\1", text).replace("\\$", "")
+    if "(" not in text:
+        text = re.sub(
+            r"(?<![\d.,])[1-9]\d{0,2}(,\d{3})+(?![\d,])", lambda m: m[0].replace(",", "{,}"), text
+        )
+    return _NAMED.sub(lambda m: rf"\operatorname{{{m[1]}}}" if m[1] in FUNCTIONS else m[0], text)
+
+
+@lru_cache(maxsize=4096)
+def read(text: str, context: Context) -> Read | str:
+    """The side, or why it cannot be read."""
+    text, units = _UNIT.subn("", _prepared(text))
+    if not text:
+        return "a side is missing"
+    doubt = "the sides may be in different units" * units
+    texts = [text]
+    for _ in range(2):
+        try:
+            return Read(tuple(_parsed(each, context) for each in texts), doubt)
+        except InputError as error:
+            cause = str(getattr(error, "cause", error))
+            texts = (
+                [_MIXED.sub(form, text) for form in (r"(\1+\2)", r"\1\\cdot\2")]
+                if "mixed number" in cause
+                else []
+            )
+        if not texts:
+            break
+    return cause.replace("Xi_", "unknown ")

@@ -1,0 +1,115 @@
+"""Where in a document we are: its section, environment and item, and whether its statements are meant."""
+
+import itertools
+import re
+from dataclasses import dataclass, field
+
+# Each closes those at its own level and below.
+_HEADINGS = {
+    "\\chapter": 1,
+    "\\section": 2,
+    "\\subsection": 3,
+    "\\subsubsection": 4,
+    "\\paragraph": 5,
+}
+_HEADINGS |= {"\\example": 6, "\\exercise": 6, "\\problem": 6, "\\theorem": 6}
+_ITEMS = (
+    "\\item",
+    "\\question",
+    "\\part",
+    "\\subpart",
+    "\\choice",
+    "\\CorrectChoice",
+    "\\correctchoice",
+)
+_LISTS = re.compile(
+    r"itemize|enumerate|description|questions|(sub)?parts|(onepar)?(choices|checkboxes)|tasks"
+)
+_OPEN = re.compile(
+    r"document|frame|block|center|flush\w+|figure\*?|table\*?|minipage|columns?|defi?n?|definition|notation|multicols"
+)
+_ANSWERS = re.compile(r"c?proof|sol(ution|n)?|answer", re.IGNORECASE)
+ASKS = re.compile(
+    r"(what.s|what is) wrong|(find|spot|identify|explain|correct) the (flaw|error|mistake)|true or false"
+    r"|true/false|which (one )?(of (the following|these)|is (correct|true|right)|are (correct|true))"
+    r"|(prove or disprove|decide whether|determine whether|is it true)|(common|typical) (errors|mistakes)",
+    re.IGNORECASE,
+)
+
+
+@dataclass
+class _Level:
+    number: int
+    name: str  # a heading, an item, or an environment
+    doubt: str = ""
+
+
+@dataclass
+class Structure:
+    levels: list[_Level] = field(default_factory=list)
+    paragraph: int = 0
+    asked: str = ""  # a question in this paragraph about what is true
+    closed: _Level | None = None  # the environment that has just ended
+    numbers: "itertools.count[int]" = field(default_factory=itertools.count)
+
+    @property
+    def place(self) -> tuple[int, ...]:
+        """What is defined at one place holds wherever that place starts the path."""
+        return tuple(each.number for each in self.levels if not _OPEN.fullmatch(each.name))
+
+    @property
+    def doubt(self) -> str:
+        return self.asked or next((each.doubt for each in self.levels if each.doubt), "")
+
+    def ask(self, cue: str) -> None:
+        """It holds to the end of its item or exercise; in plain text, of its paragraph and the list after it."""
+        self.asked = f"the text asks '{cue}'"
+        inner = self.levels[-1] if self.levels else None
+        if inner and inner.name not in _HEADINGS and inner.name != "document":
+            inner.doubt = self.asked
+
+    def new_paragraph(self, introduced: bool) -> None:
+        self.paragraph += 1
+        self.asked = self.asked if introduced else ""
+
+    def meet(self, text: str) -> bool:
+        """Follow one command. Does it start something new?"""
+        kind, _, name = text.partition(" ")
+        levels = self.levels
+        if text in _HEADINGS:
+            while levels and _HEADINGS.get(levels[-1].name, 0) >= _HEADINGS[text]:
+                levels.pop()
+            levels.append(_Level(next(self.numbers), text))
+        elif text in _ITEMS and (text != "\\part" or any(each.name == "parts" for each in levels)):
+            if levels and levels[-1].name in _ITEMS:
+                levels.pop()
+            if (
+                levels
+                and levels[-1].name.endswith(("choices", "checkboxes"))
+                and text != "\\choice"
+            ):
+                for each in levels:
+                    each.doubt = ""
+            levels.append(
+                _Level(
+                    next(self.numbers), text, "it is one of several options" * (text == "\\choice")
+                )
+            )
+        elif kind == "\\begin":
+            goes_on = self.closed and _ANSWERS.fullmatch(name)
+            levels.append(
+                _Level(self.closed.number, name, self.closed.doubt)
+                if goes_on and self.closed
+                else _Level(next(self.numbers), name, self.asked)
+            )
+            if name in ("quote", "quotation"):
+                levels[-1].doubt = "it is quoted"
+        elif kind == "\\end" and any(each.name == name for each in levels):
+            while (level := levels.pop()).name != name:
+                continue
+            self.closed = self.closed if _LISTS.fullmatch(name) else level
+        else:
+            return False
+        self.closed = None if text in _HEADINGS else self.closed
+        self.asked = ""
+        return not _OPEN.fullmatch(name) or name == "frame"
