@@ -88,6 +88,7 @@ _LAYOUTS = re.compile(
 _CONNECTIVE = re.compile(
     r"\W*(and|or|for|if|when|where|with|so|since|by|because|as|then|thus|hence|but|i\.e|provided)\b|\s*[(\[,.;]"
 )
+_CASES = {f"\\{end} {d}cases": f"\\{end}{{cases}}" for end in ("begin", "end") for d in ("", "d")}
 _OPEN, _CLOSE = {"{", "(", "[", "\\{", "\\left"}, {"}", ")", "]", "\\}", "\\right"}
 
 
@@ -345,6 +346,7 @@ class _Splitter:
 
     def split(self) -> list[Chain]:
         tokens, at, depth, sized = self.tokens, 0, 0, False
+        in_cases = False
         while at < len(tokens):
             token, text = tokens[at], tokens[at].text
             if not depth and text in _TEXTS:
@@ -359,7 +361,10 @@ class _Splitter:
             )
             if text == "\\\\" and depth and self.next_solid(at) in RELATIONS:
                 depth = 0  # a bracket was left open
-            if text in ("\\\\", "&") and depth:
+            if text in _CASES:
+                in_cases = text.startswith("\\begin")
+                token = token._replace(text=_CASES[text])
+            if text in ("\\\\", "&") and depth and not in_cases:
                 self.side.tokens.append(token._replace(text=" "))
             elif depth or text in _OPEN or text.startswith("\\begin"):
                 opens, closes = (

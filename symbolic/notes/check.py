@@ -21,6 +21,7 @@ from symbolic.notes.links import Link, Reader
 from symbolic.notes.macros import Expander
 from symbolic.notes.relying import in_context
 from symbolic.notes.report import Relation, Report
+from symbolic.notes.sides import as_written
 from symbolic.numeric.progress import progress
 from symbolic.workers import pool
 
@@ -114,7 +115,7 @@ def _relation(link: Link) -> Relation:
     settled = status in (PROVED, REFUTED)
     lines = tuple(sorted({*lines, *link.lines} - {0})) if settled else ()
     reason += f" (using line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))})" * bool(lines)
-    formula = link.question and link.question.statement
+    formula = link.question and as_written(link.question.statement)
     return Relation(
         link.sign.file, link.sign.line, link.latex, reason, status, lines, correct, formula
     )

@@ -117,7 +117,22 @@ def is_universal(formula: Formula) -> bool:
 
 def draws_conclusion(formula: Formula) -> bool:
     """ "Let ... Then" and nothing more, so that no other fact can have come in."""
-    return bool(re.search(r"\b[Ll]et[\s@,]*(and[\s@]*)?[.,;] [Tt]hen( we have)?:?\s*$", formula.before))
+    return bool(
+        re.search(r"\b[Ll]et[\s@,]*(and[\s@]*)?[.,;] [Tt]hen( we have)?:?\s*$", formula.before)
+    )
+
+
+def sets_up(formula: Formula) -> bool:
+    return bool(
+        re.match(r"\s*(let|suppose|assume|throughout)\b", _sentence(formula)[0], re.IGNORECASE)
+    )
+
+
+def suspicion(formula: Formula, chain: Chain) -> str:
+    """Why the author may not mean it as true."""
+    before, after = _sentence(formula)
+    found = _FALSE.search(f"{before} {chain.remark} {after}")
+    return formula.suspect or (f"the text says '{found[0]}'" if found else "")
 
 
 def says_rounded(formula: Formula) -> bool:
@@ -141,10 +156,8 @@ class Conventions:
     def doubt(self, formula: Formula, chain: Chain, text: str, e: Expr, known: set[str]) -> str:
         """Why the relation may be true as the author meant it, though false as we read it."""
         before, after = _sentence(formula)
-        if formula.suspect:
-            return formula.suspect
-        if found := _FALSE.search(f"{before} {chain.remark} {after}"):
-            return f"the text says '{found[0]}'"
+        if why := suspicion(formula, chain):
+            return why
         if e.free and (found := _TO_SOLVE.search(before)):
             return f"it may be an equation to solve ('{found[0]}')"
         for name in _BEFORE_BRACKET.findall(text):

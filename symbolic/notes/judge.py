@@ -22,6 +22,8 @@ from symbolic.notation.reading.assumptions import Assumptions, assumptions
 from symbolic.notation.reading.setting import Setting, claim_of, setting, tacit
 from symbolic.notes import letters, numbers
 from symbolic.notes.letters import Equation
+from symbolic.notes.solving import Earlier
+from symbolic.notes.unknowns import MARK
 from symbolic.numeric.digits import decimal
 from symbolic.search.decide import decide
 
@@ -52,9 +54,7 @@ class Question:
     concluded: bool = False  # it is drawn from the definitions just before it
     rounded: frozenset[tree.Num] = frozenset()  # the decimals on the left that the text has rounded
     modulus: Expr | None = None
-    previous: tuple[Expr, int] | None = (
-        None  # the equation before it, as a difference, and its line
-    )
+    earlier: tuple[Earlier, ...] = ()  # the relations just before it, which it may follow from
     told: Assumptions = Assumptions()  # the ranges that the text gives
     proving: bool = False  # only a proof is of interest
 
@@ -205,21 +205,6 @@ def _convergent(e: Expr) -> Iterator[tree.Rel]:
             yield from [] if chances else [relation(-1, "<", summand.ratio(), "<", 1)]
 
 
-def _follows(q: Question, seconds: float) -> Finding | None:
-    """An equation that is being solved: is it the one before, times a number?"""
-    if q.previous is None or q.previous[0].free != q.statement.free:
-        return None
-    gap = tree.Add((q.left, -q.right))
-    if (share := letters.share(gap, q.previous[0])) is not None:
-        claim = Claim(gap, "=", tree.lift(share) * q.previous[0], _setting(q)[0].domain)
-        if (
-            gap != q.previous[0]
-            and decide(claim, seconds / 4, hunting=False).verdict.status == PROVED
-        ):
-            return Finding(PROVED, f"it is equivalent to the equation in line {q.previous[1]}")
-    return None
-
-
 def _with_letters(q: Question, seconds: float) -> Finding:
     sides = (q.left, q.right)
     if q.op == "~=":
@@ -240,19 +225,18 @@ def _with_letters(q: Question, seconds: float) -> Finding:
     differ = sides[0].free != sides[1].free and not q.statement.has(tree.Indefinite)
     lost = differ and q.in_calculation and letters.has_lost_a_letter(sides)
     if not stated and failures and (q.proving or (differ and not evaluates and not lost)):
-        return _follows(q, seconds) or Finding(
-            SKIPPED, "the sides have different letters, so it may rest on a definition"
-        )
+        return Finding(SKIPPED, "the sides have different letters, so it may rest on a definition")
     verdict = decide(
         claim, seconds * (0.8 if q.op == "=" else 0.3), hunting=not q.proving or q.op != "="
     ).verdict
     if verdict.status == PROVED:
-        provided = words(wording.provisos(verdict))
-        return Finding(
-            PROVED,
-            f"where {words(wording.domain_words(where))}"
-            + f", provided {provided}" * bool(provided),
+        provided, scope = (
+            words(wording.provisos(verdict)),
+            f"where {words(wording.domain_words(where))}",
         )
+        if MARK in scope and not q.told.relations:
+            scope = "whatever values its unknowns have"
+        return Finding(PROVED, scope + f", provided {provided}" * bool(provided))
     ranged = (
         q.universal and not q.hypothesis and q.statement.free <= tree.Add(q.told.relations).free
     )
@@ -267,7 +251,7 @@ def _with_letters(q: Question, seconds: float) -> Finding:
             SKIPPED, f"it fails only on part of a domain that we guessed: {_plain(verdict).reason}"
         )
     if excuse := _excuse(q, claim, evaluates, stated, differ and not lost):
-        return _follows(q, seconds) or Finding(SKIPPED, excuse)
+        return Finding(SKIPPED, excuse)
     if not stated and any(isinstance(x, str) and x.startswith("undefined") for x in verdict.values):
         with suppress(Unsure):  # show the reader two values that differ
             verdict = refute(claim, Counterexample(failures[0]))

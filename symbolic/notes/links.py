@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,7 +15,7 @@ from symbolic.kernel.logic import linear
 from symbolic.notation.reading import reader
 from symbolic.notation.reading.assumptions import Assumptions, Variable, assumptions
 from symbolic.notation.reading.scope import Definition
-from symbolic.notes import cues, sides
+from symbolic.notes import cues, events, sides
 from symbolic.notes.chains import RELATIONS, Chain, chains
 from symbolic.notes.formulas import Formula, Scanner
 from symbolic.notes.judge import SKIPPED, Finding, Question
@@ -22,6 +23,9 @@ from symbolic.notes.lexer import Token
 from symbolic.notes.macros import spelled
 from symbolic.notes.memory import Entry, Given, Memory
 from symbolic.notes.sides import Read
+from symbolic.notes.solving import Earlier
+
+NEARBY = 4  # relations before one that it may follow from
 
 _SETS = re.compile(r"\\math(?:bb|bf)\s*\{?([NZR])\}?(\^\{?\+\}?|_\{?(?:>0|\+)\}?)?$")
 _INTERVAL = re.compile(r"(?:\\left)?([(\[])([^,]+),([^,]+?)(?:\\right)?([)\]])$")
@@ -54,19 +58,19 @@ class Reader:
         self.rounded: dict[
             tree.Num, int
         ] = {}  # decimals that the text came by as results, and in which section
-        self.equation: tuple[int, Expr, int] | None = (
-            None  # the last one in letters: paragraph, difference, line
-        )
+        self.earlier: dict[int, list[Earlier]] = defaultdict(list)  # by paragraph
 
     def links(self) -> Iterator[Link]:
         for _, group in itertools.groupby(self.scanner.formulas, lambda each: each.sentence):
             sentence = [(formula, list(chains(formula.tokens))) for formula in group]
             for formula, found in sentence:
                 self.introduce(formula, found)
-            for formula, chain in ((f, c) for f, found in sentence for c in found):
-                if cues.is_trailing(formula, chain):  # "for n > 0" governs what came before it
-                    self.learn(formula, chain, self.read(formula, chain))
-            for formula, chain in ((f, c) for f, found in sentence for c in found):
+            pairs = [(formula, chain) for formula, found in sentence for chain in found]
+            trailing = [i for i, pair in enumerate(pairs) if cues.is_trailing(*pair)]
+            for i, (formula, chain) in enumerate(pairs):
+                # "for n > 0" governs what came before it, and the nearest has the last word.
+                for j in reversed([j for j in trailing if j > i][:NEARBY]):
+                    self.learn(*pairs[j], self.read(*pairs[j]))
                 read, number = self.read(formula, chain), next(self.count)
                 for at in range(len(chain.signs)):
                     yield self.link(formula, chain, at, read, number)
@@ -83,8 +87,11 @@ class Reader:
             self.memory.forget(name, formula)
             for word in cues.kinds(formula):
                 self.assume(assumptions(f"{name} {word}"), formula, formula.tokens[0].line)
-        if cues.INDEPENDENT.search(formula.before + formula.after[:80]):
-            self.memory.add("independent", None, Entry(True, formula, 0))
+        if formula.tokens and cues.INDEPENDENT.search(formula.before + formula.after[:80]):
+            lasts = "section" if cues.sets_up(formula) else "paragraph"
+            self.memory.add(
+                "independent", None, Entry(True, formula, formula.tokens[0].line, lasts)
+            )
 
     def assume(
         self, assumed: Assumptions, formula: Formula, line: int, lasts: str = "section"
@@ -118,7 +125,12 @@ class Reader:
         )
         read = [sides.read(text, context) for text in texts]
         if defined := self.function_defined(chain):  # its own left side is only a name
-            read[0] = Read((Head(defined[1], (Sym(defined[2].lstrip("\\")),)),))
+            name = Head(defined[1], (Sym(defined[2].lstrip("\\")),))
+            restates = isinstance(read[0], Read) and read[0] != read[1] and defined[1] in functions
+            read[0] = Read(
+                (name,),
+                earlier=read[0].forms[0] if isinstance(read[0], Read) and restates else None,
+            )
         return read
 
     def function_defined(self, chain: Chain) -> re.Match[str] | None:
@@ -183,6 +195,7 @@ class Reader:
             if not e.is_firm(formula)
         ]
         doubts.append(self.conventions.doubt(formula, chain, text, left + right, set(applied)))
+        others += [(read[0].earlier, right)] if read[0].earlier is not None else []
         link.others, link.lines = tuple(others), tuple(e.line for e in applied.values())
         link.given = self.memory.given((left, right), formula)
         naming = [
@@ -193,7 +206,7 @@ class Reader:
         ):
             link.finding = Finding(SKIPPED, "it repeats an earlier line")
             return
-        follows = self.equation if self.equation and self.equation[0] == formula.paragraph else None
+        earlier = [] if cues.suspicion(formula, chain) else self.earlier[formula.paragraph]
         link.question = Question(
             left, op, right, self.directive(formula, link.sign), next(filter(None, doubts), ""),
             cues.hypothesis(formula, chain), cues.is_scaled(formula),
@@ -202,10 +215,11 @@ class Reader:
             universal=cues.is_universal(formula), concluded=cues.draws_conclusion(formula),
             rounded=frozenset(n for n in left.find(tree.Num) if self.rounded.get(n) == formula.place[:1] or (n.places and cues.says_rounded(formula))),
             modulus=modulus,
-            previous=follows[1:] if follows and op == "=" else None,
+            earlier=tuple(each for each in earlier[-NEARBY:] if each.relation.free & (left + right).free),
         )  # fmt: skip
-        if op == "=" and not naming and (left + right).free and not (left + right).has(Head, Words):
-            self.equation = (formula.paragraph, tree.Add((left, -right)), link.sign.line)
+        is_plain = (left + right).free and not (left + right).has(Head, Words, tree.Binder)
+        if is_plain and op not in ("==", "|", "~=") and not (naming and op == "="):
+            earlier.append(Earlier(relation(left, op, right), link.sign.line))
         if op == "~=" or (left.children and op == "="):
             results = (n for n in right.find(tree.Num) if n.places and n not in left.find(tree.Num))
             self.rounded |= dict.fromkeys(results, formula.place[:1])
@@ -245,9 +259,9 @@ class Reader:
                     )
                 )
                 value = exact[-1][1] if exact else None
-                self.learn_value(
-                    first, value, chain, Entry(value, formula, line, lasts, role == "let")
-                )
+                entry = Entry(value, formula, line, lasts, role == "let")
+                for name in (first, *(e for _, e in exact[:-1] if e is not None and _is_name(e))):
+                    self.learn_value(name, value, chain, entry)
 
     def learn_value(self, name: Expr, value: Expr | None, chain: Chain, entry: Entry) -> None:
         memory, formula = self.memory, entry.formula
@@ -255,6 +269,7 @@ class Reader:
             usable = value is not None and not any(
                 each.name == name.name for each in value.find(Head)
             )
+            usable &= value is not None and not value.has(Words)  # no value can be put into words
             content = (
                 Definition((str(name.args[0]),), value) if value is not None and usable else None
             )
@@ -262,12 +277,13 @@ class Reader:
         elif _is_name(name):
             earlier = memory.find("value", name, formula)
             if (
-                isinstance(name, Head)
-                and earlier
-                and earlier.content != value
-                and not earlier.is_firm(formula)
-            ):
-                for letter in (x for x in name.free if x[0].isupper()):
+                earlier and earlier.content != value
+            ):  # a new example, so the other facts are old too
+                is_stale = isinstance(name, Head) and not earlier.is_firm(formula)
+                is_stale &= value is None or not value.has(Head, tree.Binder)
+                for letter in {x for x in name.free if x[0].isupper() and is_stale} | events.names(
+                    name
+                ):
                     memory.forget(letter, formula)
             circular = value is not None and name in set(value.walk())
             memory.add("value", name, entry._replace(content=None) if circular else entry)

@@ -1,5 +1,6 @@
 """What the text has defined, assumed and found so far, and for how long each holds."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from symbolic.expr import tree
 from symbolic.expr.tree import Expr, Head, Rel, Sym, Words
 from symbolic.notation.reading.assumptions import Variable
 from symbolic.notation.reading.scope import Definition
+from symbolic.notes import events
 from symbolic.notes.formulas import Formula
 
 MAX_FACTS = 24  # for one relation
@@ -26,10 +28,10 @@ class Given(NamedTuple):
     """All that bears on one relation."""
 
     values: tuple[Known, ...] = ()
-    ranges: tuple[tuple[Rel, int], ...] = ()
+    ranges: tuple[tuple[Rel, int], ...] = ()  # the oldest first
     kinds: tuple[tuple[str, bool], ...] = ()
     variables: tuple[tuple[Variable, int], ...] = ()
-    independent: bool = False
+    independent: int = 0  # the line that says so
 
 
 class Entry(NamedTuple):
@@ -39,6 +41,7 @@ class Entry(NamedTuple):
     lasts: str = "section"  # or "paragraph"
     explicit: bool = False  # the text said "let"
     is_guess: bool = False  # we solved an equation for it
+    order: int = 0
 
     def is_visible(self, at: Formula) -> bool:
         own = self.formula
@@ -66,12 +69,20 @@ class Memory:
             dict
         )  # the means that hold each letter
         self.functions: set[str] = set()
+        self.count = itertools.count()
 
     def add(self, kind: str, name: object, entry: Entry) -> None:
-        self.entries[kind, name].append(entry)
+        self.entries[kind, name].append(entry._replace(order=next(self.count)))
         if kind == "function":
             self.functions.add(str(name))
-        for letter in name.free if isinstance(name, Head) else ():
+        for letter in (
+            name.free
+            if isinstance(name, Head)
+            else events.names(name)
+            if isinstance(name, Words)
+            else ()
+        ):
+            assert isinstance(name, Expr)
             self.moments[letter][name] = None
 
     def find(self, kind: str, name: object, at: Formula) -> Entry | None:
@@ -101,6 +112,8 @@ class Memory:
             if (entry := self.find("value", name, at)) and isinstance(entry.content, Expr):
                 values.append(Known(name, entry.content, entry.line, entry.is_firm(at)))
                 later += names_in(entry.content)
+            for event in sorted(events.names(name)):
+                later += list(self.moments[event])[-MAX_FACTS:]
             if isinstance(name, Sym):
                 later += (
                     list(self.moments[name.name])[-MAX_FACTS:] if name.name[0].isupper() else []
@@ -114,16 +127,13 @@ class Memory:
                 if each not in waiting and len(values) < MAX_FACTS
             ]
         letters = [name.name for name in waiting if isinstance(name, Sym)]
-        ranges = (self.find(side, name, at) for name in letters for side in "<>!")
+        found = (self.find(side, name, at) for name in letters for side in "<>!")
+        ranges = sorted(filter(None, found), key=lambda entry: entry.order)
         kinds = {name: self.find("kind", name, at) for name in letters}
         return Given(
             tuple(values),
-            tuple(
-                dict.fromkeys(
-                    (e.content, e.line) for e in ranges if e and isinstance(e.content, Rel)
-                )
-            ),
+            tuple(dict.fromkeys((e.content, e.line) for e in ranges if isinstance(e.content, Rel))),
             tuple((name, bool(entry.content)) for name, entry in kinds.items() if entry),
             tuple(variables),
-            self.find("independent", None, at) is not None,
+            said.line if (said := self.find("independent", None, at)) else 0,
         )

@@ -11,14 +11,21 @@ from symbolic.kernel import PROVED, REFUTED
 from symbolic.kernel.logic.domain import Domain
 from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.notation.reading.setting import setting
-from symbolic.notes import unknowns
+from symbolic.notes import events, numbers, solving, unknowns
 from symbolic.notes.judge import SKIPPED, Finding, Question, judge
 from symbolic.notes.memory import Given, Known
+from symbolic.notes.sides import INDEXED
 from symbolic.notes.unknowns import MARK
 from symbolic.search import propose
 from symbolic.worked.forms import polynomial
 
+_READABLE = str.maketrans("ˍ", "_", MARK + INDEXED)
 MAX_ROUNDS = 6  # of putting one definition into another
+
+
+def _exact(e: Expr) -> Expr:
+    """A value that we put in is no rounding of the other side."""
+    return tree.lift(e.value) if isinstance(e, tree.Num) else e.map(_exact)
 
 
 @dataclass(frozen=True)
@@ -42,7 +49,8 @@ class _Stage:
             if not used:
                 break
             sides = tuple(
-                tree.substitute(e, {str(k.name): k.value for k in used}) for e in stage.sides
+                tree.substitute(e, {str(k.name): _exact(k.value) for k in used})
+                for e in stage.sides
             )
             stage = _Stage(
                 sides,
@@ -53,39 +61,58 @@ class _Stage:
         return stage
 
 
+def _moving(stage: _Stage, values: list[Known]) -> _Stage:
+    """After y = x^2, the y under a dx is no constant."""
+    whole = tree.Add(stage.sides)
+    variables = {e.var for e in whole.walk() if isinstance(e, tree.Binder | tree.Derivative)}
+    used = {
+        k.name: k
+        for k in values
+        if k.value.free & variables and str(k.name) in whole.free - variables
+    }
+
+    def put(e: Expr) -> Expr:
+        return used[e].value if e in used else e.map(put)
+
+    lines = stage.lines | {k.line for k in used.values()}
+    return _Stage(tuple(map(put, stage.sides)), lines, not used)
+
+
 def _plain(e: Expr, given: Given) -> Expr:
-    return unknowns.as_letters(unknowns.by_laws(e, given.independent))
+    return unknowns.as_letters(unknowns.by_laws(e, bool(given.independent)))
+
+
+def _gap(fact: Known, given: Given) -> Expr | None:
+    """A fact about means or chances, as something that is 0. None if it is only the value of a name."""
+    value = _plain(fact.value, given)
+    if found := events.parts(fact.name, bool(given.independent)):
+        top, bottom = map(unknowns.as_letters, found)
+        return None if isinstance(top, Sym) and bottom == tree.ONE else top - value * bottom
+    if isinstance(fact.name, Head) and fact.name.name in ("E", "Var", "SD", "Cov"):
+        name = _plain(fact.name, given)
+        return name**2 - value**2 if fact.name.name == "SD" else name - value
+    return None
 
 
 def _solved(given: Given) -> list[Known]:
-    """Each fact as the value of one letter. A fact about means gives the highest power that is still open."""
+    """Each fact as the value of one letter: the highest moment, or the smallest event, that is still open."""
     found: list[Known] = []
-    for fact in sorted(
-        given.values,
-        key=lambda each: (
-            isinstance(each.name, Head) and each.name.name != "E",
-            len(str(each.name)),
-        ),
-    ):
+
+    def simplest_first(each: Known) -> tuple[bool, int]:
+        return isinstance(each.name, Head) and each.name.name != "E", len(str(each.name))
+
+    for fact in sorted(given.values, key=simplest_first):
         with suppress(Unsure):
-            name, value = (_plain(e, given) for e in (fact.name, fact.value))
-            if not isinstance(fact.name, Head) or fact.name.name not in ("E", "Var", "SD", "Cov"):
+            if (gap := _gap(fact, given)) is None:
+                name, value = (_plain(e, given) for e in (fact.name, fact.value))
                 found += [fact._replace(name=name, value=value)] * (str(name) not in value.free)
                 continue
-            gap = name**2 - value**2 if fact.name.name == "SD" else name - value
-            gap, taken = (
-                propose.rewritten("expand", gap, Domain(gap.free)),
-                {str(each.name) for each in found},
-            )
-            for x in sorted(
-                (x for x in gap.free if MARK in x and x not in taken), key=len, reverse=True
-            )[:1]:
+            gap = propose.rewritten("expand", gap, Domain(gap.free))
+            still_open = {x for x in gap.free if MARK in x} - {str(each.name) for each in found}
+            for x in sorted(sorted(still_open), key=len, reverse=True)[:1]:
                 line = polynomial(gap, x, Domain(gap.free))
-                found += (
-                    [fact._replace(name=Sym(x), value=-line[0] / line[1])]
-                    if line and len(line) == 2
-                    else []
-                )
+                if line and len(line) == 2:
+                    found.append(fact._replace(name=Sym(x), value=-line[0] / line[1]))
     return found
 
 
@@ -118,16 +145,33 @@ def _distributed(q: Question, given: Given, seconds: float) -> Iterator[_Stage |
         )
 
 
-def _in_ranges(stage: _Stage, given: Given, values: list[Known]) -> _Stage:
+def _in_ranges(stage: _Stage, given: Given) -> _Stage:
+    """Where ranges contradict each other, as the cases of a proof do, the older ones go."""
     letters = stage.sides[0].free | stage.sides[1].free
     ranges = [(r, line) for r, line in given.ranges if r.free <= letters]
     kinds = tuple((name, whole) for name, whole in given.kinds if name in letters)
-    assumed = Assumptions(kinds, tuple(r for r, _ in ranges)) | stage.assumed
-    try:
-        setting(tree.Add(stage.sides), assumed)
-    except InputError:
-        return stage
-    return replace(stage, assumed=assumed, lines=stage.lines | {line for _, line in ranges})
+    for dropped in range(len(ranges) + 1):
+        assumed = Assumptions(kinds, tuple(r for r, _ in ranges[dropped:])) | stage.assumed
+        with suppress(InputError):
+            setting(tree.Add(stage.sides), assumed)
+            lines = stage.lines | {line for _, line in ranges[dropped:]}
+            return _Stage(stage.sides, lines, stage.firm and not dropped, assumed)
+    return stage
+
+
+def _by_chances(q: Question, stage: _Stage, given: Given) -> Question:
+    """P(A | B) = 0.3 defines nothing if the chances already given fix its value."""
+    is_fixed = not tree.Add(stage.sides).free and all(k.name != q.left for k in given.values)
+    if events.names(q.left) and is_fixed and not (given.independent or q.hypothesis):
+        return replace(q, names_a_value=False)
+    return q
+
+
+def _may_be_rounded(stage: _Stage, given: Given) -> bool:
+    used = (k.value for k in given.values if k.line in stage.lines)
+    if tree.Add(stage.sides).free or not any(n.places > 1 for e in used for n in e.find(tree.Num)):
+        return False
+    return 0.98 < (numbers.ratio(*stage.sides) or 0) < 1.02
 
 
 def _judged(q: Question, stage: _Stage, seconds: float, proving: bool = False) -> Finding:
@@ -135,7 +179,8 @@ def _judged(q: Question, stage: _Stage, seconds: float, proving: bool = False) -
         q, left=stage.sides[0], right=stage.sides[1], told=stage.assumed, proving=proving
     )
     if q.concluded and stage.lines:
-        asked = replace(asked, in_calculation=True)
+        is_new = q.names_a_value and not asked.left.free & asked.right.free
+        asked = replace(asked, in_calculation=True, names_a_value=is_new)
     finding = judge(asked, seconds)
     return (
         finding._replace(lines=tuple(sorted(stage.lines))) if finding.status != SKIPPED else finding
@@ -153,9 +198,7 @@ def _only_moments(
     if opaque or any(not any(MARK in x for x in e.free) for e in stage.sides):
         return Finding(SKIPPED, "it takes its value from the model, not from algebra")
     if len(unknowns.random_letters(whole)) > 1 and not given.independent:
-        apart = _Stage(
-            tuple(_plain(e, given._replace(independent=True)) for e in (q.left, q.right))
-        )
+        apart = _Stage(tuple(_plain(e, given._replace(independent=1)) for e in (q.left, q.right)))
         if _judged(q, apart, seconds).status != REFUTED:
             return Finding(SKIPPED, "it holds if the variables are independent")
     return finding
@@ -163,28 +206,33 @@ def _only_moments(
 
 def _stages(q: Question, given: Given, seconds: float) -> Finding:
     values, first = _solved(given), _Stage(tuple(_plain(e, given) for e in (q.left, q.right)))
+    if first.sides != tuple(_plain(e, given._replace(independent=0)) for e in (q.left, q.right)):
+        first = replace(first, lines=frozenset([given.independent]))
+    first = _moving(first, values)
     defined = first.with_values(values, numbers=False)
     stages = [
         first,
         defined,
-        _in_ranges(defined, given, values),
+        _in_ranges(defined, given),
         first.with_values(values, numbers=True),
     ]
     stages = list(dict.fromkeys(stages))
     for stage in stages[:-1]:
         if (finding := _judged(q, stage, seconds / 4, proving=True)).status == PROVED:
             return finding
-    last = _in_ranges(stages[-1], given, values)
-    finding = _judged(q, last, seconds / 2)
+    last = _in_ranges(stages[-1], given)
+    finding = _judged(_by_chances(q, last, given), last, seconds)
     if finding.status == PROVED:
         return finding
+    if finding.status == REFUTED and _may_be_rounded(last, given):
+        return Finding(SKIPPED, "not exact, but the values given earlier may be rounded")
     drawn = []
     for each in _distributed(q, given, seconds / 2):
         drawn.append(
             each
             and _judged(
                 replace(q, names_a_value=False, in_calculation=True),
-                _in_ranges(each.with_values(values, numbers=True), given, values),
+                _in_ranges(each.with_values(values, numbers=True), given),
                 seconds / 4,
             )
         )
@@ -193,8 +241,10 @@ def _stages(q: Question, given: Given, seconds: float) -> Finding:
     if drawn and all(each and each.status == REFUTED for each in drawn):
         return drawn[0] or finding
     if finding.status == REFUTED and not last.firm:
-        last = _in_ranges(first, given, values)
+        last = _in_ranges(first, given)
         finding = _judged(q, last, seconds / 4)
+        if finding.status == REFUTED and not first.firm:
+            return Finding(SKIPPED, "it may rest on a definition")
     if finding.status == REFUTED and drawn:
         return Finding(SKIPPED, "it may rest on another convention for the distribution")
     return _only_moments(q, last, given, finding, seconds / 4)
@@ -204,10 +254,16 @@ def in_context(
     q: Question, others: tuple[tuple[Expr, Expr], ...], given: Given, seconds: float
 ) -> Finding:
     """`others` are further readings of the sides. It is a mistake only if it fails in each."""
+    # The word "independent" may be about other events than these.
+    has_events = given.independent and any(map(events.names, q.statement.walk()))
     findings = [
-        _stages(replace(q, left=a, right=b), given, seconds)
+        _stages(replace(q, left=a, right=b), each, seconds)
         for a, b in ((q.left, q.right), *others)
+        for each in ([given._replace(independent=0), given] if has_events else [given])
     ]
     findings.sort(key=lambda each: (each.status != PROVED, each.status == REFUTED))
-    plain = (text.replace(MARK, "").replace("ˍ", "_") for text in findings[0][1:3])
+    is_open = findings[0].status == SKIPPED
+    if is_open and (reason := solving.reason(q.statement, q.earlier, seconds / 8)):
+        return Finding(PROVED, reason)
+    plain = (text.translate(_READABLE) for text in findings[0][1:3])
     return findings[0]._replace(**dict(zip(("reason", "correct"), plain, strict=True)))

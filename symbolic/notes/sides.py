@@ -9,14 +9,15 @@ from typing import NamedTuple
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
 from symbolic.expr.functions import FUNCTIONS
-from symbolic.expr.tree import Expr, Head, Rel, Words
+from symbolic.expr.tree import Expr, Head, Rel, Sym, Words
 from symbolic.notation.reading.reader import parse
 from symbolic.notation.reading.scope import Definition, Scope
 
+INDEXED = "\u2064"  # invisible; it starts the name of an unknown that depends on an index
 _FONT = r"\\(?:text(?:rm|sf|it|bf|normal|up)?|math(?:rm|bb|bf|sf|it|cal|op)|operatorname|mbox)"
 _SIZE = r"\\(?:left|right|[bB]igg?[lr]?)(?![a-z])"
 _HEAD = re.compile(
-    rf"(?:{_FONT}\s*\{{\s*(?P<styled>Pr?(?:ob)?|E|V(?:ar)?|var|Cov|cov|SD)\s*\}}|\\(?P<command>Pr)|(?<![a-zA-Z\\])(?P<plain>Pr?|E|Var|Cov|SD))"
+    rf"(?:{_FONT}\s*\{{\s*(?P<styled>Pr?(?:ob)?|E|V(?:ar)?|var|Cov|cov|SD)\s*\}}|\\(?P<command>Pr)|(?<![A-Z\\])(?<![a-z]{{2}})(?P<plain>Pr?|E|Var|Cov|SD))"
     rf"(?:\s|\\[,!])*(?:{_SIZE}\s*)?(?=[(\[]|\\\{{)"
 )
 _NAMES = {"pr": "P", "prob": "P", "v": "Var", "sd": "SD"}
@@ -32,6 +33,10 @@ _UNIT = re.compile(
     rf"(?<=[\d}})])(?:\s|\\[,;: ]|~)*(?:{_FONT})\s*\{{[ ~\\,]*[A-Za-z/ .]{{1,20}}\}}(?:\^\{{?\d\}}?)?$"
 )
 _MIXED = re.compile(r"(?<![\d.^_])(\d+)\s*(\\[dt]?frac\s*(?:\{\d+\}|\d)\s*(?:\{\d+\}|\d))")
+_OVERLINE = re.compile(
+    r"\\(?:overline|bar)\s*(?:\{((?:[^{}]|\{[^{}]*\})*)\}|([A-Z]))(?!\s*(?:[<>=+-]|\\[lg]e))"
+)
+_UPRIGHT = re.compile(r"\\(?:mathrm|operatorname)\s*\{([A-Za-z]+)\}")
 _UNKNOWN_FUNCTION = re.compile(r"([A-Za-z]\w*)'*\(\.\.\.\) is not a known function")
 
 
@@ -46,6 +51,7 @@ class Context(NamedTuple):
 class Read(NamedTuple):
     forms: tuple[Expr, ...]  # more than one if the side is ambiguous
     doubt: str = ""
+    earlier: Expr | None = None  # what f(x) meant until this relation defined it afresh
 
 
 def _group(text: str, at: int) -> int:
@@ -60,23 +66,36 @@ def _group(text: str, at: int) -> int:
     raise InputError("a bracket is never closed")
 
 
+def _complement(match: re.Match[str]) -> str:
+    return f"({match[1] or match[2]})^c"
+
+
+def letters_in(source: str) -> set[str]:
+    """Every name that a phrase may depend on. Inside words, only a letter that stands alone counts."""
+    source = re.sub(r"\\text\w*\s*\{[^}]*\}", lambda m: re.sub("[a-zA-Z]{2,}", " ", m[0]), source)
+    names = re.findall(r"\\(?:var)?([a-zA-Z]+)|([a-zA-Z])", source)
+    return {"l" if name == "ell" else name or letter for name, letter in names}
+
+
 def plain_words(text: str) -> str:
-    text = re.sub(rf"{_FONT}|{_SIZE}|\\[,;:! ]|[{{}}$]", " ", text)
-    return re.sub(r"\s*([()\[\]_|,])\s*", r"\1", " ".join(text.split())).replace("__", "_")
+    """One spelling for each phrase. Braces stay where they group, as in a_{n+1}."""
+    text, count = re.sub(rf"{_FONT}|{_SIZE}|\\[,;:! ]|\$", " ", text), 1
+    while count:
+        text, count = re.subn(r"(?<!\\)\{([^{}+\-^]*)(?<!\\)\}", r" \1 ", text)
+    return re.sub(r"\s*([()\[\]{}_|,+-])\s*", r"\1", " ".join(text.split())).replace("__", "_")
 
 
 class _Unknowns:
     """Takes the unknowns out of a text, and leaves a letter for each."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, multiplying: bool) -> None:
         self.context = context
+        self.multiplying = multiplying  # is a_n(1 + x) a product?
         self.found: dict[Expr, int] = {}
-        self.letters: set[str] = set()  # those that stand inside an unknown
+        self.letters: dict[Expr, set[str]] = {}  # those that stand inside each unknown
 
     def hide(self, e: Expr, source: str) -> str:
-        self.letters.update(
-            re.findall("[a-zA-Z]", re.sub(r"\\text\w*\s*\{[^}]*\}|\\[a-zA-Z]+", "", source))
-        )
+        self.letters[e] = letters_in(source)
         return rf" \Xi_{{{self.found.setdefault(e, len(self.found))}}} "
 
     def head(self, match: re.Match[str], inside: str) -> Expr:
@@ -93,18 +112,23 @@ class _Unknowns:
                 name == "P" and not isinstance(e, Head) and not e.free
             ):  # P(5, 2) counts permutations
                 return e
-        return Words(f"{name}({plain_words(inside)})")
+        return Words(f"{name}({plain_words(_OVERLINE.sub(_complement, inside))})")
 
     def spans(self, text: str) -> Iterator[tuple[int, int, Expr]]:
         for match in _HEAD.finditer(text):
             end = _group(text, match.end())
             yield match.start(), end, self.head(match, text[match.end() : end])
+        for match in _NAMED.finditer(text):
+            if match[1] not in FUNCTIONS and _UPRIGHT.match(match[0]) and len(match[1]) == 1:
+                end = _group(text, text.index("(", match.end()))
+                yield match.start(), end, Words(plain_words(text[match.start() : end]))
         for pattern in (_DECORATED, _SUBSCRIPTED, _TEXT):
             for match in pattern.finditer(text):
                 end = _group(text, match.end())
                 end = _group(text, end + 1) if text[end : end + 1] == "_" else end
                 usual = re.fullmatch(r"[FH]\s*_.*|.*_\s*\{?\d+\}?", text[match.start() : end])
-                if pattern is not _SUBSCRIPTED or not usual:
+                is_case = pattern is _TEXT and "\\begin{cases}" in text
+                if (pattern is not _SUBSCRIPTED or not usual) and not is_case:
                     yield match.start(), end, Words(plain_words(text[match.start() : end]))
 
     def without(self, text: str) -> str:
@@ -113,19 +137,39 @@ class _Unknowns:
             if start >= at:
                 applied = (
                     isinstance(e, Words)
+                    and not self.multiplying
                     and not _HEAD.match(text, start)
                     and re.match(rf"\s*({_SIZE})?\(", text[end:])
                 )
                 if applied:
                     end = _group(text, end + applied.end() - 1)
                     e = Words(plain_words(text[start:end]))
-                parts += [text[at:start], self.hide(e, text[start + 1 : end])]
+                parts += [text[at:start], self.hide(e, text[start + (text[start] != "\\") : end])]
                 at = end
         return "".join([*parts, text[at:]])
 
 
-def _parsed(text: str, context: Context) -> Expr:
-    unknowns = _Unknowns(context)
+def _stem(name: str) -> str:
+    return name.partition("_")[0].removeprefix("var").replace("lamda", "lambda")
+
+
+def _filled(e: Expr, unknowns: _Unknowns, bound: frozenset[str] = frozenset()) -> Expr:
+    """With each unknown back in its place. One that holds an index is a function of it."""
+    for each, i in unknowns.found.items() if isinstance(e, Sym) else ():
+        if e == Sym(f"Xi_{i}"):
+            indices = sorted(x for x in bound if _stem(x) in unknowns.letters[each])
+            return Head(INDEXED + str(each), tuple(map(Sym, indices))) if indices else each
+    inner = bound | {e.var} if isinstance(e, tree.Binder) else bound
+    return e.map(lambda child: _filled(child, unknowns, inner))
+
+
+def as_written(e: Expr) -> Expr:
+    is_indexed = isinstance(e, Head) and e.name.startswith(INDEXED)
+    return Words(e.name[1:]) if isinstance(e, Head) and is_indexed else e.map(as_written)
+
+
+def _parsed(text: str, context: Context, multiplying: bool = False) -> Expr:
+    unknowns = _Unknowns(context, multiplying)
     hidden, functions = unknowns.without(text), dict[str, Definition | None](context.functions)
     while True:
         try:
@@ -142,15 +186,17 @@ def _parsed(text: str, context: Context) -> Expr:
             if name is None or name[1] in functions:
                 raise
             functions[name[1]] = None
-    if bound := unknowns.letters & {each.var for each in e.find(tree.Binder)}:
-        raise InputError(f"something that is not known depends on the index {min(bound)}")
+    moving = {_stem(each.var) for each in e.find(tree.Derivative)}
+    if moving := moving & set().union(*unknowns.letters.values()):
+        raise InputError(f"something that is not known depends on {min(moving)}")
     if e.has(Rel) and not e.has(tree.Cases):
         raise InputError("a side holds a relation")
-    return tree.substitute(e, {f"Xi_{i}": each for each, i in unknowns.found.items()})
+    return _filled(e, unknowns)
 
 
 def _prepared(text: str) -> str:
     text = re.sub(r"(\.\d+)\s*(\\[lc]?dots|\.\.\.|…)$", r"\1", text).replace("\\$", "")
+    text = re.sub(r"(\+\s*\\[lc]?dots)\s*(?=\\frac|\d)", r"\1+", text)
     if "(" not in text:
         text = re.sub(
             r"(?<![\d.,])[1-9]\d{0,2}(,\d{3})+(?![\d,])", lambda m: m[0].replace(",", "{,}"), text
@@ -168,7 +214,11 @@ def read(text: str, context: Context) -> Read | str:
     texts = [text]
     for _ in range(2):
         try:
-            return Read(tuple(_parsed(each, context) for each in texts), doubt)
+            forms = [_parsed(each, context) for each in texts]
+            if re.search(r"_(\w|\{\w+\})\s*(\\left)?\((?=[^(),]*([-+]|\\frac))", text):
+                with suppress(InputError):
+                    forms.append(_parsed(texts[0], context, multiplying=True))
+            return Read(tuple(dict.fromkeys(forms)), doubt)
         except InputError as error:
             cause = str(getattr(error, "cause", error))
             texts = (

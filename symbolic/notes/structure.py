@@ -31,7 +31,7 @@ _OPEN = re.compile(
 _ANSWERS = re.compile(r"c?proof|sol(ution|n)?|answer", re.IGNORECASE)
 ASKS = re.compile(
     r"(what.s|what is) wrong|(find|spot|identify|explain|correct) the (flaw|error|mistake)|true or false"
-    r"|true/false|which (one )?(of (the following|these)|is (correct|true|right)|are (correct|true))"
+    r"|true/false|which (one )?of (the following|these)|(?-i:Which) (one )?(is|are) (correct|true|right)"
     r"|(prove or disprove|decide whether|determine whether|is it true)|(common|typical) (errors|mistakes)",
     re.IGNORECASE,
 )

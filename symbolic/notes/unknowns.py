@@ -14,6 +14,7 @@ from symbolic.expr.tree import ONE, Expr, Head, Sym, Words
 from symbolic.kernel.logic.domain import Domain
 from symbolic.notation.printing.text import text
 from symbolic.notation.reading.assumptions import Assumptions, Variable
+from symbolic.notes import events
 from symbolic.search import propose
 from symbolic.worked.forms import constant_factor
 
@@ -57,7 +58,7 @@ def by_laws(e: Expr, independent: bool) -> Expr:
     """With each E, Var and Cov in terms of E[X], E[X^2] and so on."""
     e = e.map(lambda child: by_laws(child, independent))
     if not isinstance(e, Head) or e.name not in ("E", "Var", "SD", "Cov"):
-        return e
+        return events.chance(e, independent)
     g, h = e.args[0], e.args[-1]
     if e.name == "E":
         return _mean(g, independent)
@@ -77,6 +78,8 @@ def as_letters(e: Expr) -> Expr:
     if isinstance(e, tree.Sum | tree.Integral) and any(
         _is_unknown(x) and e.var in x.free for x in e.body.walk()
     ):
+        if isinstance(e.body, tree.Add):
+            return tree.Add(tuple(as_letters(replace(e, body=term)) for term in e.body.children))
         c, rest = constant_factor(e.body, e.var)
         plain = (
             tree.renamed(replace(e, body=rest), {e.var: Sym("t")})
