@@ -161,6 +161,7 @@ def _cleaned(tokens: list[Token]) -> list[Token]:
         if text in ("\\nonumber", "\\notag") and spelled(tokens[at : at + 2]) == "{}":
             at += 2
         elif text in _DROPPED:
+            out += [token._replace(text="\\\\")] * text.endswith("intertext")  # it ends a row
             for _ in range(_DROPPED[text]):
                 at = _group_end(tokens, at)
         elif text in _UNWRAPPED and _starts_with(tokens, at, "{"):
@@ -272,6 +273,12 @@ class _Splitter:
             return not re.match(r"\s*-[^&=]*&\s*=", row)
         return following in _OPERATORS
 
+    def starts_name(self, at: int) -> bool:
+        """Is what follows a side such as \\text{Var}(X) or \\text{area} &= ..., and no remark?"""
+        ahead = spelled(self.tokens[at : at + 60])
+        name = re.match(r"\s*\\[a-z]+\s*\{([\w ]{1,30})\}(?:[(\[_^]|\\left|\s*&?\s*=)", ahead)
+        return bool(name and not _CONNECTIVE.match(name[1]))
+
     def words(self, at: int) -> int:
         """Words that explain or join are dropped; any others, such as units, stay in the side."""
         end = _group_end(self.tokens, at + 1)
@@ -331,8 +338,10 @@ class _Splitter:
         before = [t.text for t in self.tokens[max(at - 12, 0) : at] if t.text not in _SPACES]
         starts_column = before[-2:] in (["\\\\", "&"], ["&", "&"]) or before[-1:] == ["\\\\"]
         above = self.aligned[len(self.row) :]
+        has_own_side = not self.chains[-1].signs and self.side.solid()
         if (
             starts_column
+            and not has_own_side
             and above
             and above[0] is not self.chains[-1]
             and len(self.aligned) > 1 - (not self.row)
@@ -395,10 +404,8 @@ class _Splitter:
             elif text == "\\\\" or text in _GAPS:
                 if text == "\\\\":
                     self.aligned, self.row = self.row or self.aligned, []
-                if not self.goes_on(at, text == "\\\\") and self.next_solid(at) not in (
-                    "\\\\",
-                    *_TEXTS,
-                ):
+                waits = self.next_solid(at) in ("\\\\", *_TEXTS) and not self.starts_name(at)
+                if not self.goes_on(at, text == "\\\\") and not waits:
                     self.cut(soft=text != "\\\\" or self.next_solid(at) != "")
             else:
                 self.side.tokens.append(token)

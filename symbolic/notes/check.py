@@ -79,9 +79,9 @@ class _Checker:
             assert q is not None and other.finding is not None
             sides = (q.right, q.left) if isinstance(q.right, tree.Sym) else (q.left, q.right)
             supposed = isinstance(sides[0], tree.Sym) or q.hypothesis or q.left.free != q.right.free
-            if (supposed or "to solve" in other.finding.reason) and other.chain != self.links[
-                at
-            ].chain:
+            if (
+                supposed or other.finding.is_step or "to solve" in other.finding.reason
+            ) and other.chain != self.links[at].chain:
                 found.append(sides)
         return tuple(dict.fromkeys(found))
 
@@ -93,7 +93,7 @@ class _Checker:
             q, finding = link.question, link.finding
             if q is None or finding is None:
                 continue
-            if finding.status == PROVED:
+            if finding.status == PROVED and not finding.is_step:
                 calculations.add(link.chain)
             elif q.op == "=" and not (q.left + q.right).has(tree.Head, tree.Words):
                 for name in q.left.free | q.right.free:
@@ -111,7 +111,7 @@ class _Checker:
 
 def _relation(link: Link) -> Relation:
     assert link.finding is not None
-    status, reason, correct, lines = link.finding
+    status, reason, correct, lines, _ = link.finding
     settled = status in (PROVED, REFUTED)
     lines = tuple(sorted({*lines, *link.lines} - {0})) if settled else ()
     reason += f" (using line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))})" * bool(lines)

@@ -122,6 +122,16 @@ def draws_conclusion(formula: Formula) -> bool:
     )
 
 
+def is_conditional(formula: Formula) -> bool:
+    """What follows "If ..." is a fact of that case only. "For X ~ ..." opens a case too."""
+    return bool(re.match(r"\s*(If|When|For)\b", _sentence(formula)[0]))
+
+
+def to_solve(formula: Formula) -> str:
+    found = _TO_SOLVE.search(_sentence(formula)[0])
+    return found[0] if found else ""
+
+
 def sets_up(formula: Formula) -> bool:
     return bool(
         re.match(r"\s*(let|suppose|assume|throughout)\b", _sentence(formula)[0], re.IGNORECASE)
@@ -155,11 +165,11 @@ class Conventions:
 
     def doubt(self, formula: Formula, chain: Chain, text: str, e: Expr, known: set[str]) -> str:
         """Why the relation may be true as the author meant it, though false as we read it."""
-        before, after = _sentence(formula)
+        after = _sentence(formula)[1]
         if why := suspicion(formula, chain):
             return why
-        if e.free and (found := _TO_SOLVE.search(before)):
-            return f"it may be an equation to solve ('{found[0]}')"
+        if e.free and (cue := to_solve(formula)):
+            return f"it may be an equation to solve ('{cue}')"
         for name in _BEFORE_BRACKET.findall(text):
             is_read = name in known or name not in e.free
             if not is_read and (name in self.functions or (name.isupper() and name not in "CNM")):
@@ -175,6 +185,7 @@ class Conventions:
             r"H_": "" if "harmonic" in self.mentions else "H may not be the harmonic numbers",
             r"\d_|^(?!.*\\(sin|cos|tan|pi)).*\\circ|\\(sin|cos|tan)\s*\(?\d\d": "the numbers may be in another base or unit",
             r"\d,\d": "a comma may not mark thousands",
+            r"^(?!.*\\int).*(?<![a-zA-Z\\{])d\}?\s*\{?[a-z]\}?\s*(=|$)": "d may mark a differential",
         }
         if re.match(r"\s*[-+×*/](?!-)\s*[@\d]", formula.after) or re.search(
             r"[@\d]\s*[+×*/]\s*$", formula.before

@@ -36,6 +36,7 @@ class Finding(NamedTuple):
     reason: str
     correct: str = ""  # what the left side of a mistake is
     lines: tuple[int, ...] = ()  # those that the verdict rests on
+    is_step: bool = False  # it is proved only to follow from the relation before it
 
 
 @dataclass(frozen=True)
@@ -71,8 +72,10 @@ def judge(q: Question, seconds: float) -> Finding:
         finding = _divisibility(q, seconds)
     else:
         finding = (_with_letters if has_letters else _with_numbers)(q, seconds)
-    if finding.status == REFUTED and q.names_a_value:
+    if q.names_a_value and (finding.status == REFUTED or "bare numbers" in finding.reason):
         return Finding(SKIPPED, "a definition or a condition")
+    if finding.status == REFUTED and q.statement.has(tree.Cases) and "undefined" in finding.reason:
+        return Finding(SKIPPED, "a function is used outside the range that it was defined on")
     if finding.status == REFUTED and q.doubt:
         return Finding(SKIPPED, f"it fails as read, but {q.doubt}")
     return finding
@@ -149,6 +152,9 @@ def _with_numbers(q: Question, seconds: float) -> Finding:
     if not roughly and not any(map(numbers.has_decimals, sides)):
         return _plain(verdict)
     finding = _by_digits(q, seconds)
+    is_whole = isinstance(q.right, tree.Num) and not q.right.places and q.right.digits < 25
+    if finding.status == REFUTED and is_whole and ratio and 0.98 < ratio < 1.02:
+        return Finding(SKIPPED, "not exact, but it may be rounded to a whole number")
     if roughly and not results and finding.status != SKIPPED:
         return Finding(SKIPPED, "an approximation by a formula, with no digits to judge")
     return finding
@@ -227,7 +233,7 @@ def _with_letters(q: Question, seconds: float) -> Finding:
     if not stated and failures and (q.proving or (differ and not evaluates and not lost)):
         return Finding(SKIPPED, "the sides have different letters, so it may rest on a definition")
     verdict = decide(
-        claim, seconds * (0.8 if q.op == "=" else 0.3), hunting=not q.proving or q.op != "="
+        claim, seconds * (0.8 if q.op == "=" else 0.6), hunting=not q.proving or q.op != "="
     ).verdict
     if verdict.status == PROVED:
         provided, scope = (
@@ -275,6 +281,8 @@ def _excuse(q: Question, claim: Claim, evaluates: bool, stated: bool, differ: bo
             return f"it is no identity, but may be a hypothesis ('{q.hypothesis}')"
         if not (q.in_calculation or q.universal or letters.looks_like_identity(claim)):
             return "it is no identity, but may be an equation to solve"
+    if not stated and (guess := letters.untold_definition(claim)):
+        return f"it holds if {relation(guess[0], '=', guess[1])}"
     whole = claim.domain.integers if evaluates else frozenset()
     given = letters.follows_from(
         claim, [each for each in q.elsewhere if not each[0].free | each[1].free <= whole]

@@ -208,6 +208,20 @@ def follows_from(claim: Claim, others: Sequence[Equation]) -> Equation | None:
     return None
 
 
+def untold_definition(claim: Claim) -> Equation | None:
+    """A letter that a sum or an integral loses may be one like q = 1 - p, given in words."""
+    sides, letters = claim.sides, claim.left.free | claim.right.free
+    if not claim.fact.expr.has(tree.Binder) or len(letters) > 5:
+        return None
+    for name in sorted(claim.left.free ^ claim.right.free):
+        others = [Sym(each) for each in sorted(letters - {name})]
+        pairs = itertools.permutations(others, 2)
+        for value in (*(1 - a for a in others), *(e for a, b in pairs for e in (a - b, a + b))):
+            if _holds_given(sides, [(Sym(name), value)], claim.domain.integers):
+                return Sym(name), value
+    return None
+
+
 def _holds_given(
     sides: Equation, definitions: Sequence[Equation], integers: frozenset[str]
 ) -> bool:

@@ -17,12 +17,11 @@ _LATEX = re.compile(
     rf"|(?P<comment>%[^\n]*(?:\n(?![ \t]*\n)[ \t]*)?)|{_TOKEN}",
     re.DOTALL,
 )
-_MATH = re.compile(rf"(?P<comment>(?<![\d])%[^\n]*)|{_TOKEN}", re.DOTALL)
+_MATH = re.compile(rf"(?P<skip><!--.*?-->)|(?P<comment>(?<![\d])%[^\n]*)|{_TOKEN}", re.DOTALL)
 _INSIDE = r"(?:(?!\n[ \t]*\n).){1,20000}?"
 _MARKDOWN = re.compile(
-    r"^[ \t]*```math[ \t]*\n(?P<fenced>.*?)^[ \t]*```"
-    r"|(?P<skip>^[ \t]*(?P<fence>`{3,}|~{3,}).*?(?:^[ \t]*(?P=fence)|\Z)"
-    r"|<(?P<tag>pre|code|script)\b.*?(?:</(?P=tag)>|\Z)"
+    r"\0(?P<block>(?:begin|end) \w+)"
+    r"|(?P<skip><(?P<tag>pre|code|script)\b.*?(?:</(?P=tag)>|\Z)"
     rf"|(?P<ticks>`+){_INSIDE}(?P=ticks)|\\\$)"
     r"|<!--(?P<comment>.*?)(?:-->|\Z)"
     r"|\$\$(?P<display>(?:(?!\$\$).){1,20000})\$\$"
@@ -32,6 +31,11 @@ _MARKDOWN = re.compile(
     r"|[ ](?=[^$\n]*[=\\])[^$\n]{1,500}[ ])`?\$(?!\d)"
     r"|(?P<heading>^#{1,6} )|(?P<item>^ ?(?:[-*+]|\d+[.)]) )|(?P<blank>\n[ \t]*(?=\n))|\w+|.",
     re.DOTALL | re.MULTILINE,
+)
+# In bookdown and MyST, these fences hold prose.
+_PROSE = re.compile(
+    r"\{(?:prf:)?(theorem|lemma|corollary|proposition|definition|example|exercise|solution|proof|remark"
+    r"|note|tip|hint|important|warning|admonition)\b"
 )
 _SECTIONS = ("\\chapter", "\\section", "\\subsection", "\\subsubsection", "\\paragraph")
 _ORDER = re.compile(r"\s*%*\s*symbolic:\s*(.*?)\s*$", re.DOTALL)
@@ -76,16 +80,29 @@ def latex_tokens(file: str, lines: Lines) -> list[Token]:
     return list(source.tokens(_LATEX, 0, len(source.text)))
 
 
+def _unfenced(info: str, rows: range) -> dict[int, str]:
+    """What stands in for the lines of a fenced block."""
+    if info in ("math", "{math}"):
+        return {rows[0]: "$$", rows[-1]: "$$"}
+    if prose := _PROSE.match(info):
+        return {rows[0]: f"\0begin {prose[1]}", rows[-1]: f"\0end {prose[1]}"}
+    return dict.fromkeys(rows, "")
+
+
 def _without_margins(lines: Lines) -> Lines:
-    """Without the marks of a quotation, and without indented code."""
+    """Without the marks of a quotation, and without code."""
     from markdown_it import MarkdownIt
 
     blocks = MarkdownIt().disable("inline").parse("\n".join(line for _, line in lines))
     code = {
         i for each in blocks if each.type == "code_block" and each.map for i in range(*each.map)
     }
+    fenced: dict[int, str] = {}
+    for fence in (each for each in blocks if each.type == "fence"):
+        fenced |= _unfenced(fence.info.strip(), range(*fence.map or (0, 0)))
     found, in_display, quoted = [], False, False
     for i, (number, line) in enumerate(lines):
+        line = fenced.get(i, re.sub(r"\(\\#eq:[\w-]+\)", "", line))
         quoted = quoted if in_display else line.lstrip().startswith(">")
         line = re.sub(r"^(\s{0,3}> ?)+", "", line) if quoted else line
         line = (
@@ -109,11 +126,13 @@ def markdown_tokens(file: str, lines: Lines) -> list[Token]:
         kind = match.lastgroup
         if kind == "comment":
             out += source.comment(match)
-        elif kind in ("fenced", "display", "bracket", "round", "inline", "environment"):
+        elif kind in ("display", "bracket", "round", "inline", "environment"):
             marks = ("\\(", "\\)") if kind in ("round", "inline") else ("\\[", "\\]")
             out.append(source.token(marks[0], match.start()))
             out += source.tokens(_MATH, *match.span(kind))
             out.append(source.token(marks[1], match.end() - 1))
+        elif kind == "block":
+            out.append(source.token("\\" + match[kind], match.start()))
         elif kind in ("heading", "item"):
             out.append(
                 source.token(

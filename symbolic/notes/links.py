@@ -30,6 +30,8 @@ NEARBY = 4  # relations before one that it may follow from
 _SETS = re.compile(r"\\math(?:bb|bf)\s*\{?([NZR])\}?(\^\{?\+\}?|_\{?(?:>0|\+)\}?)?$")
 _INTERVAL = re.compile(r"(?:\\left)?([(\[])([^,]+),([^,]+?)(?:\\right)?([)\]])$")
 _APPLIED = re.compile(r"([A-Za-z])\s*(?:\\left)?\(\s*([a-z]|\\[a-z]+)\s*(?:\\right)?\)")
+_PARAMETER = re.compile(r"(?:[a-z]{2}\}?\(|,)\s*\\?([A-Za-z]+)\s*=[^,()=]+[,)]")
+_MIRROR = str.maketrans("<>", "><")
 _INDETERMINATE = re.compile(r"0/0|oo/oo|0\*oo|oo\*0|oo - oo|1\*\*oo|0\*\*0|oo\*\*0")
 
 
@@ -43,6 +45,10 @@ class Link:
     given: Given = Given()
     lines: tuple[int, ...] = ()  # where the functions in it were defined
     finding: Finding | None = None
+
+
+def _flipped(e: tree.Rel) -> tree.Rel:
+    return tree.Rel((e.ops[0].translate(_MIRROR),), e.sides[::-1])
 
 
 def _is_name(e: Expr) -> bool:
@@ -87,6 +93,8 @@ class Reader:
             self.memory.forget(name, formula)
             for word in cues.kinds(formula):
                 self.assume(assumptions(f"{name} {word}"), formula, formula.tokens[0].line)
+        for name in _PARAMETER.findall(spelled(formula.tokens)):  # as in Poisson(a = 4.6)
+            self.memory.add("value", Sym(name), Entry(None, formula, 0))
         if formula.tokens and cues.INDEPENDENT.search(formula.before + formula.after[:80]):
             lasts = "section" if cues.sets_up(formula) else "paragraph"
             self.memory.add(
@@ -100,7 +108,7 @@ class Reader:
             self.memory.add("kind", name, Entry(whole, formula, line, lasts))
         for each in assumed.relations:
             (op,), (a, b) = each.ops, each.sides
-            for x, side in ((a, op[0]), (b, op[0].translate(str.maketrans("<>", "><")))):
+            for x, side in ((a, op[0]), (b, op[0].translate(_MIRROR))):
                 if isinstance(x, Sym):
                     self.memory.add(side, x.name, Entry(each, formula, line, lasts))
                     break
@@ -123,6 +131,7 @@ class Reader:
         context = sides.Context(
             self.directive(formula, chain.signs[0]).names, tuple(sorted(functions.items())), random
         )
+        texts = list(len(texts) == 2 and sides.differentials(*texts) or texts)
         read = [sides.read(text, context) for text in texts]
         if defined := self.function_defined(chain):  # its own left side is only a name
             name = Head(defined[1], (Sym(defined[2].lstrip("\\")),))
@@ -228,7 +237,7 @@ class Reader:
         if formula.suspect or formula.silent:
             return
         role, line = cues.role(formula, chain), chain.signs[0].line
-        lasts = "paragraph" if role == "if" else "section"
+        lasts = "paragraph" if role == "if" or cues.is_conditional(formula) else "section"
         forms = [
             each.forms[0] if isinstance(each, Read) and not each.forms[1:] else None
             for each in read
@@ -259,7 +268,14 @@ class Reader:
                     )
                 )
                 value = exact[-1][1] if exact else None
-                entry = Entry(value, formula, line, lasts, role == "let")
+                is_root = (
+                    isinstance(first, Sym)
+                    and not role
+                    and len(ops) == 1
+                    and value is not None
+                    and not value.free
+                )
+                entry = Entry(value, formula, line, lasts, role == "let", is_root)
                 for name in (first, *(e for _, e in exact[:-1] if e is not None and _is_name(e))):
                     self.learn_value(name, value, chain, entry)
 
@@ -270,6 +286,9 @@ class Reader:
                 each.name == name.name for each in value.find(Head)
             )
             usable &= value is not None and not value.has(Words)  # no value can be put into words
+            usable &= value is not None and not cues.to_solve(formula)
+            if value is not None and (own := self.range_of(name.args[0], formula)):
+                value = tree.Cases((value, own))
             content = (
                 Definition((str(name.args[0]),), value) if value is not None and usable else None
             )
@@ -292,6 +311,24 @@ class Reader:
             if root is not None:  # as in 7^k - 1 = 6j
                 guess = entry._replace(content=root, explicit=False, is_guess=True)
                 memory.add("value", Sym(min(new)), guess)
+
+    def range_of(self, x: Expr, formula: Formula) -> tree.Rel | None:
+        """The range that this sentence gives x, as in "f(x) = 2x for 0 < x < 1"."""
+        found = (self.memory.find(side, str(x), formula) for side in "><")
+        ends = [e.content for e in found if e and e.formula.sentence == formula.sentence]
+        ends = [
+            each
+            for each in ends
+            if isinstance(each, tree.Rel)
+            and not tree.is_infinite(each.sides[0])
+            and not tree.is_infinite(each.sides[1])
+        ]
+        if len(ends) < 2:
+            return ends[0] if ends else None
+        low, high = (
+            e if (e.sides[1] == x) == (i == 0) else _flipped(e) for i, e in enumerate(ends)
+        )
+        return tree.Rel(low.ops + high.ops, low.sides + high.sides[1:])
 
     def learn_kind(self, formula: Formula, chain: Chain, line: int, lasts: str) -> None:
         """X ~ Bin(n, p), n in N, or x in [0, 1]."""

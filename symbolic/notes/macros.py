@@ -40,6 +40,7 @@ USUAL |= {
     "\\ds": "\\displaystyle ",
     "\\dps": "\\displaystyle ",
     "\\dd": "\\,d",
+    "\\dee": "\\,d",
     "\\P": "\\mathbb{P}",
     "\\dx": "\\,dx",
     "\\dt": "\\,dt",

@@ -40,7 +40,7 @@ class Entry(NamedTuple):
     line: int
     lasts: str = "section"  # or "paragraph"
     explicit: bool = False  # the text said "let"
-    is_guess: bool = False  # we solved an equation for it
+    is_guess: bool = False  # it is only the solution of some equation
     order: int = 0
 
     def is_visible(self, at: Formula) -> bool:

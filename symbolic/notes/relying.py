@@ -264,6 +264,6 @@ def in_context(
     findings.sort(key=lambda each: (each.status != PROVED, each.status == REFUTED))
     is_open = findings[0].status == SKIPPED
     if is_open and (reason := solving.reason(q.statement, q.earlier, seconds / 8)):
-        return Finding(PROVED, reason)
+        return Finding(PROVED, reason, is_step=True)
     plain = (text.translate(_READABLE) for text in findings[0][1:3])
     return findings[0]._replace(**dict(zip(("reason", "correct"), plain, strict=True)))

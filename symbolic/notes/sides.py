@@ -36,6 +36,10 @@ _MIXED = re.compile(r"(?<![\d.^_])(\d+)\s*(\\[dt]?frac\s*(?:\{\d+\}|\d)\s*(?:\{\
 _OVERLINE = re.compile(
     r"\\(?:overline|bar)\s*(?:\{((?:[^{}]|\{[^{}]*\})*)\}|([A-Z]))(?!\s*(?:[<>=+-]|\\[lg]e))"
 )
+# Some books write E(X - m)^2 for the mean of the square.
+_MEAN_OF_POWER = re.compile(
+    r"(E\}?)\s*((?:\\left)?\((?=[^()]*[-+])(?:[^()]|\([^()]*\))*\)\s*\^\s*(?:\w|\{\w+\}))"
+)
 _UPRIGHT = re.compile(r"\\(?:mathrm|operatorname)\s*\{([A-Za-z]+)\}")
 _UNKNOWN_FUNCTION = re.compile(r"([A-Za-z]\w*)'*\(\.\.\.\) is not a known function")
 
@@ -194,9 +198,23 @@ def _parsed(text: str, context: Context, multiplying: bool = False) -> Expr:
     return _filled(e, unknowns)
 
 
+def differentials(left: str, right: str) -> tuple[str, str] | None:
+    """du = 2x dx, as a derivative."""
+    d = r"(?:\\[,; ]|[\s~])*(?<![a-zA-Z\\])(?:d|\\mathrm\s*\{d\})\s*\{?\s*([a-z]|\\theta)\s*\}?\s*"
+    top, bottom = re.fullmatch(d, left), re.fullmatch(rf"(.*?){d}", right)
+    if not top or not bottom or "\\int" in right:
+        return None
+    return rf"\frac{{d}}{{d{bottom[2]}}}({top[1]})", bottom[1] + "1" * (
+        bottom[1].strip() in ("", "-")
+    )
+
+
 def _prepared(text: str) -> str:
     text = re.sub(r"(\.\d+)\s*(\\[lc]?dots|\.\.\.|…)$", r"\1", text).replace("\\$", "")
     text = re.sub(r"(\+\s*\\[lc]?dots)\s*(?=\\frac|\d)", r"\1+", text)
+    text = re.sub(
+        r"((?<![a-zA-Z\\])d|\\mathrm\s*\{d\})\s*\{\s*(\\?[a-zA-Z]+)\s*\}", r"\1 \2 ", text
+    )
     if "(" not in text:
         text = re.sub(
             r"(?<![\d.,])[1-9]\d{0,2}(,\d{3})+(?![\d,])", lambda m: m[0].replace(",", "{,}"), text
@@ -207,11 +225,15 @@ def _prepared(text: str) -> str:
 @lru_cache(maxsize=4096)
 def read(text: str, context: Context) -> Read | str:
     """The side, or why it cannot be read."""
+    recurring = re.sub(
+        r"(\.\d*?)(\d{1,2}?)\2{2,}\s*(\\[lc]?dots|\.\.\.|…)$", r"\1\\overline{\2}", text
+    )
+    others = [recurring] * (recurring != text)
     text, units = _UNIT.subn("", _prepared(text))
     if not text:
         return "a side is missing"
     doubt = "the sides may be in different units" * units
-    texts = [text]
+    texts = list(dict.fromkeys([*others, text, _MEAN_OF_POWER.sub(r"\1[\2]", text)]))
     for _ in range(2):
         try:
             forms = [_parsed(each, context) for each in texts]

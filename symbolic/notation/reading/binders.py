@@ -79,7 +79,7 @@ def _scripts(p: Parser, below: Callable[[], None]) -> Expr | None:
     if high is None and p.accept("^"):
         unbraced = not p.sees("{")
         high = p.script()
-        if unbraced and p.sees("+", "-"):
+        if unbraced and p.sees("+", "-") and not tree.is_infinite(high):
             raise p.error("is this part of the upper limit? Put the whole limit in braces")
     return high
 

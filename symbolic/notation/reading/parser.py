@@ -132,7 +132,7 @@ class Parser(Cursor, ABC):
     def sum(self) -> Expr:
         first, terms = self.peek(), list[Expr]()
         while (sign := self.accept("+", "-")) or not terms:
-            if self.sees("...") and self.peek(1).kind in ("+", "-", "end", *RELATIONS) and terms:
+            if self.sees("...") and self.peek(1).kind in (*"+-)]}", "end", *RELATIONS) and terms:
                 self.take()
                 terms.append(-_DOTS if sign and sign.kind == "-" else _DOTS)
                 continue
