@@ -96,7 +96,7 @@ def _outcomes(
         yield point, chance
         return
     x, evaluator = variables[0], Evaluator(1000)
-    low, high = (int(evaluator.value(end, point)) for end in (x.low, x.high))  # type: ignore[call-overload]
+    low, high = (int(evaluator.value(end, point)) for end in (x.low, x.high))  # type: ignore[arg-type]
     for k in range(low, high + 1):
         here = {**point, x.name: fmpq(k)}
         mass = evaluator.value(x.mass, here)

@@ -66,7 +66,7 @@ class Random:
     def range(self) -> list[Rel]:
         op = "<=" if self.is_discrete else "<"
         ends = [(self.low, op, self.letter), (self.letter, op, self.high)]
-        return [relation(*each) for each in ends if not any(tree.is_infinite(x) for x in each[::2])]  # type: ignore[arg-type]
+        return [relation(*each) for each in ends if not any(tree.is_infinite(x) for x in each[::2])]
 
 
 def _random(v: Variable) -> Random:

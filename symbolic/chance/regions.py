@@ -188,11 +188,8 @@ class Regions:
         roots = [root for root in dict.fromkeys(roots) if is_defined(root, domain)]
         if op == "=":
             return [each for root in roots for each in _point(root, domain)]
-        roots.sort(
-            key=lambda a, roots=tuple(roots): sum(
-                is_true(Fact.of(b, "<", a), domain) for b in roots
-            )
-        )  # type: ignore[misc]
+        below = {a: sum(is_true(Fact.of(b, "<", a), domain) for b in roots) for a in roots}
+        roots.sort(key=below.__getitem__)
         found, real = [], replace(inside, integers=inside.integers - {x.name})
         for low, high in itertools.pairwise([-INFINITY, *roots, INFINITY]):
             ends = ((x.letter, low), (high, x.letter))

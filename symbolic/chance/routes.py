@@ -137,9 +137,10 @@ class Routes:
             yield Route(tidy(tree.total(parts)), prose(why))
         x = self.model.variables.get(str(g))
         if x and self.leaf(g):
-            parts = [ask("E", x.moment("variance") or ZERO), ask("Var", x.moment("mean") or ZERO)]
+            within, between = x.moment("variance") or ZERO, x.moment("mean") or ZERO
             yield Route(
-                tree.total(parts), prose("the law of total variance, given {}", self.given(x))
+                tree.total([ask("E", within), ask("Var", between)]),
+                prose("the law of total variance, given {}", self.given(x)),
             )
         if x and x.law and x.is_discrete and x.law.name not in ("Bernoulli", "DiscreteUniform"):
             mean = ask("E", g)

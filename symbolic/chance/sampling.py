@@ -31,14 +31,14 @@ def values_of(e: Expr, draws: Mapping[str, Any]) -> Any:
     if isinstance(e, Rel):
         event = events.spelled_out(e)
         sides = [values_of(side, draws) for side in event.sides]
-        tests = {
+        tests: dict[str, Callable[[Any, Any], Any]] = {
             "and": np.logical_and,
             "or": np.logical_or,
             "=": np.isclose,
             "!=": lambda a, b: ~np.isclose(a, b),
         }
         tests |= {"<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal}
-        return functools.reduce(tests[event.ops[0]], sides)  # type: ignore[arg-type]
+        return functools.reduce(tests[event.ops[0]], sides)
     names = sorted(e.free)
     with np.errstate(all="ignore"):
         return _compiled(e, tuple(names))(*(draws[name] for name in names))

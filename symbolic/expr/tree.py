@@ -484,6 +484,6 @@ def renamed(e: Expr, values: Mapping[str, Expr]) -> Expr:
     return e.map(lambda child: renamed(child, values))
 
 
-def replaced(e: Expr, parts: Mapping[Expr, Expr]) -> Expr:
+def replaced(e: Expr, parts: Mapping[Any, Expr]) -> Expr:
     """Replace parts wherever they stand, with no care for what is bound."""
     return parts[e] if e in parts else e.map(lambda child: replaced(child, parts))

@@ -88,7 +88,8 @@ class FirstSteps:
         else:
             which = "each of them" if len(live) <= MAX_CHECKED else f"the first {MAX_CHECKED}"
             d.say(
-                f"There are {len(live):,} such equations. The game ends for certain, so they have one solution. It has been checked in {which}."
+                f"There are {len(live):,} such equations. The game ends for certain, "
+                f"so they have one solution. It has been checked in {which}."
             )
             if 0 < len(live) <= MAX_EQUATIONS:
                 d.working.entries.append(

@@ -39,7 +39,7 @@ def derivation_of(path: str) -> Derivation:
             if written := [each for each in names.values() if isinstance(each, Derivation)]:
                 return written[-1]
             title = str(names.get("title", Path(path).stem.replace("_", " ").capitalize()))
-            texts = {
+            texts: dict[str, Any] = {
                 key: x for key in ("quantity", "given") if isinstance(x := names.get(key), str)
             }
             named = {

@@ -193,7 +193,7 @@ class _Working:
                 continue
             k, label = Sym("k"), _chance(Words(f"not {name}") if is_opposite else name)
             pattern = formula(chances, 0, k)
-            factors = tree.Mul(tuple(map(tree.lift, chances)))
+            factors: Expr = tree.Mul(tuple(map(tree.lift, chances)))
             if pattern is not None and not pattern.has(tree.Ranged):
                 pattern = neat(
                     pattern, Domain(k.free, k.free, (Fact(k, ">="), Fact.of(k, "<", len(chances))))

@@ -115,7 +115,7 @@ def _relation(link: Link) -> Relation:
     settled = status in (PROVED, REFUTED)
     lines = tuple(sorted({*lines, *link.lines} - {0})) if settled else ()
     reason += f" (using line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))})" * bool(lines)
-    formula = link.question and as_written(link.question.statement)
+    formula = as_written(link.question.statement) if link.question else None
     return Relation(
         link.sign.file, link.sign.line, link.latex, reason, status, lines, correct, formula
     )
@@ -123,7 +123,7 @@ def _relation(link: Link) -> Relation:
 
 def _paths(files: tuple[str | os.PathLike[str], ...]) -> Iterator[tuple[Path, bool]]:
     """Each file, and whether it came from a folder. Windows leaves a pattern such as *.tex to us."""
-    for name in map(os.fspath, files):
+    for name in (os.fspath(file) for file in files):
         for each in map(
             Path, [name] if os.path.exists(name) else sorted(glob.glob(name)) or [name]
         ):

@@ -13,7 +13,8 @@ _FALSE = re.compile(
     r"|not (true|correct|hold|the case)|contradict|true or false"
     r"|\bmodul[oau]|\bmod\b|\bbase[ -](\d|two|eight)|\bbinary\b"
     r"|remainder|tempt|erroneous|mistake|fallac|disprove|counterexample|\berror in|find the error|wrongly|incorrectly"
-    r"|(student|pupil|friend|someone|classmate)s? (\w+ )?(writes?|wrote|claims?|says?|argues?|thinks?)|common (error|slip)",
+    r"|(student|pupil|friend|someone|classmate)s? (\w+ )?(writes?|wrote|claims?|says?|argues?|thinks?)"
+    r"|common (error|slip)",
     re.IGNORECASE,
 )
 _TO_SOLVE = re.compile(
@@ -22,7 +23,8 @@ _TO_SOLVE = re.compile(
     re.IGNORECASE,
 )
 _SOLVED_AFTER = re.compile(
-    r"[\s,.]*(for @|(which |this |it )?has (\w+ ){0,2}(solution|root)|(which we |and |we )?solv(e|ing)\b|whose (solution|root))",
+    r"[\s,.]*(for @|(which |this |it )?has (\w+ ){0,2}(solution|root)"
+    r"|(which we |and |we )?solv(e|ing)\b|whose (solution|root))",
     re.IGNORECASE,
 )
 _LET = re.compile(
@@ -31,7 +33,8 @@ _LET = re.compile(
 )
 _IF = re.compile(r"\b(if|when|whenever|for|case|at|unless|provided|since|because)\b", re.IGNORECASE)
 _TRAILING = re.compile(
-    r"@[\s,]*\(?(for( all| every| each| any)?( \w+){0,2}|where|whenever|if|when|provided( that)?|with|since|as long as)\s*(@[\s,]*(and )?)*$",
+    r"@[\s,]*\(?(for( all| every| each| any)?( \w+){0,2}"
+    r"|where|whenever|if|when|provided( that)?|with|since|as long as)\s*(@[\s,]*(and )?)*$",
     re.IGNORECASE,
 )
 _INTRODUCES = re.compile(
@@ -39,7 +42,8 @@ _INTRODUCES = re.compile(
 )
 INDEPENDENT = re.compile(r"(?<!not )\bindependent|i\.i\.d", re.IGNORECASE)
 _SUPPOSED = re.compile(
-    r"\b(if|iff|when|whenever|suppose|assume|assuming|let|set|put|where|given|unless|need|want|require|condition|equation|define|hypothesis|must|so that)\b",
+    r"\b(if|iff|when|whenever|suppose|assume|assuming|let|set|put|where|given|unless"
+    r"|need|want|require|condition|equation|define|hypothesis|must|so that)\b",
     re.IGNORECASE,
 )
 _CONCLUDES = re.compile(
@@ -183,7 +187,8 @@ class Conventions:
             r"\\\{|(^|=)\s*\[[\d.]+\]\s*($|=)": "these brackets may not be for grouping",
             r"F_": "" if "fibonacci" in self.mentions else "F may not be the Fibonacci numbers",
             r"H_": "" if "harmonic" in self.mentions else "H may not be the harmonic numbers",
-            r"\d_|^(?!.*\\(sin|cos|tan|pi)).*\\circ|\\(sin|cos|tan)\s*\(?\d\d": "the numbers may be in another base or unit",
+            r"\d_": "the numbers may be in another base",
+            r"^(?!.*\\(sin|cos|tan|pi)).*\\circ|\\(sin|cos|tan)\s*\(?\d\d": "the angles may be in degrees",
             r"\d,\d": "a comma may not mark thousands",
             r"^(?!.*\\int).*(?<![a-zA-Z\\{])d\}?\s*\{?[a-z]\}?\s*(=|$)": "d may mark a differential",
         }

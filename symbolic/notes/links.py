@@ -61,9 +61,8 @@ class Reader:
         self.conventions = cues.Conventions(
             (each, spelled(each.tokens)) for each in scanner.formulas
         )
-        self.rounded: dict[
-            tree.Num, int
-        ] = {}  # decimals that the text came by as results, and in which section
+        # Decimals that the text came by as results, and in which section.
+        self.rounded: dict[tree.Num, tuple[int, ...]] = {}
         self.earlier: dict[int, list[Earlier]] = defaultdict(list)  # by paragraph
 
     def links(self) -> Iterator[Link]:
@@ -187,7 +186,7 @@ class Reader:
         read: tuple[Read, Read],
         modulus: Expr | None,
     ) -> None:
-        (left, right), *others = itertools.product(*(each.forms for each in read))
+        (left, right), *others = itertools.product(read[0].forms, read[1].forms)
         text, op = (
             "=".join(side.text() for side in chain.sides[at : at + 2]),
             RELATIONS[link.sign.text],
@@ -222,7 +221,7 @@ class Reader:
             in_calculation=at > 0 and bool(left.free and right.free) and not cues.hypothesis(formula, chain),
             names_a_value=any(not isinstance(e, Head) or e.args[0].children == () for e in naming),
             universal=cues.is_universal(formula), concluded=cues.draws_conclusion(formula),
-            rounded=frozenset(n for n in left.find(tree.Num) if self.rounded.get(n) == formula.place[:1] or (n.places and cues.says_rounded(formula))),
+            rounded=frozenset(n for n in left.find(tree.Num) if self.is_rounded(n, formula)),
             modulus=modulus,
             earlier=tuple(each for each in earlier[-NEARBY:] if each.relation.free & (left + right).free),
         )  # fmt: skip
@@ -232,6 +231,10 @@ class Reader:
         if op == "~=" or (left.children and op == "="):
             results = (n for n in right.find(tree.Num) if n.places and n not in left.find(tree.Num))
             self.rounded |= dict.fromkeys(results, formula.place[:1])
+
+    def is_rounded(self, n: tree.Num, formula: Formula) -> bool:
+        is_result = self.rounded.get(n) == formula.place[:1]
+        return is_result or bool(n.places and cues.says_rounded(formula))
 
     def learn(self, formula: Formula, chain: Chain, read: list[Read | str]) -> None:
         if formula.suspect or formula.silent:
@@ -315,10 +318,10 @@ class Reader:
     def range_of(self, x: Expr, formula: Formula) -> tree.Rel | None:
         """The range that this sentence gives x, as in "f(x) = 2x for 0 < x < 1"."""
         found = (self.memory.find(side, str(x), formula) for side in "><")
-        ends = [e.content for e in found if e and e.formula.sentence == formula.sentence]
+        stated = [e.content for e in found if e and e.formula.sentence == formula.sentence]
         ends = [
             each
-            for each in ends
+            for each in stated
             if isinstance(each, tree.Rel)
             and not tree.is_infinite(each.sides[0])
             and not tree.is_infinite(each.sides[1])
@@ -349,9 +352,8 @@ class Reader:
                 "positive " * bool(found[2])
                 + {"N": "natural", "Z": "integer", "R": "real"}[found[1]]
             )
-            self.memory.forget(x.name, formula) if not found[2] and not cues.is_trailing(
-                formula, chain
-            ) else None
+            if not found[2] and not cues.is_trailing(formula, chain):
+                self.memory.forget(x.name, formula)
             self.assume(assumptions(f"{x} {word}"), formula, line, lasts)
         elif found := _INTERVAL.fullmatch(text):
             low, high = (reader.parse(end, "latex").expr for end in found.groups()[1:3])

@@ -146,9 +146,9 @@ class Expander:
         elif token.text in ("\\def", "\\gdef", "\\edef"):
             name, marks = spelled(self.argument()), spelled(self.until("{")).strip()
             count, body = marks.count("#"), self.until("}")
-            simple = marks == "".join(f"#{i + 1}" for i in range(count))
+            is_plain = marks == "".join(f"#{i + 1}" for i in range(count))
             self.macros[name] = (
-                Macro(body, count) if simple else Macro([token._replace(text="\\delimitedmacro")])
+                Macro(body, count) if is_plain else Macro([token._replace(text="\\delimitedmacro")])
             )
         elif token.text == "\\let":
             name = spelled(self.argument())

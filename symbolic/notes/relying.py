@@ -9,7 +9,7 @@ from symbolic.expr.errors import InputError, Unsure
 from symbolic.expr.tree import Expr, Head, Sym
 from symbolic.kernel import PROVED, REFUTED
 from symbolic.kernel.logic.domain import Domain
-from symbolic.notation.reading.assumptions import Assumptions
+from symbolic.notation.reading.assumptions import Assumptions, Variable
 from symbolic.notation.reading.setting import setting
 from symbolic.notes import events, numbers, solving, unknowns
 from symbolic.notes.judge import SKIPPED, Finding, Question, judge
@@ -126,7 +126,7 @@ def _distributed(q: Question, given: Given, seconds: float) -> Iterator[_Stage |
         or (len(letters) > 1 and not given.independent)
     ):
         return
-    ways = [(variables, whole)]
+    ways: list[tuple[list[Variable], Expr]] = [(variables, whole)]
     for i, v in enumerate(variables):
         others = unknowns.conventions(v)
         ways += [
@@ -265,5 +265,5 @@ def in_context(
     is_open = findings[0].status == SKIPPED
     if is_open and (reason := solving.reason(q.statement, q.earlier, seconds / 8)):
         return Finding(PROVED, reason, is_step=True)
-    plain = (text.translate(_READABLE) for text in findings[0][1:3])
-    return findings[0]._replace(**dict(zip(("reason", "correct"), plain, strict=True)))
+    reason, correct = (text.translate(_READABLE) for text in findings[0][1:3])
+    return findings[0]._replace(reason=reason, correct=correct)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from symbolic.expr.tree import Rel
+from symbolic.expr.tree import Expr
 from symbolic.kernel import PROVED, REFUTED, UNDECIDED
 from symbolic.notes.judge import SKIPPED
 from symbolic.pages import html
@@ -23,7 +23,7 @@ class Relation:
     status: str  # proved, refuted, undecided or skipped
     relies_on: tuple[int, ...] = ()  # earlier lines
     correct: str = ""  # for a mistake, what the left side is, where that was found
-    formula: Rel | None = field(default=None, repr=False, compare=False)
+    formula: Expr | None = field(default=None, repr=False, compare=False)
 
     def __getitem__(self, name: str) -> object:
         return self.data()[name]

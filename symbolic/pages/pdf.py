@@ -20,7 +20,8 @@ _SETUP = """#set page(margin: (x: 21mm, top: 21mm, bottom: 24mm), numbering: "1"
   let widest = calc.max(..rows.map(row => measure(formula(row)).width))
   // A line stays whole, and the first stays with the second.
   for (i, line) in lines.enumerate() {
-    block(breakable: line.len() > 25, sticky: i in (0, lines.len() - 2) and lines.len() > 1, inset: (left: 1em), spacing: 0.9em, grid(
+    block(breakable: line.len() > 25, sticky: i in (0, lines.len() - 2) and lines.len() > 1,
+      inset: (left: 1em), spacing: 0.9em, grid(
       columns: (widest + 1pt, 1fr), column-gutter: 1.8em, row-gutter: 0.9em, align: left + horizon,
       ..line.map(row => (formula(row), par(justify: false, row.at(2)))).flatten(),
     ))

@@ -128,7 +128,7 @@ def _are_independent(
 ) -> bool:
     """With a number for each other letter, FLINT sees at once that most equations have no solution."""
     names = a.context().names()
-    numbers = {name: 1009 + 6 * j for j, name in enumerate(names) if j != i}
+    numbers: dict[str | int, int] = {name: 1009 + 6 * j for j, name in enumerate(names) if j != i}
 
     def single(poly: Polynomial) -> fmpq_poly:
         terms = {powers[i]: c for powers, c in poly.subs(numbers).terms()}
@@ -136,7 +136,7 @@ def _are_independent(
 
     k, up, down = fmpq_poly([0, 1]), single(a), single(b)
     columns = [*(up * (k + 1) ** d - down * k**d for d in range(degree + 1)), *map(single, targets)]
-    rows = [[int(c) for c in (*p.numer().coeffs(), *[0] * size)[:size]] for p in columns]
+    rows = [[int(p.numer()[d]) for d in range(size)] for p in columns]
     return nmod_mat(rows, 2**61 - 1).rank() == len(rows)
 
 

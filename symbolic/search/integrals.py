@@ -225,6 +225,10 @@ def for_integral(e: Integral, domain: Domain, guide: Guide) -> Iterator[Rule]:
         yield from _moves(e, domain)
     mixed = uses(e.body, "log") and e.body.has(tree.Div)  # SymPy is slow to give up on these
     yield from _reflections(e, domain) if mixed else ()
+    # For a rational function, partial fractions always work, and the hand methods may wander.
+    is_rational = not e.body.has(tree.Call) and e.body.free == {e.var}
+    is_rational &= all(integer(each.exponent) is not None for each in e.body.find(tree.Pow))
+    yield from _by_sympy(e, domain, by_hand=False) if is_rational else ()
     yield from _by_sympy(e, domain, by_hand=True)
     guide.check_budget()
     yield from () if mixed else _reflections(e, domain)

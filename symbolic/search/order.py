@@ -11,6 +11,7 @@ from flint import fmpq
 from symbolic.expr import tree
 from symbolic.expr.differentiate import differentiate
 from symbolic.expr.errors import Unsure
+from symbolic.expr.functions import uses
 from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import INFINITY, ONE, PI, ZERO, Expr, Sym, call, lift, substitute
 from symbolic.kernel import rules
@@ -170,6 +171,9 @@ def _anchors(goal: Goal, x: Sym) -> Iterator[Expr]:
         return
     if any(each.exponent.free for each in goal.expr.find(tree.Pow) if x.name in each.base.free):
         return  # SymPy takes minutes over such powers
+    growing = any(x.name in each.exponent.free for each in goal.expr.find(tree.Pow))
+    if x.name in domain.integers and (growing or uses(goal.expr, "fibonacci")):
+        return  # and over these, which are induction's business
     with suppress(Unsure):
         line = Domain(domain.names, domain.integers - {x.name}, domain.facts)
         turns = propose.roots(differentiate(goal.expr, x.name), x.name, line, 0.5)

@@ -443,7 +443,7 @@ def two_ends(
     def work(s: Session) -> tuple[Expr, dict[str, Expr]]:
         sympy, index, u = s.sympy, s(k), s.sympy.Function(name)
         weights = sympy.symbols("#c:6")
-        trial = sum(c * index**j for j, c in enumerate(weights))
+        trial = sympy.Add(*(c * index**j for j, c in enumerate(weights)))
         left = s(balance).replace(u, lambda at: trial.subs(index, at))
         (solved,) = sympy.linsolve(sympy.Poly(sympy.expand(left), index).coeffs(), weights)
         particular = trial.subs(dict(zip(weights, solved, strict=True))).subs(
@@ -475,4 +475,4 @@ def one_fraction(e: Expr, basis: list[Expr], domain: Domain) -> Expr:
     }
     return tree.replaced(
         rewritten("factor", tree.replaced(e, powers), domain), {x: p for p, x in powers.items()}
-    )  # type: ignore[arg-type]
+    )

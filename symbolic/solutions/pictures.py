@@ -40,7 +40,7 @@ def _window(low: float, high: float, centre: float = 0) -> tuple[float, float]:
 
 
 def _area(e: tree.Integral) -> Chart:
-    low, high = _window(*sorted(approximately(end) or 0.0 for end in (e.low, e.high)))  # type: ignore[arg-type]
+    low, high = _window(*sorted(approximately(end) or 0.0 for end in (e.low, e.high)))
     xs, ys = curve(e.body, e.var, low, high)
     name = text(e.body)
     alt = f"The graph of {name}, shaded from {text(e.low)} to {text(e.high)}."

@@ -40,7 +40,8 @@ def _point(domain: Domain, values: Values) -> dict[str, fmpq]:
     }
     if missing := sorted(name for name in domain.names if given.get(name) is None):
         raise InputError(
-            f"this needs numbers: give a fraction or decimal for {', '.join(missing)}, as in values={{'{missing[0]}': 1}}"
+            f"this needs numbers: give a fraction or decimal for {', '.join(missing)}, "
+            f"as in values={{'{missing[0]}': 1}}"
         )
     point = {name: x for name, x in given.items() if name in domain.names and x is not None}
     if not in_domain(domain, point):

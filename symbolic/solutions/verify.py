@@ -65,6 +65,7 @@ class Verification(Printable):
         """`random` is the claim as it was put, with the working that took E, Var, P or a sequence out of it."""
         self._verdict, self._repair = decision
         self._where, self._notes, self._timeout = where, notes, timeout
+        self._working: Working | None
         self._statement, self._working = random or (self._verdict.claim.statement, None)
 
     @property

@@ -210,7 +210,8 @@ class _Induction:
         if op == "|":
             self.board.fact(relation(call("mod", right, left), "=", 0))
             left, links = right, [("=", b), ("=", tree.Mul((a, self.worked(b / a))))]
-        ops, sides = [], [left]
+        ops: list[str] = []
+        sides = [left]
         for sign, side in links:
             if side != sides[-1] or sign != "=":
                 ops, sides = [*ops, sign], [*sides, side]
@@ -375,11 +376,14 @@ def prove(board: Board, claim: Rel) -> None:
         k = board.letter("kmjr", claim)
         inside = domain.with_name(k.name, integer=True)[1].given(Fact.of(k, ">=", lift(low)))
         if claim.ops == ("|",):
-            for recursion in (
-                _multiples(*claim.sides, n, k, inside) if n.name not in claim.sides[0].free else ()
-            ):
+            divisor, multiple = claim.sides
+            if n.name in divisor.free:
+                continue
+            for recursion in _multiples(divisor, multiple, n, k, inside):
                 with board.trial():
-                    return _Induction(board, claim, n, lift(low)).divide(*claim.sides, recursion)
+                    return _Induction(board, claim, n, lift(low)).divide(
+                        divisor, multiple, recursion
+                    )
             continue
         (left, right), op = claim.sides, claim.ops[0]
         ways = [(left, op, right), (right, _FLIPPED[op], left)]

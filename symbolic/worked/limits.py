@@ -273,7 +273,7 @@ class _Methods:
             return
 
     def squeeze(self) -> Iterator[Move]:
-        waves = {
+        waves: set[Expr] = {
             c
             for c in self.e.body.find(tree.Call)
             if c.name in ("sin", "cos") and self.end(c) is None
@@ -282,7 +282,7 @@ class _Methods:
             p
             for p in self.e.body.find(tree.Pow)
             if rational(p.base) == -1 and self.x.name in p.free
-        }  # type: ignore[misc]
+        }
         value = self.end(self.e.body) if len(waves) == 1 else None
         if value is None or tree.is_infinite(value):
             return

@@ -105,8 +105,8 @@ def _by_algebra(board: Board, claim: Rel, _: Verdict) -> None:
             isinstance(p.base, tree.Call) for p in (board.line + up[-1][0]).find(tree.Pow)
         )
         board.equals(up[-1][0], prose("since {}", unit) if squares else prose("simplify"))
-    for (line, _), (_, reason) in zip(up[-2::-1], up[:0:-1], strict=True):
-        board.equals(line, f"{reason}, backwards")
+    for earlier, later in zip(up[-2::-1], up[:0:-1], strict=True):
+        board.equals(earlier[0], f"{later[1]}, backwards")
 
 
 def _sign(board: Board, name: Expr, e: Expr, op: str, depth: int = 0) -> None:
@@ -147,6 +147,7 @@ def _by_slope(
 ) -> None:
     w, x, a = board.w, Sym(rule.name), tidy(rule.anchor)
     start: Expr = tree.substitute(e, {x.name: a})
+    first: Expr
     if rule.closed:
         value, first = forms(start, w.current)[0], Head(name.name, (a,))
     else:

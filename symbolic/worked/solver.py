@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from symbolic.derivation.moves import NotApplicable
 from symbolic.derivation.wording import solved
@@ -158,7 +159,7 @@ def _sequence(board: Board, e: tree.Term, domain: Domain) -> None:
 
 
 def _methods(board: Board, e: tree.Binder, domain: Domain) -> list[Callable[[], None]]:
-    alike = [
+    alike: list[Any] = [
         part
         for part, there in places(board.line, board.domain())
         if type(part) is type(e) and there == domain
@@ -170,9 +171,9 @@ def _methods(board: Board, e: tree.Binder, domain: Domain) -> list[Callable[[], 
             return [
                 partial(derivatives.differentiate, board, alike, domain),
                 partial(by_prover, board, e, domain),
-            ]  # type: ignore[arg-type]
+            ]
         case tree.Bar():
-            return [partial(integrals.put_in_limits, board, alike, domain)]  # type: ignore[arg-type]
+            return [partial(integrals.put_in_limits, board, alike, domain)]
         case tree.Integral():
             found = [
                 _in_pieces,
@@ -184,12 +185,8 @@ def _methods(board: Board, e: tree.Binder, domain: Domain) -> list[Callable[[], 
         case tree.Indefinite():
             found = [integrals.integrate, partial(integrals.integrate, last_resort=True)]
         case tree.Limit():
-            found = [limits.take_limit, by_prover]
-            found = (
-                [_ends, *found]
-                if board.line != e and board.w.steps and "improper" in board.w.steps[-1].reason
-                else found
-            )
+            last = board.w.steps[-1].reason if board.w.steps and board.line != e else ""
+            found = [*[_ends] * ("improper" in last), limits.take_limit, by_prover]
         case tree.Term():
             found = [_sequence]
         case _:

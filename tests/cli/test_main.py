@@ -95,6 +95,8 @@ def test_json_fields(capsys):
         "latex",
         "reason",
         "status",
+        "relies_on",
+        "correct",
     }
 
 
