@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from symbolic.expr.errors import InputError
     from symbolic.games.generalise import generalise
     from symbolic.games.solve import solve, solve_process
+    from symbolic.grading.classes import mark_class
+    from symbolic.grading.mark import mark
     from symbolic.notes.check import check
     from symbolic.pages.derivation import Derivation
     from symbolic.puzzles.bridge import bridge
@@ -32,6 +34,8 @@ __all__ = [
     "escape",
     "evaluate",
     "generalise",
+    "mark",
+    "mark_class",
     "monty_hall",
     "read",
     "recurrence",
@@ -54,6 +58,8 @@ _HOMES = {
     "escape": "puzzles.escape",
     "evaluate": "solutions.evaluate",
     "generalise": "games.generalise",
+    "mark": "grading.mark",
+    "mark_class": "grading.classes",
     "monty_hall": "puzzles.monty_hall",
     "read": "solutions.read",
     "recurrence": "solutions.recurrence",

@@ -151,8 +151,11 @@ def parser() -> argparse.ArgumentParser:
     each.add_argument("--kind", metavar="K", help="a wrong kind lists the right ones")
     each.add_argument("-o", "--output", metavar="FILE", required=True)
 
-    each = command("worksheet", "write numbered exercises, and a separate answer key")
-    each.add_argument("topics", nargs="+", metavar="PUZZLE", help=f"sums, {_PUZZLE}")
+    each = command("worksheet", "write papers, quizzes or exercises, and a separate answer key")
+    each.add_argument(
+        "topics", nargs="+", metavar="TOPIC", help=f"your problem set (.md); or sums, {_PUZZLE}"
+    )
+    each.add_argument("--papers", type=_whole, metavar="N", help="of a problem set (default: 1)")
     each.add_argument("--variants", type=_whole, metavar="N", help="exercises in all (default: 6)")
     each.add_argument(
         "--kind",
@@ -161,8 +164,20 @@ def parser() -> argparse.ArgumentParser:
         help="default: all in turn",
     )
     each.add_argument("--seed", type=_whole, metavar="S")
-    each.add_argument("--title", default="Worksheet")
-    each.add_argument("-o", "--output", metavar="FILE", required=True)
-    each.add_argument("--key", metavar="FILE", help="default: the sheet's name with -key added")
+    each.add_argument("--title", help="default: the set's own, or Worksheet")
+    formats = "write .tex, .pdf, .docx, .html, .md, .txt, .xml (Moodle) or .zip (Canvas)"
+    each.add_argument("-o", "--output", metavar="FILE", required=True, help=formats)
+    advice = "may be repeated; .json is for marking (default: the sheet's name with -key added)"
+    each.add_argument("--key", action="append", metavar="FILE", help=advice)
     _paper(each)
+
+    each = command("mark", "mark a class's answers, and summarise each part")
+    each.add_argument(
+        "answers", metavar="ANSWERS", help=".csv or .xlsx: student, paper, 1a, 1b, ..."
+    )
+    each.add_argument("--key", metavar="KEY", required=True, help="the .json key of the worksheet")
+    each.add_argument("-o", "--output", metavar="FILE", help="write the marks as .csv or .xlsx")
+    advice = "the share of its marks that a rounded answer earns (default: 1)"
+    each.add_argument("--rounded", type=float, default=1, metavar="SHARE", help=advice)
+    each.add_argument("--format", choices=FORMATS, help="of the summary (default: text)")
     return top

@@ -141,12 +141,26 @@ def _plot(args: Namespace) -> int:
 
 def _worksheet(args: Namespace) -> int:
     from symbolic.games.script import derivation_of
+    from symbolic.worksheets.sheet import destinations
 
+    destinations(args.output, args.key, *args.topics)  # a bad name is refused before the work
     topics = [derivation_of(each) if each.endswith(".py") else each for each in args.topics]
-    sheet = symbolic.worksheet(
-        *topics, variants=args.variants, seed=args.seed, kinds=args.kind, title=args.title
-    )
-    sheet.save(args.output, args.key, args.paper)
+    settings = {name: getattr(args, name) for name in ("variants", "papers", "seed", "title")}
+    symbolic.worksheet(*topics, kinds=args.kind, **settings).save(args.output, args.key, args.paper)
+    return DONE
+
+
+def _mark(args: Namespace) -> int:
+    from symbolic.grading.sheets import SUFFIXES
+    from symbolic.pages import files
+
+    if args.output:
+        files.format_of(args.output, SUFFIXES)
+        files.refuse_overwriting(args.output, args.answers, args.key)
+    marks = symbolic.mark_class(args.answers, args.key, args.rounded)
+    if args.output:
+        marks.save(args.output)
+    sys.stdout.write(marks.printed(args.format or "text"))
     return DONE
 
 

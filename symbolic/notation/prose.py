@@ -11,6 +11,14 @@ from symbolic.notation.printing import text
 Prose: TypeAlias = tuple[str | Expr, ...]
 
 
+class Strong(str):
+    """Words in bold. A format with no bold takes them for the plain text that they are."""
+
+
+class Emphasis(str):
+    """Words in italics."""
+
+
 def prose(template: "str | Prose | Expr", *values: "str | Prose | Expr | int") -> Prose:
     """Text with each {} replaced by a value. Without values, braces are just braces."""
     if not isinstance(template, str | tuple | Expr):

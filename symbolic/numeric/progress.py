@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
-DELAY = 1.0  # seconds before anything is shown
+DELAY = 2.0  # seconds before anything is shown
 _LOG_EVERY = 5.0  # where standard error is no terminal, a line is printed this often
 
 

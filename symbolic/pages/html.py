@@ -6,7 +6,7 @@ from html import escape
 from symbolic.notation.printing import layout as L
 from symbolic.notation.printing.breaking import lines
 from symbolic.notation.printing.mathml import spell
-from symbolic.notation.prose import Prose
+from symbolic.notation.prose import Emphasis, Prose, Strong
 from symbolic.pages import arrange, drawing
 from symbolic.pages import model as m
 from symbolic.pages.charts import Chart
@@ -53,9 +53,14 @@ def _math(box: L.Box) -> str:
     return "<wbr>".join(f'<math displaystyle="true">{spell(piece)}</math>' for piece in pieces)
 
 
+def _words(text: str) -> str:
+    tag = {Strong: "strong", Emphasis: "em"}.get(type(text))
+    return f"<{tag}>{escape(text)}</{tag}>" if tag else escape(text)
+
+
 def _prose(parts: Prose) -> str:
     return "".join(
-        escape(part)
+        _words(part)
         if isinstance(part, str)
         else "<wbr>".join(f"<math>{spell(box)}</math>" for box in arrange.inline(part, _PHONE))
         for part in parts
@@ -77,8 +82,8 @@ def _row(tag: str, cells: tuple[Prose, ...]) -> str:
 
 def _block(block: m.Block) -> str:
     match block:
-        case m.Heading(text):
-            return f"<h2>{escape(text)}</h2>"
+        case m.Heading(text, level):
+            return f"<h{level}>{escape(text)}</h{level}>"
         case m.Paragraph(text, lead):
             return f"<p>{f'<strong>{escape(lead)}.</strong> ' * bool(lead)}{_prose(text)}</p>"
         case m.Equations():

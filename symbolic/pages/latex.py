@@ -5,7 +5,7 @@ import itertools
 from symbolic.notation.printing import layout as L
 from symbolic.notation.printing.breaking import width
 from symbolic.notation.printing.latex import escape, spell
-from symbolic.notation.prose import Prose
+from symbolic.notation.prose import Emphasis, Prose, Strong
 from symbolic.pages import arrange, drawing
 from symbolic.pages import model as m
 from symbolic.pages.charts import Chart
@@ -28,9 +28,18 @@ def _math(box: L.Box) -> str:
     return spell(box).strip()
 
 
+def _words(text: str) -> str:
+    command = {Strong: "textbf", Emphasis: "emph"}.get(type(text))
+    return f"\\{command}{{{escape(text)}}}" if command else escape(text)
+
+
+def _title(text: str) -> str:
+    return f"{{\\raggedright\\LARGE\\bfseries {escape(text)}\\par}}\\medskip\n\n"
+
+
 def _prose(parts: Prose, room: float = 18) -> str:
     return "".join(
-        escape(part)
+        _words(part)
         if isinstance(part, str)
         else "$" + "\\allowbreak ".join(map(_math, arrange.inline(part, room))) + "$"
         for part in parts
@@ -123,6 +132,8 @@ def fragment(
     out = ""
     for block in document.blocks:
         match block:
+            case m.Heading(text, 1):
+                out += "\n" + _title(text)
             case m.Heading(text):
                 out += f"\n\\subsection*{{{escape(text)}}}\n"
             case m.Paragraph(text, lead):
@@ -137,7 +148,7 @@ def fragment(
                 out += f"\\begin{{gather*}}\n{shown}\n\\end{{gather*}}\n"
             case m.Space(count):
                 out += (
-                    f"\\par\\nopagebreak\\vspace*{{{count}\\baselineskip}}\n"
+                    f"\\par\\nopagebreak\\vspace*{{{count}\\baselineskip}}\\filbreak\n"
                     if count
                     else "\\newpage\n"
                 )
@@ -153,7 +164,6 @@ def fragment(
 
 
 def whole(document: m.Document, images: dict[str, Chart] | None = None, stem: str = "plot") -> str:
-    title = f"{{\\raggedright\\LARGE\\bfseries {escape(document.title)}\\par}}\\medskip\n\n"
-    body = title * bool(document.title) + fragment(document, images, stem)
+    body = _title(document.title) * bool(document.title) + fragment(document, images, stem)
     preamble = PREAMBLE.replace("a4paper", f"{document.paper}paper")
     return f"{preamble}\\begin{{document}}\n\n{body}\n\\end{{document}}\n"

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from symbolic.notation.printing import layout as L
 from symbolic.notation.printing.latex import spell
-from symbolic.notation.prose import Prose
+from symbolic.notation.prose import Emphasis, Prose, Strong
 from symbolic.pages import arrange
 from symbolic.pages import model as m
 from symbolic.pages.charts import Chart
@@ -44,7 +44,8 @@ def _prose(parts: Prose) -> str:
     text = ""
     for part, after in itertools.zip_longest(parts, parts[1:]):
         if isinstance(part, str):
-            text += escape(part)
+            mark = {Strong: "**", Emphasis: "*"}.get(type(part), "")
+            text += re.sub(r"\S(.*\S)?", rf"{mark}\g<0>{mark}", escape(part))
         else:  # GitHub wants a formula to stand apart from the words round it
             text += " " * (text[-1:] not in ("", " ", "("))
             text += f"${math(L.layout(part, inline=True))}$" + " " * str(after or "")[:1].isalnum()
@@ -74,8 +75,8 @@ def _tree(tree: m.Tree) -> Iterator[str]:
 
 def block(each: m.Block) -> str:
     match each:
-        case m.Heading(text):
-            return f"## {escape(text)}"
+        case m.Heading(text, level):
+            return f"{'#' * level} {escape(text)}"
         case m.Paragraph(text, lead):
             return (f"**{escape(lead)}.** " * bool(lead) + _prose(text)).strip()
         case m.Equations():

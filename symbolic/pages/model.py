@@ -16,6 +16,7 @@ from symbolic.pages.charts import Chart
 @dataclass(frozen=True)
 class Heading:
     text: str
+    level: int = 2  # 1 is as large as the title
 
 
 @dataclass(frozen=True)

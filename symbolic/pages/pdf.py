@@ -1,8 +1,10 @@
 """A document as PDF, through Typst, with no TeX installed."""
 
+import itertools
+
 from symbolic.notation.printing import layout as L
 from symbolic.notation.printing.typst import spell, string
-from symbolic.notation.prose import Prose
+from symbolic.notation.prose import Emphasis, Prose, Strong
 from symbolic.pages import arrange, drawing
 from symbolic.pages import model as m
 from symbolic.pages.charts import Chart
@@ -36,7 +38,10 @@ _SETUP = """#set page(margin: (x: 21mm, top: 21mm, bottom: 24mm), numbering: "1"
 
 def _prose(parts: Prose, room: float = 18) -> str:
     def piece(part: str | L.Box) -> str:
-        return f"#{string(part)};" if isinstance(part, str) else f"${spell(part)}$"
+        if not isinstance(part, str):
+            return f"${spell(part)}$"
+        style = {Strong: "strong", Emphasis: "emph"}.get(type(part), "")
+        return f"#{style}({string(part)});"
 
     return "".join(
         piece(part)
@@ -80,6 +85,8 @@ def _image(svg: str, alt: str, size: str) -> str:
 
 def _block(block: m.Block, following: m.Block | None) -> str:
     match block:
+        case m.Heading(text, 1):
+            return f"#heading(level: 1, text(17pt, {string(text)}))\n#v(0.6em)"
         case m.Heading(text):
             return f"#heading(level: 2, {string(text)})"
         case m.Paragraph(text, lead):
@@ -112,8 +119,14 @@ def source(document: m.Document) -> str:
     title = string(document.title)
     paper = "us-letter" if document.paper == "letter" else "a4"
     parts = [_SETUP, f'#set page(paper: "{paper}")', f"#set document(title: {title}, date: none)"]
-    parts += [f"#heading(level: 1, text(17pt, {title}))\n#v(0.6em)"] * bool(document.title)
-    parts += map(_block, document.blocks, [*document.blocks[1:], None])
+    parts += [_block(m.Heading(document.title, 1), None)] * bool(document.title)
+    start = len(parts)
+    for block, following in itertools.zip_longest(document.blocks, document.blocks[1:]):
+        parts.append(_block(block, following))
+        if isinstance(block, m.Space):  # a question stays on one page with the room to answer it
+            if block.lines and len(parts) - start <= 10:
+                parts[start:] = ["#block(width: 100%, breakable: false)[", *parts[start:], "]"]
+            start = len(parts)
     return "\n\n".join(parts) + "\n"
 
 

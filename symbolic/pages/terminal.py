@@ -80,8 +80,8 @@ def _tree(tree: m.Tree) -> Iterator[str]:
 
 def _block(block: m.Block, columns: int) -> Iterator[str]:
     match block:
-        case m.Heading(text):
-            yield from (text, "-" * min(len(text), columns))
+        case m.Heading(text, level):
+            yield from (text, "=-"[level - 1] * min(len(text), columns))
         case m.Paragraph(text, lead):
             yield from _wrapped((f"{lead}. " * bool(lead), *text), columns)
         case m.Equations():

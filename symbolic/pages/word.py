@@ -7,7 +7,7 @@ import zipfile
 from symbolic.notation.printing import layout as L
 from symbolic.notation.printing.breaking import width
 from symbolic.notation.printing.omml import equation, xml_text
-from symbolic.notation.prose import Prose
+from symbolic.notation.prose import Emphasis, Prose, Strong
 from symbolic.pages import arrange, drawing, pdf
 from symbolic.pages import model as m
 from symbolic.pages.charts import Chart
@@ -63,7 +63,7 @@ def _run(text: str, settings: str = "") -> str:
 
 def _prose(parts: Prose, room: float = 18) -> str:
     return "".join(
-        _run(part)
+        _run(part, {Strong: "<w:b/>", Emphasis: "<w:i/>"}.get(type(part), ""))
         if isinstance(part, str)
         else _run("\u200b").join(map(equation, arrange.inline(part, room)))
         for part in parts
@@ -166,8 +166,8 @@ def _picture(png: bytes, alt: str, ems: float, images: list[bytes]) -> str:
 
 def _block(block: m.Block, following: m.Block | None, images: list[bytes]) -> str:
     match block:
-        case m.Heading(text):
-            return _paragraph(_run(text), '<w:pStyle w:val="Heading2"/>')
+        case m.Heading(text, level):
+            return _paragraph(_run(text), f'<w:pStyle w:val="Heading{level}"/>')
         case m.Paragraph(text, lead):
             return _paragraph(
                 _run(f"{lead}. ", "<w:b/>") * bool(lead) + _prose(text),

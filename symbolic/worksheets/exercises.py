@@ -18,6 +18,12 @@ from symbolic.pages.model import Block, Equations, Illustration, Line, Paragraph
 from symbolic.worksheets.slips import planted
 
 BLANK = Words("…" * 7)
+# A puzzle's letters belong to its model, so the question cannot use them.
+_IN_WORDS = {
+    "best_chance": "They have made no plan, so all follow one rule. Find that chance exactly.",
+    "expected_survivors": "Find the exact value.",
+    "switch": "Find the exact chance that switching wins.",
+}
 
 
 class Exercise(NamedTuple):
@@ -35,8 +41,10 @@ class Material:
         entries = (each for each in d.working.entries if not callable(each))
         blocks = [b for b in blocks_of(entries) if not isinstance(b, Illustration)]
         end = next((i for i, block in enumerate(blocks) if isinstance(block, Result)), len(blocks))
-        leads = ("Problem", "Model")
-        self.problem = [b for b in blocks[:end] if isinstance(b, Paragraph) and b.lead in leads]
+        self.problem = [b for b in blocks[:end] if isinstance(b, Paragraph) and b.lead == "Problem"]
+        self.problem = self.problem or [
+            b for b in blocks[:1] if isinstance(b, Paragraph) and b.lead == "Model"
+        ]
         self.working = [b for b in blocks[:end] if b not in self.problem]
         self.preface = d.handout.preface()
         exceptions = [
@@ -53,6 +61,8 @@ class Material:
             for f in b.formulas
         ]
         self.asked = [name for name, _ in boxed] or [self.lines[0].left or self.lines[0].right]
+        self.results, self.domain = d.working.results, tuple(d.working.domain)
+        self.boxed, self.context = [value for _, value in boxed], d.working.context
         self.answers = {
             self.lines[-1].right,
             *(value for _, value in boxed),
@@ -66,6 +76,17 @@ class Material:
             *self.preface,
             Paragraph((task,)),
         ]
+
+    def question(self, first_only: bool = False) -> tuple[list[Block], Expr]:
+        """The problem with none of its model, and the value that it asks for."""
+        problem: list[Block] = [replace(each, lead="") for each in self.problem]
+        for name in _IN_WORDS.keys() & self.results.keys():
+            return [*problem, Paragraph((_IN_WORDS[name],))], self.results[name]
+        asked = self.asked[:1] if first_only else self.asked
+        named = all(isinstance(each, Head | Sym | Words) for each in asked)
+        task = prose("Find {} exactly." if named else "Find a closed form for {}.", listed(asked))
+        value = self.context.expanded([*self.boxed, self.lines[-1].right][0])
+        return [*problem, *self.preface, Paragraph(task)], value
 
     def solution(self) -> list[Block]:
         return [*self.working, *self.result]
@@ -93,12 +114,7 @@ def _mentions(block: Block, hidden: set[Expr]) -> bool:
 
 
 def solve(material: Material, rng: random.Random) -> Exercise | None:
-    named = all(isinstance(each, Head | Sym | Words) for each in material.asked)
-    task = prose(
-        "Find {} exactly." if named else "Find a closed form for {}.",
-        listed(material.asked),
-    )
-    return Exercise([*material.opening("")[:-1], Paragraph(task)], material.solution())
+    return Exercise(material.question()[0], material.solution())
 
 
 def blanks(material: Material, rng: random.Random) -> Exercise | None:

@@ -1,33 +1,78 @@
-"""`worksheet`: numbered variants, repeatable from a seed, with a separate answer key."""
+"""`worksheet`: papers or exercises, repeatable from a seed, with a separate answer key."""
 
+import os
 import random
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from symbolic.derivation.working import Step
 from symbolic.expr.errors import InputError
+from symbolic.notation.reading.files import as_text, read_text
 from symbolic.numeric.agreement import checked_seed
-from symbolic.numeric.progress import progress
 from symbolic.pages import files
 from symbolic.pages.handout import legend
-from symbolic.pages.model import Block, Document, Heading, Paragraph
+from symbolic.pages.model import Document, Paragraph
 from symbolic.pages.printable import Printable
-from symbolic.worksheets.exercises import KINDS, Material
-from symbolic.worksheets.topics import Variant, variants_of
+from symbolic.worksheets import canvas, moodle, quiz
+from symbolic.worksheets import papers as pages
+from symbolic.worksheets.built_in import exercises
+from symbolic.worksheets.problem_set import problem_set
+from symbolic.worksheets.source import LineError
 
-DEFAULT_VARIANTS, MAX_VARIANTS = 6, 500
+MAX_PAPERS = 1000
+QUIZZES = {".xml": "moodle", ".zip": "canvas"}
+SHEETS = {suffix: name for suffix, name in files.SUFFIXES.items() if name != "json"} | QUIZZES
+Keys = files.PathLike | Sequence[files.PathLike] | None
 
 
 @dataclass(frozen=True, repr=False)
-class Pages(Printable):
+class Sheet(Printable):
     pages: Document
+    groups: list[quiz.Group]
 
     def document(self) -> Document:
         return self.pages
 
     def data(self) -> dict[str, object]:
-        raise InputError("a worksheet cannot be written as JSON")
+        raise InputError("a worksheet cannot be written as JSON, though its key can")
+
+    def contents(
+        self, path: files.PathLike, format: str | None = None, paper: str = "a4"
+    ) -> dict[Path, bytes]:
+        format = format or files.format_of(path, SHEETS)
+        if format not in QUIZZES.values():
+            return super().contents(path, format, paper)
+        write = moodle.whole if format == "moodle" else canvas.whole
+        return {Path(path): write(self.pages.title, self.groups)}
+
+
+@dataclass(frozen=True, repr=False)
+class Key(Printable):
+    pages: Document
+    stored: dict[str, object]
+
+    def document(self) -> Document:
+        return self.pages
+
+    def data(self) -> dict[str, object]:
+        return self.stored
+
+
+def destinations(path: files.PathLike, key: Keys, *inputs: files.PathLike) -> list[Path]:
+    """The sheet's file and then its keys', checked. A quiz holds its own solutions, so needs no key."""
+    sheet = Path(path)
+    is_quiz = files.format_of(sheet, SHEETS) in QUIZZES.values()
+    default = [] if is_quiz else [sheet.with_stem(f"{sheet.stem}-key")]
+    paths = [sheet, *map(Path, [key] if isinstance(key, str | os.PathLike) else key or default)]
+    for each in paths[1:]:
+        files.format_of(each)
+    if len({each.resolve() for each in paths}) < len(paths):
+        raise InputError("the sheet and its key need different files")
+    for each in paths:
+        files.refuse_overwriting(each, *inputs)
+        if not each.parent.is_dir():
+            raise InputError(f"cannot write '{each}': there is no folder '{each.parent}'")
+    return paths
 
 
 @dataclass(frozen=True)
@@ -35,36 +80,38 @@ class Worksheet:
     sheet: Printable
     key: Printable
     seed: int
+    inputs: tuple[files.PathLike, ...] = field(default=(), repr=False)
 
-    def save(
-        self, path: files.PathLike, key: files.PathLike | None = None, paper: str = "a4"
-    ) -> None:
-        """Write the sheet and its key, by default as NAME-key beside it. Both are written or neither."""
-        first = Path(path)
-        files.format_of(first)
-        second = first.with_stem(f"{first.stem}-key") if key is None else Path(key)
-        if first.resolve() == second.resolve():
-            raise InputError("the sheet and its key need different files")
-        files.write(
-            self.sheet.contents(first, paper=paper) | self.key.contents(second, paper=paper)
-        )
+    def save(self, path: files.PathLike, key: Keys = None, paper: str = "a4") -> None:
+        """Write the sheet and its keys, by default NAME-key beside it. All are written or none."""
+        first, *others = destinations(path, key, *self.inputs)
+        contents = self.sheet.contents(first, paper=paper)
+        for each in others:
+            contents |= self.key.contents(each, paper=paper)
+        files.write(contents)
 
     def _repr_markdown_(self) -> str:
         return self.sheet.markdown()
 
 
-def _drawn(pools: list[list[Variant]], count: int | None, rng: random.Random) -> list[Variant]:
-    """Take the topics in turn, each variant at most once."""
-    available = sum(map(len, pools))
-    count = min(DEFAULT_VARIANTS, available) if count is None else count
-    if isinstance(count, bool) or not isinstance(count, int) or count < 1:
-        raise InputError(f"variants must be a whole number, 1 or more, not {count!r}")
-    if count > available:
-        raise InputError(f"{count} distinct variants were asked for, but only {available} exist")
-    if count > MAX_VARIANTS:
-        raise InputError(f"a worksheet holds at most {MAX_VARIANTS} variants")
-    shuffled = [rng.sample(pool, min(count, len(pool))) for pool in pools]
-    return [pool[i] for i in range(count) for pool in shuffled if i < len(pool)][:count]
+def is_set(topic: object) -> bool:
+    names = isinstance(topic, str) and topic.lower().endswith((".md", ".markdown", ".txt"))
+    return names or isinstance(topic, os.PathLike)
+
+
+def _of_set(name: str, text: str | None, count: object, seed: int, title: str | None) -> Worksheet:
+    if isinstance(count, bool) or not isinstance(count, int) or not 1 <= count <= MAX_PAPERS:
+        raise InputError(f"papers must be a whole number from 1 to {MAX_PAPERS:,}, not {count!r}")
+    try:
+        made = problem_set(
+            read_text(Path(name)) if text is None else as_text(text, name), count, seed
+        )
+    except LineError as error:
+        raise InputError(f"{name}, {error}") from None
+    title = title or made.title or "Problem set"
+    sheet = Sheet(pages.sheet(made, title), quiz.groups(made.papers))
+    key = Key(pages.key(made, title, seed), pages.stored(made.papers, seed))
+    return Worksheet(sheet, key, seed, (name,) * (text is None))
 
 
 def worksheet(
@@ -73,34 +120,34 @@ def worksheet(
     seed: int | None = None,
     kinds: Sequence[str] | None = None,
     parameters: Mapping[str, Iterable[object]] | None = None,
-    title: str = "Worksheet",
+    title: str | None = None,
+    papers: int | None = None,
+    text: str | None = None,
 ) -> Worksheet:
-    """A topic is a puzzle's name, "sums", a sum, a derivation, a solved game, or a function that
-    returns one of the last two for each combination of `parameters`."""
-    chosen = [kinds] if isinstance(kinds, str) else list(kinds or KINDS)
-    if not topics or not set(chosen) <= set(KINDS):
-        raise InputError(f"a worksheet needs a topic, and kinds from {', '.join(KINDS)}")
+    """Papers from a problem set, which is a Markdown file or its `text`; or exercises on topics.
+
+    A topic is a puzzle's name, "sums", a sum, a derivation, a solved game, or a function that
+    returns one of the last two for each combination of `parameters`.
+    """
     start = checked_seed(seed)
-    rng = random.Random(start)
-    different = [each for i, each in enumerate(topics) if each not in topics[:i]]
-    drawn = _drawn([variants_of(each, parameters or {}) for each in different], variants, rng)
-    questions: list[Block] = []
-    answers: list[Block] = []
-    steps: list[Step] = []
-    with progress("Making exercises", len(drawn)) as update:
-        for i, variant in enumerate(drawn):
-            derived = variant()
-            material, steps = Material(derived), steps + derived.steps
-            turn = (i // len(different) + i % len(different)) % len(chosen)
-            made = (KINDS[kind](material, rng) for kind in chosen[turn:] + chosen[:turn])
-            exercise = next(filter(None, made), None)
-            if exercise is None:
-                raise InputError(
-                    f"exercise {i + 1} has no checked step in which to plant a mistake"
-                )
-            questions += [Heading(f"Exercise {i + 1}"), *exercise.question]
-            answers += [Heading(f"Exercise {i + 1}"), *exercise.answer]
-            update(i + 1)
-    opening = Paragraph((f"Made with seed {start}. {legend(steps)}",))
-    key = Document(f"{title}: answer key", (opening, *answers))
-    return Worksheet(Pages(Document(str(title), tuple(questions))), Pages(key), start)
+    if text is not None or any(map(is_set, topics)):
+        if topics[1:] or variants is not None or kinds or parameters:
+            raise InputError(
+                "a problem set stands alone, and takes papers in place of variants and kinds"
+            )
+        name = str(topics[0]) if topics else "the problem set"
+        return _of_set(name, text, 1 if papers is None else papers, start, title)
+    if papers is not None:
+        raise InputError(
+            "papers are made from a problem set, such as set.md; a topic takes variants"
+        )
+    made = exercises(topics, variants, kinds, parameters or {}, random.Random(start))
+    title = "Worksheet" if title is None else str(title)
+    names = dict.fromkeys(each.title for each in made.posed)
+    groups = [quiz.Group(name, [x for x in made.posed if x.title == name]) for name in names]
+    opening = Paragraph((f"Made with seed {start}. {legend(made.steps)}",))
+    key = Key(
+        Document(f"{title}: answer key", (opening, *made.answers)),
+        pages.stored([made.posed], start),
+    )
+    return Worksheet(Sheet(Document(title, tuple(made.questions)), groups), key, start)

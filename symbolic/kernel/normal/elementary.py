@@ -29,6 +29,8 @@ def power(alg: Algebra, base: Ratio, exponent: Ratio) -> Ratio:
         if abs(number) <= MAX_EXPANDED_POWER or len(base.num) + len(base.den) <= 2:
             with suppress(TooLarge):
                 return base ** int(number.p)
+        if base and base.num.coeffs()[0] < 0:
+            return power(alg, -base, exponent) * (-1 if number.p % 2 else 1)
         return alg.new(alg.expr(base) ** abs(number)) ** (1 if number > 0 else -1)
     base = alg.reduced(base)
     if alg.holds(base, "=") or (number is None and not alg.decide(base, "!=")):
@@ -99,6 +101,9 @@ def _simple_power(alg: Algebra, base: Ratio, exponent: Ratio) -> Ratio:
         if written == E and (inverse := _exp_of_log(alg, piece * coefficient)) is not None:
             result *= inverse
             continue
+        if (other := _swapped_base(alg, base, piece)) is not None:
+            result *= power(alg, other, logarithm(alg, base) * coefficient)
+            continue
         is_root = piece.constant() is not None
         if is_root:
             result *= base ** int(coefficient.floor())
@@ -109,6 +114,14 @@ def _simple_power(alg: Algebra, base: Ratio, exponent: Ratio) -> Ratio:
             new = alg.new(written ** alg.expr(piece / d), "power", piece / d, base, relation)
             result *= new ** int(coefficient * d)
     return result
+
+
+def _swapped_base(alg: Algebra, base: Ratio, exponent: Ratio) -> Ratio | None:
+    """b^(ln u) is u^(ln b). The base that is written first in the alphabet is kept."""
+    atom = alg.as_atom(exponent)
+    if atom and atom.kind == "log" and atom.arg and alg.holds(base, ">"):
+        return atom.arg if str(alg.expr(atom.arg)) < str(alg.expr(base)) else None
+    return None
 
 
 def _exp_of_log(alg: Algebra, exponent: Ratio) -> Ratio | None:

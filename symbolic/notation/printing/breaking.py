@@ -39,7 +39,7 @@ def width(box: Box | None, small: bool = False) -> float:
             return max(1.5, _SCRIPT * width(below, True), _SCRIPT * width(above, True)) + 0.35
         case L.Choices(rows):
             return 2.5 + sum(max(width(row[i], small) for row in rows) for i in (0, 1))
-        case L.Brace(body, _):
+        case L.Brace(body, _) | L.Accent(body, _):
             return width(body, small) + 0.3
     return 0.0
 
@@ -48,7 +48,7 @@ def is_tall(box: Box) -> bool:
     match box:
         case L.Row(items):
             return any(map(is_tall, items))
-        case L.Fence(_, body, _) | L.Script(body) | L.Root(body):
+        case L.Fence(_, body, _) | L.Script(body) | L.Root(body) | L.Accent(body, _):
             return is_tall(body)
     return not isinstance(box, Mark)
 

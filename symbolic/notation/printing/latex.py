@@ -4,23 +4,13 @@ import re
 import unicodedata
 
 from symbolic.expr.tree import Expr
-from symbolic.notation.letters import GREEK
 from symbolic.notation.printing import layout as L
+from symbolic.notation.printing import symbols
 from symbolic.notation.printing.breaking import is_tall
 from symbolic.notation.printing.layout import Box, Mark
 
-_SYMBOLS = {symbol: "\\" + name.replace("amda", "ambda") for name, symbol in GREEK.items()} | {
-    symbol: "\\" + name
-    for symbol, name in zip(
-        "π∞·⋯≠≤≥≈∼∣→⟺′⌊⌋⌈⌉∑∏∫×±√∈←≡∤∘",
-        "pi infty cdot cdots ne le ge approx sim mid to iff prime lfloor rfloor lceil rceil sum"  # noqa: SIM905
-        " prod int times pm surd in leftarrow equiv nmid circ".split(),
-        strict=True,
-    )
-}
-_SYMBOLS |= {"−": "-", "∗": "*"}
-_BUILT_IN = {"ln", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "min", "max", "lim"}
-_BUILT_IN |= {"arcsin", "arccos", "arctan", "sec", "csc", "cot", "coth", "gcd", "exp"}
+_SYMBOLS = symbols.COMMANDS | {"−": "-", "∗": "*"}
+_ACCENTS = {mark: name for name, mark in symbols.ACCENTS.items()}
 _ESCAPES = {c: f"\\{c}" for c in "%&_#${}"} | {
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",
@@ -40,10 +30,10 @@ _PUNCTUATION = "–—‘’“”„…€•†"
 def _character(c: str) -> str:
     if c in _ESCAPES:
         return _ESCAPES[c]
-    if c in _SYMBOLS:
+    if c in _SYMBOLS and c not in _PUNCTUATION:
         return f"\\ensuremath{{{_SYMBOLS[c]}}}"
     if unicodedata.category(c)[0] in "CZ":
-        return " "
+        return {"\xa0": "~", "\u200b": ""}.get(c, " ")
     if (c < "ſ" and c not in "ĦħĸĿŀŉŦŧ") or c in _PUNCTUATION:
         return c
     return f"{{[}}U+{ord(c):04X}{{]}}"  # pdflatex has no glyph, and would stop
@@ -60,14 +50,17 @@ def _mark(box: Mark, tight: bool) -> str:
         case "text":
             return f"\\text{{{escape(text)}}}"
         case "name":
-            return f"\\{text}" if text in _BUILT_IN else f"\\operatorname{{{escape(text)}}}"
+            return f"\\{text}" if text in symbols.FUNCTIONS else f"\\operatorname{{{escape(text)}}}"
         case "letter" if len(box.text) != 1 or not (box.text.isascii() or box.text in _SYMBOLS):
             return f"\\mathit{{{escape(box.text)}}}"
         case "letter" if not box.text.isalpha() and box.text.isascii():
             return f"\\text{{{escape(text)}}}"
+        case "sign" if box.text in tuple("%&_#${}"):
+            return f"\\{text}"
         case "space":
             return "\\,"
         case "bracket":
+            text = _fence(box.text).strip()
             return f"\\Big{'l' if box.text in '([⌊⌈' else 'r' if box.text != '|' else ''}{text}"
         case "operator" | "relation" if not tight:
             return f" {text} "
@@ -88,12 +81,14 @@ def spell(box: Box, tight: bool = False) -> str:
             return f"\\{'binom' if is_binomial else 'frac'}{{{spell(top)}}}{{{spell(bottom)}}}"
         case L.Script(base, below, Mark("sign", "′")):
             return spell(base) + "'" + _scripts(below, None)
+        case L.Script(L.Row() | L.Script() as base, below, above):
+            return f"{{{spell(base, tight)}}}" + _scripts(below, above)
         case L.Script(base, below, above):
             return spell(base, tight) + _scripts(below, above)
         case L.Big(symbol, below, above):
-            return _SYMBOLS.get(symbol, "\\lim") + _scripts(below, above) + " "
+            return _SYMBOLS.get(symbol, f"\\{symbol}") + _scripts(below, above) + " "
         case L.Fence(left, body, right):
-            left, right = (_SYMBOLS[c] + " " if c in _SYMBOLS else c for c in (left, right))
+            left, right = (_fence(c) for c in (left, right))
             if left == "|":
                 left, right = "\\lvert ", "\\rvert "
             if is_tall(body):
@@ -106,8 +101,14 @@ def spell(box: Box, tight: bool = False) -> str:
         case L.Choices(rows):
             cases = " \\\\ ".join(f"{spell(value)} & {spell(when)}" for value, when in rows)
             return f"\\begin{{cases}} {cases} \\end{{cases}}"
+        case L.Accent(body, mark):
+            return f"\\{_ACCENTS[mark]}{{{spell(body, tight)}}}"
         case L.Brace(body, label):
             return f"{{\\underbrace{{{spell(body)}}}_{{{spell(label)}}}}}"
+
+
+def _fence(sign: str) -> str:
+    return _SYMBOLS[sign] + " " if sign in _SYMBOLS else "\\" * (sign in "{}") + sign
 
 
 def _scripts(below: Box | None, above: Box | None) -> str:

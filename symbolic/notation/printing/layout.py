@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from symbolic.expr import tree
 from symbolic.expr.evaluate import integer
-from symbolic.expr.functions import FUNCTIONS
+from symbolic.expr.functions import FUNCTIONS, exp
 from symbolic.expr.plain import is_joined
 from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import Expr
@@ -72,7 +72,22 @@ class Choices:
     rows: tuple[tuple[Box, Box], ...]
 
 
-Box: TypeAlias = Mark | Row | Fraction | Script | Fence | Root | Big | Brace | Choices
+@dataclass(frozen=True)
+class Accent:
+    body: Box
+    mark: str  # a value of symbols.ACCENTS
+
+
+Box: TypeAlias = Mark | Row | Fraction | Script | Fence | Root | Big | Brace | Choices | Accent
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Typeset(tree.Words):
+    """A formula that is only shown, laid out as its author typed it."""
+
+    box: Box
+
+
 RELATIONS = {"!=": "≠", "<=": "≤", ">=": "≥", "~=": "≈", "~": "∼", "|": "∣", "->": "→", "<=>": "⟺"}
 RELATIONS |= {"==": "≡", "!|": "∤"}
 PLUS, MINUS, DOT = (Mark("operator", text) for text in "+−·")
@@ -126,6 +141,8 @@ class _Layout:
                 return letter(name)
             case tree.Const(name):
                 return Mark("letter", {"pi": "π", "oo": "∞", "EulerGamma": "γ"}[name])
+            case Typeset(_, box):
+                return box
             case tree.Words(text):
                 return Mark("sign", "⋯") if text == "⋯" else Mark("text", text)
             case tree.Add((first, *others)):
@@ -219,7 +236,7 @@ class _Layout:
         box = self.of(e)
         closed = isinstance(box, Fence) or (isinstance(box, Fraction) and box.is_binomial)
         lowered = isinstance(box, Script) and box.above is None
-        simple = isinstance(e, tree.Num | tree.Sym | tree.Const | tree.Head)
+        simple = isinstance(e, tree.Num | tree.Sym | tree.Const | tree.Head) or e == exp(1)
         return (
             box
             if closed or simple or (lowered and not isinstance(e, tree.Pointed))

@@ -33,6 +33,8 @@ def spell(box: Box) -> str:
             return (
                 f'<mrow><mi mathvariant="normal">{escape(text)}</mi><mo{gap}>&#x2061;</mo></mrow>'
             )
+        case Mark("sign", text) if text in "()[]{}":
+            return _fence(text, stretch=False)
         case Mark("sign", text) if text != ",":
             return f'<mo lspace="0" rspace="0">{escape(text)}</mo>'
         case Mark(kind, text):
@@ -67,5 +69,7 @@ def spell(box: Box) -> str:
         case L.Big(symbol, below, above):
             name = "msubsup" if symbol == "∫" else "munder" if above is None else "munderover"
             return _tag(name, Mark("big", symbol), below, above)
+        case L.Accent(body, mark):
+            return f'<mover accent="true">{spell(body)}<mo>{mark}</mo></mover>'
         case L.Brace(body, label):
             return f"<munder><munder>{spell(body)}<mo>&#x23DF;</mo></munder>{spell(label)}</munder>"

@@ -5,6 +5,7 @@ from html import escape
 
 from symbolic.notation.printing import layout as L
 from symbolic.notation.printing.layout import Box, Mark
+from symbolic.notation.printing.symbols import COMBINING
 
 _FONT = '<w:rPr><w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/></w:rPr>'
 _AS_TEXT, _UPRIGHT = "<m:rPr><m:nor/></m:rPr>", '<m:rPr><m:sty m:val="p"/></m:rPr>'
@@ -29,7 +30,7 @@ def _set(**values: str) -> str:
 
 def _row(items: tuple[Box, ...]) -> str:
     for at, item in enumerate(items):
-        if isinstance(item, L.Big) and item.symbol != "lim":  # it holds the term that follows
+        if isinstance(item, L.Big) and len(item.symbol) == 1:  # it holds the term that follows
             ends = (i for i in range(at + 1, len(items)) if _ends_term(items[i]))
             end = next(ends, len(items))
             settings = _set(chr=item.symbol, limLoc="subSup" if item.symbol == "∫" else "undOvr")
@@ -50,7 +51,9 @@ def spell(box: Box) -> str:
     match box:
         case Mark("product" | "space", _):
             return ""
-        case Mark("text" | "bracket", text) | Mark("sign", "∗" | "′" | "+" | "⋯" | "∘" as text):
+        case Mark("text" | "bracket", text):
+            return _run(text, _AS_TEXT)
+        case Mark("sign", text) if text in "∗′+⋯∘()[]{}|‖⌊⌋⌈⌉⟨⟩%&#_":
             return _run(text, _AS_TEXT)  # LibreOffice takes a lone bracket or star for an error
         case Mark("name", text):
             return _run(text + "\u2009" * (len(text) > 1), _AS_TEXT)
@@ -73,14 +76,18 @@ def spell(box: Box) -> str:
             return _element("d", _set(begChr=left, endChr=right), e=body)
         case L.Root(body, index):
             return _element("rad", _set(degHide="0" if index else "1"), deg=index, e=body)
-        case L.Big("lim", below, _):
-            return _element("limLow", e=Mark("name", "lim"), lim=below)
+        case L.Big(name, below, _) if name.isalpha():
+            return _element("limLow", e=Mark("name", name), lim=below)
         case L.Choices(rows):
             cells = ("".join(f"<m:e>{spell(cell)}</m:e>" for cell in row) for row in rows)
             table = "".join(f"<m:mr>{row}</m:mr>" for row in cells)
             return f"<m:d><m:dPr>{_set(begChr='{', endChr='')}</m:dPr><m:e><m:m>{table}</m:m></m:e></m:d>"
         case L.Big():
             return _row((box,))
+        case L.Accent(body, "‾"):
+            return _element("bar", _set(pos="top"), e=body)
+        case L.Accent(body, mark):
+            return _element("acc", _set(chr=COMBINING[mark]), e=body)
         case L.Brace(body, label):
             braced = _element("groupChr", _set(chr="⏟", pos="bot"), e=body)
             return f"<m:limLow><m:e>{braced}</m:e><m:lim>{spell(label)}</m:lim></m:limLow>"

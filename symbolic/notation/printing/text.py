@@ -3,6 +3,7 @@
 from symbolic.expr.tree import Expr
 from symbolic.notation.printing import layout as L
 from symbolic.notation.printing.layout import Box, Mark
+from symbolic.notation.printing.symbols import COMBINING
 
 
 def _closed(box: Box) -> str:
@@ -93,6 +94,8 @@ def spell(box: Box) -> str:
                 return f"{symbol} "
             span = spell(below) + ("" if above is None else f"..{spell(above)}")
             return f"{symbol}[{span.replace(' ', '')}] "
+        case L.Accent(body, mark):
+            return "".join(c + COMBINING[mark] for c in spell(body))
         case L.Brace(body, label):
             return f"{{{spell(label)}: {spell(body)}}}"
 

@@ -5,6 +5,7 @@ import re
 from symbolic.notation.printing import layout as L
 from symbolic.notation.printing.breaking import is_tall
 from symbolic.notation.printing.layout import Box, Mark
+from symbolic.notation.printing.symbols import COMBINING
 
 
 def string(text: str) -> str:
@@ -32,7 +33,7 @@ def spell(box: Box) -> str:
         case Mark(_, text):
             return _sign(text)
         case L.Row(items):
-            return " ".join(map(spell, items))
+            return " ".join(map(spell, items)) or "zws"
         case L.Fraction(top, bottom, is_binomial):
             return f"{'binom' if is_binomial else 'frac'}({spell(top)}, {spell(bottom)})"
         case L.Script(base, below, above):
@@ -48,6 +49,10 @@ def spell(box: Box) -> str:
             )
         case L.Choices(rows):
             return f"cases({', '.join(f'{spell(a)} quad & {spell(b)}' for a, b in rows)})"
+        case L.Accent(body, "‾"):
+            return f"overline({spell(body)})"
+        case L.Accent(body, mark):
+            return f"accent({spell(body)}, \\u{{{ord(COMBINING[mark]):x}}})"
         case L.Brace(body, label):
             return f"underbrace({spell(body)}, {spell(label)})"
 

@@ -1,0 +1,1 @@
+"""Mark students' answers, one at a time or for a whole class."""

@@ -1,0 +1,109 @@
+"""Rows of cells, from and to CSV and Excel."""
+
+import csv
+import datetime
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from symbolic.expr.errors import InputError
+from symbolic.notation.reading.files import as_text
+
+SUFFIXES = {".csv": "csv", ".xlsx": "excel"}
+READABLE = SUFFIXES | {".tsv": "csv", ".txt": "csv"}
+MAX_ROWS, MAX_COLUMNS, MAX_UNPACKED = 100_000, 500, 200 * 2**20
+Table = list[list[str]]
+Cell = str | float | None
+
+
+def _cell(value: Any, formula: Any) -> str:
+    if isinstance(formula, str) and (value is None or not re.search("[A-Za-z]", formula)):
+        value = re.sub(r"\b([A-Z]+\d+)\b", r"cell \1", formula) if formula[:1] == "=" else formula
+    if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
+        return (
+            f"{value:%Y-%m-%d}" if isinstance(value, datetime.date) else f"1900-01-01 {value}"[:19]
+        )
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() and abs(value) < 1e15 else f"{value:.15g}"
+    return "" if value is None else str(value)
+
+
+def _excel(data: bytes, name: object) -> Iterator[Table]:
+    import openpyxl
+
+    try:
+        if (
+            sum(each.file_size for each in zipfile.ZipFile(io.BytesIO(data)).infolist())
+            > MAX_UNPACKED
+        ):
+            raise ValueError("it unpacks to more than 200 MB")
+        with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter here
+            books = [
+                openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=only)
+                for only in (True, False)
+            ]
+        for sheets in zip(*(book.worksheets for book in books), strict=True):
+            for sheet in sheets:
+                sheet.reset_dimensions()  # some programs state them wrongly
+            rows = zip(*(sheet.iter_rows(values_only=True) for sheet in sheets), strict=True)
+            yield [
+                list(map(_cell, values[:MAX_COLUMNS], formulas))
+                for (values, formulas), _ in zip(rows, range(MAX_ROWS + 1), strict=False)
+            ]
+    except Exception as error:  # openpyxl raises whatever its XML parser does
+        raise InputError(f"cannot read '{name}' as an Excel workbook: {error}") from None
+
+
+def _csv(data: bytes | str, name: object) -> Iterator[Table]:
+    text = as_text(data, name)
+    csv.field_size_limit(max(len(text), csv.field_size_limit()))
+    for delimiter in ",;\t|":
+        yield list(csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True))
+
+
+def tables(data: bytes | str, format: str, name: object) -> Iterator[Table]:
+    """Each sheet of a workbook, or the text as each separator would cut it."""
+    return _excel(data, name) if format == "excel" and isinstance(data, bytes) else _csv(data, name)
+
+
+def _as_csv(rows: Sequence[Sequence[Cell]]) -> bytes:
+    def safe(cell: Cell) -> Cell:
+        is_formula = isinstance(cell, str) and cell.lstrip()[:1] in tuple("=+-@")
+        return f"'{cell}" if is_formula else cell
+
+    text = io.StringIO()
+    csv.writer(text).writerows(map(safe, row) for row in rows)
+    # Excel takes UTF-8 for its own code page unless it is marked.
+    return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig", "replace")
+
+
+def _as_excel(rows: Sequence[Sequence[Cell]]) -> bytes:
+    import openpyxl
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from openpyxl.styles import Font, PatternFill
+
+    book = openpyxl.Workbook()
+    sheet, waiting = book.worksheets[0], PatternFill("solid", fgColor="FFE699")
+    sheet.title, sheet.freeze_panes = "Marks", "B2"
+    sheet.column_dimensions["A"].width = 24
+    for i, row in enumerate(rows, 1):
+        for j, value in enumerate(row, 1):
+            cell = sheet.cell(i, j)
+            if isinstance(value, str):
+                cell.value, cell.data_type = ILLEGAL_CHARACTERS_RE.sub(" ", value), "s"
+            elif value is None:
+                cell.fill = waiting
+            else:
+                cell.value = value
+    for heading in sheet[1]:
+        heading.font = Font(bold=True)
+    book.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+def written(rows: Sequence[Sequence[Cell]], format: str) -> bytes:
+    """Text stays text. An empty cell is one that waits for the teacher."""
+    return _as_excel(rows) if format == "excel" else _as_csv(rows)

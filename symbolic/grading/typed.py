@@ -1,0 +1,177 @@
+"""An answer as a student types it, and each formula that it may mean."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from flint import fmpq
+
+from symbolic.expr import tree
+from symbolic.expr.errors import InputError
+from symbolic.expr.evaluate import integer
+from symbolic.expr.tree import Expr, Num
+from symbolic.notation.reading import reader
+from symbolic.notation.reading.scope import Scope
+from symbolic.notation.reading.tokens import NAMES
+
+MAX_LENGTH = 2000
+_MONTH = r"(?:jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
+_DATE = re.compile(
+    rf"(?:\d{{1,2}}\.?[-/ ]?{_MONTH}(?:[-/ ]\d{{2,4}})?|{_MONTH}[-/ ]\d{{1,4}}(?:,? \d{{4}})?"
+    r"|\d{4}([-/])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{4}|\d\d/\d\d/\d\d|\d\d?\.\d\d?\.\d\d)(?:[ T][\d:]+)?",
+    re.IGNORECASE,
+)
+_COUNTED = (
+    "way|outcome|step|toss|roll|throw|trial|game|day|player|hand|unit|term|time|choice|arrangement"
+)
+_SAID = (
+    (r"^(?:(?:the )?ans(?:wer)?(?: is\b|\b)\s*:?|about|approx(?:imately)?\.?|roughly|ca\.)\s*", ""),
+    (rf"(?<=\d)\s+(?:(?:{_COUNTED})e?s|people)$", ""),
+    (r"(?<=\d)\s*\(?(?:to\s+)?(?<=[\s(])\d+\s*(?:d\.?p|s\.?f)\.?\)?$", ""),
+    (r"(?<=\d)\s*per ?cent$", "%"),
+    (r"^([\d.,]+)\s+(?:out of|in)\s+([\d.,]+)$", r"\1/\2"),
+    (r"(?<![\d.,^/])(\d+)\s+(\d+)\s*/\s*(\d+)(?![\d.,^!])", r"(\1+\2/\3)"),
+    (r"(?<![\d.,^/])(\d+)\s*([¼-¾⅐-⅞])", r"(\1+\2)"),
+    (r"(?<=\d)\s+([CP])\s+(?=\d)", r"\1"),
+)
+_SPACED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[ '’\u202f\u2009]\d{3})+(?![\d/])")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
+_EQUALS = re.compile(r"[(\[{]|[)\]}]|\\approx(?![a-z])|(?<![<>])[=≈~≃]+")
+_INFIX = re.compile(
+    r"(?<![\w.^\\])(?!nCr\s*\(|nPr\s*\()(\d+|[a-z]|\([^()]+\))([CP])(\d+|[a-z]\b|\([^(),]+\))"
+)
+_LISTING = re.compile(r"[A-Za-z]\w*\s*\($")
+
+
+class Reading(NamedTuple):
+    expr: Expr
+    goes_on: bool = False  # digits followed by dots
+    if_: str = ""  # what is supposed, where there is another reading
+
+
+class Decimal(NamedTuple):
+    """A number written out in digits, which may have been rounded."""
+
+    value: fmpq
+    unit: fmpq  # of its last digit
+    digits: int  # the significant ones, as a whole number
+
+
+def decimal(e: Expr) -> Decimal | None:
+    match e:
+        case Num(digits, places):
+            return Decimal(e.value, fmpq(1, 10**places), digits)
+        case tree.Neg(inner) if found := decimal(inner):
+            return found._replace(value=-found.value)
+        case tree.Mul((Num() as first, tree.Pow(Num(10, 0), exponent))):
+            power = integer(exponent)
+            if power is not None and abs(power) < 1000 and (found := decimal(first)):
+                scale = fmpq(10) ** power
+                return Decimal(found.value * scale, found.unit * scale, found.digits)
+    return None
+
+
+def is_date(text: str) -> bool:
+    return bool(_DATE.fullmatch(text.strip()))
+
+
+def sides(text: str) -> list[str]:
+    """The answer cut at each = or ≈ that is in no bracket, and without a name such as x or P(A)."""
+    text = re.sub(r"^(\$+|\\[(\[])(.*?)(\$+|\\[)\]])$", r"\2", " ".join(text.split()))
+    found, depth, start = [], 0, 0
+    for mark in _EQUALS.finditer(text):
+        depth += (mark[0] in "([{") - (mark[0] in ")]}")
+        if not depth and mark[0] not in ")]}":
+            found.append(text[start : mark.start()].strip())
+            start = mark.end()
+    found = [side for side in (*found, text[start:].strip()) if side]
+    return found[1:] if found[1:] and _is_name(found[0]) else found
+
+
+def _is_name(text: str) -> bool:
+    head = r"(?:\\\w+\s*(?:\{\w+\})?|[^\W\d]+)(?:_\w+|_\{\w+\})?['′*]*"
+    is_formula = re.match(r"\\?(C|nCr|binom(ial)?|sqrt|exp|ln|log|sin|cos|tan|pi|e)\b", text)
+    return not is_formula and bool(
+        re.fullmatch(
+            rf"{head}\s*(\([^-+]*\)|\[.*\])?|(P|Pr|E|Var)\s*\(.*\)|d\w/d\w|[A-Za-z ]+", text
+        )
+    )
+
+
+def _commas(text: str) -> dict[str, str]:
+    """The text with no commas in its numbers, under what each spelling supposes."""
+    spellings = {"the comma marks thousands": "", "the comma is a decimal point": ""}
+    lists: list[bool] = []  # for each open bracket, is it a function's?
+    for token in re.finditer(r"\d[\d.]*(?:,\d[\d.]*)+|.", text):
+        word = thousands = point = token[0]
+        if word in "()":
+            is_function = bool(_LISTING.search(text[: token.end()]))
+            lists = [*lists, is_function] if word == "(" else lists[:-1]
+        elif len(word) > 1 and not any(lists[-1:]):
+            if re.fullmatch(r"(\d+|[1-9]\d{0,2}(\.\d{3})+),\d+", word):
+                thousands = point = word.replace(".", "").replace(",", ".")
+            if _THOUSANDS.fullmatch(word):
+                thousands = word.replace(",", "")
+                point = thousands if point == word or "/" in text else point
+        for name, piece in zip(spellings, (thousands, point), strict=True):
+            spellings[name] += piece
+    return spellings if len(set(spellings.values())) > 1 else {"": spellings.popitem()[1]}
+
+
+def _spaced(word: str, letters: frozenset[str]) -> str:
+    """Students run letters and functions together: npq, xsinx."""
+    functions = (
+        "arcsin|arccos|arctan|sinh|cosh|tanh|sqrt|cosec|sin|cos|tan|sec|csc|cot|exp|log|ln|pi"
+    )
+    pieces = re.findall(f"{functions}|.", word)
+    is_product = word not in NAMES and all(len(x) > 1 or x in letters or x == "e" for x in pieces)
+    return " ".join(pieces) if is_product and letters else word
+
+
+def _read(text: str, scope: Scope) -> Expr:
+    """A percentage is a decimal, which may have been rounded; a fraction over 100 is not."""
+    e = reader.expression(text.rstrip(".;"), scope)
+    size = e.arg if isinstance(e, tree.Neg) else e
+    if text.endswith("%") and isinstance(size, tree.Div) and isinstance(size.top, Num):
+        return tree.swapped(e, size, Num(size.top.digits, size.top.places + 2))
+    return e
+
+
+def _dotted(text: str) -> Iterator[Reading]:
+    """0.666… may repeat for ever, or just go on."""
+    found = re.fullmatch(r"(-?)(\d*)\.(\d+)(?:…|\.{2,})\s*(%?)", text)
+    if found is None:
+        return
+    sign, whole, digits, percent = found.groups()
+    if repeats := re.fullmatch(r"(\d*?)(\d+?)\2+", digits):
+        exact = reader.read(rf"{sign}{whole or 0}.{repeats[1]}\overline{{{repeats[2]}}}")
+        yield Reading(exact / 100 if percent else exact)
+    yield Reading(_read(f"{sign}{whole}.{digits}{percent}", Scope()), goes_on=True)
+
+
+def readings(side: str, scope: Scope, letters: frozenset[str]) -> list[Reading]:
+    """`letters` are those of the key. Raises InputError if there is no reading."""
+    text = _SPACED.sub(lambda number: re.sub(r"\D", "", number[0]), side.replace("−", "-"))
+    for pattern, plain in _SAID:
+        text = re.sub(pattern, plain, text, flags=re.IGNORECASE)
+    if "x" not in letters and "X" not in letters:
+        text = re.sub(r"(?<=[\d)!%])\s*[xX]\s*(?=[\d(.])", "*", text)
+    if not any(name[0] in "CP" for name in letters):
+        text = _INFIX.sub(r"(\2(\1,\3))", text)
+    text = re.sub(r"(?<![\\A-Za-z])[A-Za-z]{3,}", lambda word: _spaced(word[0], letters), text)
+    if not letters:
+        text = re.sub(r"(?<=\d)[cp](?=\d)", lambda letter: letter[0].upper(), text)
+    if re.search(r"\d\s+[A-Za-z]{1,2}\.?$|^[A-Za-z]{2}\.?$|^[nN]/[aA]$", text):
+        is_known = set(re.findall("[A-Za-z]", text)) <= letters or text.endswith(("pi", "oo", " e"))
+        if not is_known:
+            raise InputError("it has a word or a unit")
+    found = []
+    for supposed, spelling in _commas(text).items():
+        dotted = list(_dotted(spelling))
+        found += [r._replace(if_=supposed) for r in dotted] or [
+            Reading(_read(spelling, scope), if_=supposed)
+        ]
+    for name in sorted(frozenset[str]().union(*(each.expr.free for each in found)) - letters):
+        if "_" in name or name in ("C", "P") and re.search(r"[\w)][CP][\w(]", text):
+            raise InputError(f"what is {name.replace('_', '')}? Write * or ^ or C(n, k)")
+    return found

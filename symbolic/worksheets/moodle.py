@@ -1,0 +1,114 @@
+"""Questions as Moodle XML: a category for each, from which a quiz draws one variant."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element, SubElement
+
+from symbolic.pages import model as m
+from symbolic.worksheets import quiz
+from symbolic.worksheets.papers import asked
+from symbolic.worksheets.posed import Posed, Task
+from symbolic.worksheets.quiz import Group, Number, markup, plain
+
+
+def _text(parent: Element, tag: str, text: str, **attributes: str) -> Element:
+    element = SubElement(parent, tag, attributes)
+    SubElement(element, "text").text = quiz.xml_safe(text)
+    return element
+
+
+def _question(kind: str, name: str, text: str, solution: list[m.Block], marks: float) -> Element:
+    question = Element("question", type=kind)
+    _text(question, "name", name)
+    _text(question, "questiontext", text, format="html")
+    _text(question, "generalfeedback", markup(solution), format="html")
+    SubElement(question, "defaultgrade").text = f"{marks:g}"
+    return question
+
+
+def _bounds(number: Number) -> tuple[str, str]:
+    """The value, and a tolerance that takes in its right rounding. Without one, Moodle allows none."""
+    tolerance = Decimal(0) if number.is_exact else Decimal("0.51").scaleb(-number.places)
+    return plain(round(number.value, number.places + 3)), plain(tolerance)
+
+
+def _single(name: str, text: list[m.Block], task: Task) -> Element:
+    number = quiz.number(task.answer)
+    choices = [] if number else quiz.choices(task)
+    kind = "numerical" if number else "multichoice" if choices else "essay"
+    shown = markup([*text, number.advice()] if number else text)
+    question = _question(kind, name, shown, task.solution, task.key.marks)
+    if number:
+        value, tolerance = _bounds(number)
+        SubElement(_text(question, "answer", value, fraction="100"), "tolerance").text = tolerance
+    elif choices:
+        for tag, setting in (
+            ("single", "true"),
+            ("shuffleanswers", "true"),
+            ("answernumbering", "abc"),
+        ):
+            SubElement(question, tag).text = setting
+        for e, is_right in choices:
+            _text(question, "answer", quiz.formula(e), fraction=str(100 * is_right), format="html")
+    else:
+        SubElement(question, "responseformat").text = "editor"
+        SubElement(question, "attachments").text = "1"  # a proof may be a photograph
+        SubElement(question, "responserequired").text = "0"
+        _text(question, "graderinfo", markup(task.solution), format="html")
+    return question
+
+
+def _field(task: Task) -> str | None:
+    """A part as a field of a cloze question, whose weights must be whole."""
+    marks = task.key.marks
+    if marks < 1 or marks % 1:
+        return None
+    if number := quiz.number(task.answer):
+        field = f"{{{marks:.0f}:NUMERICAL:={':'.join(_bounds(number))}}}"
+        return f"{markup([number.advice()])}<p>{field}</p>"
+    choices = [
+        "=" * is_right + quiz.formula(e).replace("}", "\\}").replace("#", "\\#")
+        for e, is_right in quiz.choices(task)
+    ]
+    return f"<p>{{{marks:.0f}:MULTICHOICE_VS:{'~'.join(choices)}}}</p>" if choices else None
+
+
+def _cloze(name: str, question: Posed) -> Element | None:
+    """All the parts in one question, so that they share their values."""
+    text, solution = "", list[m.Block]()
+    for task in question.tasks:
+        if (field := _field(task)) is None:
+            return None
+        text += markup([*task.lead, *asked(task)]) + field
+        solution += [m.Heading(f"({task.name[-1]})"), *task.solution]
+    marks = sum(task.key.marks for task in question.tasks)
+    return _question("cloze", name, text + markup(question.closing), solution, marks)
+
+
+def _category(*names: str) -> Element:
+    question = Element("question", type="category")
+    path = "/".join(name.strip("/").replace("/", "//")[:200] for name in names)
+    _text(question, "category", f"$course$/top/{path}")
+    return question
+
+
+def _questions(title: str, group: Group) -> Iterator[Element]:
+    tasks = group.variants[0].tasks
+    if tasks[1:]:
+        whole = [_cloze(f"{group.title} ({i})", each) for i, each in enumerate(group.variants, 1)]
+        if None not in whole:
+            yield from (_category(title, group.title), *(q for q in whole if q is not None))
+            return
+    for at, task in enumerate(tasks):
+        name = quiz.title(group, task)
+        yield _category(title, name)
+        for i, variant in enumerate(group.variants, 1):
+            yield _single(f"{name} ({i})", quiz.alone(variant, at), variant.tasks[at])
+
+
+def whole(title: str, groups: list[Group]) -> bytes:
+    root = Element("quiz")
+    root.extend([question for group in groups for question in _questions(title, group)])
+    ElementTree.indent(root)
+    return bytes(ElementTree.tostring(root, encoding="UTF-8", xml_declaration=True))

@@ -1,0 +1,143 @@
+"""A teacher's own problem set: every part is derived and proved for every paper."""
+
+import random
+from functools import partial
+from typing import NamedTuple
+
+from symbolic.derivation.working import CITED, MODEL, Step
+from symbolic.expr import tree
+from symbolic.expr.errors import InputError
+from symbolic.expr.tree import Expr
+from symbolic.grading import keys
+from symbolic.kernel import PROVED, REFUTED
+from symbolic.notation.reading.assumptions import Assumptions
+from symbolic.numeric.progress import progress
+from symbolic.pages import model as m
+from symbolic.pages.handout import blocks_of
+from symbolic.solutions.steps import steps
+from symbolic.solutions.verify import read_claim
+from symbolic.workers import pool
+from symbolic.worksheets import text
+from symbolic.worksheets.posed import Posed, Task, written
+from symbolic.worksheets.source import Line, Question, at_line, source
+from symbolic.worksheets.values import Settings, Values, blaming, dealt, filled
+
+SECONDS = 20  # for one part
+
+
+class Solution(NamedTuple):
+    blocks: list[m.Block]
+    answer: Expr | None = None
+    domain: tuple[str, ...] = ()
+    steps: tuple[Step, ...] = ()
+
+
+class ProblemSet(NamedTuple):
+    title: str
+    opening: list[m.Block]
+    papers: list[list[Posed]]
+    steps: list[Step]
+
+
+Problem = tuple[Expr, Assumptions]
+BY_HAND = Solution([m.Paragraph(("To be marked by hand.",))])
+
+
+def _solution(problem: Problem) -> Solution:
+    e, assumed = problem
+    d = steps(e, assumed, SECONDS)
+    working, value = d.working, d.working.results.get("value")
+    if failed := next((s for s in d.steps if s.status not in (PROVED, MODEL, CITED)), None):
+        cause = "the claim is false" if failed.status == REFUTED else "no proof was found"
+        raise InputError(f"{cause}: {failed.reason.partition(': ')[2] or failed.reason}")
+    if value is None and working.outcome not in (PROVED, "no value"):
+        raise InputError(f"no solution was found for {written(e)}")
+    entries = (each for each in working.entries[1:] if not callable(each))
+    blocks = [block for block in blocks_of(entries) if not isinstance(block, m.Illustration)]
+    if value is not None and e.has(tree.Indefinite):
+        value += tree.Sym("c" if "C" in value.free else "C")
+    return Solution(blocks, value, tuple(working.domain), tuple(d.steps))
+
+
+class _Setter:
+    """One question, read once and then posed with any of its values."""
+
+    def __init__(self, question: Question) -> None:
+        self.question, self.settings = question, Settings(question.settings)
+        self.asked = {part.name: self._read(part.task) for part in question.parts if part.task}
+
+    def _read(self, task: Line) -> Expr:
+        with blaming(task.number):
+            e = read_claim(task.rest, self.settings.scope).expr
+            if isinstance(e, tree.Rel) != (task.word == "prove"):
+                raise InputError(
+                    "`find` takes an expression, and `prove` an equation or inequality"
+                )
+        return e
+
+    def problems(self, values: Values) -> dict[str, tuple[Problem, int]]:
+        """What each part asks, and on which line."""
+        found = {}
+        for part in self.question.parts:
+            if part.task:
+                e = self.asked[part.name]
+                is_arithmetic = e.free <= dict(values).keys() and not e.has(tree.Binder, tree.Head)
+                with blaming(part.task.number):
+                    problem = filled(e, values, not is_arithmetic), self.settings.assumed(values)
+                found[part.name] = problem, part.task.number
+        return found
+
+    def posed(self, values: Values, solutions: dict[Problem, Solution]) -> Posed:
+        value, problems = partial(self.settings.shown, values=values), self.problems(values)
+        tasks = []
+        for part in self.question.parts:
+            problem = problems[part.name][0] if part.task else None
+            solution = solutions.get(problem, BY_HAND) if problem else BY_HAND
+            answer, question = solution.answer, problem and written(problem[0])
+            key = keys.Part(str(answer) if answer else None, part.marks, solution.domain, question)
+            lead, body = text.blocks(part.lead, value), text.blocks(part.text, value)
+            tasks.append(Task(part.name, lead, body, solution.blocks, answer, key))
+        title, closing = (
+            text.heading(self.question.heading, value),
+            text.blocks(self.question.closing, value),
+        )
+        return Posed(title, {name: written(x) for name, x in values}, tasks, closing)
+
+
+def _solved(places: dict[Problem, tuple[str, int, Values]]) -> dict[Problem, Solution]:
+    def solve(problem: Problem) -> Solution:
+        try:
+            return _solution(problem)
+        except InputError as error:
+            name, line, values = places[problem]
+            at = ", ".join(f"{letter} = {written(x)}" for letter, x in values)
+            raise at_line(line, f"part {name}{f', with {at}' * bool(at)}: {error}") from None
+
+    found: dict[Problem, Solution] = {}
+    with progress("Solving", len(places)) as update:
+        for problem, solution in zip(places, pool.each(solve, places), strict=True):
+            found[problem] = solution
+            update(len(found))
+    return found
+
+
+def problem_set(markdown: str, count: int, seed: int) -> ProblemSet:
+    title, opening, questions = source(markdown)
+    nothing = partial(Settings([]).shown, values=())
+    heading = text.heading(title, nothing) if title else ""
+    preamble, setters = text.blocks(opening, nothing), list(map(_Setter, questions))
+    rng = random.Random(seed)
+    hands = list(dealt([each.settings.combinations(rng) for each in setters], count, rng))
+    for setter, values in zip(setters, hands[0], strict=True):
+        setter.posed(values, {})  # an error in the text is found before the long work
+    drawn = dict.fromkeys(pair for hand in hands for pair in zip(setters, hand, strict=True))
+    places: dict[Problem, tuple[str, int, Values]] = {}
+    for setter, values in drawn:
+        for name, (problem, line) in setter.problems(values).items():
+            places.setdefault(problem, (name, line, values))
+    solutions = _solved(places)
+    posed = {(setter, values): setter.posed(values, solutions) for setter, values in drawn}
+    papers = [[posed[pair] for pair in zip(setters, hand, strict=True)] for hand in hands]
+    return ProblemSet(
+        heading, preamble, papers, [s for each in solutions.values() for s in each.steps]
+    )

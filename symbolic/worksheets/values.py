@@ -1,0 +1,240 @@
+"""What a question's `symbolic` block says, and the values that each paper gets."""
+
+import itertools
+import math
+import random
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from symbolic.expr import tree
+from symbolic.expr.errors import InputError, Undefined, Unsure
+from symbolic.expr.evaluate import Evaluator, integer, rational
+from symbolic.expr.tidy import tidy
+from symbolic.expr.tree import Expr, Num, Sym
+from symbolic.expr.values import precision
+from symbolic.notation.reading import reader
+from symbolic.notation.reading.assumptions import Assumptions, assumptions
+from symbolic.notation.reading.scope import Scope
+from symbolic.worksheets.source import Line, at_line
+
+MAX_COMBINATIONS = 10_000  # beyond this, so many are drawn at random
+Values = tuple[tuple[str, Expr], ...]
+
+
+@contextmanager
+def blaming(line: int) -> Iterator[None]:
+    try:
+        yield
+    except (InputError, Undefined, Unsure) as error:
+        raise at_line(line, error) from None
+
+
+def _as_typed(e: Expr) -> Expr:
+    """A number worked out: as a decimal if it came from decimals, and otherwise as a fraction."""
+    value = rational(e, terms=0) if e.children else None
+    if value is None or value.height_bits() > 200:
+        return e
+    if any(number.places for number in e.find(Num)):
+        for places in range(20):
+            if (digits := abs(value) * 10**places).q == 1:
+                return -Num(int(digits), places) if value < 0 else Num(int(digits), places)
+    return tree.lift(value)
+
+
+def _tidied(e: Expr) -> Expr:
+    """Without what no one writes: 1x, x^1, + -3. Nothing is collected or cancelled."""
+    e = e.map(_tidied)
+    match e:
+        case tree.Pow(base, Num(1, 0)) | tree.Div(base, Num(1, 0)) | tree.Neg(tree.Neg(base)):
+            return base
+        case tree.Mul((tree.Neg(first), *others)) if e.free:
+            return -tree.product((first, *others))
+        case tree.Mul(factors) if e.free:
+            return tree.ZERO if tree.ZERO in factors else tree.product(factors)
+        case tree.Add(terms) if e.free:
+            return tree.total(term for term in terms if term != -tree.ZERO)
+    return e
+
+
+def filled(e: Expr, values: Values, working: bool = True) -> Expr:
+    """With the values put in. With `working`, a part such as n - 1 is worked out."""
+    names = dict(values)
+    for binder in e.find(tree.Binder):
+        if binder.var in names:
+            raise InputError(f"{binder.var} is varied, so it cannot also be an index or a variable")
+
+    def put(part: Expr) -> Expr:
+        if part.free.isdisjoint(names):
+            return part
+        new = names[part.name] if isinstance(part, Sym) else part.map(put)
+        is_simple = not isinstance(part, Sym | tree.Rel | tree.Head)
+        is_simple &= not part.has(tree.Call, tree.Binder)
+        return _as_typed(new) if is_simple and working else new
+
+    return e if e.free.isdisjoint(names) else _tidied(put(e))
+
+
+class Settings:
+    """The lines `vary`, `let`, `require` and `given` of one question."""
+
+    def __init__(self, lines: list[Line]) -> None:
+        self.varied: dict[str, list[Expr]] = {}
+        self.derived: dict[str, Expr] = {}
+        self.required: list[tuple[int, list[Assumptions]]] = []  # each is a choice, with "or"
+        self.declared = Assumptions()
+        order = ("vary", "let", "require", "given")
+        for line in lines:
+            if line.word not in order:
+                raise at_line(line.number, f"'{line.word}' is not one of {', '.join(order)}")
+        for line in sorted(lines, key=lambda each: order.index(each.word)):
+            with blaming(line.number):
+                if line.word in ("vary", "let"):
+                    self._name(line)
+                elif line.word == "require":
+                    ways = [assumptions(way, self.declared) for way in line.rest.split(" or ")]
+                    self.check_known(
+                        *(r for way in ways for r in way.relations),
+                        *(Sym(x) for way in ways for x in way.names),
+                    )
+                    self.required.append((line.number, ways))
+        self.given = self._given([line for line in lines if line.word == "given"])
+
+    def _name(self, line: Line) -> None:
+        found = re.fullmatch(r"(\\?\w+)\s*(?::|=|\bin\b)(.+)", line.rest)
+        if found is None:
+            raise InputError(
+                "write a letter and its values, as in 'vary n: 8, 10, 12' or 'let q = 1 - p'"
+            )
+        declared = assumptions(f"{found[1]} real")
+        (name,) = declared.names
+        if name in self.declared.names:
+            raise InputError(f"{found[1]} already has its values")
+        if line.word == "vary":
+            self.varied[name] = list(dict.fromkeys(_listed(found[2].strip(" ,"))))
+        else:
+            self.derived[name] = reader.expression(found[2].strip(), self.declared.scope)
+        self.declared |= declared
+
+    def _given(self, lines: list[Line]) -> Assumptions:
+        """They are read together, since a recurrence takes several."""
+        try:
+            return assumptions([line.rest for line in lines], self.declared)
+        except InputError as error:
+            named = (line for line in lines if line.rest in str(error))
+            raise at_line(next(named, lines[0]).number, error) from None
+
+    def check_known(self, *formulas: Expr) -> None:
+        if unknown := sorted(tree.Add(formulas).free - self.declared.names):
+            raise InputError(f"{unknown[0]} has no value: no line varies it")
+
+    @property
+    def scope(self) -> Scope:
+        return (self.declared | self.given).scope
+
+    def shown(self, text: str, values: Values) -> Expr:
+        """What stands for {@text@}."""
+        e = reader.expression(text, self.scope._replace(chance=False))
+        if e.free.isdisjoint(self.declared.names):
+            self.check_known(e)
+        put = tree.replaced(e, {Sym(name): value for name, value in values})
+        if isinstance(e, Sym) or put.has(tree.Binder):
+            return filled(e, values)
+        if not put.free:
+            return _number(put)
+        return tree.total(map(tidy, tree.terms_of(filled(e, values))))  # in the teacher's order
+
+    def assumed(self, values: Values) -> Assumptions:
+        def put(e: Expr) -> Expr:
+            return filled(e, values)
+
+        given, names = self.given, self.declared.names
+        return Assumptions(
+            tuple((name, whole) for name, whole in given.kinds if name not in names),
+            tuple(tree.Rel(r.ops, tuple(map(put, r.sides))) for r in given.relations),
+            tuple((name, d and d._replace(body=put(d.body))) for name, d in given.functions),
+            tuple(x._replace(args=tuple(map(put, x.args))) for x in given.variables),
+            tuple(tree.Rel(r.ops, tuple(map(put, r.sides))) for r in given.equations),
+        )
+
+    def _is_allowed(self, values: Values) -> bool:
+        put = {Sym(name): value for name, value in values}
+
+        def holds(way: Assumptions) -> bool:
+            whole = all(
+                integer(put[Sym(name)]) is not None for name, is_whole in way.kinds if is_whole
+            )
+            relations = (
+                tree.Rel(r.ops, tuple(tree.replaced(x, put) for x in r.sides))
+                for r in way.relations
+            )
+            return whole and all(map(_is_true, relations))
+
+        for line, ways in self.required:
+            with blaming(line):
+                if not any(map(holds, ways)):
+                    return False
+        return True
+
+    def combinations(self, rng: random.Random) -> list[Values]:
+        axes = list(self.varied.values())
+        grid: Iterator[tuple[Expr, ...]] = itertools.product(*axes)
+        if math.prod(map(len, axes)) > MAX_COMBINATIONS:
+            grid = (tuple(map(rng.choice, axes)) for _ in range(MAX_COMBINATIONS))
+        found = []
+        for chosen in dict.fromkeys(grid):
+            values = dict(zip(self.varied, chosen, strict=True))
+            for name, e in self.derived.items():
+                put = tree.replaced(e, {Sym(x): value for x, value in values.items()})
+                values[name] = filled(e, tuple(values.items())) if put.free else _number(put)
+            found.append(tuple(values.items()))
+        if allowed := list(filter(self._is_allowed, found)):
+            return allowed
+        raise at_line(self.required[-1][0], "no combination of the values meets what is required")
+
+
+def _number(e: Expr) -> Expr:
+    worked = _as_typed(e)
+    return worked if rational(worked, terms=0) is not None else tidy(e.map(_number))
+
+
+def _is_true(relation: tree.Rel) -> bool:
+    if relation.free:
+        raise InputError(f"{relation} cannot be tested, since it has letters")
+    try:
+        with precision(200):
+            return Evaluator(10_000).is_true(relation, {})
+    except Undefined:
+        return False
+
+
+def _listed(text: str) -> list[Expr]:
+    if span := re.fullmatch(r"(-?\d{1,9})\s*(?:\.\.\.?|…|to)\s*(-?\d{1,9})", text):
+        numbers = range(int(span[1]), int(span[2]) + 1)
+        if not 0 < len(numbers) <= MAX_COMBINATIONS:
+            raise InputError(f"a range holds from 1 to {MAX_COMBINATIONS:,} numbers")
+        return list(map(tree.lift, numbers))
+    outside = re.sub(r"\w\([^()]*\)", "", text)
+    if re.search(r"\d,\d", outside) and re.search(r";|, |(?<![\d.])0,\d+(?![\d.,])|,0\d", outside):
+        raise InputError(
+            "a comma may be a decimal point here: write decimals as 0.5, and list them with ', '"
+        )
+    return list(reader.arguments(text))
+
+
+def dealt(choices: list[list[Values]], count: int, rng: random.Random) -> Iterator[list[Values]]:
+    """Each question goes through all its values before any comes again, and so does the whole paper."""
+    decks: list[list[int]] = [[] for _ in choices]
+    seen: set[tuple[int, ...]] = set()
+    for _ in range(count):
+        for deck, each in zip(decks, choices, strict=True):
+            deck += [] if deck else rng.sample(range(len(each)), len(each))
+        if len(seen) == math.prod(map(len, choices)):
+            seen.clear()
+        left = itertools.product(*decks)
+        everything = itertools.product(*(range(len(each)) for each in choices))
+        hand = next(each for each in itertools.chain(left, everything) if each not in seen)
+        seen.add(hand)
+        for deck, card in zip(decks, hand, strict=True):
+            deck.remove(card if card in deck else deck[0])
+        yield [each[card] for each, card in zip(choices, hand, strict=True)]
