@@ -58,10 +58,23 @@ def _excel(data: bytes, name: object) -> Iterator[Table]:
 
 
 def _csv(data: bytes | str, name: object) -> Iterator[Table]:
-    text = as_text(data, name)
+    text, failures = as_text(data, name), []
     csv.field_size_limit(max(len(text), csv.field_size_limit()))
     for delimiter in ",;\t|":
-        yield list(csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True))
+        table: Table = []
+        try:  # strictly, or one open quote would swallow the students after it
+            table.extend(
+                csv.reader(
+                    io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True
+                )
+            )
+            yield table
+        except csv.Error:
+            failures.append(len(table) + 1)
+    if failures:
+        raise InputError(
+            f"{name}, row {max(failures)}: a quotation mark is not closed at the end of its cell"
+        )
 
 
 def tables(data: bytes | str, format: str, name: object) -> Iterator[Table]:

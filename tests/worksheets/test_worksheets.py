@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 
@@ -72,3 +73,17 @@ def test_neither_file_is_written_if_one_cannot_be(tmp_path):
             tmp_path / "a.tex", tmp_path / "gone" / "key.tex"
         )
     assert not list(tmp_path.iterdir())
+
+
+def test_a_question_does_not_give_away_its_model():
+    made = worksheet("escape", "bridge", "monty-hall", variants=3, kinds="solve", seed=1)
+    assert "binomial" not in str(made.sheet) and "E[X]" not in str(made.sheet)
+    assert str(made.key).count("Model.") == 3
+
+
+def test_a_planted_line_is_one_that_a_student_would_write():
+    material = exercises.Material(symbolic.closed_form("sum(2*k + 6, k, 1, n)"))
+    for seed in range(15):
+        question = exercises.mistake(material, random.Random(seed)).question
+        lines = [str(x.right) for b in question if isinstance(b, Equations) for x in b.lines]
+        assert not re.search(r"\bn\*n\b|\*1\b(?!\*)|\b1\*n", " ".join(lines)), lines
