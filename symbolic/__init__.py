@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from symbolic.solutions.recurrence import recurrence
     from symbolic.solutions.steps import steps
     from symbolic.solutions.verify import verify
+    from symbolic.workers.watch import watch
     from symbolic.worksheets.sheet import worksheet
 
 __all__ = [
@@ -44,6 +45,7 @@ __all__ = [
     "solve_process",
     "steps",
     "verify",
+    "watch",
     "worksheet",
 ]
 
@@ -67,6 +69,7 @@ _HOMES = {
     "solve_process": "games.solve",
     "steps": "solutions.steps",
     "verify": "solutions.verify",
+    "watch": "workers.watch",
     "worksheet": "worksheets.sheet",
 }
 

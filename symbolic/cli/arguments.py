@@ -180,4 +180,8 @@ def parser() -> argparse.ArgumentParser:
     advice = "the share of its marks that a rounded answer earns (default: 1)"
     each.add_argument("--rounded", type=float, default=1, metavar="SHARE", help=advice)
     each.add_argument("--format", choices=FORMATS, help="of the summary (default: text)")
+
+    each = command("serve", "open a page in your browser that does all this, on your own machine")
+    each.add_argument("--port", type=_whole, default=8642, metavar="P", help="default: 8642")
+    each.add_argument("--no-browser", action="store_true", help="only print the address")
     return top

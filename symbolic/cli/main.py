@@ -11,6 +11,7 @@ import shutil
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import symbolic
@@ -161,6 +162,15 @@ def _mark(args: Namespace) -> int:
     if args.output:
         marks.save(args.output)
     sys.stdout.write(marks.printed(args.format or "text"))
+    return DONE
+
+
+def _serve(args: Namespace) -> int:
+    from symbolic.web.serve import serve
+
+    gc.set_threshold(20_000)  # this process lives long
+    with suppress(KeyboardInterrupt):
+        serve(args.port, not args.no_browser)
     return DONE
 
 

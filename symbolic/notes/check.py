@@ -165,6 +165,7 @@ def check(
             report.warnings.append(str(error))
             continue
         scanners.append(scanner)
+        report.sources[str(path)] = content
         seen |= expander.included
     for scanner in scanners:
         links = list(Reader(scanner).links())

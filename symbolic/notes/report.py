@@ -48,6 +48,7 @@ class Relation:
 class Report(Printable):
     relations: list[Relation]
     warnings: list[str]
+    sources: dict[str, str] = field(default_factory=dict, repr=False)  # the text of each file given
 
     @property
     def mistakes(self) -> list[Relation]:

@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
+from symbolic.workers.watch import check_cancelled, watcher
+
 DELAY = 2.0  # seconds before anything is shown
 _LOG_EVERY = 5.0  # where standard error is no terminal, a line is printed this often
 
@@ -18,7 +20,10 @@ def progress(what: str, total: int) -> Iterator[Callable[[int], None]]:
 
         def update(done: int) -> None:
             nonlocal due, draw
-            if draw is not None:
+            check_cancelled()
+            if listener := watcher.get().progress:
+                listener(what, done, total)
+            elif draw is not None:
                 draw(done)
             elif time.monotonic() >= due and sys.stderr is not None:
                 if sys.stderr.isatty() or "ipykernel" in sys.modules:

@@ -317,6 +317,11 @@ class Derivation(Printable):
             raise InputError("this derivation has no game to play")
         return self.simulator(*agreement.settings(trials, seed), values or {})
 
+    @property
+    def plots(self) -> list[str]:
+        """The kinds that `plot` takes."""
+        return list(self.handout.charts)
+
     def plot(self, kind: str | None = None, values: Mapping[Any, object] | None = None) -> Any:
         """A matplotlib Figure. `values` fills in the letters of a random variable."""
         return self.handout.chart(kind, values).figure()

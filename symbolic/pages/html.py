@@ -4,16 +4,12 @@ import re
 from html import escape
 
 from symbolic.notation.printing import layout as L
-from symbolic.notation.printing.breaking import lines
-from symbolic.notation.printing.mathml import spell
+from symbolic.notation.printing.mathml import PHONE, math, spell
 from symbolic.notation.prose import Emphasis, Prose, Strong
 from symbolic.pages import arrange, drawing
 from symbolic.pages import model as m
 from symbolic.pages.charts import Chart
 
-_PHONE = (
-    17  # ems: a formula comes in pieces this wide, which stand side by side where there is room
-)
 STYLE = """
 .symbolic { line-height: 1.5; overflow-wrap: break-word; container-type: inline-size }
 .symbolic math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", math }
@@ -48,11 +44,6 @@ body { font: 1.05rem Georgia, serif; max-width: 56em; margin: 0 auto; padding: 1
 """
 
 
-def _math(box: L.Box) -> str:
-    pieces = lines(box, _PHONE)
-    return "<wbr>".join(f'<math displaystyle="true">{spell(piece)}</math>' for piece in pieces)
-
-
 def _words(text: str) -> str:
     tag = {Strong: "strong", Emphasis: "em"}.get(type(text))
     return f"<{tag}>{escape(text)}</{tag}>" if tag else escape(text)
@@ -62,17 +53,19 @@ def _prose(parts: Prose) -> str:
     return "".join(
         _words(part)
         if isinstance(part, str)
-        else "<wbr>".join(f"<math>{spell(box)}</math>" for box in arrange.inline(part, _PHONE))
+        else "<wbr>".join(f"<math>{spell(box)}</math>" for box in arrange.inline(part, PHONE))
         for part in parts
     )
 
 
 def _equations(block: m.Equations) -> str:
-    cells = []
+    cells, steps = [], (line.step for line in block.lines)
     for row in arrange.rows(block):
-        cells.append(f'<div class="left">{_math(row.left) if row.left else ""}</div>')
-        cells.append(f'<div class="formula">{"&emsp;" * row.continued}{_math(row.body)}</div>')
-        cells.append(f'<div class="why">{_prose(row.reason)}</div>')
+        step = next(steps) if row.last else None
+        status = f' data-status="{step.status}"' if step else ""
+        cells.append(f'<div class="left">{math(row.left) if row.left else ""}</div>')
+        cells.append(f'<div class="formula">{"&emsp;" * row.continued}{math(row.body)}</div>')
+        cells.append(f'<div class="why"{status}>{_prose(row.reason)}</div>')
     return f'<div class="steps">{"".join(cells)}</div>'
 
 
@@ -89,10 +82,10 @@ def _block(block: m.Block) -> str:
         case m.Equations():
             return _equations(block)
         case m.Result(formulas):
-            parts = "".join(f'<div class="formula">{_math(L.layout(e))}</div>' for e in formulas)
+            parts = "".join(f'<div class="formula">{math(L.layout(e))}</div>' for e in formulas)
             return f'<div class="result">{parts}</div>'
         case m.Display(formula):
-            return f'<div class="formula display">{_math(L.layout(formula))}</div>'
+            return f'<div class="formula display">{math(L.layout(formula))}</div>'
         case m.Space(count):
             return (
                 f'<div style="height:{1.5 * count}em"></div>'

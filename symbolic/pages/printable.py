@@ -2,11 +2,11 @@
 
 import json
 from abc import ABC, abstractmethod
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from symbolic.expr.errors import InputError
-from symbolic.pages import files
+from symbolic.pages import files, html
 from symbolic.pages.model import PAPERS, Document
 
 
@@ -41,8 +41,13 @@ class Printable(ABC):
     def markdown(self) -> str:
         return self.printed("markdown")
 
-    def html(self) -> str:
-        return self.printed("html")
+    def html(self, whole: bool = True) -> str:
+        """A page; or a part of one, with its style and with no optional plot."""
+        return self.printed("html") if whole else html.fragment(self.document())
+
+    def without_plots(self) -> "Printable":
+        """The same pages, but with no optional plot, and so in a single file in every format."""
+        return _Pages(replace(self.document(), illustrations=()))
 
     def save(self, path: files.PathLike, paper: str = "a4") -> None:
         """Write a whole document: .tex, .pdf, .docx, .html, .md, .txt or .json."""
@@ -53,3 +58,14 @@ class Printable(ABC):
 
     def _repr_markdown_(self) -> str:
         return self.markdown()
+
+
+@dataclass(frozen=True, repr=False)
+class _Pages(Printable):
+    pages: Document
+
+    def document(self) -> Document:
+        return self.pages
+
+    def data(self) -> dict[str, object]:
+        raise InputError("these pages cannot be written as JSON")

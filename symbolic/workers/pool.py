@@ -16,28 +16,25 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from contextvars import ContextVar, copy_context
+from contextvars import copy_context
 from pathlib import Path
 from typing import Any, TypeVar
 
 from symbolic.expr.errors import InputError
 from symbolic.workers import clock
 from symbolic.workers.child import Unfinished, send
+from symbolic.workers.watch import check_cancelled
 
 T = TypeVar("T")
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-SIZE = max(2, min(CORES, 4))
+MAX_CHILDREN = 8  # so that a long search does not hold up another thread's
+MAX_THREADS = 4
 _STARTUP_SECONDS = 60
 _DIED = ("died", None)
 _START = (
     "import sys; sys.path += sys.argv[2:]\n"  # after Python's own, so that no user's file hides a module
     "from symbolic.workers.child import serve; serve(int(sys.argv[1]))"
 )
-cancelled: ContextVar[threading.Event | None] = ContextVar("cancelled", default=None)
-
-
-class Cancelled(BaseException):
-    """The caller set its event in `cancelled`. Like an interrupt, this is no result."""
 
 
 class _Child:
@@ -101,7 +98,7 @@ class _Child:
                 self.process.stdin.close()
 
 
-_places = threading.Semaphore(SIZE)
+_places = threading.Semaphore(MAX_CHILDREN)
 idle: list[_Child] = []  # the last one used is the warmest
 
 
@@ -109,11 +106,6 @@ idle: list[_Child] = []  # the last one used is the warmest
 def stop() -> None:
     while idle:
         idle.pop().stop()
-
-
-def check_cancelled() -> None:
-    if (event := cancelled.get()) is not None and event.is_set():
-        raise Cancelled
 
 
 def _taken() -> _Child:
@@ -147,7 +139,7 @@ def bounded(seconds: float, function: Callable[..., T], *args: object) -> T:
 
 def each(work: Callable[[Any], T], items: Iterable[Any]) -> Iterator[T]:
     """`map`, from as many threads as there are cores, for work that calls `bounded`."""
-    threads = ThreadPoolExecutor(min(SIZE, CORES))
+    threads = ThreadPoolExecutor(min(MAX_THREADS, CORES))
     try:
         for future in [threads.submit(copy_context().run, work, item) for item in items]:
             yield future.result()

@@ -3,10 +3,12 @@
 import re
 from html import escape
 
+from symbolic.expr.tree import Expr
 from symbolic.notation.printing import layout as L
-from symbolic.notation.printing.breaking import is_tall
+from symbolic.notation.printing.breaking import is_tall, lines
 from symbolic.notation.printing.layout import Box, Mark
 
+PHONE = 17  # ems: a formula comes in pieces this wide, which stand side by side where they can
 _TAGS = {"number": "mn", "letter": "mi", "name": "mi", "text": "mtext"}
 
 
@@ -62,8 +64,8 @@ def spell(box: Box) -> str:
             return _tag("msqrt" if index is None else "mroot", body, index)
         case L.Choices(rows):
             cell = '<mtd style="text-align:left">{}</mtd>'.format
-            lines = "".join(f"<mtr>{cell(spell(a))}{cell(spell(b))}</mtr>" for a, b in rows)
-            return f"<mrow><mo>{{</mo><mtable>{lines}</mtable></mrow>"
+            table = "".join(f"<mtr>{cell(spell(a))}{cell(spell(b))}</mtr>" for a, b in rows)
+            return f"<mrow><mo>{{</mo><mtable>{table}</mtable></mrow>"
         case L.Big(symbol, None, None):
             return spell(Mark("big", symbol))
         case L.Big(symbol, below, above):
@@ -73,3 +75,12 @@ def spell(box: Box) -> str:
             return f'<mover accent="true">{spell(body)}<mo>{mark}</mo></mover>'
         case L.Brace(body, label):
             return f"<munder><munder>{spell(body)}<mo>&#x23DF;</mo></munder>{spell(label)}</munder>"
+
+
+def math(box: Box) -> str:
+    pieces = lines(box, PHONE)
+    return "<wbr>".join(f'<math displaystyle="true">{spell(piece)}</math>' for piece in pieces)
+
+
+def formula(e: Expr) -> str:
+    return math(L.layout(e))

@@ -1,0 +1,195 @@
+"""What the page asks for. Each job takes the fields of a request, and calls the package."""
+
+import base64
+import io
+import re
+import threading
+from collections import OrderedDict
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import symbolic
+from symbolic import InputError
+
+Fields = dict[str, Any]
+PUZZLES = {
+    "escape": ("prisoners", "heads"),
+    "bridge": ("players", "steps", "fall"),
+    "monty_hall": ("doors", "cars", "opened", "host", "bias"),
+}
+MAX_TRIALS, REMEMBERED = 10**6, 16
+_recent: OrderedDict[object, Any] = OrderedDict()
+_remembering, _drawing = threading.Lock(), threading.Lock()
+
+
+def _text(fields: Fields, name: str, default: str = "") -> str:
+    value = fields.get(name, default)
+    if not isinstance(value, str):
+        raise InputError(f"{name} must be text")
+    return value
+
+
+def _whole(fields: Fields, name: str, default: int) -> int:
+    text = str(fields.get(name, "")).strip() or str(default)
+    if not re.fullmatch(r"[0-9]{1,12}", text):
+        raise InputError(f"{name} must be a whole number, not '{text[:20]}'")
+    return int(text)
+
+
+def _file(fields: Fields, name: str) -> tuple[str, bytes]:
+    """An upload is a name and its contents. The name is never opened."""
+    upload = fields.get(name)
+    if not isinstance(upload, dict):
+        raise InputError(f"{name} must be a file")
+    try:
+        return Path(_text(upload, "name")).name, base64.b64decode(_text(upload, "data"))
+    except ValueError:
+        raise InputError(f"{name} did not arrive whole") from None
+
+
+def _remembered(key: object, make: Callable[[], Any], afresh: bool = False) -> Any:
+    """A result is kept for the plots, downloads and simulations that follow it."""
+    with _remembering:
+        found = None if afresh else _recent.get(key)
+    found = make() if found is None else found
+    with _remembering:
+        _recent[key] = found
+        _recent.move_to_end(key)
+        if len(_recent) > REMEMBERED:
+            _recent.popitem(last=False)
+    return found
+
+
+def _problem(fields: Fields) -> tuple[str, tuple[str, ...]]:
+    text, lines = _text(fields, "problem"), _text(fields, "assume").splitlines()
+    if text.count("=") == 1:  # the echo must read 5!=120 as the solver will
+        text = re.sub(r"(?<=[\w)}!])!=", "! =", text)
+    return text, tuple(line for line in lines if line.strip())
+
+
+def _solution(text: str, assume: tuple[str, ...]) -> Any:
+    """A single claim gets a verdict, with its proof or its counterexample."""
+    signs = getattr(symbolic.read(text, assume=assume), "ops", ())
+    return symbolic.verify(text, assume) if len(signs) == 1 else symbolic.steps(text, assume)
+
+
+def _result(fields: Fields, afresh: bool = False) -> Any:
+    """The solution, puzzle or problem set that the fields describe."""
+    if "puzzle" in fields:
+        name = _text(fields, "puzzle")
+        if name not in PUZZLES:
+            raise InputError(f"there is no puzzle '{name[:30]}'")
+        given = {p: _text(fields, p) for p in PUZZLES[name] if _text(fields, p).strip()}
+        return _remembered((name, *given.items()), lambda: getattr(symbolic, name)(**given))
+    if "set" in fields:
+        text, papers, seed = (
+            _text(fields, "set"),
+            _whole(fields, "papers", 1),
+            _whole(fields, "seed", 0),
+        )
+        return _remembered(
+            (text, papers, seed), lambda: symbolic.worksheet(text=text, papers=papers, seed=seed)
+        )
+    problem = _problem(fields)
+    return _remembered(problem, lambda: _solution(*problem), afresh)
+
+
+def read(fields: Fields) -> Fields:
+    text, assume = _problem(fields)
+    try:
+        symbolic.read("0", assume=assume)
+    except InputError as error:
+        return {"error": str(error), "field": "assume"}
+    try:
+        return {"html": symbolic.read(text, assume=assume)._repr_html_()}  # type: ignore[attr-defined]
+    except InputError as error:
+        place = {"text": text, "position": error.position} if hasattr(error, "position") else {}
+        return {"error": getattr(error, "cause", str(error)), "field": "problem", **place}
+
+
+def derive(fields: Fields) -> Fields:
+    result = _result(fields, afresh=True)  # what ran out of time may succeed at a second try
+    return {"html": result.html(whole=False), "plots": getattr(result, "plots", [])}
+
+
+def latex(fields: Fields) -> Fields:
+    return {"latex": _result(fields).latex()}
+
+
+def plot(fields: Fields) -> Fields:
+    result, image = _result(fields), io.BytesIO()
+    if not hasattr(result, "plot"):
+        raise InputError("this has no plots")
+    figure = result.plot(_text(fields, "kind"))
+    with _drawing:  # matplotlib's fonts are shared
+        figure.savefig(image, format="svg")
+    return {"data": base64.b64encode(image.getvalue()).decode(), "alt": figure.get_label()}
+
+
+def simulate(fields: Fields) -> Fields:
+    trials = min(_whole(fields, "trials", 1000), MAX_TRIALS)
+    if "puzzle" not in fields:
+        raise InputError("only a puzzle can be played")
+    run = _result(fields).simulate(trials, _whole(fields, "seed", 0))
+    return {
+        "trials": run.trials,
+        "results": {name: vars(each) for name, each in run.results.items()},
+    }
+
+
+def _download(pages: Any, name: str) -> Fields:
+    """One file, so LaTeX and Markdown go without the plots that would lie beside them."""
+    single = pages.without_plots() if name.endswith((".tex", ".md")) else pages
+    return {"name": name, "data": base64.b64encode(single.contents(name)[Path(name)]).decode()}
+
+
+def download(fields: Fields) -> Fields:
+    name = _text(fields, "name")
+    if not re.fullmatch(r"[\w-]{1,60}\.\w{1,5}", name):
+        raise InputError("a download needs a plain name, such as solution.pdf")
+    result = _result(fields)
+    if "set" in fields:
+        result = result.key if fields.get("key") else result.sheet
+    return _download(result, name)
+
+
+def check(fields: Fields) -> Fields:
+    name, data = _file(fields, "notes")
+    report = symbolic.check(name, text=data)
+    relations = [
+        each.data() | {"advice": each.advice, "html": each.formula and each.formula._repr_html_()}  # type: ignore[attr-defined]
+        for each in report.relations
+    ]
+    (text,) = report.sources.values()
+    return {
+        "summary": report.summary,
+        "warnings": report.warnings,
+        "relations": relations,
+        "text": text,
+    }
+
+
+def preview(fields: Fields) -> Fields:
+    made = _result(fields | {"set": _text(fields, "set"), "papers": 1})
+    return {"paper": made.sheet.html(whole=False), "key": made.key.html(whole=False)}
+
+
+def mark(fields: Fields) -> Fields:
+    answers = _file(fields, "answers")
+    if fields.get("stored"):
+        key = _file(fields, "stored")
+    else:
+        key = (
+            "the key",
+            _result(fields | {"set": _text(fields, "set")}).key.printed("json").encode(),
+        )
+    marks = symbolic.mark_class(answers, key, _whole(fields, "rounded", 100) / 100)
+    files = [_download(marks, name) for name in ("marks.xlsx", "marks.csv")]
+    return {"html": marks.html(whole=False), "rows": marks.rows, "files": files}
+
+
+JOBS = {
+    job.__name__: job
+    for job in (read, derive, latex, plot, simulate, download, check, preview, mark)
+}

@@ -1,0 +1,38 @@
+// The address says which part is shown, and with what in it.
+
+import { $, all } from "./common.js";
+import * as notes from "./notes.js";
+import * as puzzles from "./puzzles.js";
+import * as sets from "./sets.js";
+import * as steps from "./steps.js";
+
+const PARTS = { steps, puzzles, notes, sets };
+
+function route() {
+  const [name, query] = location.hash.slice(1).split("?");
+  const part = Object.hasOwn(PARTS, name) ? name : "steps";
+  for (const section of all("main > section")) section.hidden = section.id !== part;
+  for (const link of all("header nav a")) link.ariaCurrent = link.hash === `#${part}` ? "page" : null;
+  document.title = `${$("header [aria-current]").textContent} · symbolic`;
+  PARTS[part].show(Object.fromEntries(new URLSearchParams(query)));
+}
+
+/** A class on the page that follows the system until its button is pressed. */
+function look(name, system) {
+  const apply = () => {
+    const isOn = JSON.parse(localStorage.getItem(name)) ?? system.matches;
+    $(`#${name}`).ariaPressed = document.documentElement.classList.toggle(name, isOn);
+  };
+  $(`#${name}`).onclick = () => {
+    localStorage.setItem(name, !document.documentElement.classList.contains(name));
+    apply();
+  };
+  system.onchange = apply;
+  apply();
+}
+
+look("dark", matchMedia("(prefers-color-scheme: dark)"));
+look("large", { matches: false });
+addEventListener("hashchange", route);
+route();
+scrollTo(0, 0);
