@@ -86,8 +86,11 @@ def gosper_form(ratio: Ratio, i: int) -> tuple[Polynomial, Polynomial, Polynomia
     """ratio = a(k)/b(k) * c(k+1)/c(k), where a(k) and b(k+h) share no factor for any h >= 0."""
     a, b, c = ratio.num, ratio.den, ratio.den**0
     above, below = ([f for f, m in p.factor()[1] for _ in range(m)] for p in (a, b))
+    distinct = list({id(g): g for g in below}.values())
+    known: dict[tuple[int, int], int | None] = {}  # a power repeats its factor
     for f in above:
-        gaps = [(h, j) for j, g in enumerate(below) if (h := _gap(f, g, i)) is not None]
+        known |= {(id(f), id(g)): _gap(f, g, i) for g in distinct if (id(f), id(g)) not in known}
+        gaps = [(h, j) for j, g in enumerate(below) if (h := known[id(f), id(g)]) is not None]
         if gaps:
             h, j = min(gaps)
             below.pop(j)

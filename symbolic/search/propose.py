@@ -125,10 +125,14 @@ def binomial_formula(differentiated: bool) -> Expr:
     )
 
 
+def _term_ratio(s: Session, term: Any, k: Any) -> Any:
+    return s.sympy.cancel(s.sympy.combsimp(term.subs(k, k + 1) / term).powsimp())
+
+
 def _hypergeometric(s: Session, term: Any, k: Any) -> Any:
     """The sum from k = 0 to its natural end. `summation` takes this route too, but simplifies slowly."""
     sympy = s.sympy
-    ratio = sympy.cancel(sympy.combsimp(term.subs(k, k + 1) / term).powsimp() * (k + 1))
+    ratio = sympy.cancel(_term_ratio(s, term, k) * (k + 1))
     top, bottom = (sympy.Poly(part, k) for part in sympy.fraction(ratio))
     parameters = ([-root for root in sympy.roots(part, multiple=True)] for part in (top, bottom))
     return term.subs(k, 0) * sympy.hyperexpand(sympy.hyper(*parameters, top.LC() / bottom.LC()))
@@ -181,9 +185,17 @@ def antidifference(e: Expr, k: str, domain: Domain) -> Expr:
     """The R for which G = R e has G(k + 1) - G(k) = e, by Gosper's algorithm."""
 
     def work(s: Session) -> Any:
-        from sympy.concrete.gosper import gosper_term
+        from sympy.concrete.gosper import gosper_normal
 
-        return s.sympy.factor(gosper_term(s(e), s(k)))
+        # `gosper_term` goes this way too, but spends most of its time in `simplify`.
+        sympy, term, index = s.sympy, s(e), s(k)
+        a, b, c = gosper_normal(*sympy.fraction(_term_ratio(s, term, index)), index, polys=False)
+        b, weights = b.subs(index, index - 1), sympy.symbols(f"#c:{sympy.degree(c, index) + 2}")
+        x = sympy.Add(*(w * index**j for j, w in enumerate(weights)))
+        balance = sympy.Poly(a * x.subs(index, index + 1) - b * x - c, index)
+        (solved,) = sympy.linsolve(balance.coeffs(), weights)
+        x = x.subs(dict(zip(weights, solved, strict=True))).subs(dict.fromkeys(weights, 0))
+        return sympy.factor(b * x / c)
 
     return _tree(domain, work)
 

@@ -1,51 +1,19 @@
 """Timings, each beside a peer in the same run. From the top of the checkout:
 
-python -m tests.benchmarks.run [SECTION ...] [--peers FILE]
+python -m tests.benchmarks.run [SECTION ...] [--peers FILE] [--course FILE]
 """
 
 import argparse
-import json
 import math
 import random
 import re
-import signal
-import statistics
 import subprocess
-import sys
-import tempfile
-import time
 from fractions import Fraction
-from pathlib import Path
 
 import symbolic
-
-ROOT = Path(__file__).parents[2]
-PEAK = "int(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"  # kilobytes
-
-
-def best(work, repeats=3):
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
-def python(*args):
-    command = [sys.executable, *args]
-    return subprocess.run(command, check=True, capture_output=True, text=True, cwd=ROOT).stdout
-
-
-def cold(setup, code, repeats=3):
-    """Seconds for some code in a fresh process, so that no cache helps."""
-    timed = f"import time\n{setup}\nt = time.perf_counter()\n{code}\nprint(time.perf_counter() - t)"
-    return min(float(python("-c", timed)) for _ in range(repeats))
-
-
-def report(name, ours, peer, theirs):
-    print(f"{name:34} {ours:9.4g} s   {peer:22} {theirs:9.4g} s   {theirs / ours:7.2f}x as fast")
-    return theirs / ours
+from tests.benchmarks.classroom import marking, notes, page
+from tests.benchmarks.course import chance, proofs, steps
+from tests.benchmarks.timing import PEAK, best, cold, python, report
 
 
 def startup(_):
@@ -127,52 +95,6 @@ def recurrences(_):
         report(f"recurrence of sum C(n,k)^{m}", ours, "Maxima", theirs)
 
 
-def _expire(*_):
-    raise TimeoutError
-
-
-def proofs(_):
-    import sympy
-
-    rows = map(json.loads, (ROOT / "tests/data/claims.jsonl").read_text().splitlines())
-    signal.signal(signal.SIGALRM, _expire)
-    symbolic.verify("sum(k, k, 0, m) = m*(m+1)/2")
-    ours, theirs = [], []
-    for row in (r for r in rows if r["true"] and r["peers"]["sympy"] == "proved"):
-        names = {"N": sympy.Symbol("N")}
-        for name, kind in (a.split() for a in row["assume"] if a.endswith(("integer", "real"))):
-            positive = any(
-                a.startswith((f"{name} >= 1", f"{name} > 0", f"0 < {name}")) for a in row["assume"]
-            )
-            signs = (
-                {"positive": True}
-                if positive
-                else {"nonnegative": True}
-                if kind == "integer"
-                else {}
-            )
-            names[name] = sympy.Symbol(name, **{kind: True}, **signs)
-        left, right = (
-            sympy.sympify(side, names, rational=True) for side in row["claim"].split(" = ")
-        )
-        start = time.perf_counter()
-        signal.alarm(5)
-        try:
-            solved = sympy.simplify((left - right).doit()) == 0
-        except Exception:
-            solved = False
-        signal.alarm(0)
-        if solved:
-            theirs.append(time.perf_counter() - start)
-            ours.append(best(lambda r=row: symbolic.verify(r["claim"], r["assume"]), 1))
-    report(
-        f"median of {len(ours)} proofs",
-        statistics.median(ours),
-        "SymPy simplify",
-        statistics.median(theirs),
-    )
-
-
 def ruin(size):
     def step(g, x):
         return x + 1 if g.flip(Fraction(18, 37)) else x - 1
@@ -220,27 +142,16 @@ def games(arguments):
         print(f"ruin on 0..{size}: {seconds:.3f} s, {extra:.0f} MB more")
 
 
-def notes(_):
-    with tempfile.TemporaryDirectory() as folder:
-        path, times = Path(folder, "notes.tex"), []
-        for start, count in ((0, 5), (100, 100), (1000, 1000)):
-            lines = (
-                f"Next $(x+{i})^2 = x^2+{2 * i}x+{i * i}$ and $\\frac{{{i}}}{{2}} = {i / 2}$.\n"
-                for i in range(start, start + count)
-            )
-            path.write_text("\n".join(lines))
-            times.append(best(lambda: symbolic.check(path), 1))
-    print(
-        f"check: 200 relations {times[1]:.2f} s, 2,000 relations {times[2]:.2f} s, ratio {times[2] / times[1]:.1f}"
-    )
-
-
-SECTIONS = [startup, simulation, digits, large_bridge, recurrences, proofs, games, notes]
+SECTIONS = [startup, simulation, digits, large_bridge, recurrences, proofs, steps, chance]
+SECTIONS += [games, notes, marking, page]
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=", ".join(each.__name__ for each in SECTIONS))
     parser.add_argument("--peers", help="a script that times icepool, Lea, dyce and sympy.stats")
+    parser.add_argument(
+        "--course", help="claims as JSON lines, in place of tests/data/exercises.txt"
+    )
     arguments = parser.parse_args()
     for section in SECTIONS:
         if section.__name__ in arguments.sections or not arguments.sections:
