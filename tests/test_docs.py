@@ -12,7 +12,7 @@ import sympy
 from IPython.core.interactiveshell import InteractiveShell
 
 from symbolic.cli.main import main
-from tests.support import ROOT
+from tests.support import DATA, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLES = ROOT / "docs" / "examples"
@@ -23,6 +23,8 @@ def folder(tmp_path, monkeypatch):
     shutil.copytree(EXAMPLES, tmp_path / "docs" / "examples")
     shutil.copy(EXAMPLES / "screening.py", tmp_path / "game.py")
     shutil.copy(EXAMPLES / "notes.tex", tmp_path)
+    shutil.copy(EXAMPLES / "answers.csv", tmp_path)
+    shutil.copy(DATA / "stored" / "set-1.md", tmp_path / "set.md")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "100")
 

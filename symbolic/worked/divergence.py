@@ -15,7 +15,7 @@ from symbolic.search.tactics import is_defined
 from symbolic.worked.board import FAILURES, Board
 from symbolic.worked.forms import constant_factor
 from symbolic.worked.integrals import antiderivative_of
-from symbolic.worked.limits import tendency
+from symbolic.worked.limit_methods import tendency
 
 NO_VALUE = Words("no finite value")
 

@@ -28,7 +28,7 @@ from symbolic.worked import boundaries, divergence, induction, sequences, series
 from symbolic.worked.board import FAILURES, Board, OutOfTime
 from symbolic.worked.closed import find_sum
 from symbolic.worked.forms import degree, forms
-from symbolic.worked.limits import tendency
+from symbolic.worked.limit_methods import tendency
 from symbolic.worked.solver import Stuck, work_out
 
 MAX_CASES = 3  # questions asked, one inside another

@@ -18,7 +18,7 @@ from symbolic.search.written import size
 from symbolic.worked import induction
 from symbolic.worked.board import FAILURES, Board
 from symbolic.worked.forms import WAVES, forms
-from symbolic.worked.limits import tendency
+from symbolic.worked.limit_methods import tendency
 from symbolic.worked.signs import evident
 from symbolic.worked.solver import work_out
 

@@ -26,6 +26,7 @@ from symbolic.search.written import neat, size
 from symbolic.worked import derivatives, integrals, limits, series
 from symbolic.worked.board import FAILURES, Board
 from symbolic.worked.forms import cost, degree, forms
+from symbolic.worked.limit_methods import tendency
 
 MAX_STEPS = 60
 _REASONS: dict[type[Rule], str] = {
@@ -201,7 +202,7 @@ def _ends(board: Board, e: tree.Limit, domain: Domain) -> None:
         for part, there in places(board.line, board.domain())
         if isinstance(part, tree.Limit) and there == domain
     ]
-    values = {part: limits.tendency(part, domain) or board.value(part, domain) for part in parts}
+    values = {part: tendency(part, domain) or board.value(part, domain) for part in parts}
     known: dict[Expr, Expr] = {part: value for part, value in values.items() if value is not None}
     board.put(known, "take the limit" + "s" * (len(parts) > 1))
 

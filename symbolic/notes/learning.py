@@ -1,0 +1,188 @@
+"""What each formula adds to the memory of a document: a definition, a range or a distribution."""
+
+import itertools
+import re
+from contextlib import suppress
+
+from symbolic.chance.laws import BY_SPELLING
+from symbolic.expr import tree
+from symbolic.expr.errors import InputError
+from symbolic.expr.tree import Expr, Head, Sym, Words, relation
+from symbolic.kernel.logic import linear
+from symbolic.notation.reading import reader
+from symbolic.notation.reading.assumptions import Assumptions, Variable, assumptions
+from symbolic.notation.reading.scope import Definition
+from symbolic.notes import cues, events, sides
+from symbolic.notes.chains import RELATIONS, Chain
+from symbolic.notes.formulas import Formula
+from symbolic.notes.macros import spelled
+from symbolic.notes.memory import Entry, Memory
+from symbolic.notes.sides import Read
+
+_SETS = re.compile(r"\\math(?:bb|bf)\s*\{?([NZR])\}?(\^\{?\+\}?|_\{?(?:>0|\+)\}?)?$")
+
+_INTERVAL = re.compile(r"(?:\\left)?([(\[])([^,]+),([^,]+?)(?:\\right)?([)\]])$")
+
+_APPLIED = re.compile(r"([A-Za-z])\s*(?:\\left)?\(\s*([a-z]|\\[a-z]+)\s*(?:\\right)?\)")
+
+_PARAMETER = re.compile(r"(?:[a-z]{2}\}?\(|,)\s*\\?([A-Za-z]+)\s*=[^,()=]+[,)]")
+
+_MIRROR = str.maketrans("<>", "><")
+
+
+def _flipped(e: tree.Rel) -> tree.Rel:
+    return tree.Rel((e.ops[0].translate(_MIRROR),), e.sides[::-1])
+
+
+def is_name(e: Expr) -> bool:
+    return isinstance(e, Sym | Words | Head)
+
+
+def function_defined(chain: Chain) -> re.Match[str] | None:
+    """The name and the letter, if the chain starts as f(x) = ..."""
+    applied = _APPLIED.fullmatch(chain.sides[0].text())
+    defines = chain.signs[0].text in ("=", "\\coloneqq")
+    return applied if applied and defines and applied[1] not in "EP" else None
+
+
+class Learner:
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
+
+    def introduce(self, formula: Formula, found: list[Chain]) -> None:
+        """A sentence such as "Let X be ..." makes a letter new, and may say that it is whole."""
+        text = spelled(formula.tokens)
+        if not found and cues.introduces(formula):
+            for name in re.findall(r"(?:^|,)\s*\\?([A-Za-z]+)\s*(?=,|$)", text):
+                self.memory.forget(name, formula)
+                for word in cues.kinds(formula):
+                    self.assume(assumptions(f"{name} {word}"), formula, formula.tokens[0].line)
+        for name in _PARAMETER.findall(text):  # as in Poisson(a = 4.6)
+            self.memory.add("value", Sym(name), Entry(None, formula, 0))
+        if formula.tokens and cues.INDEPENDENT.search(formula.before + formula.after[:80]):
+            lasts = "section" if cues.sets_up(formula) else "paragraph"
+            entry = Entry(True, formula, formula.tokens[0].line, lasts)
+            self.memory.add("independent", None, entry)
+
+    def assume(
+        self, assumed: Assumptions, formula: Formula, line: int, lasts: str = "section"
+    ) -> None:
+        for name, whole in assumed.kinds:
+            self.memory.add("kind", name, Entry(whole, formula, line, lasts))
+        for each in assumed.relations:
+            (op,), (a, b) = each.ops, each.sides
+            for x, side in ((a, op[0]), (b, op[0].translate(_MIRROR))):
+                if isinstance(x, Sym):
+                    self.memory.add(side, x.name, Entry(each, formula, line, lasts))
+                    break
+
+    def learn(self, formula: Formula, chain: Chain, read: list[Read | str]) -> None:
+        if formula.suspect or formula.silent:
+            return
+        role, line = cues.role(formula, chain), chain.signs[0].line
+        lasts = "paragraph" if role == "if" or cues.is_conditional(formula) else "section"
+        forms = [x.forms[0] if isinstance(x, Read) and not x.forms[1:] else None for x in read]
+        ops = [RELATIONS[sign.text] for sign in chain.signs]
+        with suppress(InputError):
+            if chain.signs[0].text in ("\\sim", "\\in"):
+                self.learn_kind(formula, chain, line, lasts)
+            elif set(ops) <= {"<", "<=", ">", ">=", "!="} and role and None not in forms:
+                links = tree.Rel(tuple(ops), tuple(filter(None, forms))).links()
+                plain = tuple(link for link in links if not link.has(Head, Words))
+                self.assume(Assumptions((), plain), formula, line, lasts)
+            elif ops[0] in ("=", "~=") or chain.signs[0].text == "\\coloneqq":
+                self.learn_equation(
+                    chain, forms, role, Entry(None, formula, line, lasts, role == "let")
+                )
+
+    def learn_equation(
+        self, chain: Chain, forms: list[Expr | None], role: str, entry: Entry
+    ) -> None:
+        """Each name in a chain has the value of its last exact side."""
+        first, *others = forms
+        if first is None:
+            return
+        ops = [RELATIONS[sign.text] for sign in chain.signs]
+        count = 0 if ops[0] == "~=" else 1 + len(list(itertools.takewhile("=".__eq__, ops[1:])))
+        exact = others[:count]
+        value = exact[-1] if exact else None
+        may_be_root = isinstance(first, Sym) and not role and len(ops) == 1
+        entry = entry._replace(
+            content=value, is_guess=may_be_root and value is not None and not value.free
+        )
+        for name in (first, *(e for e in exact[:-1] if e is not None and is_name(e))):
+            if function_defined(chain) and isinstance(name, Head):
+                self.learn_function(name, value, entry)
+            elif is_name(name):
+                self.learn_value(name, value, entry)
+            elif value is not None and len(ops) == 1:
+                self.learn_witness(name, value, entry)
+
+    def learn_function(self, name: Head, value: Expr | None, entry: Entry) -> None:
+        definition = None
+        if value is not None and not cues.to_solve(entry.formula):
+            is_recursive = any(each.name == name.name for each in value.find(Head))
+            if not is_recursive and not value.has(Words):  # no value can be put into words
+                own = self.range_of(name.args[0], entry.formula)
+                definition = Definition(
+                    (str(name.args[0]),), tree.Cases((value, own)) if own else value
+                )
+        self.memory.add("function", name.name, entry._replace(content=definition))
+
+    def learn_value(self, name: Expr, value: Expr | None, entry: Entry) -> None:
+        formula = entry.formula
+        earlier = self.memory.find("value", name, formula)
+        if earlier and earlier.content != value:  # a new example, so the other facts are old too
+            is_stale = isinstance(name, Head) and not earlier.is_firm(formula)
+            is_stale &= value is None or not value.has(Head, tree.Binder)
+            variables = {x for x in name.free if x[0].isupper() and is_stale}
+            for letter in variables | events.names(name):
+                self.memory.forget(letter, formula)
+        is_circular = value is not None and name in set(value.walk())
+        self.memory.add("value", name, entry._replace(content=None) if is_circular else entry)
+
+    def learn_witness(self, left: Expr, right: Expr, entry: Entry) -> None:
+        """7^k - 1 = 6j says what j is."""
+        new = right.free - left.free
+        if len(new) == 1 and (root := linear.root(left - right, min(new))) is not None:
+            guess = entry._replace(content=root, explicit=False, is_guess=True)
+            self.memory.add("value", Sym(min(new)), guess)
+
+    def range_of(self, x: Expr, formula: Formula) -> tree.Rel | None:
+        """The range that this sentence gives x, as in "f(x) = 2x for 0 < x < 1"."""
+        found = (self.memory.find(side, str(x), formula) for side in "><")
+        stated = [e.content for e in found if e and e.formula.sentence == formula.sentence]
+        ends = [
+            r for r in stated if isinstance(r, tree.Rel) and not any(map(tree.is_infinite, r.sides))
+        ]
+        if len(ends) < 2:
+            return ends[0] if ends else None
+        low = ends[0] if ends[0].sides[1] == x else _flipped(ends[0])
+        high = _flipped(ends[1]) if ends[1].sides[1] == x else ends[1]
+        return tree.Rel(low.ops + high.ops, low.sides + high.sides[1:])
+
+    def learn_kind(self, formula: Formula, chain: Chain, line: int, lasts: str) -> None:
+        """X ~ Bin(n, p), n in N, or x in [0, 1]."""
+        name, text = sides.read(chain.sides[0].text(), sides.Context()), chain.sides[1].text()
+        if not isinstance(name, Read) or not isinstance(x := name.forms[0], Sym):
+            return
+        if chain.signs[0].text == "\\sim":
+            self.memory.forget(x.name, formula)
+            law, args = reader.law(text)
+            if law.lower() in BY_SPELLING:
+                variable = Variable(x.name, law, reader.arguments(args))
+                self.memory.add("law", x.name, Entry(variable, formula, line))
+        elif found := _SETS.fullmatch(text):
+            kind = {"N": "natural", "Z": "integer", "R": "real"}[found[1]]
+            if not found[2] and not cues.is_trailing(formula, chain):
+                self.memory.forget(x.name, formula)
+            self.assume(
+                assumptions(f"{x} {'positive ' * bool(found[2])}{kind}"), formula, line, lasts
+            )
+        elif found := _INTERVAL.fullmatch(text):
+            low, high = (reader.parse(end, "latex").expr for end in found.groups()[1:3])
+            ends = (
+                relation(low, "<=" if found[1] == "[" else "<", x),
+                relation(x, "<=" if found[4] == "]" else "<", high),
+            )
+            self.assume(Assumptions((), ends), formula, line, lasts)
