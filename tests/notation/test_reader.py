@@ -59,11 +59,18 @@ def _grown(parts):
     )
 
 
+def with_exp(e):
+    """A power of e is printed as exp is."""
+    e = e.map(with_exp)
+    is_power = isinstance(e, tree.Pow) and e.base == tree.call("exp", 1)
+    return tree.call("exp", e.exponent) if is_power else e
+
+
 @settings(max_examples=600)
 @given(st.recursive(LEAVES, _grown, max_leaves=8))
 def test_printing_then_reading_gives_the_same_tree(e):
     assert read(str(e), "plain") == e
-    assert read(latex(e), "latex") == e, latex(e)
+    assert with_exp(read(latex(e), "latex")) == with_exp(e), latex(e)
 
 
 PIECES = [
