@@ -1,16 +1,17 @@
 """`mark`: is a student's answer right?"""
 
 import itertools
+import re
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from symbolic.expr import tree
 from symbolic.expr.errors import InputError, Unsure
 from symbolic.expr.tree import Expr
 from symbolic.grading import typed
+from symbolic.grading.doubts import other_meanings
 from symbolic.grading.judge import RIGHT, ROUNDED, SECONDS, UNCLEAR, WRONG, Finding, Key
 from symbolic.notation.reading import reader
 from symbolic.notation.reading.assumptions import assumptions, sympy_assumptions
@@ -59,17 +60,13 @@ def _of_side(text: str, key: Key) -> Mark:
     (supposed, (first, e)), *others = best.items()
     if any(status != first[0] for (status, _), _ in dict(others).values()):
         return Mark(UNCLEAR, f"It has two readings, and is {first[0]} if {supposed}.")
-    if first[0] == WRONG and _is_in_thousands(e, key):
-        return Mark(UNCLEAR, "It has two readings, and is right if the point marks thousands.")
+    for supposed, meant in other_meanings(text, e, key.expr.free) if first[0] == WRONG else ():
+        if key.judge(typed.Reading(meant))[0] in (RIGHT, ROUNDED):
+            return Mark(UNCLEAR, f"It has two readings, and is right if {supposed}.")
     return Mark(*first, e)
 
 
 _RANKS = {RIGHT: 0, ROUNDED: 1, UNCLEAR: 2, WRONG: 3}
-
-
-def _is_in_thousands(e: Expr, key: Key) -> bool:
-    may_be = isinstance(e, tree.Num) and e.places == 3 and 1000 <= e.digits < 10**6
-    return may_be and not key.expr.free and key.holds(1000 * e, "=", key.expr)
 
 
 def judged(answer: str | Expr, key: Key) -> Mark:
@@ -80,7 +77,13 @@ def judged(answer: str | Expr, key: Key) -> Mark:
     if not sides or len(sides) > MAX_SIDES:
         return Mark(UNCLEAR, "It is a long calculation." if sides else "There is no answer.")
     *working, last = (_of_side(side, key) for side in sides)
-    marks = [each for each in working if each.status != UNCLEAR] + [last]
+    unread = (side for side, each in zip(sides, working, strict=False) if each.reading is None)
+    if any(
+        re.search(r"\b(or|and)\b|[,;±]", re.sub(r"[(\[{].*[)\]}]", "", side)) for side in unread
+    ):
+        return Mark(UNCLEAR, "It may give more than one answer.")
+    values = (x for x in working if x.reading is not None and x.reading.free <= key.expr.free)
+    marks = [each for each in values if each.status != UNCLEAR] + [last]  # np = 5 only names it
     statuses = {each.status for each in marks}
     if statuses <= {RIGHT, ROUNDED}:
         return min(marks, key=lambda each: _RANKS[each.status])

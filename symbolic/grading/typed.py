@@ -21,6 +21,8 @@ _DATE = re.compile(
     r"|\d{4}([-/])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{4}|\d\d/\d\d/\d\d|\d\d?\.\d\d?\.\d\d)(?:[ T][\d:]+)?",
     re.IGNORECASE,
 )
+_FUNCTIONS = "arcsin|arccos|arctan|sinh|cosh|tanh|sqrt|cosec|sin|cos|tan|sec|csc|cot|exp|log|ln|pi"
+_WIDE = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # as East Asian keyboards type
 _COUNTED = (
     "way|outcome|step|toss|roll|throw|trial|game|day|player|hand|unit|term|time|choice|arrangement"
 )
@@ -33,6 +35,10 @@ _SAID = (
     (r"(?<![\d.,^/])(\d+)\s+(\d+)\s*/\s*(\d+)(?![\d.,^!])", r"(\1+\2/\3)"),
     (r"(?<![\d.,^/])(\d+)\s*([¼-¾⅐-⅞])", r"(\1+\2)"),
     (r"(?<=\d)\s+([CP])\s+(?=\d)", r"\1"),
+    (r"(?<=\d)\s*n([CP])r\s*(?=\d)", r"\1"),
+    (r"(\(\s*\w+\s*);(?=\s*\w+\s*\))", r"\1,"),
+    (r"(?<=\+)\s*(?:const(?:ant)?\.?|C_?[01])$", "C"),
+    (r"∛\s*([\d.]+|[a-z]|\([^()]*\))", r"root(\1, 3)"),
 )
 _SPACED = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:[ '’\u202f\u2009]\d{3})+(?![\d/])")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
@@ -77,7 +83,9 @@ def is_date(text: str) -> bool:
 
 def sides(text: str) -> list[str]:
     """The answer cut at each = or ≈ that is in no bracket, and without a name such as x or P(A)."""
-    text = re.sub(r"^(\$+|\\[(\[])(.*?)(\$+|\\[)\]])$", r"\2", " ".join(text.split()))
+    text = re.sub(
+        r"^(\$+|\\[(\[])(.*?)(\$+|\\[)\]])$", r"\2", " ".join(text.translate(_WIDE).split())
+    )
     found, depth, start = [], 0, 0
     for mark in _EQUALS.finditer(text):
         depth += (mark[0] in "([{") - (mark[0] in ")]}")
@@ -120,10 +128,7 @@ def _commas(text: str) -> dict[str, str]:
 
 def _spaced(word: str, letters: frozenset[str]) -> str:
     """Students run letters and functions together: npq, xsinx."""
-    functions = (
-        "arcsin|arccos|arctan|sinh|cosh|tanh|sqrt|cosec|sin|cos|tan|sec|csc|cot|exp|log|ln|pi"
-    )
-    pieces = re.findall(f"{functions}|.", word)
+    pieces = re.findall(f"{_FUNCTIONS}|.", word)
     is_product = word not in NAMES and all(len(x) > 1 or x in letters or x == "e" for x in pieces)
     return " ".join(pieces) if is_product and letters else word
 
@@ -143,7 +148,7 @@ def _dotted(text: str) -> Iterator[Reading]:
     if found is None:
         return
     sign, whole, digits, percent = found.groups()
-    if repeats := re.fullmatch(r"(\d*?)(\d+?)\2+", digits):
+    if repeats := re.fullmatch(r"(\d*?)(\d+?)\2+", digits * 2 if len(digits) == 1 else digits):
         exact = reader.read(rf"{sign}{whole or 0}.{repeats[1]}\overline{{{repeats[2]}}}")
         yield Reading(exact / 100 if percent else exact)
     yield Reading(_read(f"{sign}{whole}.{digits}{percent}", Scope()), goes_on=True)
@@ -152,6 +157,7 @@ def _dotted(text: str) -> Iterator[Reading]:
 def readings(side: str, scope: Scope, letters: frozenset[str]) -> list[Reading]:
     """`letters` are those of the key. Raises InputError if there is no reading."""
     text = _SPACED.sub(lambda number: re.sub(r"\D", "", number[0]), side.replace("−", "-"))
+    text = re.sub(rf"(?i)(?<![a-z\\])({_FUNCTIONS})(?![a-z])", lambda name: name[0].lower(), text)
     for pattern, plain in _SAID:
         text = re.sub(pattern, plain, text, flags=re.IGNORECASE)
     if "x" not in letters and "X" not in letters:
@@ -161,8 +167,11 @@ def readings(side: str, scope: Scope, letters: frozenset[str]) -> list[Reading]:
     text = re.sub(r"(?<![\\A-Za-z])[A-Za-z]{3,}", lambda word: _spaced(word[0], letters), text)
     if not letters:
         text = re.sub(r"(?<=\d)[cp](?=\d)", lambda letter: letter[0].upper(), text)
-    if re.search(r"\d\s+[A-Za-z]{1,2}\.?$|^[A-Za-z]{2}\.?$|^[nN]/[aA]$", text):
-        is_known = set(re.findall("[A-Za-z]", text)) <= letters or text.endswith(("pi", "oo", " e"))
+    unit = r"\d\s+[A-Za-z]{1,2}" if letters else r"\d\s*[A-Za-z]{1,2}"
+    if re.search(rf"({unit}|^[A-Za-z]{{2}}|^[nN]/[aA])\.?$", text):
+        is_known = set(re.findall("[A-Za-z]", text)) <= letters or re.search(
+            r"(pi|oo|[\d ]e)$", text
+        )
         if not is_known:
             raise InputError("it has a word or a unit")
     found = []

@@ -67,6 +67,22 @@ X+1 | x+1 | wrong | Capital
 (1-t)^999 | (t-1)^999 | wrong
 2^ln(3) | 3^ln(3) | wrong
 sum(k,k,1,3) | 5 | wrong
+SQRT(2)/Pi | sqrt(2)/pi | right
+10nCr3 | 120 | right
+∛8 | 2 | right
+５/３６ | 5/36 | right
+x^2/2 + const | x^2/2 + C | right
+P(A) = 1 - P(B, C) = 3/4 | 3/4 | right
+E[X] = np = 5 | 5 | right
+x = 2 or x = 3 | 3 | unclear | more than one
+x=2, x=3 | 3 | unclear | more than one
+log(100) | 2 | unclear | base 10
+log(100) | 3 | wrong
+sin(30) | 1/2 | unclear | degrees
+q/p^2 | (1-p)/p^2 | unclear | q is 1 - p
+(-8)^(1/3) | -2 | unclear | real root
+0.6666666666666666 | 2/3 | unclear | noise
+5m | 5 | unclear | unit
 1,296 | 1296 | unclear | thousands
 1.296 | 1296 | unclear | thousands
 1,500 | 3/2 | unclear | decimal point
