@@ -6,7 +6,7 @@ from collections.abc import Callable
 from flint import acb, arb, ctx, fmpq
 
 from symbolic.expr import tree
-from symbolic.expr.errors import Unsure
+from symbolic.expr.errors import Undefined, Unsure
 from symbolic.expr.functions import unfolded
 from symbolic.expr.tree import Expr
 
@@ -40,7 +40,8 @@ def _function(e: Expr, x: str, constant: Constant) -> Function:
         n, base = constant(e.exponent), _function(e.base, x, constant)
         if isinstance(n, fmpq) and n.q == 1:
             return lambda z: _finite(lambda b: b ** int(n.p), base(z))  # FLINT makes NaN^0 = 1
-    parts = [] if isinstance(e, tree.Binder) else [_function(c, x, constant) for c in e.children]
+    children = () if isinstance(e, tree.Binder | tree.Cases) else e.children  # one may go unused
+    parts = [_function(child, x, constant) for child in children]
     match e:
         case tree.Poly():
             return _function(e.written(), x, constant)
@@ -69,8 +70,16 @@ def integral(e: tree.Integral, constant: Constant) -> arb:
     """`constant` gives the value of each part that is free of the variable."""
     if ctx.prec > MAX_BITS:
         raise Unsure("an integral without a closed form is limited to about 1,000 digits")
-    f = _function(e.body, e.var, constant)
-    low, high = acb(constant(e.low)), acb(constant(e.high))
+    start, end = constant(e.low), constant(e.high)
+    if start == end:  # between equal limits the integrand does not matter
+        return arb(0)
+    low, high = acb(start), acb(end)
+    try:
+        f = _function(e.body, e.var, constant)
+    except Undefined:
+        if low.overlaps(high):
+            raise Unsure("the limits of an integral may be equal") from None
+        raise
     result = acb.integral(lambda z, _: f(z), low, high, eval_limit=2000 + 50 * ctx.prec)
     if not result.is_finite():
         raise Unsure("an integrand is not smooth on its whole range")
