@@ -153,12 +153,12 @@ class _Equation:
             raise NotHypergeometric
         parts = [term / monomial(alg, powers) for term in terms]
         q = _common_denominator(parts)
-        ratio = term_ratio(alg, powers, k) * Ratio(q) / Ratio(shifted(q, self.i, 1))
+        ratio = term_ratio(alg, powers, k) * (Ratio(q) / Ratio(shifted(q, self.i, 1)))
         a, b, c = gosper_form(ratio, self.i)
         b = shifted(b, self.i, -1)
-        self.to_g = Ratio(b) / Ratio(c * q) * monomial(alg, powers)  # G = x * to_g
         targets = [part.num * (q / part.den) * c for part in parts]
         self._eliminate(a, b, targets, hasty)
+        self.to_g = Ratio(b) / Ratio(c * q) * monomial(alg, powers)  # G = x * to_g
 
     def _eliminate(
         self, a: Polynomial, b: Polynomial, targets: list[Polynomial], hasty: bool

@@ -6,7 +6,8 @@ from symbolic.derivation import wording
 from symbolic.derivation.context import check_timeout
 from symbolic.expr.errors import InputError, Unsure
 from symbolic.expr.tree import ZERO, Expr, Head, Sym
-from symbolic.kernel import UNDECIDED, Verdict
+from symbolic.kernel import UNDECIDED
+from symbolic.kernel.logic.domain import Domain
 from symbolic.notation.printing.to_sympy import to_sympy
 from symbolic.notation.prose import prose
 from symbolic.notation.reading import reader
@@ -23,11 +24,11 @@ class Recurrence(Printable):
     """c_0 S(n) + ... + c_J S(n + J) = 0. `status` is "proved", or "undecided" if none was found."""
 
     def __init__(
-        self, e: Expr, n: str, where: Setting, found: tuple[tuple[Expr, ...], Verdict] | None
+        self, e: Expr, n: str, where: Setting, found: tuple[tuple[Expr, ...], str] | None
     ) -> None:
         self._sum, self._n, self._where = e, n, where
         self._coefficients = found[0] if found else ()
-        self.status = found[1].status if found else UNDECIDED
+        self.status = found[1] if found else UNDECIDED
 
     @property
     def coefficients(self) -> list[Any]:
@@ -53,6 +54,12 @@ class Recurrence(Printable):
         return f"<{self.status} recurrence: {list(self._coefficients)}>"
 
 
+def _found(e: Expr, n: str, domain: Domain, seconds: float) -> tuple[tuple[Expr, ...], str] | None:
+    """The certificate is large, and stays in the child."""
+    found = search.find(e, n, domain, seconds)
+    return found and (found[0], found[1].status)
+
+
 def recurrence(
     expression: object, variable: object = "n", assume: object = (), timeout: float = 30
 ) -> Recurrence:
@@ -65,7 +72,7 @@ def recurrence(
         assumed |= assumptions(f"{n} natural")
     where = setting(e, assumed)
     try:
-        found = pool.bounded(seconds, search.find, e, n.name, where.domain, seconds)
+        found = pool.bounded(seconds, _found, e, n.name, where.domain, seconds)
     except Unsure:
         found = None
     return Recurrence(e, n.name, where, found)

@@ -72,6 +72,7 @@ def serve(parent: int) -> None:
     gc.set_threshold(50_000)  # trees hold no cycles
     clock.state.in_child = True
     import_module("symbolic.search.decide")  # loaded before the clock starts
+    gc.freeze()  # or the first collection would walk through every module
     send(channel, ("ready", None))
     while True:
         try:
