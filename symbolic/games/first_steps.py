@@ -22,6 +22,7 @@ class FirstSteps:
         self.order = list(range(len(self.edges)))
         with suppress(TypeError):  # states that cannot be compared stay in the order found
             self.order = sorted(self.order, key=s.chain.states.__getitem__)
+        self.place = {i: at for at, i in enumerate(self.order)}
         self.live = [i for i in self.order if not s.chain.ended[i]]
         self.letter = ""
 
@@ -35,14 +36,9 @@ class FirstSteps:
     def side(
         self, constant: Weight, moves: dict[int, Weight], value: dict[int, Expr] | None = None
     ) -> Expr:
-        place = (
-            {i: at for at, i in enumerate(self.order)}
-            if len(moves) > 1
-            else dict.fromkeys(moves, 0)
-        )
         terms = (
             tree.product([self.expr(moves[j]), (value or {}).get(j) or self.name(j)])
-            for j in sorted(moves, key=place.__getitem__)
+            for j in sorted(moves, key=self.place.__getitem__)
         )
         return tree.total([self.expr(constant), *terms])
 

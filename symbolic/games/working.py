@@ -214,9 +214,10 @@ class _Working:
             if is_opposite:
                 d.model(_chance(name), 1 - factors, "the complement")
             value = self.expr(divided(sum(s.masses[i] for i in wanted), s.total))
-            d.equals(value, "work it out") if measured((value,)) < MAX_WIDTH else d.fact(
-                relation(d.line, "=", value)
-            )
+            if measured((value,)) < MAX_WIDTH:
+                d.equals(value, "work it out")
+            else:
+                d.fact(relation(d.line, "=", value))
             d.result("probability", _chance(name)).record(probability=value)
             return True
         return False

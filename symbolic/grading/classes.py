@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from symbolic.expr.errors import InputError
@@ -42,7 +42,7 @@ class Marks(Printable):
     rounded: float
     inputs: tuple[files.PathLike, ...]
 
-    @property
+    @cached_property
     def parts(self) -> list[str]:
         return list(dict.fromkeys(name for paper in self.papers.values() for name in paper))
 

@@ -181,7 +181,8 @@ class Key:
         said = []
         with suppress(InputError, Unsure):
             slips = (text for e, text in self.slips(verdict) if self.holds(answer, "=", e))
-            said += [text for text in [next(slips, "")] if text]
+            if slip := next(slips, ""):
+                said.append(slip)
         strangers = sorted(answer.free - key.free - {self.variable})
         if verdict.point:
             place = ", ".join(f"{name} = {x}" for name, x in sorted(verdict.point.items()))

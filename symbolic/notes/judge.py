@@ -129,9 +129,7 @@ def _with_numbers(q: Question, seconds: float) -> Finding:
     verdict = decide(
         Claim(q.left, "=" if roughly else q.op, q.right, Domain()), seconds / 2
     ).verdict
-    if verdict.status == PROVED:
-        return _plain(verdict)
-    if infinite:
+    if verdict.status == PROVED or infinite:
         return _plain(verdict)
     results = [number for e in sides if (number := numbers.shown(e, roughly))]
     ratio = numbers.ratio(*sides)

@@ -161,10 +161,11 @@ class Reader:
             link.finding = Finding(SKIPPED, "it repeats an earlier line")
             return
         earlier = [] if cues.suspicion(formula, chain) else self.earlier[formula.paragraph]
+        hypothesis = cues.hypothesis(formula, chain)
         link.question = Question(
             left, op, right, self.directive(formula, link.sign), next(filter(None, doubts), ""),
-            cues.hypothesis(formula, chain), cues.is_scaled(formula),
-            in_calculation=at > 0 and bool(left.free and right.free) and not cues.hypothesis(formula, chain),
+            hypothesis, cues.is_scaled(formula),
+            in_calculation=at > 0 and bool(left.free and right.free) and not hypothesis,
             names_a_value=any(not isinstance(e, Head) or e.args[0].children == () for e in naming),
             universal=cues.is_universal(formula), concluded=cues.draws_conclusion(formula),
             rounded=frozenset(n for n in left.find(tree.Num) if self.is_rounded(n, formula)),

@@ -70,12 +70,9 @@ def _moving(stage: _Stage, values: list[Known]) -> _Stage:
         for k in values
         if k.value.free & variables and str(k.name) in whole.free - variables
     }
-
-    def put(e: Expr) -> Expr:
-        return used[e].value if e in used else e.map(put)
-
+    put = {name: k.value for name, k in used.items()}
     lines = stage.lines | {k.line for k in used.values()}
-    return _Stage(tuple(map(put, stage.sides)), lines, not used)
+    return _Stage(tuple(tree.replaced(e, put) for e in stage.sides), lines, not used)
 
 
 def _plain(e: Expr, given: Given) -> Expr:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from symbolic.expr.tree import Expr
 from symbolic.kernel import PROVED, REFUTED, UNDECIDED
 from symbolic.notes.judge import SKIPPED
-from symbolic.pages import html
 from symbolic.pages import model as m
 from symbolic.pages.printable import Printable
 
@@ -96,4 +95,4 @@ class Report(Printable):
         return self.text()
 
     def _repr_html_(self) -> str:
-        return html.fragment(self.document())
+        return self.html(whole=False)

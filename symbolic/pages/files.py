@@ -89,12 +89,15 @@ def save_chart(chart: Chart, path: PathLike) -> None:
     write({Path(path): chart.image(format_of(path, {f".{f}": f for f in ("png", "svg", "pdf")}))})
 
 
+def _is_same(a: PathLike, b: PathLike) -> bool:
+    try:
+        return os.path.samefile(a, b)
+    except (OSError, ValueError):
+        return False
+
+
 def refuse_overwriting(output: PathLike, *inputs: PathLike) -> None:
-    for each in inputs:
-        with suppress(OSError, ValueError):
-            is_input = os.path.samefile(output, each)
-            if is_input:
-                break
-    else:
-        return
-    raise InputError(f"'{output}' is also an input, and is never overwritten: choose another name")
+    if any(_is_same(output, each) for each in inputs):
+        raise InputError(
+            f"'{output}' is also an input, and is never overwritten: choose another name"
+        )

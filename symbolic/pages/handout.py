@@ -141,3 +141,9 @@ class Handout:
         steps = [{"latex": s.latex, "reason": s.reason, "status": s.status} for s in working.steps]
         outcome = {"outcome": working.outcome} if working.outcome else {}
         return {"results": results, "steps": steps, "domain": working.domain, **outcome}
+
+
+def plain_blocks(entries: Iterable[object]) -> list[m.Block]:
+    """For an answer key: with no plot, and none of the work that only a page needs."""
+    blocks = blocks_of(each for each in entries if not callable(each))
+    return [block for block in blocks if not isinstance(block, m.Illustration)]

@@ -47,7 +47,7 @@ class Printable(ABC):
 
     def without_plots(self) -> "Printable":
         """The same pages, but with no optional plot, and so in a single file in every format."""
-        return _Pages(replace(self.document(), illustrations=()))
+        return Pages(replace(self.document(), illustrations=()))
 
     def save(self, path: files.PathLike, paper: str = "a4") -> None:
         """Write a whole document: .tex, .pdf, .docx, .html, .md, .txt or .json."""
@@ -61,7 +61,7 @@ class Printable(ABC):
 
 
 @dataclass(frozen=True, repr=False)
-class _Pages(Printable):
+class Pages(Printable):
     pages: Document
 
     def document(self) -> Document:

@@ -181,6 +181,12 @@ def summation(e: tree.Sum, domain: Domain) -> Expr:
 
 
 @lru_cache(maxsize=100)
+def _fitted(s: Session, trial: Any, weights: Any, balance: Any) -> Any:
+    """Undetermined coefficients: the weights make `balance` vanish, and any left free are 0."""
+    (solved,) = s.sympy.linsolve(balance.coeffs(), weights)
+    return trial.subs(dict(zip(weights, solved, strict=True))).subs(dict.fromkeys(weights, 0))
+
+
 def antidifference(e: Expr, k: str, domain: Domain) -> Expr:
     """The R for which G = R e has G(k + 1) - G(k) = e, by Gosper's algorithm."""
 
@@ -193,9 +199,7 @@ def antidifference(e: Expr, k: str, domain: Domain) -> Expr:
         b, weights = b.subs(index, index - 1), sympy.symbols(f"#c:{sympy.degree(c, index) + 2}")
         x = sympy.Add(*(w * index**j for j, w in enumerate(weights)))
         balance = sympy.Poly(a * x.subs(index, index + 1) - b * x - c, index)
-        (solved,) = sympy.linsolve(balance.coeffs(), weights)
-        x = x.subs(dict(zip(weights, solved, strict=True))).subs(dict.fromkeys(weights, 0))
-        return sympy.factor(b * x / c)
+        return sympy.factor(b * _fitted(s, x, weights, balance) / c)
 
     return _tree(domain, work)
 
@@ -457,10 +461,7 @@ def two_ends(
         weights = sympy.symbols("#c:6")
         trial = sympy.Add(*(c * index**j for j, c in enumerate(weights)))
         left = s(balance).replace(u, lambda at: trial.subs(index, at))
-        (solved,) = sympy.linsolve(sympy.Poly(sympy.expand(left), index).coeffs(), weights)
-        particular = trial.subs(dict(zip(weights, solved, strict=True))).subs(
-            dict.fromkeys(weights, 0)
-        )
+        particular = _fitted(s, trial, weights, sympy.Poly(sympy.expand(left), index))
         constants = sympy.symbols("#A #B")
         general = sympy.factor(particular) + sum(
             c * s(b) for c, b in zip(constants, basis, strict=True)

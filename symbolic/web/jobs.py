@@ -23,8 +23,8 @@ _recent: OrderedDict[object, Any] = OrderedDict()
 _remembering, _drawing = threading.Lock(), threading.Lock()
 
 
-def _text(fields: Fields, name: str, default: str = "") -> str:
-    value = fields.get(name, default)
+def _text(fields: Fields, name: str) -> str:
+    value = fields.get(name, "")
     if not isinstance(value, str):
         raise InputError(f"{name} must be text")
     return value

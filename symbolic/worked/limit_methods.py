@@ -285,7 +285,7 @@ class Methods:
             return
         wave = waves.pop()
         gap = self.by("factor", tree.replaced(self.e.body, {wave: ONE}) - value)
-        bound = propose.evaluated(call("abs", gap), replace(self.line, facts=self.line.facts))
+        bound = propose.evaluated(call("abs", gap), self.line)
         fact = relation(call("abs", tidy(self.e.body - value)), "<=", bound)
         near = (
             (relation(self.x, ">", 10),)
@@ -438,13 +438,6 @@ def _divided(e: Expr, scale: Expr, line: Domain) -> Expr:
         ):
             sign = propose.evaluated(call("abs", scale) / scale, line)
             return c * sign * call("sqrt", _divided(rest.args[0], scale**2, line))
-        if (
-            isinstance(rest, tree.Pow)
-            and isinstance(scale, tree.Pow)
-            and rest.base != scale.base
-            and not rest.base.free
-        ):
-            return propose.rewritten("powsimp", part / scale, line)
         return propose.rewritten("powsimp", part / scale, line)
 
     if not isinstance(e, tree.Add) and not uses(e, "sqrt"):

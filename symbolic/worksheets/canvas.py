@@ -7,6 +7,7 @@ from decimal import Decimal
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
+from symbolic.notation.printing.omml import xml_safe
 from symbolic.pages import model as m
 from symbolic.worksheets import quiz
 from symbolic.worksheets.posed import Task
@@ -99,11 +100,11 @@ def _item(ident: str, title: str, text: list[m.Block], task: Task) -> Element:
 
 def _assessment(ident: str, title: str, groups: list[Group]) -> Element:
     root = Element("questestinterop", xmlns=_QTI)
-    assessment = SubElement(root, "assessment", ident=ident, title=quiz.xml_safe(title))
+    assessment = SubElement(root, "assessment", ident=ident, title=xml_safe(title))
     everything = SubElement(assessment, "section", ident="root_section")
     for g, group in enumerate(groups, 1):
         for at, task in enumerate(group.variants[0].tasks):
-            name, own = quiz.xml_safe(quiz.title(group, task)), f"{ident}g{g}p{at + 1}"
+            name, own = xml_safe(quiz.title(group, task)), f"{ident}g{g}p{at + 1}"
             section = SubElement(everything, "section", ident=own, title=name)
             selection = _nested(section, "selection_ordering/selection")
             _nested(selection, "selection_number", "1")
@@ -131,7 +132,7 @@ def whole(title: str, groups: list[Group]) -> bytes:
     texts = (
         markup(quiz.alone(v, at)) for g in groups for v in g.variants for at in range(len(v.tasks))
     )
-    ident = "q" + hashlib.sha256("".join((quiz.xml_safe(title), *texts)).encode()).hexdigest()[:16]
+    ident = "q" + hashlib.sha256("".join((xml_safe(title), *texts)).encode()).hexdigest()[:16]
     path, data = f"{ident}/{ident}.xml", io.BytesIO()
     with zipfile.ZipFile(data, "w") as package:
         for name, root in (

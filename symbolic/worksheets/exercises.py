@@ -13,8 +13,8 @@ from symbolic.expr.tree import Expr, Head, Sym, Words
 from symbolic.kernel import PROVED
 from symbolic.notation.prose import listed, prose
 from symbolic.pages.derivation import Derivation
-from symbolic.pages.handout import blocks_of
-from symbolic.pages.model import Block, Equations, Illustration, Line, Paragraph, Result, Table
+from symbolic.pages.handout import plain_blocks
+from symbolic.pages.model import Block, Equations, Line, Paragraph, Result, Table
 from symbolic.worksheets.slips import planted
 
 BLANK = Words("…" * 7)
@@ -38,8 +38,7 @@ class Material:
         unproved = next((s for s in d.steps if s.status not in (PROVED, "model", "cited")), None)
         if unproved or not d.steps:
             raise InputError("an answer key needs a derivation with steps, and every one checked")
-        entries = (each for each in d.working.entries if not callable(each))
-        blocks = [b for b in blocks_of(entries) if not isinstance(b, Illustration)]
+        blocks = plain_blocks(d.working.entries)
         end = next((i for i, block in enumerate(blocks) if isinstance(block, Result)), len(blocks))
         self.problem = [b for b in blocks[:end] if isinstance(b, Paragraph) and b.lead == "Problem"]
         self.problem = self.problem or [

@@ -5,6 +5,7 @@ from decimal import Decimal
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
+from symbolic.notation.printing.omml import xml_safe
 from symbolic.pages import model as m
 from symbolic.worksheets import quiz
 from symbolic.worksheets.papers import asked
@@ -14,7 +15,7 @@ from symbolic.worksheets.quiz import Group, Number, markup, plain
 
 def _text(parent: Element, tag: str, text: str, **attributes: str) -> Element:
     element = SubElement(parent, tag, attributes)
-    SubElement(element, "text").text = quiz.xml_safe(text)
+    SubElement(element, "text").text = xml_safe(text)
     return element
 
 

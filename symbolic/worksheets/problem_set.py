@@ -13,7 +13,7 @@ from symbolic.kernel import PROVED, REFUTED
 from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.numeric.progress import progress
 from symbolic.pages import model as m
-from symbolic.pages.handout import blocks_of
+from symbolic.pages.handout import plain_blocks
 from symbolic.solutions.steps import steps
 from symbolic.solutions.verify import read_claim
 from symbolic.workers import pool
@@ -52,8 +52,7 @@ def _solution(problem: Problem) -> Solution:
         raise InputError(f"{cause}: {failed.reason.partition(': ')[2] or failed.reason}")
     if value is None and working.outcome not in (PROVED, "no value"):
         raise InputError(f"no solution was found for {written(e)}")
-    entries = (each for each in working.entries[1:] if not callable(each))
-    blocks = [block for block in blocks_of(entries) if not isinstance(block, m.Illustration)]
+    blocks = plain_blocks(working.entries[1:])
     if value is not None and e.has(tree.Indefinite):
         value += tree.Sym("c" if "C" in value.free else "C")
     return Solution(blocks, value, tuple(working.domain), tuple(d.steps))

@@ -18,6 +18,7 @@ from symbolic.grading.keys import Part
 from symbolic.grading.mark import key_of, marked
 from symbolic.notation.printing import layout as L
 from symbolic.notation.printing.latex import spell
+from symbolic.notation.printing.omml import xml_text
 from symbolic.notation.prose import Emphasis, Prose, Strong
 from symbolic.numeric import digits
 from symbolic.pages import arrange
@@ -70,7 +71,7 @@ class Number(NamedTuple):
 
 def number(answer: Expr | None, most_places: int = MOST_DIGITS) -> Number | None:
     """With enough places to show three digits, and to tell 7.000076 from 7."""
-    if answer is None or answer.free or tree.is_infinite(answer) or not has_decimal(answer):
+    if answer is None or tree.is_infinite(answer) or not has_decimal(answer):
         return None
     value, exact = Decimal(digits.decimal(answer, 20)), rational(answer)
 
@@ -133,7 +134,7 @@ def _unescaped(words: re.Match[str]) -> str:
 
 def _words(text: str) -> str:
     """No cloze field and no formula can start in the teacher's words."""
-    safe = escape(xml_safe(text)).replace("{", "&#123;")
+    safe = xml_text(text).replace("{", "&#123;")
     safe = re.sub(r"\\(?=[(\[])|\$(?=\$)", r"<span>\g<0></span>", safe)
     tag = {Strong: "strong", Emphasis: "em"}.get(type(text))
     return f"<{tag}>{safe}</{tag}>" if tag else safe
@@ -185,7 +186,3 @@ def alone(question: Posed, at: int) -> list[m.Block]:
 
 def title(group: Group, task: Task) -> str:
     return task.name + group.title.lstrip("0123456789") if task.name[-1].isalpha() else group.title
-
-
-def xml_safe(text: str) -> str:
-    return re.sub(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", text)

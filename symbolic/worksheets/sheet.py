@@ -12,7 +12,7 @@ from symbolic.numeric.agreement import checked_seed
 from symbolic.pages import files
 from symbolic.pages.handout import legend
 from symbolic.pages.model import Document, Paragraph
-from symbolic.pages.printable import Printable
+from symbolic.pages.printable import Pages, Printable
 from symbolic.worksheets import canvas, moodle, quiz
 from symbolic.worksheets import papers as pages
 from symbolic.worksheets.built_in import exercises
@@ -26,12 +26,8 @@ Keys = files.PathLike | Sequence[files.PathLike] | None
 
 
 @dataclass(frozen=True, repr=False)
-class Sheet(Printable):
-    pages: Document
+class Sheet(Pages):
     groups: list[quiz.Group]
-
-    def document(self) -> Document:
-        return self.pages
 
     def data(self) -> dict[str, object]:
         raise InputError("a worksheet cannot be written as JSON, though its key can")
@@ -47,12 +43,8 @@ class Sheet(Printable):
 
 
 @dataclass(frozen=True, repr=False)
-class Key(Printable):
-    pages: Document
+class Key(Pages):
     stored: dict[str, object]
-
-    def document(self) -> Document:
-        return self.pages
 
     def data(self) -> dict[str, object]:
         return self.stored

@@ -55,7 +55,7 @@ def _changes(e: Expr) -> Iterator[tuple[Expr, str]]:
             yield replace(e, low=tidy(low + 1)), "a limit is off by one"
             if high != tree.INFINITY:
                 yield replace(e, high=tidy(high - 1)), "a limit is off by one"
-        case tree.Pow(base, exponent) if exponent.free or exponent != tree.TWO:
+        case tree.Pow(base, exponent) if exponent != tree.TWO:
             for shift in (1, -1):
                 yield tidy(base ** (exponent + shift)), "an exponent is off by one"
         case tree.Mul((tree.Num(), *others)):

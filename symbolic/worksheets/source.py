@@ -12,6 +12,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from symbolic.expr.errors import InputError
+from symbolic.notation.typeset import VALUE
 
 MAX_LENGTH, MAX_PARTS = 500_000, 26
 TASK = re.compile(r"\s*(find|prove)\b:?(.*)", re.IGNORECASE | re.DOTALL)
@@ -19,7 +20,7 @@ MARKS = re.compile(
     r"\s*[\[(]\s*(\d{1,4}(?:[.,]\d+)?)\s*(?:marks?|points?|pts?)\s*[\])]", re.IGNORECASE
 )
 _WHOLE = {
-    "value": re.compile(r"\{@(.*?)@\}"),
+    "value": VALUE,
     "math_inline": re.compile(r"\\\((.+?)\\\)", re.DOTALL),
     "math_inline_double": re.compile(r"\\\[(.*?[\\^_=].*?)\\\]", re.DOTALL),  # \[2\] is an escape
 }

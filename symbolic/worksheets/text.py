@@ -18,6 +18,10 @@ _COMMENT = re.compile(r"<!--.*?(-->|$)", re.DOTALL)
 _STYLES: dict[str, type[str]] = {"strong": Strong, "em": Emphasis}
 
 
+def _filled(node: Node, value: Value) -> str:
+    return VALUE.sub(lambda found: str(value(found[1])), _COMMENT.sub("", node.content))
+
+
 def _piece(node: Node, value: Value, style: type[str]) -> str | Expr | m.Display:
     match node.type:
         case "value":
@@ -35,8 +39,7 @@ def _piece(node: Node, value: Value, style: type[str]) -> str | Expr | m.Display
             raise InputError("a problem set cannot hold pictures")
     if "{@" in VALUE.sub("", node.content):
         raise InputError("{@ has no @} after it")
-    text = VALUE.sub(lambda found: str(value(found[1])), _COMMENT.sub("", node.content))
-    return style(MARKS.sub("", text))
+    return style(MARKS.sub("", _filled(node, value)))
 
 
 def _pieces(node: Node, value: Value, style: type[str] = str) -> Iterator[str | Expr | m.Display]:
@@ -104,7 +107,7 @@ def _blocks(node: Node, value: Value) -> Iterator[m.Block]:
         case "fence" if node.info.strip() == "math":
             yield m.Display(typeset(node.content, value, inline=False))
         case "fence" | "code_block" | "html_block" if not is_ours(node):
-            text = VALUE.sub(lambda found: str(value(found[1])), _COMMENT.sub("", node.content))
+            text = _filled(node, value)
             yield from (m.Paragraph((each,)) for each in text.splitlines() if each.strip())
         case _:
             yield from blocks(node.children, value)

@@ -11,8 +11,13 @@ _FONT = '<w:rPr><w:rFonts w:ascii="Cambria Math" w:hAnsi="Cambria Math"/></w:rPr
 _AS_TEXT, _UPRIGHT = "<m:rPr><m:nor/></m:rPr>", '<m:rPr><m:sty m:val="p"/></m:rPr>'
 
 
+def xml_safe(text: str) -> str:
+    """Without the characters that XML cannot hold."""
+    return re.sub(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", text)
+
+
 def xml_text(text: str) -> str:
-    return escape(re.sub(r"[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", text))
+    return escape(xml_safe(text))
 
 
 def _run(text: str, style: str = "") -> str:
