@@ -28,7 +28,11 @@ class Expr:
         state["free"] = self._free()
 
     def _free(self) -> frozenset[str]:
-        return _NO_NAMES.union(*[child.free for child in self.children])
+        names = _NO_NAMES
+        for child in self.children:
+            if not child.free <= names:  # most nodes can share a child's set
+                names = names | child.free if names else child.free
+        return names
 
     @property
     def children(self) -> tuple[Expr, ...]:

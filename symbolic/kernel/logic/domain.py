@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from symbolic.expr import tree
@@ -116,7 +116,7 @@ class Domain:
         return lin.bounds(form, self.rows, self.integers)
 
     def given(self, *facts: Fact) -> Domain:
-        return replace(self, facts=tuple(dict.fromkeys((*self.facts, *facts))))
+        return _narrowed(self, facts) if facts else self
 
     def with_name(self, name: str, integer: bool) -> tuple[Sym, Domain]:
         """A new variable, called `name` unless that is taken.
@@ -179,6 +179,12 @@ class Domain:
                     if n in self.integers and r is not None:
                         return {n: tree.total((m * Sym(n), tree.lift(r)))}
         return None
+
+
+@lru_cache(maxsize=4096)
+def _narrowed(domain: Domain, facts: tuple[Fact, ...]) -> Domain:
+    """Remembered, so that a case which comes again keeps its rows."""
+    return replace(domain, facts=tuple(dict.fromkeys((*domain.facts, *facts))))
 
 
 @dataclass(frozen=True)

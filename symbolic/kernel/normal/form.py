@@ -9,6 +9,7 @@ import math
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, TypeVar
 
 from flint import fmpq_mpoly_ctx
@@ -29,6 +30,12 @@ MAX_ATOMS = 640
 MAX_PASSES = 6
 MAX_EXPANDED_TERMS = 2000
 SHORT = 6  # a range of at most this many terms is taken case by case
+
+
+@lru_cache(maxsize=16)
+def _polynomial(terms: tuple[tuple[tuple[int, ...], int], ...], count: int) -> Polynomial:
+    """Remembered, since a certificate is taken at k, at k + 1 and at each end."""
+    return fmpq_mpoly_ctx.get(("y", count), "lex").from_dict(dict(terms))
 
 
 class NormalForm(Algebra):
@@ -68,7 +75,7 @@ class NormalForm(Algebra):
                 parts = [self.of(arg) for arg in args]
                 if not all(part.den.is_one() for part in parts):
                     return self.of(e.written())
-                poly = fmpq_mpoly_ctx.get(("y", len(args)), "lex").from_dict(dict(terms))
+                poly = _polynomial(terms, len(args))
                 return Ratio(poly.compose(*(part.num for part in parts), ctx=self.context))
             case tree.Sum() | tree.Product():
                 return self._ranged(e)
