@@ -4,11 +4,10 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from symbolic.expr.errors import InputError
 from symbolic.notation.reading.files import read_text
-from symbolic.notes.groups import Groups, branch_ends, opens_conditional, takes_branches
+from symbolic.notes.groups import Groups, Macro, opens_conditional
 from symbolic.notes.lexer import DIRECTIVE, PARAGRAPH, Token, latex_tokens, order
 from symbolic.notes.source import numbered
 
@@ -23,8 +22,6 @@ _COMMANDS = ("\\newcommand", "\\renewcommand", "\\providecommand", "\\DeclareRob
 _INCLUDES = ("\\input", "\\include", "\\subfile", "\\import", "\\subimport", "\\inputfrom")
 _PACKAGES = {"\\usepackage": ".sty", "\\RequirePackage": ".sty", "\\documentclass": ".cls"}
 _PACKAGES["\\LoadClass"] = ".cls"
-_SETTERS = ("\\let", "\\setboolean", "\\setbool")
-_SETTING = re.compile(r"\\(?:let ?\\if(\w+)[ =]*\\if|setbool\w*\{(\w+)\}\{|(\w+))(true|false)\b")
 _OVERLAYS = (
     "\\uncover",
     "\\visible",
@@ -52,12 +49,6 @@ USUAL |= {
 }
 
 
-class Macro(NamedTuple):
-    body: list[Token]
-    arity: int = 0
-    default: list[Token] | None = None  # of an optional first argument
-
-
 def spelled(tokens: list[Token]) -> str:
     out: list[str] = []
     for token in tokens:
@@ -67,14 +58,17 @@ def spelled(tokens: list[Token]) -> str:
 
 
 class Expander:
-    def __init__(self, root: Path, warnings: list[str], reads_files: bool = True) -> None:
+    def __init__(
+        self,
+        root: Path,
+        warnings: list[str],
+        reads_files: bool = True,
+        macros: dict[str, Macro] | None = None,
+    ) -> None:
         self.root, self.warnings, self.reads_files = root, warnings, reads_files
         self.included: set[Path] = set()
-        self.macros: dict[str, Macro] = {}
-        self.groups = Groups[Macro]()
-        self.after_branch = False  # the last closing brace ended one
-        self.turns: list[tuple[Token, bool]] = []  # where a branch that is off begins, or ends
-        self.assumed: list[Token | None] = [None]  # outside and within such branches
+        self.macros = {} if macros is None else macros
+        self.groups = Groups(self.macros)
         self.stack: list[Token] = []  # the next token is last
         self.files = [root.resolve() if reads_files else root]
         self.includes = 0
@@ -261,9 +255,8 @@ class Expander:
         """Take the definitions of a package or a preamble, and nothing else."""
         if path.resolve() not in self.included:
             self.included.add(path.resolve())
-            other = Expander(path if path.suffix == ".tex" else self.root, [])
-            other.macros, other.included = self.macros, self.included
-            other.packages = self.packages
+            other = Expander(path if path.suffix == ".tex" else self.root, [], macros=self.macros)
+            other.included, other.packages = self.included, self.packages
             deque(other.expanded(latex_tokens(str(path), numbered(text))), maxlen=0)
             self.document_class = other.document_class or self.document_class
 
@@ -276,8 +269,7 @@ class Expander:
                 self.warn(
                     directive, f"{name} depends on a conditional, and its last definition is used"
                 )
-        other = Expander(self.root, self.warnings, reads_files=False)
-        other.macros = dict(self.macros)
+        other = Expander(self.root, self.warnings, reads_files=False, macros=dict(self.macros))
         source = re.sub(r"(?<!\\)%", r"\\%", text)
         tokens = other.expanded(latex_tokens(directive.file, [(directive.line, source)]))
         whole = spelled(list(tokens))
@@ -291,60 +283,8 @@ class Expander:
         if word != "assume":
             return token
         token = token._replace(text=f"{DIRECTIVE}{where} {word} {self.written_out(token, rest)}")
-        self.assumed[-1] = token
+        self.groups.assumed[-1] = token
         return token
-
-    def _follow_groups(self, token: Token, before: str) -> None:
-        command, _, name = token.text.partition(" ")
-        if command == "{":
-            is_branch = takes_branches(before) or (before == "}" and self.after_branch)
-            self.groups.begin("{", {} if before.startswith("\\At") else self.macros, is_branch)
-        elif command in ("$", "$$"):
-            is_open = any(each[0] == command for each in self.groups.open[-1:])
-            (self.groups.end if is_open else self.groups.begin)(command, self.macros)
-        elif command == "}":
-            self.after_branch = self.groups.end("{", self.macros)
-        elif command in ("\\begin", "\\begingroup", "\\(", "\\["):
-            self.groups.begin(name, self.macros)
-        elif command in ("\\end", "\\endgroup", "\\)", "\\]"):
-            self.groups.end(name, self.macros)
-        elif self.stack and (command in ("\\gdef", "\\xdef") or before == "\\global"):
-            self.groups.make_global(self.stack[-1].text)
-
-    def _set_switch(self, token: Token, before: str) -> None:
-        ahead = spelled([token, *self.stack[:-40:-1]]) if token.text in _SETTERS else token.text
-        found = _SETTING.match(ahead)
-        name = f"switch \\if{found[1] or found[2] or found[3]}" if found else ""
-        if before == "\\newif":
-            self.macros[f"switch {token.text}"] = Macro([])
-        elif found and name in self.macros:
-            self.macros[name] = Macro([token] * (found[4] == "true"))
-            if before == "\\global":
-                self.groups.make_global(name)
-
-    def _follow_switches(self, token: Token, before: str) -> Iterator[Token]:
-        """A branch that is off is still read, but its definitions and assumptions end with it."""
-        self._set_switch(token, before)
-        known = Macro([token]) if token.text == "\\iftrue" else None
-        switch = self.macros.get(f"switch {token.text}", known)
-        if switch is not None and before != "\\newif":
-            ends = branch_ends(self.stack)
-            off = ends if bool(switch.body) != (before == "\\unless") else [token, *ends[:1]]
-            self.turns += [(off[1], False), (off[0], True)] if off[1:] else []
-        if token.text == "\\fi":
-            self.groups.end("\\fi", self.macros)
-        elif opens_conditional(token.text) and token.text != "\\iffalse" and before != "\\newif":
-            self.groups.begin("\\fi", {} if switch is not None else self.macros, switch is None)
-        if not self.turns or self.turns[-1][0] is not token:
-            return
-        if self.turns.pop()[1]:
-            self.groups.begin("\\if", self.macros)
-            self.assumed.append(None)
-            return
-        self.groups.end("\\if", self.macros)
-        if inner := self.assumed.pop():
-            nothing = inner._replace(text=f"{DIRECTIVE}{order(inner)[0]} assume ")
-            yield next(filter(None, reversed(self.assumed)), nothing)
 
     def expanded(self, tokens: list[Token]) -> Iterator[Token]:
         """An environment's start or end comes out as one token, such as "\\begin align"."""
@@ -357,8 +297,7 @@ class Expander:
             if token.text in ("\\begin", "\\end"):
                 token = token._replace(text=f"{token.text} {spelled(self.argument()).strip()}")
             if token.text[0] in "\\{}$":
-                self._follow_groups(token, before)
-                yield from self._follow_switches(token, before)
+                yield from self.groups.follow(token, before, self.stack)
             before = before if token.text == " " else token.text
             if token.text == _END_OF_FILE:
                 self.files.pop()
