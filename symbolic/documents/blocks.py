@@ -9,6 +9,7 @@ from symbolic.documents.source import Edit, Source
 from symbolic.pages.style import Style
 
 _CHECKSUMS = re.compile(r"end\s+([0-9a-f]{8})-([0-9a-f]{8})")
+_OPENING = re.compile(r"(?:[ \t>]|(?:[-*+]|\d+[.)])[ \t])*")  # of a line, a quotation or an item
 _NOTE = re.compile(r"symbolic:\s*end(?:\s+[0-9a-f]{8}-[0-9a-f]{8})?(.*?)\s*(?:-->)?\Z", re.DOTALL)
 
 
@@ -96,11 +97,21 @@ class Block:
         pattern = rf"(?<=[{{(/])[A-Za-z0-9-]+-plot-{self._checksums()[0]}-\d+\.(?:pdf|png)"
         return [self.source.path.with_name(name) for name in re.findall(pattern, self.body)]
 
+    def _break(self) -> str:
+        """CommonMark reads no formula on a line that opens with a comment, so it takes the next."""
+        before = self.source.before(self.line, self.directive.start())
+        is_row = "|" in self.source.after((self.closing or self.directive).end())
+        if is_row or not _OPENING.fullmatch(before):
+            return ""
+        return self.source.line_end(self.directive.end()) + re.sub(r"[^>\t]", " ", before)
+
     def replaced(self, text: str) -> Edit:
         """The edit that puts a new text, and its closing line, after the directive."""
         start, is_latex = self.directive.end(), self.source.is_latex
         body = text
-        if not self.is_inline:
+        if not is_latex and self.request and self.request.kind == "answer":
+            body = self._break() + text
+        elif not self.is_inline:
             lines = text.split("\n") if is_latex else ["", *text.split("\n"), ""]
             margin, line_end = self._margin, self.source.line_end(start)
             body = "".join(line_end + (margin + x).rstrip() for x in lines) + line_end + margin

@@ -14,7 +14,7 @@ from symbolic.notation.reading.assumptions import assumptions
 from symbolic.notation.reading.files import read_text
 from symbolic.notes import includes, lexer
 from symbolic.notes.lexer import DIRECTIVE, Directive, Origin, Token
-from symbolic.notes.macros import Expander, spelled
+from symbolic.notes.macros import COMPUTED, Expander, spelled
 from symbolic.notes.source import numbered
 from symbolic.pages.style import OURS, settings
 from symbolic.puzzles.catalogue import script_in
@@ -31,6 +31,11 @@ _CELLS = re.compile(
 _DEFINITION = re.compile(r"\\((re)?newcommand|DeclareMathOperator|def)\b")
 
 
+def _check_known(text: str) -> None:
+    if COMPUTED in text:
+        raise InputError("a macro here is computed by TeX: write its value or its formula")
+
+
 class Reading:
     """The blocks of one file and of those that it includes. A chapter is read in its place."""
 
@@ -40,10 +45,13 @@ class Reading:
             raise InputError(f"cannot fill '{path}': the file must end in .tex, .md or .qmd")
         self.path, self.is_latex = path.resolve(), kind == "latex"
         self.sources = {self.path: (own := Source.read(path, self.is_latex))}
-        main = includes.main_file(path, own.plain) if self.is_latex else None
+        main = includes.main_file(path, own.plain) if self.is_latex else includes.main_page(path)
         self._read(self._source(main) if main else own)
-        if main and self.path not in self.expander.included:
+        is_left_out = self.path not in self.expander.included
+        if main and is_left_out and self.is_latex:
             self._read(own, read_text(main).partition("\\begin{document}")[0], main)
+        elif main and is_left_out:
+            self._read(own)
 
     def _source(self, path: Path) -> Source:
         if (key := path.resolve()) not in self.sources:
@@ -65,19 +73,41 @@ class Reading:
         self.in_formula = False
         self.preamble: list[Token] | None = []
         self.page = Page()
-        lines = numbered(root.plain)
+        self.within: dict[str, bool] = {}  # is each Markdown file ours, or included by ours?
         if main:
             self.expander.learn_from(main, preamble)
             self._begin_document(preamble)
         if self.is_latex:
-            tokens = lexer.latex_tokens(str(root.path), lines)
+            tokens = lexer.latex_tokens(str(root.path), numbered(root.plain))
         else:
             self.page, self.preamble = Page.of_markdown(root.plain), None
-            bare = [each for each in lines if _DEFINITION.match(each[1])]  # pandoc obeys these
-            tokens = lexer.latex_tokens(str(root.path), bare) if bare else []
-            tokens += lexer.markdown_tokens(str(root.path), lines)
+            tokens = self._markdown(root, ())
         for token in self.expander.expanded(tokens):
             self._meet(token)
+        for name in sorted(self.answers & self.expander.declared.keys()):
+            self.expander.warn(
+                self.expander.declared[name], f"{name} is also the name of an answer"
+            )
+
+    def _markdown(self, source: Source, outer: tuple[Path, ...]) -> list[Token]:
+        """With Quarto's included files in their places."""
+        file, lines = str(source.path), numbered(source.plain)
+        chain = (*outer, source.path.resolve())
+        self.within[file] = self.path in chain
+        self.expander.included.add(chain[-1])
+        bare = [each for each in lines if _DEFINITION.match(each[1])]  # pandoc obeys these
+        tokens = lexer.latex_tokens(file, bare) if bare else []
+        named = {n: includes.quarto_include(x, self.expander.root) for n, x in lines}
+        for token in lexer.markdown_tokens(file, lines):
+            tokens.append(token)
+            if token.text == "include" and (path := named.pop(token.line, None)):  # not in code
+                try:
+                    if path.resolve() in chain:
+                        raise InputError(f"'{path.stem}' includes itself")
+                    tokens += self._markdown(self._source(path), chain)
+                except (InputError, OSError, ValueError) as error:
+                    self.expander.warn(token, str(error))
+        return tokens
 
     def _begin_document(self, preamble: str) -> None:
         self.page = Page.of_latex(self.expander.document_class, self.expander.packages, preamble)
@@ -144,6 +174,7 @@ class Reading:
         elif comment and word == "end":
             if block := self.open.pop(token.file, None):
                 block.closing = comment
+                self._forget_declared(block, token)
             else:
                 self.warnings.append(f"{place}: this end has no steps, answer or derive above it")
         elif comment and word in KINDS:
@@ -153,13 +184,20 @@ class Reading:
             except InputError as error:
                 block.fault = str(error)
             self.open[token.file] = block
-            if self.path in self.expander.files:
+            if self.within.get(token.file, self.path in self.expander.files):
                 self.blocks.append(block)
+
+    def _forget_declared(self, block: Block, end: Token) -> None:
+        """The \\newcommand in a block is ours, and clashes with no answer."""
+        for name, at in list(self.expander.declared.items()):
+            if at.file == end.file and block.line <= at.line <= end.line:
+                del self.expander.declared[name]
 
     def _set(self, word: str, rest: str) -> None:
         if word == "assume":
             self.assume = lexer.entries(rest)
             self.faults.pop(word, None)
+            _check_known(rest)
             assumptions(self.assume)
         else:
             self.style = self.style.updated(settings([rest]))
@@ -182,6 +220,7 @@ class Reading:
         if used := self.answers.intersection(re.findall(r"\\[A-Za-z]+", text)):
             raise InputError(f"{min(used)} is itself an answer: write its formula here")
         text = self.expander.written_out(token, text)
+        _check_known(text)
         if kind == "answer":
             style = replace(style, width=None, size=OURS.size, reasons=OURS.reasons)
         return Request(kind, text, name, bearing_on(text, self.assume), style, is_slide)
@@ -192,7 +231,7 @@ class Reading:
             raise InputError(r"an answer needs a name, as in: answer \tail P(X > 3)")
         if named[1] in self.expander.macros or named[1] in self.answers:
             raise InputError(f"{named[1]} is already defined: choose another name")
-        if is_taken(named[1]):
+        if is_taken(named[1], self.expander.packages):
             raise InputError(f"LaTeX keeps the name {named[1]} for itself: choose another")
         self.answers.add(named[1])
         return named[1], named[2]

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from symbolic.derivation.step import CITED
 from symbolic.documents.blocks import Block, Request
+from symbolic.documents.values import with_values
 from symbolic.expr.errors import InputError
-from symbolic.expr.tree import Expr, Rel
+from symbolic.expr.tree import Expr, Neg, Num, Rel
 from symbolic.kernel import REFUTED
 from symbolic.notation.printing.latex import latex as formula
 from symbolic.notation.prose import words
@@ -19,6 +20,7 @@ from symbolic.pages import model as m
 from symbolic.pages.derivation import Derivation
 from symbolic.pages.handout import has_decimal
 from symbolic.pages.model import Images
+from symbolic.pages.style import Style
 from symbolic.pages.styling import styled
 from symbolic.puzzles import catalogue
 from symbolic.solutions.steps import is_solved, worked
@@ -34,7 +36,7 @@ class Written(NamedTuple):
 
 
 def _solution(request: Request, seconds: float) -> Derivation:
-    d = worked(request.text, request.assume, seconds, request.style.detail)
+    d = worked(*with_values(request.text, request.assume), seconds, request.style.detail)
     if d.working.outcome == REFUTED:
         failed = next((step.reason for step in d.steps if step.status == REFUTED), "")
         raise InputError(f"the claim is refuted. {failed}".strip())
@@ -71,6 +73,21 @@ def _puzzle(request: Request, folder: Path) -> m.Document:
     return replace(whole, title="", blocks=tuple(blocks))
 
 
+def _wants_decimal(style: Style) -> bool:
+    return style.numbers == "decimals" or (bool(style.places) and style.numbers != "fractions")
+
+
+def _roundable(block: m.Block) -> m.Block:
+    """A style rounds only the decimal that follows a value, so a plain decimal follows itself."""
+    if not isinstance(block, m.Result) or not isinstance(box := block.formulas[-1], Rel):
+        return block
+    value = box.sides[-1]
+    size = value.arg if isinstance(value, Neg) else value
+    if box.ops != ("=",) or not isinstance(size, Num) or not size.places:
+        return block
+    return m.Result((*block.formulas[:-1], Rel(("=", "="), (*box.sides, value))))
+
+
 def _value(document: m.Document) -> tuple[Expr, str]:
     """What is in the box, with a warning if it is rounded or holds on a condition."""
     at = max((i for i, x in enumerate(document.blocks) if isinstance(x, m.Result)), default=None)
@@ -80,11 +97,10 @@ def _value(document: m.Document) -> tuple[Expr, str]:
     said = [words(x.text) for x in document.blocks[at - 1 : at + 2] if isinstance(x, m.Paragraph)]
     warnings = [f"the working adds to this answer: {' '.join(said).rstrip(',')}"] if said else []
     ops, (_, value, *decimal) = box.formulas[-1].ops, box.formulas[-1].sides
-    if decimal and not has_decimal(
-        value
-    ):  # such as P(T ≤ t), whose letters only the working explains
-        ops, value = ops[1:], decimal[-1]
-    if ops[0] == "~=":
+    is_unexplained = not has_decimal(value)  # such as P(T ≤ t), whose letters are in the working
+    takes_decimal = bool(decimal) and (is_unexplained or _wants_decimal(document.style))
+    value = decimal[-1] if takes_decimal else value
+    if "~=" in (ops if takes_decimal else ops[:1]):
         warnings.insert(0, "this answer is rounded, so write ≈ before it, and not =")
     return value, "; ".join(warnings)
 
@@ -101,6 +117,8 @@ def written(block: Block, request: Request, seconds: float) -> Written:
     found = (
         _puzzle(request, path.parent) if request.kind == "derive" else _working(request, seconds)
     )
+    if request.kind == "answer" and _wants_decimal(request.style):
+        found = replace(found, blocks=tuple(map(_roundable, found.blocks)))
     document = styled(found, request.style)
     if request.kind == "answer":
         value, warning = _value(document)
@@ -108,11 +126,11 @@ def written(block: Block, request: Request, seconds: float) -> Written:
         return Written(text if is_latex else f"${formula(value)}$", {}, warning)
     images: Images = {}
     stem = path.with_name(f"{block.stem}-plot-{request.key}")
+    seen = Path(os.path.relpath(stem, block.folder)).as_posix()
     if is_latex:
-        seen = Path(os.path.relpath(stem, block.folder)).as_posix()
         text = _in_ascii(latex.fragment(document, images, seen))
     else:
-        text = markdown.whole(document, images, stem.name, dialect=str.strip)
+        text = markdown.whole(document, images, seen, dialect=str.strip)
         text = text.replace("’", "'")
     plots = {path.with_name(Path(name).name): x.image(name[-3:]) for name, x in images.items()}
     return Written(text.strip(), plots)

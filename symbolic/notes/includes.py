@@ -21,6 +21,9 @@ _INCLUDED = re.compile(
 )
 
 
+_SHORTCODE = re.compile(r"""\s*\{\{<\s*include\s+["']?(.+?)["']?\s*>\}\}\s*""")
+
+
 def is_main(text: str) -> bool:
     return bool(_MAIN.search(text))
 
@@ -48,6 +51,28 @@ def main_file(path: Path, text: str) -> Path | None:
                     for m in _INCLUDED.finditer(source)
                 )
                 if is_main(source) and any(name.resolve() == own.with_suffix("") for name in names):
+                    return other
+    return None
+
+
+def quarto_include(line: str, main: Path) -> Path | None:
+    """The file that this line includes. Quarto looks from the main file, and for / from its project."""
+    if not (found := _SHORTCODE.fullmatch(line)):
+        return None
+    projects = (x for x in main.resolve().parents if (x / "_quarto.yml").is_file())
+    folder = next(projects, main.parent) if found[1].startswith("/") else main.parent
+    return folder / found[1].lstrip("/")
+
+
+def main_page(path: Path) -> Path | None:
+    """A Quarto page nearby that includes this one."""
+    own = path.resolve()
+    for folder in list(own.parents)[:2]:
+        pages = sorted(folder.glob("[!_]*.qmd"))[:MAX_NEIGHBOURS]
+        for other in (each for each in pages if each != own):
+            with suppress(InputError, OSError, RuntimeError, ValueError):
+                named = (quarto_include(x, other) for x in read_text(other).splitlines())
+                if any(each.resolve() == own for each in named if each):
                     return other
     return None
 

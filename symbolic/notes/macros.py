@@ -14,12 +14,17 @@ from symbolic.notes.source import numbered
 MAX_EXPANSION = 20_000  # tokens that may come from one use of a macro
 MAX_INCLUDES = 2000
 RUNAWAY = "\\runawaymacro"
+COMPUTED = "\\computedmacro"
 _DIGITS = re.compile(r"\d+")
+_WORD = re.compile(r"\\[a-zA-Z@]+")
 _END_OF_FILE = "\0end"
 _COMMANDS = ("\\newcommand", "\\renewcommand", "\\providecommand", "\\DeclareRobustCommand")
 
 
+_BY_NAME = {f"\\cs{x}def": f"\\{x}def" for x in ("", "g", "e", "x")} | {"\\@namedef": "\\def"}
+_COMPUTED = re.compile(r"\\(pgfmath(set|truncate)macro|FP(eval|set|add|sub|mul|div))")
 _INCLUDES = ("\\input", "\\include", "\\subfile", "\\import", "\\subimport", "\\inputfrom")
+_IF_THERE = "\\InputIfFileExists"
 _PACKAGES = {"\\usepackage": ".sty", "\\RequirePackage": ".sty", "\\documentclass": ".cls"}
 _PACKAGES["\\LoadClass"] = ".cls"
 _OVERLAYS = (
@@ -57,6 +62,23 @@ def spelled(tokens: list[Token]) -> str:
     return "".join(out)
 
 
+def _comes_apart(name: str, body: str, text: str) -> bool:
+    """Does a neighbour in the text bind to only a part of the body, as a square does to n+1?"""
+    outer, count = body, 1
+    while count:
+        outer, count = re.subn(r"[({\[][^(){}\[\]]*[)}\]]", "x", outer)
+    for use in re.finditer(rf"{re.escape(name)}(?![a-zA-Z])", text):
+        before, after = text[: use.start()].rstrip()[-1:], text[use.end() :].lstrip()[:1]
+        if re.search(r".[-+]", outer):
+            is_split = before not in "({[,;:=<>+|~" or after not in ")}],;=<>+-|"
+        else:
+            is_split = bool(re.search(r"[-*/]", outer)) and after in ("^", "!")
+            is_split |= bool(re.search(r"[*/]", outer)) and before in ("^", "/")
+        if is_split:
+            return True
+    return False
+
+
 class Expander:
     def __init__(
         self,
@@ -72,6 +94,7 @@ class Expander:
         self.stack: list[Token] = []  # the next token is last
         self.files = [root.resolve() if reads_files else root]
         self.includes = 0
+        self.declared: dict[str, Token] = {}  # where \newcommand needs each name to be free
         self.document_class = ""
         self.packages: dict[str, str] = {}  # each, and the class, with its options
         self.floor, self.spent = 0, 0  # the source below the expansion in hand, and its cost so far
@@ -123,6 +146,8 @@ class Expander:
         if token.text in _COMMANDS:
             name, count, default = self._signature()
             macro = Macro(self.argument(), count, default)
+            if token.text == "\\newcommand":
+                self.declared[name] = token
             if token.text != "\\providecommand" or name not in self.macros:
                 self.macros[name] = macro
         elif token.text in ("\\newenvironment", "\\renewenvironment"):
@@ -151,10 +176,16 @@ class Expander:
         elif token.text in ("\\def", "\\gdef", "\\edef", "\\xdef"):
             name, marks = spelled(self.argument()), spelled(self.until("{")).strip()
             count, body = marks.count("#"), self.until("}")
+            if token.text in ("\\edef", "\\xdef"):
+                body = self._apart().only_macros(body)
             is_plain = marks == "".join(f"#{i + 1}" for i in range(count))
             self.macros[name] = (
                 Macro(body, count) if is_plain else Macro([token._replace(text="\\delimitedmacro")])
             )
+        elif _COMPUTED.fullmatch(token.text):
+            name, body = "\\" + spelled(self.argument()).strip("\\ "), self.argument()
+            is_number = re.fullmatch(r"\d+", spelled(body))  # TeX's arithmetic is not ours
+            self.macros[name] = Macro(body if is_number else [token._replace(text=COMPUTED)])
         elif token.text == "\\let":
             name = spelled(self.argument())
             if self.sees("="):
@@ -171,6 +202,40 @@ class Expander:
         else:
             return False
         return True
+
+    def _apart(self) -> "Expander":
+        """One that knows our macros, and changes none of them."""
+        return Expander(self.root, self.warnings, reads_files=False, macros=dict(self.macros))
+
+    def only_macros(self, body: list[Token]) -> list[Token]:
+        """Expand these and obey nothing, as in the body of an \\edef."""
+        self.stack, out = body[::-1], list[Token]()
+        while self.stack:
+            token = self.stack.pop()
+            if token.text == "\\noexpand" and self.stack:
+                out.append(self.stack.pop())
+            elif token.text in self.macros:
+                self._call(token, token.text)
+            else:
+                out.append(token)
+        return out
+
+    def _name(self, token: Token, spelling: list[Token]) -> Token:
+        return token._replace(text="\\" + spelled(self._apart().only_macros(spelling)).strip())
+
+    def _expand_after(self) -> None:
+        """\\expandafter holds one token back, and expands the next once."""
+        held = [self.stack.pop()]
+        while self.stack[1:] and self.stack[-1].text == "\\expandafter":
+            self.stack.pop()
+            held.append(self.stack.pop())
+        following = self.stack[-1].text if self.stack else ""
+        if following == "\\csname":
+            start = self.stack.pop()
+            self.stack.append(self._name(start, self.until("\\endcsname")))
+        elif following in self.macros:
+            self._call(self.stack.pop(), following)
+        self.stack += reversed(held)
 
     def _call(self, token: Token, name: str) -> None:
         macro, args = self.macros[name], []
@@ -230,7 +295,12 @@ class Expander:
             options = [folder / each for folder in folders for each in (name + suffix, name)]
             try:
                 path = next((each for each in options if self.reads_files and each.is_file()), None)
-                if path is not None and token.text in _PACKAGES:
+                if token.text == _IF_THERE:
+                    then, otherwise = self.argument(), self.argument()
+                    if path is not None:
+                        self._push(token, path)
+                    self.stack += reversed(otherwise if path is None else then)
+                elif path is not None and token.text in _PACKAGES:
                     self.learn_from(path, read_text(path))
                 elif path is not None:
                     self._push(token, path)
@@ -262,16 +332,24 @@ class Expander:
 
     def written_out(self, directive: Token, text: str) -> str:
         """A formula of a directive, with the author's macros expanded."""
-        if self.macros.keys().isdisjoint(re.findall(r"\\[a-zA-Z@]+", text)):
+        used = [name for name in dict.fromkeys(_WORD.findall(text)) if name in self.macros]
+        if not used:
             return text
-        for name in dict.fromkeys(re.findall(r"\\[a-zA-Z@]+", text)):
-            if name in self.macros and self.groups.doubted.get(name) is self.macros[name]:
+        for name in used:
+            if self.groups.doubted.get(name) is self.macros[name]:
                 self.warn(
                     directive, f"{name} depends on a conditional, and its last definition is used"
                 )
-        other = Expander(self.root, self.warnings, reads_files=False, macros=dict(self.macros))
+            if _comes_apart(
+                name,
+                body := spelled(self._apart().only_macros(self.macros[name].body)).strip(),
+                text,
+            ):
+                self.warn(
+                    directive, f"{name} puts in {body} with no brackets: did you mean ({name})?"
+                )
         source = re.sub(r"(?<!\\)%", r"\\%", text)
-        tokens = other.expanded(latex_tokens(directive.file, [(directive.line, source)]))
+        tokens = self._apart().expanded(latex_tokens(directive.file, [(directive.line, source)]))
         whole = spelled(list(tokens))
         typed = " ".join([text, *(spelled(each.body) for each in self.macros.values())])
         for number in sorted(set(_DIGITS.findall(whole)).difference(_DIGITS.findall(typed))):
@@ -309,8 +387,13 @@ class Expander:
                 )
             elif token.text in self.macros:
                 self._call(token, token.text)
-            elif token.text in _INCLUDES or token.text in _PACKAGES:
+            elif token.text in (*_INCLUDES, *_PACKAGES, _IF_THERE):
                 self._include(token)
+            elif token.text == "\\expandafter" and self.stack:
+                self._expand_after()
+            elif token.text in _BY_NAME:
+                name = self._name(token, self.argument())
+                self.stack += [name, token._replace(text=_BY_NAME[token.text])]
             elif token.text == "\\iffalse":
                 self._skip_branch()
             elif token.text == "\\endinput":

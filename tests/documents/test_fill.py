@@ -224,6 +224,9 @@ def test_a_read_only_file_is_refused(notes):
         ("a.md", "<!-- symbolic: steps 1 + 1", "write this directive as"),
         ("a.tex", "\\def\\a{% symbolic: steps 5\n}\n\\a % symbolic: steps 1 + 1", "in a macro"),
         ("a.tex", "\\def\\n{4}\n% symbolic: answer \\x 2\\n", "makes 24"),
+        ("a.tex", "\\def\\m{k+1}\\def\\n{\\m}\n% symbolic: answer \\x \\n^2", "no brackets"),
+        ("a.tex", "\\pgfmathsetmacro\\n{2*3}\n% symbolic: answer \\x \\n", "computed by TeX"),
+        ("a.tex", "% symbolic: answer \\x 1+1\n\\newcommand\\x{3}", "also the name of an answer"),
         ("a.tex", "\\def\\n{4}\\input{b}\\def\\n{5}\\input{b}", "included again"),
         ("a.tex", "% symbolic: style numbers=decimals\n% symbolic: answer \\x 1/3 + 1", "rounded"),
     ],
@@ -251,6 +254,8 @@ def test_check_reads_the_decimal_commas_that_fill_writes(tmp_path):
         (r"\x solve([x + y = 3, x - y = 1], [x, y])", "no single value"),
         (r"\x interval(m, 0.95)", "no single value"),
         (r"\max 1 + 1", "LaTeX keeps"),
+        (r"\square 1 + 1", "LaTeX keeps"),
+        (r"\proof 1 + 1", "LaTeX keeps"),
         (r"\endpoint 1 + 1", "LaTeX keeps"),
     ],
 )
@@ -303,6 +308,12 @@ LAWS = tuple(f"% symbolic: assume X ~ Poisson({mean})" for mean in (5, 2))
         (rf"\newif\ifB\unless\ifB{FIVE}\fi", r"\n", 5),
         (rf"\newif\ifB\ifB\iftoggle{{t}}{{}}{{}}{FIVE}\fi", r"\n", 8),
         (rf"\iftrue{FIVE}\else{TWO}\fi", r"\n", 5),
+        (r"\def\m{5}\edef\n{\m}\def\m{2}", r"\n", 5),
+        (r"\def\m{5}\expandafter\def\expandafter\n\expandafter{\m}\def\m{2}", r"\n", 5),
+        (r"\expandafter\def\csname n\endcsname{5}", r"\n", 5),
+        (r"\csdef{n}{5}", r"\n", 5),
+        (r"\pgfmathsetmacro{\n}{5}", r"\n", 5),
+        (rf"\InputIfFileExists{{none}}{{{FIVE}}}{{{TWO}}}", r"\n", 2),
         (r"Here {\xdef\n{5}}", r"\n", 5),
         (r"Here {\gdef\n{5}}", r"\n", 5),
         (r"Here {\global\def\n{5}}", r"\n", 5),
@@ -345,3 +356,44 @@ def test_steps_are_refused_inside_a_formula(tmp_path, marks):
     path = tmp_path / "a.tex"
     path.write_text(article("\n% symbolic: steps 1+3\n".join(marks) + "\n"))
     assert "inside a formula" in str(symbolic.fill(path))
+
+
+@pytest.mark.parametrize(
+    ("setting", "problem", "value"),
+    [
+        ("assume a = -3", "a^2 + 1", "10"),
+        ("assume n = 10", "sum(k, k, 1, n)", "55"),
+        ("assume q = 1 - p; p = 0.2", "q^2 + p", "0.84"),
+        ("assume a = 3; x > a", "abs(x - a)", "x - 3"),
+        ("assume a = 3", "solve(a x + 1 = 7, x)", "2"),
+        ("assume a = 2; x = 5", "diff(a x^3, x)", "6x^{2}"),
+        ("style places = 3", "1/3 + 1", "1.333"),
+        ("style places = 3", "0.12345 + 1", "1.123"),
+        ("style places = 3", "1/4 + 1/4", "0.5"),
+        ("style places = 3; numbers = fractions", "1/3 + 1", r"\frac{4}{3}"),
+    ],
+)
+def test_an_answer_heeds_values_and_places(tmp_path, setting, problem, value):
+    path = tmp_path / "a.tex"
+    path.write_text(f"% symbolic: {setting}\n% symbolic: answer \\mine {problem}\n")
+    symbolic.fill(path)
+    assert f"\\ensuremath{{{value}}}}}" in path.read_text()
+    assert repr(symbolic.fill(path)) == "1 block: 1 current"
+
+
+@pytest.mark.parametrize("margin", ["", "> "])
+def test_an_answer_on_its_own_line_stays_in_its_paragraph(tmp_path, margin):
+    path, lines = tmp_path / "a.md", ("It is", "<!-- symbolic: answer 1 + 1 -->", "in all.")
+    path.write_text("".join(f"{margin}{line}\n" for line in lines))
+    symbolic.fill(path)
+    assert re.search(rf"-->\n{margin}\$2\$<!--.*-->\n{margin}in all", path.read_text())
+    assert statuses(path) == ["current"]
+
+
+def test_quarto_includes_are_read_in_place(tmp_path):
+    page, part = tmp_path / "a.qmd", tmp_path / "_b.qmd"
+    answer = "It is <!-- symbolic: answer a + 1 -->.\n\n"
+    page.write_text("<!-- symbolic: assume a = 2 -->\n\n{{< include _b.qmd >}}\n\n" + answer)
+    part.write_text(answer + "<!-- symbolic: assume a = 5 -->\n")
+    assert statuses(part) == ["written"] and statuses(page) == ["current", "written"]
+    assert "$3$" in part.read_text() and "$6$" in page.read_text()
