@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode as Node
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
@@ -22,12 +24,13 @@ UNITS = (
 )
 _FOREIGN = "|".join(word for unit in UNITS[3:] for word in unit)  # only in square brackets
 MARKS = re.compile(
-    r"(?!(?<=[a-z]) \(\d+ (?:points?|pts?)\)(?-i: [a-z]|,))"  # "a win (3 points) and a draw"
+    r"(?!(?<=[a-z]) \(\d+ (?:points?|pts?)\)(?-i: (?:□ )?[a-z]|,))"  # "a win (3 points) and a draw"
     r"(?<!\s)\s*[\[(]\s*(?P<count>\d{1,4}(?:[.,]\d+)?)\s*"
     rf"(?P<unit>marks?|points?|pts?|(?:{_FOREIGN})(?=\s*\]))\s*[\])]",
     re.IGNORECASE,
 )
 _SCORE = re.compile(r"(?<=[a-z]) \(\d+ (?:points?|pts?)\)")
+_STANDS_FOR = {"softbreak": " ", "math_inline": "□", "value": "□"}
 _WHOLE = {
     "value": VALUE,
     "math_inline": re.compile(r"\\\((.+?)\\\)", re.DOTALL),
@@ -84,7 +87,23 @@ def parsed(text: str) -> list[Node]:
     parser.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
     parser.block.ruler.disable("math_block")  # $$...$$ is found within its paragraph
     parser.inline.ruler.before("escape", "whole", _whole)
-    return Node(parser.parse(text)).children
+    tokens = parser.parse(text)
+    for each in tokens:
+        each.children = each.children and list(_with_scores_cut(each.children))
+    return Node(tokens).children
+
+
+def _with_scores_cut(tokens: list[Token]) -> Iterator[Token]:
+    """Only its whole sentence shows "(1 point)" to be a score. Cut in two, no piece takes it for marks."""
+    pieces = [
+        each.content if each.type == "text" else _STANDS_FOR.get(each.type, "") for each in tokens
+    ]
+    marks, start = {span.end() for span in marks_in("".join(pieces))}, 0
+    for token, piece in zip(tokens, pieces, strict=True):
+        cuts = [x.start("unit") for x in marks_in(piece) if start + x.end() not in marks]
+        ends = pairwise([0, *cuts, len(piece)])
+        yield from (token.copy(content=piece[a:b]) for a, b in ends) if cuts else (token,)
+        start += len(piece)
 
 
 def paragraph_of(node: Node) -> Node:
