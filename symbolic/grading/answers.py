@@ -2,17 +2,26 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from symbolic.expr.errors import InputError
-from symbolic.grading.columns import FIELD, Column, Columns, Header, heading
+from symbolic.grading.columns import FIELD, Column, Columns, Header
+from symbolic.grading.headings import heading
 from symbolic.grading.keys import Papers
 from symbolic.grading.sheets import MAX_ROWS, Table
 from symbolic.grading.typed import FUNCTIONS
 
 _FOR_WORDS = re.compile(r"(?:note|comment|remark|feedback)s?|")
-_TOTALS = re.compile(r"(?:class|grand|overall|group)? ?(?:totals?|averages?|mean)|points ?possible")
+_NO_STUDENT = re.compile(
+    r"(?:class|grand|overall|group|column)? ?(?:totals?|averages?|avg|mean|median|mode|sum|count)"
+    r"(?: (?:marks?|points|scores?))?"
+    r"|(?:(?:total|max|maximum|full|available|possible) )+(?:marks?|points|pts|scores?)(?: \w+ble)?"
+    r"|(?:marks?|points|pts) ?(?:available|possible|out of|per \w+)|marks|points|out of|weight(?:ing)?"
+    r"|maximum|minimum|highest|lowest|standard deviation|st ?dev|(?:number |percent )?correct"
+    r"|(?:correct|right|model|expected) answers?|answers?(?: key)?|mark ?scheme|solutions?"
+)
+_MAY_BE_NO_STUDENT = ("", "max", "mark", "max mark")
 _NO_ID = ("", "0", "na", "none", "unknown")
 _TOO_LONG = "has more cells than the header: an answer with a separator in it needs quotes"
 
@@ -24,7 +33,8 @@ class Script(NamedTuple):
     paper: int
     answers: dict[str, str]
     row: int
-    id: str = ""
+    id: str
+    others: dict[str, str]  # the cells that match no part, by their headings
     is_askew: bool = False  # it has too many cells, so which is which is not known
     earlier: int = 0  # the row of this student's first attempt
 
@@ -33,6 +43,8 @@ class Scripts(NamedTuple):
     scripts: list[Script]
     columns: dict[str, str]  # the heading that each part was read from
     warnings: list[str]
+    suggested: list[str]  # the parts whose headings are more than their names
+    unsure: list[str]  # those that have only their place, or a form's number, to go by
 
 
 def quoted(text: str, most: int = 40) -> str:
@@ -98,19 +110,40 @@ def _source(boxes: list[Column], header: Header) -> str:
     return "; ".join(named)
 
 
-def _script(row: list[str], at: int, columns: Columns, papers: Papers, place: str) -> Script:
-    student = " ".join(filter(None, (_cell(row, each) for each in columns.names)))
-    answers = {x: _answer(row, each, columns.is_moodle) for x, each in columns.parts.items()}
-    paper = _cell(row, columns.paper)
+def _personal(row: list[str], at: int | None) -> str:
+    return "" if _cell(row, at).casefold() == "anonymous" else _cell(row, at)
+
+
+def _student(row: list[str], columns: Columns) -> str:
+    names = (" ".join(filter(None, (_personal(row, at) for at in each))) for each in columns.names)
+    return next(filter(None, names), "")
+
+
+def _answers(row: list[str], columns: Columns) -> dict[str, str]:
+    return {x: _answer(row, each, columns.is_moodle) for x, each in columns.parts.items()}
+
+
+def _holds_marks(row: list[str], columns: Columns, papers: Papers) -> bool:
+    """Each cell is what its part is worth."""
+    parts, answers = next(iter(papers.values())), _answers(row, columns)
+    return len(answers) > 1 and all(
+        x in parts and text.replace(",", ".") in (f"{parts[x].marks:g}", f"{parts[x].marks:.1f}")
+        for x, text in answers.items()
+    )
+
+
+def _script(row: list[str], at: int, columns: Columns, header: Header, place: str) -> Script:
+    answers, paper = _answers(row, columns), _cell(row, columns.paper)
     is_absent = not paper and not any(answers.values())
-    number = 0 if is_absent else _paper(paper, papers, place)
-    return Script(student, number, answers, at, _cell(row, columns.id))
+    number = 0 if is_absent else _paper(paper, header.papers, place)
+    others = {header.cells[each]: _cell(row, each) for each in columns.unmatched}
+    return Script(_student(row, columns), number, answers, at, _personal(row, columns.id), others)
 
 
-def _askew(row: list[str], at: int, columns: Columns, papers: Papers, place: str) -> Script:
+def _askew(row: list[str], at: int, columns: Columns, header: Header, place: str) -> Script:
     """The separator may have been in the name, and so have moved the paper's number too."""
     try:
-        return _script(row, at, columns, papers, place)._replace(is_askew=True)
+        return _script(row, at, columns, header, place)._replace(is_askew=True)
     except InputError:
         raise InputError(f"{place} {_TOO_LONG}") from None
 
@@ -130,6 +163,8 @@ def _warnings(scripts: list[Script], header: Header, columns: Columns) -> Iterat
     for at in columns.unmatched:
         yield f"The column '{quoted(header.cells[at])}' matches no part, and is not marked."
     for each in scripts:
+        if columns.names and not each.student:
+            yield f"Row {each.row} has no name."
         if each.is_askew:
             yield f"Row {each.row} {_TOO_LONG}. It is left for you to mark."
         if each.earlier:
@@ -145,26 +180,39 @@ def _scripts(sheet: Table, start: int, header: Header, name: object) -> Scripts:
     papers, headings, rows = header.papers, sheet.rows[start], sheet.rows[start + 1 :]
     columns = header.columns(rows, f"{name}, row {start + 1}")
     answers = [each.at for boxes in columns.parts.values() for each in boxes]
-    ours = [*columns.names, columns.id, columns.paper, *answers]
-    scripts, skipped = [], []
+    ours = [*chain(*columns.names), columns.id, columns.paper, *answers]
+    scripts, notes = [], []
     for at, row in enumerate(rows, start + 2):
         if row == headings or not any(_cell(row, each) for each in ours):
             continue
         place = f"{name}, row {at}"
-        label = " ".join(_cell(row, each) for each in columns.names).strip() or _cell(row, 0)
-        if _TOTALS.fullmatch(" ".join(re.findall(r"[^\W_]+", label[:100].casefold()))):
-            skipped.append(f"Row {at}, '{quoted(label)}', is no student, and is skipped.")
+        label = _student(row, columns) or (_cell(row, 0) if 0 not in answers else "")
+        said = " ".join(re.findall(r"[^\W_]+", label[:100].casefold()))
+        holds_marks = bool(columns.names) and _holds_marks(row, columns, papers)
+        if holds_marks if said in _MAY_BE_NO_STUDENT else _NO_STUDENT.fullmatch(said):
+            notes.append(f"Row {at}, '{quoted(label)}', is no student, and is skipped.")
         elif any(cell.strip() for cell in row[len(headings) :]):
-            scripts.append(_askew(row, at, columns, papers, place))
+            scripts.append(_askew(row, at, columns, header, place))
         elif sheet.separator == "," and (number := _split_number(row, headings, answers)):
             raise InputError(
                 f"{place}: {number} may be one answer, which needs quotes;"
                 " if not, head the column after the answers with what it holds"
             )
         else:
-            scripts.append(_script(row, at, columns, papers, place))
+            scripts.append(_script(row, at, columns, header, place))
+            if holds_marks and answers[2:]:
+                notes.append(
+                    f"Row {at}, '{quoted(label)}', holds what each part is worth, and may be no student."
+                )
     if not scripts:
         raise InputError(f"{name} has headings, but no students")
     scripts = list(_with_attempts(scripts))
     matched = {label: _source(boxes, header) for label, boxes in columns.parts.items()}
-    return Scripts(scripts, matched, [*_warnings(scripts, header, columns), *skipped])
+    suggested = [x for x, cell in matched.items() if heading(cell) != heading(x)]
+    by_hand = {x for paper in papers.values() for x, part in paper.items() if not part.is_marked}
+    if columns.is_by_order:  # Moodle's responses are all answers, so an essay is no stray column
+        unsure = [x for x in matched if not (columns.is_moodle and x in by_hand)]
+    else:
+        unsure = [x for x in suggested if x.isdecimal() and x not in by_hand]
+    warnings = [*_warnings(scripts, header, columns), *notes]
+    return Scripts(scripts, matched, warnings, suggested, unsure)

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache, cached_property
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
 from pathlib import Path
+from string import ascii_lowercase
 
 from symbolic.expr.errors import InputError
-from symbolic.grading import precision, several, sheets
+from symbolic.grading import matching, precision, several, sheets, units
 from symbolic.grading.answers import Script, quoted, scripts_in
 from symbolic.grading.feedback import Feedback, Result
 from symbolic.grading.findings import RIGHT, ROUNDED, UNCLEAR, WRONG
@@ -16,6 +17,7 @@ from symbolic.grading.keys import Papers, Part, papers_in
 from symbolic.grading.mark import Mark, key_of, marked_all
 from symbolic.grading.typed import is_date
 from symbolic.grading.worked import Extras, extras_in
+from symbolic.notation.prose import words
 from symbolic.notation.reading.files import as_text, read_bytes
 from symbolic.numeric.progress import progress
 from symbolic.pages import files
@@ -95,7 +97,10 @@ class Marks(Printable):
     def feedback_contents(
         self, path: files.PathLike, paper: str = "a4", style: Styled = None
     ) -> dict[Path, bytes]:
-        return self._feedback.contents(path, None, paper, style)
+        """A name that a PDF cannot show adds to `warnings`."""
+        contents = self._feedback.contents(path, None, paper, style)
+        self.warnings[:0] = [x for x in self._feedback.warnings(path) if x not in self.warnings]
+        return contents
 
     def save_feedback(self, path: files.PathLike, paper: str = "a4", style: Styled = None) -> None:
         """A page for each student, as .pdf, .docx or .html; or a PDF for each, in a .zip."""
@@ -188,6 +193,19 @@ def _opened(source: Source) -> tuple[str, bytes | str]:
     return source if isinstance(source, tuple) else (str(source), read_bytes(Path(source)))
 
 
+def _unit(papers: Papers, extras: Extras, paper: int, label: str) -> units.Unit:
+    """A part's unit may be given with an earlier part of its question."""
+
+    def said(name: str) -> str:
+        blocks = extras.parts[paper, name].text if (paper, name) in extras.parts else []
+        return " ".join(words(each.text) for each in blocks if isinstance(each, m.Paragraph))
+
+    number = label.rstrip(ascii_lowercase)
+    question = (x for x in papers[paper] if x.rstrip(ascii_lowercase) == number)
+    own = "as a percentage" if (papers[paper][label].answer or "").endswith("%") else said(label)
+    return units.unit_in(own, " ".join(map(said, question)))
+
+
 def mark_class(answers: Source, key: Source, rounded: float = 1, method: float = 0) -> Marks:
     """Mark a CSV or Excel file with a JSON key. A rounded answer earns that share of its marks.
 
@@ -200,7 +218,8 @@ def mark_class(answers: Source, key: Source, rounded: float = 1, method: float =
     stored = as_text(key_data, key_name), key_name
     papers, extras = papers_in(*stored), extras_in(*stored)
     tables = sheets.tables(data, files.format_of(name, sheets.READABLE), name)
-    scripts, columns, warnings = scripts_in(tables, papers, name)
+    read = scripts_in(tables, papers, name)
+    scripts, unit_of = read.scripts, cache(partial(_unit, papers, extras))
 
     @cache
     def keys_for(paper: int, label: str, is_working: bool) -> list[Key]:
@@ -223,6 +242,7 @@ def mark_class(answers: Source, key: Source, rounded: float = 1, method: float =
         values = several.values_in(text, names) if names else [text]
         if values is None:
             return several.unreadable(names)
+        values = list(map(unit_of(script.paper, label).bare, values))
         return list(zip(values, keys_for(script.paper, label, "\n" in text), strict=True))
 
     asked = [
@@ -238,20 +258,32 @@ def mark_class(answers: Source, key: Source, rounded: float = 1, method: float =
             update(len(known))
 
     @cache
-    def obeying(pair: tuple[str, Key], part: Part) -> Mark:
+    def obeying(pair: tuple[str, Key], part: Part, unit: units.Unit) -> Mark:
         if part.precision:
-            return precision.obeying(known[pair], pair[1], part.precision)
-        return precision.allowing(known[pair], pair[1], part.rounding)
+            mark = precision.obeying(known[pair], pair[1], part.precision)
+        else:
+            mark = precision.allowing(known[pair], pair[1], part.rounding)
+        if "%" in pair[0]:  # whose places are not those of the key
+            return replace(mark, feedback="Right.") if mark.status == RIGHT else mark
+        return units.doubting(mark, pair[1], unit, part.precision or part.rounding)
 
-    def mark_of(part: Part, question: list[tuple[str, Key]] | Mark) -> Mark:
+    def mark_of(paper: int, label: str, question: list[tuple[str, Key]] | Mark) -> Mark:
         if isinstance(question, Mark):
             return question
-        marks = [obeying(pair, part) for pair in question]
+        part = papers[paper][label]
+        marks = [obeying(pair, part, unit_of(paper, label)) for pair in question]
         return several.together(list(dict(part.results)), marks) if part.results else marks[0]
 
+    def only_key(paper: int, label: str) -> Key | None:
+        has_one = label in papers[paper] and papers[paper][label].answer is not None
+        return keys_for(paper, label, False)[0] if has_one else None
+
     found = [
-        {label: mark_of(papers[script.paper][label], q) for label, q in each.items()}
+        {label: mark_of(script.paper, label, q) for label, q in each.items()}
         for script, each in zip(scripts, asked, strict=True)
     ]
+    marked = list(zip(scripts, found, strict=True))
+    matching.check(read, marked, only_key, name)
+    warnings = [*matching.warnings(read, marked), *read.warnings]
     inputs = tuple(each for each in (answers, key) if not isinstance(each, tuple))
-    return Marks(papers, scripts, found, rounded, inputs, columns, warnings, extras, method)
+    return Marks(papers, scripts, found, rounded, inputs, read.columns, warnings, extras, method)

@@ -4,26 +4,19 @@ import re
 from typing import NamedTuple
 
 from symbolic.expr.errors import InputError
+from symbolic.grading import headings as h
+from symbolic.grading.headings import heading
 from symbolic.grading.keys import Papers
 
-_NAMES = ("student", "studentname", "name", "fullname", "yourname")
-_GIVEN_NAMES, _SURNAMES = (
-    ("firstname", "givenname", "forename"),
-    ("lastname", "surname", "familyname"),
-)
-_IDS = ("studentid", "studentnumber", "idnumber", "sisid", "sisuserid", "id")
-_ADDRESSES = ("emailaddress", "email", "username")
-_PERSONAL = (*_NAMES, *_GIVEN_NAMES, *_SURNAMES, *_IDS, *_ADDRESSES)
-_PAPERS = ("paper", "papernumber", "paperno", "version")
 _OF_FORMS = ("timestamp", "starttime")
 _ASIDE = re.compile(
     r"\[(?:score|feedback)\]$|^(?:points|feedback) - |^(?:grade|q\. ?\d+ ?)/|^right answer \d",
     re.IGNORECASE,
 )
 _USUAL = re.compile(
-    r"(?:note|comment|remark|(?:quiz)?feedback)s?|(?:total)?(?:score|points|marks)?|total|timestamp"
+    r"quizfeedback|(?:total)?(?:score|points|marks)?|total|timestamp"
     r"|(?:start|completion|lastmodified)time|stat(?:us|e)|started(?:on)?|completed|duration|timetaken"
-    r"|section(?:id|sisid)?|submitted|attempt|n(?:in)?correct|institution|department|groups?"
+    r"|section(?:id|sisid)|submitted|attempt|n(?:in)?correct|institution|department"
 )
 _TITLED = re.compile(
     r"(?:q(?:uestion)?|part)?\.?\s*(\d{1,3})\.?\s*(?:\(([a-z])\)|([a-z])(?=[.):\s]))?\s*[.):–-]?\s+\S",
@@ -45,24 +38,13 @@ Match = tuple[str, Column]  # with the part that it answers
 
 
 class Columns(NamedTuple):
-    names: list[int]  # which together are a student's name
+    names: list[list[int]]  # each together is a student's name: a row has the first that it fills
     id: int | None
     paper: int | None
     parts: dict[str, list[Column]]  # a quiz has a box for each end of an interval
     unmatched: list[int]
     is_moodle: bool
-
-
-def heading(cell: str) -> str:
-    """Q1 (a) and 1A are both 1a."""
-    return re.sub(r"^(q|question|part)(?=\d)", "", re.sub(r"[\W_]", "", cell[:100].casefold()))
-
-
-def _personal_heading(cell: str) -> str:
-    """A form may ask "1. What is your name?"."""
-    asked = re.sub(r"^\d*(whati?s|enter)?(your)?", "", heading(cell))
-    is_personal = asked in _PERSONAL
-    return asked if is_personal and heading(cell) not in _NAMES else heading(cell)
+    is_by_order: bool  # no heading names a part
 
 
 def labels_of(papers: Papers) -> list[str]:
@@ -122,7 +104,7 @@ class Header:
 
     def __init__(self, cells: list[str], papers: Papers) -> None:
         self.cells, self.papers = [cell.strip() for cell in cells], papers
-        self.headings = list(map(_personal_heading, cells))
+        self.headings = list(map(h.meaning, cells))
         self.responses = [i for i, x in enumerate(self.headings) if re.fullmatch(r"response\d+", x)]
         self.items = [  # Canvas follows each question with its points
             i
@@ -131,50 +113,79 @@ class Header:
             and re.fullmatch(r"\d+[.,]\d+", after)
             and "attempt" in self.headings
         ]
+        for at in self.items:  # whose headings begin with Canvas's number for the question
+            self.headings[at] = h.meaning(self._title(at))
         self.is_form = any(each in self.headings for each in _OF_FORMS)
+
+    def _title(self, at: int) -> str:
+        return self.cells[at].partition(": ")[2] if at in self.items else self.cells[at]
 
     def _headed(self, *names: str) -> list[int]:
         return [self.headings.index(name) for name in names if name in self.headings]
 
     @property
     def _personal(self) -> list[int]:
-        return [at for at, each in enumerate(self.headings) if each in _PERSONAL]
+        return [at for at, each in enumerate(self.headings) if each in h.PERSONAL]
+
+    @property
+    def _about_student(self) -> list[int]:
+        own = set(map(heading, labels_of(self.papers)))
+        known = (*h.PERSONAL, *h.PAPERS, h.CLASS)
+        return [
+            at
+            for at, each in enumerate(self.headings)
+            if each in known and heading(self.cells[at]) not in own
+        ]
 
     @property
     def _open(self) -> list[int]:
         """The columns that may hold answers."""
-        known = {*self._personal, *self._headed(*_PAPERS), *(at + 1 for at in self.items)}
+        known = {*self._about_student, *(at + 1 for at in self.items)}
         return [
             at
             for at, cell in enumerate(self.cells)
             if at not in known
             and not _ASIDE.search(cell)
-            and not _USUAL.fullmatch(self.headings[at])
+            and not h.is_remark(self._title(at))
+            and (at in self.items or not _USUAL.fullmatch(self.headings[at]))
             and not (self.responses and re.fullmatch(r"question \d+", cell.lower()))
         ]
 
-    def _matches(self) -> list[Match]:
-        labels, places = labels_of(self.papers), self._open
-        numbered = [at for at in self._personal if re.match("[1-9]", heading(self.cells[at]))]
-        if not self.items and numbered and numbered[0] < max(places, default=0):
-            return _in_order(places, self.papers)  # the numbers are the form's, not the paper's
+    @property
+    def _questions(self) -> list[int]:
+        return [at for at in self._open if at in self.items or not self.items]
+
+    @property
+    def _has_own_numbers(self) -> bool:
+        """A form that asks "1. Class" before its problems does not number them as the paper does."""
+        numbered = (at for at in self._about_student if h.is_numbered(self._title(at)))
+        return any(at < max(self._questions, default=0) for at in numbered)
+
+    def _named(self) -> list[Match]:
+        """The columns whose headings name their parts."""
+        labels = labels_of(self.papers)
         own = {heading(label): label for label in labels}
-        named = [(own[x], Column(at)) for at, x in enumerate(self.headings) if x in own]
-        if self.items:
-            named, places = [], self.items
-        for at in places:
-            title = self.cells[at].partition(": ")[2] if self.items else self.cells[at]
-            label = _label_in(title, labels)
-            if label and (self.items or heading(label) not in self.headings):
-                named.append((label, Column(at)))
-        if not named and (self.items or self.is_form):
-            return _in_order(places, self.papers)
-        return named
+        exact = {at: own.get(heading(self._title(at))) for at in range(len(self.cells))}
+        named = [
+            (x, Column(at)) for at, x in exact.items() if x and (at in self.items or not self.items)
+        ]
+        titled = [
+            (label, Column(at))
+            for at in self._questions
+            if (label := _label_in(self._title(at), labels)) and label not in dict(named)
+        ]
+        if self._has_own_numbers and any(label.isdecimal() for label, _ in titled):
+            return []
+        return named + titled
+
+    def _matches(self) -> list[Match]:
+        is_export = self.items or self.is_form or self._has_own_numbers
+        return self._named() or (_in_order(self._questions, self.papers) if is_export else [])
 
     @property
     def is_likely(self) -> bool:
         is_export = bool(self.responses or self.items or self.is_form)
-        return is_export or bool(self._personal and (self._headed(*_PAPERS) or self._matches()))
+        return is_export or bool(self._personal and (self._headed(*h.PAPERS) or self._matches()))
 
     def _parts(self, cloze: set[int], place: str) -> dict[str, list[Column]]:
         labels, parts = labels_of(self.papers), {}
@@ -194,7 +205,15 @@ class Header:
 
     def _missing(self, name: str, place: str) -> InputError:
         parts = ", ".join(labels_of(self.papers))
-        return InputError(f"{place}: no column is headed '{name}'; the key has {parts}")
+        message = f"{place}: no column is headed '{name}'; the key has {parts}"
+        numbered = [at for at in self._about_student if h.is_numbered(self._title(at))]
+        for places, what in (
+            (self._questions, "may hold answers"),
+            (numbered, "are about the student"),
+        ):
+            if titles := [f"'{self.cells[at][:30]}'" for at in places if self.cells[at]]:
+                message += f". These {what}: {', '.join(titles[:12])}"
+        return InputError(f"{message}. Head each column of answers with only its part's name")
 
     def columns(self, rows: list[list[str]], place: str) -> Columns:
         """A form may have a column of names that it leaves empty, beside a question that asks for one."""
@@ -208,22 +227,26 @@ class Header:
             return list(filter(held, places))
 
         for name in ("student", "paper"):
-            if (count := self.headings.count(name)) > 1:
+            if (count := list(map(heading, self.cells)).count(name)) > 1:
                 raise InputError(f"{place}: {count} columns are headed '{name}'")
-        paper = next(iter(self._headed(*_PAPERS)), None)
+        paper = next(iter(self._headed(*h.PAPERS)), None)
         if paper is None and len(self.papers) > 1:
             raise self._missing("paper", place)
         parts = self._parts({x for x in self.responses if any(map(FIELD.match, held(x)))}, place)
-        given, surname = filled(*_GIVEN_NAMES)[:1], filled(*_SURNAMES)[:1]
-        names = filled(*_NAMES)[:1] or [*given, *surname]
-        if surname and not given and self.headings[names[0]] == "name":
-            names += surname
-        ids = filled(*_IDS[:-1]) if self.is_form else filled(*_IDS)  # a form's ID counts its rows
+        given, surname = filled(*h.GIVEN_NAMES)[:1], filled(*h.SURNAMES)[:1]
+        names = [[at] for at in filled(*h.NAMES)]
+        if names and surname and not given and self.headings[names[0][0]] == "name":
+            names[0] += surname
+        names += [[*given, *surname]] if given or surname else []
+        ids = filled(*h.IDS[:-1]) if self.is_form else filled(*h.IDS)  # a form's ID counts its rows
         ids += [
-            x for x in filled(*_ADDRESSES) if self.headings[x] == "username" or "@" in held(x)[0]
+            x for x in filled(*h.ADDRESSES) if self.headings[x] == "username" or "@" in held(x)[0]
         ]
-        if not names:
-            names, ids = ids[:1], []
+        id = ids[0] if names and ids else None
+        names += ([at] for at in ids)
         used = {column.at for each in parts.values() for column in each}
         unmatched = [at for at in self._open if at not in used and held(at)]
-        return Columns(names, next(iter(ids), None), paper, parts, unmatched, bool(self.responses))
+        is_moodle = bool(self.responses)
+        return Columns(
+            names, id, paper, parts, unmatched, is_moodle, is_moodle or not self._named()
+        )

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from symbolic.derivation.step import CITED, MODEL
+from symbolic.expr import tree
 from symbolic.expr.errors import InputError
 from symbolic.expr.tree import Expr
 from symbolic.grading import precision
@@ -26,9 +27,10 @@ from symbolic.notation.prose import Strong, listed, prose
 from symbolic.notation.reading import reader
 from symbolic.notation.reading.assumptions import Assumptions, assumptions
 from symbolic.numeric.progress import progress
-from symbolic.pages import files
+from symbolic.pages import files, pdf
 from symbolic.pages import model as m
 from symbolic.pages.derivation import Derivation
+from symbolic.pages.handout import with_decimal
 from symbolic.pages.printable import Printable
 from symbolic.pages.style import Style, Styled
 from symbolic.pages.styling import styled_blocks
@@ -76,15 +78,22 @@ def _working(problem: Problem, style: Style) -> list[m.Block]:
 
 def _value(answer: str, part: Part) -> Expr:
     e = key_of(answer, part.assume).expr
-    if part.precision in (None, precision.EXACTLY) or not precision.is_number(e):
+    if not precision.is_number(e):
         return e
-    return precision.rounding(e, part.precision).shown
+    if part.precision and part.precision != precision.EXACTLY:
+        return precision.rounding(e, part.precision).shown
+    line = with_decimal(e, e, e)
+    if part.rounding and line.ops[-1] == "~=":
+        return tree.relation(e, "~=", precision.rounding(e, part.rounding).shown)
+    return tree.relation(e, line.ops[-1], line.sides[-1]) if line.ops[1:] else e
 
 
 def _right_answer(part: Part) -> m.Paragraph:
     named = (prose("{} is {}", described(x), _value(text, part)) for x, text in part.results)
     values = (_value(part.answer, part),) if part.answer else listed(named)
     manner = f", {part.precision.words}" if part.precision else ""
+    if part.precision == precision.EXACTLY:  # which the decimal beside it is not
+        manner = ". The exact value was asked for"
     return m.Paragraph((*values, f"{manner}."), "The right answer")
 
 
@@ -119,6 +128,28 @@ def _own_answer(text: str, mark: Mark, assumed: Assumptions) -> Iterator[m.Block
         yield m.Paragraph((mark.feedback,), "For your teacher to look at")
     elif mark.feedback:
         yield m.Paragraph((mark.feedback,))
+
+
+def _typed(result: Result) -> str:
+    return "".join((result.script.student, result.script.id, *result.script.answers.values()))
+
+
+def _spelled(result: Result, codes: dict[int, str]) -> Result:
+    """With a code for each character that cannot be shown, and the row's number for such a name."""
+    old = result.script
+    student = old.student.translate(codes)
+    script = old._replace(
+        student=student if student == old.student else f"Row {old.row}: {student}",
+        id=old.id.translate(codes),
+        answers={label: text.translate(codes) for label, text in old.answers.items()},
+    )
+    found = {
+        label: mark
+        if old.answers.get(label) == script.answers.get(label)
+        else Mark(mark.status, mark.feedback.translate(codes))
+        for label, mark in result.found.items()
+    }
+    return Result(script, found, result.earned)
 
 
 def _file_name(script: Script) -> str:
@@ -202,6 +233,21 @@ class Feedback(Printable):
         blocks = (block for each in self.results for block in self._page(each, chosen))
         return m.Document("", tuple(blocks), style=chosen)
 
+    @cached_property
+    def _codes(self) -> dict[int, str]:
+        missing = pdf.unprintable("".join(map(_typed, self.results)))
+        return {ord(each): f"[U+{ord(each):04X}]" for each in missing}
+
+    def warnings(self, path: files.PathLike) -> Iterator[str]:
+        if files.format_of(path, SUFFIXES) not in ("pdf", "zip"):
+            return
+        for each in self.results:
+            if missing := "".join(c for c in dict.fromkeys(_typed(each)) if ord(c) in self._codes):
+                yield (
+                    f"Row {each.script.row}: no installed font has '{quoted(missing)}', so the PDF"
+                    " shows codes. Install one that does, such as Noto, or write .docx or .html."
+                )
+
     def document(self) -> m.Document:
         return self._styled(None)
 
@@ -218,7 +264,11 @@ class Feedback(Printable):
         files.refuse_overwriting(path, *self.inputs)
         if not self.results:
             raise InputError("no student has given an answer, so there is no feedback")
-        if (format or files.format_of(path, SUFFIXES)) != "zip":
+        format = format or files.format_of(path, SUFFIXES)
+        if format == "pdf" and self._codes:
+            spelled = replace(self, results=[_spelled(each, self._codes) for each in self.results])
+            return spelled.contents(path, format, paper, style)
+        if format != "zip":
             return super().contents(path, format, paper, style)
         chosen, data = self.extras.style.under(style), io.BytesIO()
         self._solved(chosen)
@@ -226,9 +276,9 @@ class Feedback(Printable):
             zipfile.ZipFile(data, "w") as folder,
             progress("Typesetting", len(self.results)) as update,
         ):
-            for done, each in enumerate(self.results, 1):
-                page = replace(self, results=[each])  # which shares the workings
-                (pdf,) = page.contents(path, "pdf", paper, chosen).values()
-                folder.writestr(zipfile.ZipInfo(_file_name(each.script)), pdf)
+            for done, own in enumerate(self.results, 1):
+                page = replace(self, results=[own])  # which shares the workings
+                (one,) = page.contents(path, "pdf", paper, chosen).values()
+                folder.writestr(zipfile.ZipInfo(_file_name(own.script)), one)
                 update(done)
         return {Path(path): data.getvalue()}

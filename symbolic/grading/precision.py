@@ -34,9 +34,11 @@ _NEAREST = {"whole number": 0, "integer": 0, "tenth": 1, "hundredth": 2, "thousa
 
 class Precision(NamedTuple):
     kind: str  # PLACES, FIGURES or "exactly"
-    digits: int = 0
+    digits: int = 0  # the nearest hundred is -2 places
 
     def __str__(self) -> str:
+        if self.digits < 0:
+            return f"nearest {10**-self.digits}"
         unit = self.kind.removesuffix("s") if self.digits == 1 else self.kind
         return self.kind if self == EXACTLY else f"{self.digits} {unit}"
 
@@ -44,6 +46,8 @@ class Precision(NamedTuple):
     def words(self) -> str:
         if self == EXACTLY:
             return "exactly"
+        if self.digits < 0:
+            return f"to the {self}"
         if not self.digits:
             return "to the nearest whole number"
         unit = "decimal place" if self.kind == PLACES else "significant figure"
@@ -80,6 +84,8 @@ def split(task: str) -> tuple[str, Precision | None]:
 
 def read(text: object) -> Precision:
     """As a key stores it."""
+    if found := re.fullmatch(rf"nearest 1(0{{1,{MOST}}})", str(text)):
+        return Precision(PLACES, -len(found[1]))
     rest, precision = split(" exactly" if text == "exactly" else f" to {text}")
     if rest or precision is None:
         raise InputError('"precision" is such as "3 places", "3 figures" or "exactly"')

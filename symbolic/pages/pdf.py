@@ -2,8 +2,13 @@
 
 import io
 import itertools
+import re
+import unicodedata
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
+from symbolic.expr.errors import InputError
 from symbolic.notation.printing import layout as L
 from symbolic.notation.printing.typst import spell, string
 from symbolic.notation.prose import Emphasis, Prose, Strong
@@ -166,8 +171,33 @@ def source(document: m.Document) -> str:
     return "\n\n".join(parts) + "\n"
 
 
+@cache
+def _has_font(characters: str) -> bool:
+    """Typst leaves a gap in silence, unless it is making a PDF for archives."""
+    typst = library("typst", "PDF output")
+    try:
+        typst.compile(f"#{string(' '.join(characters))}".encode(), pdf_standards=["a-2b"])
+    except RuntimeError:
+        return False
+    return True
+
+
+def unprintable(text: str) -> Iterator[str]:
+    """The characters that no installed font has. Typst brings its own for Latin letters."""
+    rare = (c for c in dict.fromkeys(text) if c > "\u017f" and unicodedata.category(c)[0] in "LNPS")
+    if (characters := "".join(rare)) and not _has_font(characters):
+        yield from itertools.filterfalse(_has_font, characters)
+
+
 def _compiled(document: m.Document) -> bytes:
-    return bytes(library("typst", "PDF output").compile(source(document).encode()))
+    text = source(document)
+    unescaped = re.sub(r"\\u\{([0-9a-f]+)\}", lambda code: chr(int(code[1], 16)), text)
+    if missing := next(unprintable(unescaped), ""):
+        raise InputError(
+            f"no installed font has '{missing}' (U+{ord(missing):04X}), so a PDF cannot show it:"
+            " install one that does, such as Noto, or write .docx or .html"
+        )
+    return bytes(library("typst", "PDF output").compile(text.encode()))
 
 
 def _volumes(document: m.Document) -> list[m.Document]:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
 from symbolic.expr.tree import Expr
-from symbolic.grading import precision
+from symbolic.grading import precision, units
 from symbolic.grading.precision import EXACTLY, Precision
 from symbolic.notation.prose import Prose, words
 from symbolic.numeric import digits
@@ -18,6 +18,7 @@ from symbolic.worksheets.solving import Solution
 Named = tuple[tuple[str, Expr], ...]
 _LEAST = re.compile(r"\b(?:least|smallest|fewest|minimum|how many)\b", re.IGNORECASE)
 _PERCENTAGE = re.compile(r"\b(?:as a|in|what|find the) per ?cent(?:age)?\b", re.IGNORECASE)
+_REQUEST = re.compile(r"(?i)\b(?:how (?:many|much|long|far)|work out|estimate)\b|^to the nearest")
 _ASKS = re.compile(
     r"\b(?:answers?|give|round|find|calculate|compute|evaluate|what)\b", re.IGNORECASE
 )
@@ -80,16 +81,27 @@ def _of_answer(sentence: str) -> str:
     return " ".join(x for x in clauses if _OF_RESULT.search(x) and not _OF_WORKING.search(x))
 
 
-def in_words(text: list[m.Block], context: Sequence[m.Block], name: str) -> Precision | None:
-    """The one rounding that a part names, or else that an instruction round it does."""
+def in_words(
+    text: list[m.Block], context: Sequence[m.Block], name: str, story: str
+) -> Precision | None:
+    """The one rounding that a part names, or else that an instruction round it does.
+
+    The `story` is all that the question says, down to this part.
+    """
     sentences = re.split(r"(?:(?<=[a-z]{2}[.?!])|(?<=[sd]\.[fp]\.))\s+(?=[A-Z])", said(context))
-    instructions = " ".join(
-        _of_answer(x) for x in sentences if _INSTRUCTS.search(x) and _is_for(x, name)
+    instructions = [_of_answer(x) for x in sentences if _INSTRUCTS.search(x) and _is_for(x, name)]
+    own = [_of_answer(x) for x in _sentences(text) if _ASKS.search(x) or not _OF_DATA.search(x)]
+    found = precision.stated(" ".join(own))
+    requests = [x for x in own if _ASKS.search(x) or _REQUEST.search(x)]
+    found.update(
+        each for x in requests for each in units.nearest(x, story, " ".join(requests), True)
     )
-    own = (x for x in _sentences(text) if _ASKS.search(x) or not _OF_DATA.search(x))
-    found = precision.stated(" ".join(map(_of_answer, own)))
-    if not found and not re.search(r"\bexact(?!ly \w)", said(text)):
-        found = precision.stated(instructions)
+    is_own = any(re.search(r"\bto the nearest\b", x) for x in requests)
+    if not found and not is_own and not re.search(r"\bexact(?!ly \w)", said(text)):
+        found = precision.stated(" ".join(instructions))
+        found.update(
+            each for x in instructions for each in units.nearest(x, story, said(text), False)
+        )
     return found.pop() if len(found) == 1 else None
 
 
@@ -100,9 +112,26 @@ def counts_other_places(wanted: Precision, values: Sequence[Expr], text: list[m.
 
 def is_percentage(values: Sequence[Expr], text: list[m.Block]) -> bool:
     """The words ask for a percentage, where the key may hold a chance."""
-    if not _PERCENTAGE.search(said(text)):
+    if not units.PERCENTAGE.search(said(text)):
         return False
     return any(abs(Decimal(digits.decimal(e, 15))) <= 1 for e in values if precision.is_number(e))
+
+
+def is_in_percent(question: str | None) -> bool:
+    """The key to `find 100 P(X = 0)` is a percentage already."""
+    return not _is_chance(question) and bool(
+        re.search(r"\b100\s*[*(A-Za-z]|\*\s*100\b", question or "")
+    )
+
+
+def _is_chance(question: str | None) -> bool:
+    return bool(re.fullmatch(r"P\(.*\)", question or ""))
+
+
+def is_proportion(question: str | None, story: str) -> bool:
+    """Where the data are percentages, the key may be one too."""
+    has_percentages = "%" in re.sub(r"nearest [\d.]* ?%", "", story)
+    return _is_chance(question) or not (is_in_percent(question) or has_percentages)
 
 
 def sentence(wanted: Precision | None, values: Sequence[Expr], text: list[m.Block]) -> Prose:
@@ -114,7 +143,7 @@ def sentence(wanted: Precision | None, values: Sequence[Expr], text: list[m.Bloc
         letters = ", ".join(sorted(tree.Add(tuple(values)).free))
         cause = f"it holds {letters}" if letters else "it is not a number"
         raise InputError(f"the answer cannot be given {wanted.words}: {cause}")
-    if counts_other_places(wanted, values, text):
+    if counts_other_places(wanted, values, text) and _PERCENTAGE.search(said(text)):
         raise InputError(
             "the paper asks for a percentage, whose places are not those of a chance:"
             " ask for figures, as in `to 3 figures`"

@@ -64,7 +64,11 @@ function verdict(form) {
     if (answer === null) return ["unclear", "Choose an answer first."];
     return answer === "1" ? ["right", "Right."] : ["wrong", "Not yet. Try again, or take a hint."];
   }
-  const found = readings(answer).map((each) => judged(each, JSON.parse(form.dataset.rule)));
+  const rule = JSON.parse(form.dataset.rule);
+  const found = readings(answer).map((each) => judged(each, rule));
+  if (rule.percentage && readings(`${answer}%`).some((each) => judged(each, rule)[0] !== "wrong")) {
+    found.push(["unclear", "If that is a percentage, add the % sign."]);
+  }
   const unread = ["unclear", "Type a fraction, a decimal or a percentage."];
   return found.find(([status]) => status !== "wrong") || found[0] || unread;
 }

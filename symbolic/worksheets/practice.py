@@ -17,6 +17,7 @@ from symbolic.numeric import digits
 from symbolic.pages import html
 from symbolic.pages import model as m
 from symbolic.worksheets import quiz
+from symbolic.worksheets.asking import is_percentage
 from symbolic.worksheets.posed import Posed, Task
 
 DIGITS = 50  # of a value that is no fraction: more than the box lets anyone type
@@ -40,6 +41,8 @@ def _rule(task: Task) -> dict[str, object] | None:
     if (wanted == precision.EXACTLY and not is_fraction) or abs(value.adjusted()) > 300:
         return None
     rule: dict[str, object] = {"value": _fraction(value), "asked": wanted.words if wanted else ""}
+    if is_percentage([answer], task.text):
+        rule["percentage"] = True
     if exact is not None and is_fraction:
         rule["value"] = [str(exact.p), str(exact.q)]
     if wanted and wanted != precision.EXACTLY:

@@ -88,15 +88,22 @@ def _disagreement(
     return ""
 
 
-def _with_rounding(task: Task, around: list[m.Block], opening: list[m.Block]) -> Task:
+def _with_rounding(task: Task, around: list[m.Block], opening: list[m.Block], story: str) -> Task:
     """The precision of its `find`, or else the rounding that its words name."""
     if task.key.precision:
         return task._replace(precision=task.key.precision)
-    named = asking.in_words(task.text, around, task.name) or asking.in_words(
-        task.text, opening, task.name
+    named = asking.in_words(task.text, around, task.name, story) or asking.in_words(
+        task.text, opening, task.name, story
     )
-    if named is None or asking.counts_other_places(named, task.values, task.text):
+    if named is None:
         return task
+    question = task.key.question
+    if asking.counts_other_places(named, task.values, task.text) and not asking.is_in_percent(
+        question
+    ):
+        of_chance = named._replace(digits=named.digits + 2)
+        is_known = asking.is_proportion(question, story) and of_chance.digits <= precision.MOST
+        return task._replace(key=task.key._replace(rounding=of_chance)) if is_known else task
     task = task._replace(precision=named)
     return task._replace(key=task.key._replace(rounding=named)) if task.roundings else task
 
@@ -226,11 +233,13 @@ class _Setter:
         common = tuple(pair for pair in values if pair[0] in self.common.declared.names)
         opening = text.blocks(self.shared.opening, self.shared.filling(self.common, common))
         title, closing = text.heading(question.heading, fill), text.blocks(question.closing, fill)
-        tasks, before = [], list[m.Block]()
+        tasks, before = list[Task](), list[m.Block]()
         for part in question.parts:
             task = self._task(part, values, solutions, before)
             before += task.lead
-            tasks.append(_with_rounding(task, [*before, *closing], opening))
+            parts = (block for each in (*tasks, task) for block in each.text)
+            story = asking.said([*opening, *before, *parts, *closing])
+            tasks.append(_with_rounding(task, [*before, *closing], opening, story))
         shown = {name: written(x) for name, x in values}
         return Posed(title, shown, tasks, closing, opening, self.has_space)
 

@@ -20,7 +20,7 @@ from symbolic.grading.several import described
 from symbolic.notation.prose import Emphasis, Prose, Strong
 from symbolic.numeric import digits
 from symbolic.pages import model as m
-from symbolic.worksheets.asking import is_percentage, said
+from symbolic.worksheets.asking import is_percentage, is_proportion, said
 from symbolic.worksheets.posed import Posed, Task
 from symbolic.worksheets.slips import wrong_answers
 from symbolic.worksheets.text import labelled
@@ -108,15 +108,12 @@ def _rounded(answer: Expr, wanted: Precision, most_places: int) -> Number:
     is_huge = found.places < 0 and found.value.adjusted() >= MOST_DIGITS
     shift = found.places - PLACES if is_huge or found.places > most_places else 0
     advice: Prose = (f"Type a decimal, not a fraction, correct {wanted.words}.",)
+    if wanted.digits < 0:  # a comma may be taken for a decimal point
+        advice = (f"Type only digits, correct {wanted.words}.",)
     if shift:
         advice = (f"Round {wanted.words}. ", *_scaling(shift, ", and type that as a decimal."))
     value, low, high = (x.scaleb(shift) for x in found[:3])
     return Number(value, found.places - shift, shift, False, m.Paragraph(advice), (low, high))
-
-
-def _is_chance(task: Task) -> bool:
-    """The key to `find 100 P(X = 0)` is a percentage already."""
-    return bool(re.fullmatch(r"P\(.*\)", task.key.question or ""))
 
 
 def number(task: Task, text: Sequence[m.Block], most_places: int = MOST_DIGITS) -> Number | None:
@@ -129,7 +126,11 @@ def number(task: Task, text: Sequence[m.Block], most_places: int = MOST_DIGITS) 
         found = _rounded(task.answer, task.precision, most_places)
     else:
         found = _usual(task.answer, most_places, bool(_RULE.search(said(text))))
-    if found and is_percentage([task.answer], task.text) and _is_chance(task):
+    if (
+        found
+        and is_percentage([task.answer], task.text)
+        and is_proportion(task.key.question, said(text))
+    ):
         return found._replace(advice=m.Paragraph((_NO_PERCENTAGE, *found.advice.text)))
     return found
 

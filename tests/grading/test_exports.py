@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from symbolic import mark_class
+from symbolic import InputError, mark_class
 
 PARTS = {"1a": {"answer": "-1/2", "marks": 2}, "1b": {"answer": "7", "marks": 1}}
 
@@ -123,3 +123,65 @@ def test_a_percentage_without_its_sign_is_left_for_the_teacher():
     parts = {"1": {"answer": "4/9", "precision": "3 figures"}}
     marks = marked("student,1\nA,44.4\nB,44.4%\nC,45.4\n", parts)
     assert [row[2] for row in marks.rows[1:]] == [None, 1, 0]
+
+
+THREE = {
+    "1": {"answer": "12/5", "marks": 2},
+    "2": {"answer": "-3/4", "marks": 3},
+    "3": {"answer": "7"},
+}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Timestamp,Name,1. Class,2. Var,3. Slope,4. Count\nt,Ann,10,2.4,-0.75,7",
+        "Timestamp,1. Name,2. Which set are you in?,3. Var,4. Slope,5. Count\nt,Ann,2,2.4,-0.75,7",
+        "Timestamp,Name,1. Paper,2. Var,3. Slope,4. Count\nt,Ann,1,2.4,-0.75,7",
+        "Timestamp,Pupil name,Var,Slope,Count,Any comments?\nt,Ann,2.4,-0.75,7,no",
+        "Start time,Email,Name,Name2,Var,Slope,Count\nt,anonymous,,Ann,2.4,-0.75,7",
+        "Name,Q1 answer,Q1 mark,Q2 answer,Q3 answer\nAnn,2.4,2,-0.75,7",
+        "Name,1. Mean,2. Score,3. Total\nAnn,2.4,-0.75,7",
+        "name,attempt,8: Class,0.0,9: Var,2.0,10: Slope,3.0,11: Count,1.0\nAnn,1,5,0,2.4,0,-0.75,0,7,0",
+    ],
+)
+def test_a_column_that_holds_no_answers_is_no_part(text):
+    marks = marked(text, THREE)
+    assert marks.rows[1:] == [["Ann", 1, 2, 3, 1, 6, ""]] and not marks.warnings
+
+
+@pytest.mark.parametrize(
+    "titles, cells, message",
+    [
+        ("1. Class,2. Var,3. Slope", "10,2.4,-0.75", "about the student: '1. Class'"),
+        ("1. Var,2. Slope,3. Any comments?", "2.4,-0.75,5", "no column is headed '3'"),
+        ("1. Bus,2. Var,3. Slope,4. Count", "10,2.4,-0.75,7", "seem to be in '2. Var'"),
+        ("Slope,Var,Count", "-0.75,2.4,7", "seem to be in 'Var'"),
+        ("Response 1,Response 2,Response 3", "-0.75,2.4,7", "seem to be in 'Response 2'"),
+    ],
+)
+def test_columns_that_do_not_fit_the_parts_are_refused(titles, cells, message):
+    with pytest.raises(InputError, match=message):
+        marked(f"Timestamp,Name,{titles}\nt,Ann,{cells}", THREE)
+
+
+@pytest.mark.parametrize("titles", ["Var,Slope,Rate us", "1. Var,2. Slope,3. Rate us"])
+def test_a_column_with_no_right_answer_is_named(titles):
+    (warning,) = marked(f"Timestamp,Name,{titles}\nt,Ann,2.4,-0.75,4", THREE).warnings
+    assert "Rate us' to part 3" in warning
+
+
+@pytest.mark.parametrize(
+    "label", ["Marks available", "Out of", "Max", "Max mark", "Answer key", ""]
+)
+def test_a_row_of_marks_is_no_student(label):
+    marks = marked(f"Name,1,2,3\n{label},2,3,1\nMax,2.4,1,7\nMax Mark,1,1,7", THREE)
+    assert [row[0] for row in marks.rows[1:]] == ["Max", "Max Mark"]
+    assert "Row 2" in marks.warnings[0]
+
+
+def test_a_row_goes_by_the_first_name_that_it_has():
+    text = "Name,Name2,Email,1a,1b\nAnn,,a@x.org,1,7\n,Ben,anonymous,1,7\n,,c@x.org,1,7\n,,,1,7"
+    marks = marked(text)
+    assert [row[0] for row in marks.rows[1:]] == ["Ann", "Ben", "c@x.org", ""]
+    assert marks.warnings == ["Row 5 has no name."]

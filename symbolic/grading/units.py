@@ -1,0 +1,169 @@
+"""The unit that a question's words give its answer: money, a percentage, or one to round to."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from symbolic.expr import tree
+from symbolic.grading.findings import RIGHT, ROUNDED, UNCLEAR, WRONG
+from symbolic.grading.judge import Key
+from symbolic.grading.mark import Mark, marked
+from symbolic.grading.precision import MOST, PLACES, Precision, allowing, is_number
+from symbolic.search.tactics import approximately
+
+PERCENTAGE = re.compile(
+    r"\b(?:as an?|in|what|which|(?:find|calculate|give|what is|work out) the"
+    r"|nearest(?: whole| [\d.]+| tenth of a)?) ?(?:per ?cent(?:age)?\b|%)",
+    re.IGNORECASE,
+)
+_CURRENCIES = ("£|pounds?|GBP", r"\$|dollars?|USD", "€|euros?|EUR")
+_SIGNS = (r"£|\bpounds?\b|\bpenny\b", r"\$|\bdollars?\b|\bcent\b", r"€|\beuros?\b|\bcent\b")
+_MAJOR = r"[£$€]|\b(?:pound|dollar|euro)s?\b"
+_MINOR = r"\b(?:pence|pennies|cents)\b|(?<![\w.])\d+[p¢](?!\w)"
+_SCALED = r"\b(?:hundred|thousand|million|billion)s\b|\d ?(?:million|billion)|[£$€][\d.]* ?[km]\b|[£$€]'?000"
+_MEASURES = (
+    ("seconds?|secs?", "minutes?|mins?", "hours?|hrs?", "days?", "weeks?", "months?", "years?"),
+    (
+        *(f"{x}met(?:re|er)s?|{x[:1]}m" for x in ("milli", "centi", "", "kilo")),
+        *("inch(?:es)?", "foot|feet", "yards?", "miles?"),
+    ),
+    ("milligrams?|mg", "grams?|g", "kilograms?|kg", "tonnes?"),
+    ("millilit(?:re|er)s?|ml", "lit(?:re|er)s?"),
+)
+_POWERS = {"ten": 1, "hundred": 2, "thousand": 3, "million": 6, "billion": 9}
+_NEAREST = re.compile(
+    rf"nearest (?:whole )?(?P<step>[£$€]?\d+(?:[, ]000)*(?:\.\d+)?|(?:(?:{'|'.join(_POWERS)})\b[ -]?)+)?"
+    r" ?(?P<unit>[a-z]+|%)?(?P<rest> of\b)?"
+)
+_CHANCE = "probabilit|chance"
+_MONEY = r"[£$€]|\b(?:cost|price|amount|profit|loss|pay|bill|value|interest|winnings|how much)"
+_OF_DATA = re.compile(  # as in "a rod is 5 cm to the nearest cm"
+    r"\bbounds?\b|\b(?:measured|recorded|given)\b[^,.]* nearest"
+    r"|\b(?:is|are|was|were|as) [£$€]?[\d.,]+ ?[a-z]*,? \(?(?:correct )?to the nearest"
+)
+
+
+def _has(pattern: str, words: str) -> bool:
+    return bool(re.search(pattern, words.replace("per cent", "percent"), re.IGNORECASE))
+
+
+def _is_in_pence(words: str) -> bool | None:
+    """None, where the words leave it open."""
+    asked = set(re.findall(r"\bin (?:(pence|cents)|pounds|dollars|euros)\b", words.lower()))
+    if len(asked) == 1:
+        return bool(asked.pop())
+    return None if _has(_MINOR, words) and _has(_MAJOR, words) else _has(_MINOR, words)
+
+
+def _places_of_step(step: str) -> int | None:
+    """Of 100, 0.1 or ten thousand. The nearest 5 is no number of places."""
+    if step[0].isalpha():
+        return -sum(_POWERS[word] for word in re.findall("[a-z]+", step))
+    found = re.fullmatch(r"1(0*)|0\.(0*1)", re.sub(r"[£$€, ]", "", step))
+    if found is None:
+        return None
+    return len(found[2]) if found[2] else -len(found[1])
+
+
+def _places_of_unit(unit: str, words: str) -> int | None:
+    """The key is in that unit only if the question names no other of its kind."""
+    if unit in ("penny", "cent", "p") or _has(_MAJOR, unit):
+        is_in_pence = _is_in_pence(words)
+        return None if is_in_pence is None else 2 * (not _has(_MAJOR, unit)) - 2 * is_in_pence
+    for kind in _MEASURES:
+        if any(re.fullmatch(each, unit) for each in kind):
+            named = [each for each in kind if _has(rf"(?<![a-z])(?:{each})\b", words)]
+            return None if named[1:] else 0
+    return 0 if unit in ("person", "percent", "%") else None
+
+
+def _suits(unit: str, part: str) -> bool:
+    """An instruction for every part, such as "give costs to the nearest penny", is only for some."""
+    if unit in ("percent", "%"):
+        return bool(PERCENTAGE.search(part))
+    if _has(_CHANCE, part):
+        return False
+    is_money = unit in ("penny", "cent", "p") or _has(_MAJOR, unit)
+    return unit == "person" or _has(_MONEY if is_money else rf"\b{unit}", part)
+
+
+def nearest(sentence: str, words: str, part: str, is_own: bool) -> Iterator[Precision]:
+    """Roundings such as "the nearest penny". `words` are the whole question's, and fix the unit.
+
+    `part` is what the part asks, and the sentence is its own or one round it.
+    """
+    text = sentence.lower().replace("per cent", "percent")
+    if _has(_SCALED, words) or _OF_DATA.search(text):
+        return
+    for found in _NEAREST.finditer(text):
+        step, unit = (found["step"] or "").strip(" -"), found["unit"] or ""
+        if step and unit in ("", "and", "if", "in", "people", "what", "how", "find", "the"):
+            unit = step[0] if _has(_MAJOR, step) else "person"  # a plain count
+        is_event = _has(_CHANCE, part) and unit not in ("percent", "%", "person")
+        if found["rest"] or is_event or not (is_own or _suits(unit, part)):
+            continue
+        places = _places_of_step(step) if step else 0, _places_of_unit(unit, words)
+        if places[0] is not None and places[1] is not None and abs(places[0] + places[1]) <= MOST:
+            yield Precision(PLACES, places[0] + places[1])
+
+
+class Unit(NamedTuple):
+    currency: str = ""  # a pattern for the signs and names of the key's own
+    hundredth: str = ""  # how an answer that is 100 times the key may be meant
+    step: float = 0  # of a rounding that the words name, though perhaps not for the answer
+
+    def bare(self, text: str) -> str:
+        """£12.50 is 12.50, where the key is in pounds."""
+        if not self.currency:
+            return text
+        sign, number = f"(?:{self.currency})", r"([-−]?\.?\d[\d., ]{0,40}?)"
+        found = re.fullmatch(rf"(?i)([-−]?){sign} ?{number}|{number} ?{sign}", text)
+        return "".join(filter(None, found.groups())) if found else text
+
+
+def _step(own: str) -> float:
+    """Of "the nearest 5". For "the nearest degree" it is 1."""
+    found = re.search(r"nearest (?:[£$€]?(\d{1,9}(?:\.\d+)?)|(half))?", own)
+    return float(found[1] or (0.5 if found[2] else 1)) if found else 0
+
+
+def unit_in(own: str, words: str) -> Unit:
+    """`own` are a part's words, and `words` those of its whole question."""
+    if PERCENTAGE.search(own):
+        return Unit(hundredth="with a percent sign")
+    if _has(_SCALED, words) or _is_in_pence(words) is not False:
+        return Unit(step=_step(own))
+    named = [at for at, each in enumerate(_SIGNS) if _has(each, words)]
+    shown = [at for at in named if _has(_CURRENCIES[at], words)]
+    currency = "" if shown[1:] else "|".join(_CURRENCIES[at] for at in shown or named)
+    is_to_penny = _has(r"nearest (?:penny|cent)\b", own)
+    return Unit(currency, "in pence or cents" if is_to_penny else "", _step(own))
+
+
+def _is_nearest(e: tree.Expr, key: Key, step: float) -> bool:
+    given, wanted = approximately(e), approximately(key.expr)
+    if given is None or wanted is None:
+        return False
+    return abs(math.remainder(given, step)) < step / 1e6 and abs(given - wanted) <= step / 2
+
+
+def doubting(mark: Mark, key: Key, unit: Unit, rounding: Precision | None) -> Mark:
+    """23.3 may be meant as 23.3%, and 5 as the nearest 5. Neither is then called wrong."""
+    e = mark.reading
+    if mark.status != WRONG or e is None or e.free:
+        return mark
+    if unit.step and not rounding and is_number(key.expr) and _is_nearest(e, key, unit.step):
+        return replace(mark, status=UNCLEAR, feedback="It may be rounded as the question asks.")
+    if not unit.hundredth:
+        return mark
+    size = e.arg if isinstance(e, tree.Neg) else e
+    if isinstance(size, tree.Num):  # which stays a decimal, since it may be rounded
+        meant = tree.Num(size.digits, size.places + 2)
+        other = marked(meant if size is e else tree.Neg(meant), key)
+    else:
+        other = marked(e / 100, key)
+    if allowing(other, key, rounding).status not in (RIGHT, ROUNDED):
+        return mark
+    return replace(mark, status=UNCLEAR, feedback=f"It would be right {unit.hundredth}.")

@@ -1,0 +1,82 @@
+"""A question's words give its answer a unit and a rounding, from the set to the feedback."""
+
+import io
+import json
+
+import pypdf
+import pytest
+
+from symbolic import InputError, mark_class, worksheet
+
+
+def made(words, task):
+    return worksheet(text=f"## Q\n\n{words} `find {task}`\n", seed=1)
+
+
+def marks_of(words, task, answers, student="S"):
+    rows = "".join(f'{student}{i},"{each}"\n' for i, each in enumerate(answers))
+    key = json.dumps(made(words, task).key.data())
+    return mark_class(("a.csv", f"student,1\n{rows}"), ("k.json", key))
+
+
+@pytest.mark.parametrize(
+    "words, task, statuses",
+    [
+        (
+            "Share £100 by 3. Find a share, to the nearest penny.",
+            "100/3",
+            {"£33.33": "right", "£34": "wrong", "3333": "unclear", "$33.33": "unclear"},
+        ),
+        ("Find the cost in pence, to the nearest penny.", "22/3", {"7": "right", "£7": "unclear"}),
+        ("Find the loss in pounds.", "-25/2", {"-£12.50": "right", "£12.50": "wrong"}),
+        ("Find the cost in thousands of pounds.", "12", {"£12000": "unclear"}),
+        ("How many come, to the nearest hundred?", "1234", {"1200": "right", "1300": "wrong"}),
+        ("Find it to the nearest 0.1.", "2/3", {"0.7": "right"}),
+        ("Find the time to the nearest minute.", "22/3", {"7": "right"}),
+        ("It takes hours. Find it to the nearest minute.", "22/3", {"7": "unclear"}),
+        ("Find it to the nearest 5.", "22/3", {"5": "unclear", "10": "wrong"}),
+        ("Find the upper bound of 7 cm, to the nearest cm.", "15/2", {"8": "unclear"}),
+        ("Give costs to the nearest penny. Find the chance.", "1/6", {"0.17": "rounded"}),
+        ("What percentage of 30 is 7?", "7/30", {"23.3": "unclear", "24.3": "wrong"}),
+        ("Find it to the nearest percent.", "1/21", {"5%": "right", "5": "unclear"}),
+        ("Find the chance.", "7/30", {"23.3": "wrong"}),
+    ],
+)
+def test_an_answer_is_marked_in_the_unit_of_its_question(words, task, statuses):
+    found = marks_of(words, task, statuses).found
+    assert [each["1"].status for each in found] == list(statuses.values())
+
+
+def test_a_quiz_says_how_to_type_a_percentage():
+    (quiz,) = made("What percentage of 30 is 7?", "7/30").sheet.contents("q.xml").values()
+    assert b"25% is 0.25" in quiz
+
+
+@pytest.mark.parametrize(
+    "story",
+    [
+        "A team wins (3 points) with chance $p$ or draws (1 point).",
+        "A team wins (3 points)\nor draws (1 point).",
+        "A team draws (1 point) $n$ times or wins (3 points) *twice*.",
+    ],
+)
+def test_a_score_in_a_story_is_no_mark_whatever_stands_between(story):
+    sheet = made(f"{story} Find it. [2 marks]", "2")
+    assert "(1 point)" in str(sheet.sheet) and "(3 points)" in str(sheet.sheet)
+    assert sheet.key.data()["papers"][0]["parts"]["1"]["marks"] == 2
+
+
+NO_FONT_HAS = "\U00030000"
+
+
+def test_feedback_has_a_decimal_and_shows_what_no_font_has():
+    marks = marks_of("Find it.", "2/9", ["1"], student=NO_FONT_HAS)
+    (data,) = marks.feedback_contents("f.pdf").values()
+    text = pypdf.PdfReader(io.BytesIO(data)).pages[0].extract_text()
+    assert "Row 2: [U+30000]" in text and "0.222222" in text.partition("Worked")[0]
+    assert "no installed font" in marks.warnings[0]
+
+
+def test_a_paper_that_no_font_can_show_is_refused():
+    with pytest.raises(InputError, match=r"U\+30000"):
+        made(f"Find {NO_FONT_HAS}.", "2").sheet.contents("p.pdf")
