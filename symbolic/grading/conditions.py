@@ -1,399 +1,182 @@
-"""A student's equations and inequalities, each against the one that it goes on from.
-
-That is usually the one before. But students also work case by case, find critical values, note a
-restriction, or quote a formula, and none of those has the solutions of the line above it.
-"""
+"""A student's equations and inequalities. One is wrong only if no fair reading explains it."""
 
 from symbolic.derivation import wording
 from symbolic.expr import tree
-from symbolic.expr.evaluate import rational
-from symbolic.expr.tree import FALSE, Expr, Rel, relation
-from symbolic.grading import solution_sets
-from symbolic.grading.findings import RIGHT, UNCLEAR, WIDENS, WRONG, Finding
+from symbolic.expr.tree import Expr
+from symbolic.grading import conventions
+from symbolic.grading.explaining import GIVEN, Explainer
+from symbolic.grading.findings import UNCLEAR, WIDENS, Finding
 from symbolic.grading.reading_lines import Typed, values_in
-from symbolic.grading.statements import IS_RIGHT, UNDECIDED
-from symbolic.kernel import PROVED
+from symbolic.grading.shapes import (
+    both,
+    boundary,
+    branches,
+    either,
+    is_equation,
+    is_inequality,
+    is_solved,
+)
+from symbolic.grading.statements import FAILURES, IS_RIGHT, UNDECIDED
+from symbolic.grading.threads import SECONDS, Role, Thread
+from symbolic.kernel import REFUTED, Verdict
 from symbolic.kernel.logic.condition import atoms
-from symbolic.kernel.logic.domain import Domain
 from symbolic.methods.marking import following
-from symbolic.methods.marking.following import Standing
+from symbolic.methods.marking.following import Comparison, Standing
 from symbolic.notation.prose import prose, words
-from symbolic.notation.reading.assumptions import Assumptions, assumptions
-from symbolic.notation.reading.setting import setting
-from symbolic.search.tactics import approximately
-
-SECONDS = 8.0  # for one line
-GIVEN = Finding(RIGHT, "Taken as given.")
-_CASE = Finding(RIGHT, "Right: it is one of the cases.")
-_FURTHER = Finding(UNCLEAR, "It may be a further fact, beside the line before.")
-_NEAR = 0.001  # what an angle rounded to a tenth of a degree may miss by
-_TURN = 7  # an angle beyond this is hardly in radians
 
 
-def _both(first: Expr, second: Expr) -> Expr:
-    return tree.joined("and", (first, second))
+class Conditions(Explainer):
+    # Readings that are only possible
 
+    def aside(self, source: Thread, new: Expr) -> Finding | None:
+        """A line that need not follow from any other."""
+        old, known = source.now, both(*source.grounds())
+        is_point = values_in(new).keys() == values_in(source.start).keys() == new.free
+        if is_point and source.parent and new.free > source.parent.letters:
+            source = source.parent  # another point, beside the last
+        if strangers := new.free.difference(*(t.letters for t in source.lineage())):
+            self.begin(Role.GIVEN, new, source)
+            said = f"It brings in the letter {min(strangers)}, and may be a side calculation."
+            return Finding(UNCLEAR, said)
+        is_resumed = any(map(is_inequality, self.later_conditions()))
+        if is_inequality(old) and is_equation(new) and is_resumed:
+            self.begin(Role.CRITICAL, new, source, is_own=True)
+            return Finding(UNCLEAR, "It is an equation, and may be for the critical values.")
+        if not new.free or not self.is_further_fact(source, new):
+            return None
+        is_discriminant = new.free < old.free and is_equation(old) and is_inequality(new)
+        if not is_discriminant and (self.is_empty(known, new) or self.implies(old, new)):
+            return None
+        if self.is_opening() and new.free == old.free and is_equation(both(old, new)):
+            self.add_given(new)
+        else:
+            self.begin(Role.GIVEN, new, source)
+        return Finding(UNCLEAR, "It does not follow, but may be a further fact.")
 
-def _is_equation(e: Expr) -> bool:
-    return bool(e.free) and all(atom.ops == ("=",) for atom in atoms(e))
-
-
-def _is_inequality(e: Expr) -> bool:
-    return bool(e.free) and all(atom.ops != ("=",) for atom in atoms(e))
-
-
-def _is_solved(e: Expr) -> bool:
-    return solution_sets.is_solved(e, tuple(e.free))
-
-
-def _splits(e: Expr) -> bool:
-    """Into cases: it has alternatives, or sets a product of unknown factors to 0."""
-    if not isinstance(e, Rel) or e.ops != ("=",):
-        return len(tree.parted("or", e)) > 1
-    product, zero = e.sides
-    factors = product.children if isinstance(product, tree.Mul) and zero == tree.ZERO else ()
-    return sum(bool(each.free) for each in factors) > 1
-
-
-def _boundary(e: Expr) -> Expr:
-    return tree.joined("or", (relation(a.sides[0], "=", a.sides[1]) for a in atoms(e)))
-
-
-def _may_be_degrees(old: Expr, new: Expr) -> bool:
-    if not any(f.name in ("sin", "cos", "tan") and f.free for f in old.find(tree.Call)):
-        return False
-    radians = {name: angle * tree.PI / 180 for name, angle in values_in(new).items()}
-    gaps = (tree.substitute(a.sides[0] - a.sides[1], radians) for a in atoms(old))
-    misses = (approximately(gap) for gap in gaps if not gap.free)
-    if any(miss is not None and abs(miss) < _NEAR for miss in misses):
-        return True
-    sizes = (rational(side) for atom in atoms(new) for side in atom.sides if not side.free)
-    return not new.has(tree.Call) and any(x is not None and abs(x) > _TURN for x in sizes)
-
-
-def _has_odd_root_of_negative(e: Expr) -> bool:
-    powers = (tuple(map(rational, p.children)) for p in e.find(tree.Pow) if not p.free)
-    return any(a and r and a < 0 and r.q > 1 and r.q % 2 for a, r in powers)
-
-
-class Conditions:
-    def __init__(self, lines: list[Typed | Finding], assumed: Assumptions) -> None:
-        self.lines, self.at, self.assumed = lines, 0, assumed
-        self.condition: Expr | None = None
-        self.narrower: list[tuple[int, Expr]] = []  # each line that widened, with the one before it
-        self.exact: Expr | None = None  # the condition before it was rounded
-        self.system: tuple[Expr, ...] = ()  # the equations that were given together
-        self.is_opening = True  # every condition so far was taken as given
-        self.waiting: list[Expr] = []  # left for a side calculation, and may be taken up again
-        self.restriction: Expr | None = None  # on the line before, if it rules out a solution
-        self.whole: Expr | None = None  # what is being worked case by case
-        self.halves: list[Expr] = []  # of an inequality, before the present one
-        self.is_partial = False  # the line in hand gives only some of the answer
-        self.case_starts: list[Expr] = []
-        self.case_ends: list[Expr] = []  # of the cases before the present one
-
-    def giving(self, letters: frozenset[str]) -> list[Expr]:
-        """The lines of the whole working that give numbers to just these letters."""
-        typed = (each.expr for each in self.lines if isinstance(each, Typed))
-        return [e for e in typed if values_in(e).keys() == letters]
-
-    def later(self) -> list[Typed]:
-        return [line for line in self.lines[self.at + 1 :] if isinstance(line, Typed)]
-
-    def later_conditions(self) -> list[Expr]:
-        found = (line.expr for line in self.later() if not line.goes_on)
-        return [e for e in found if isinstance(e, Rel) and e.free and not e.has(tree.Head)]
-
-    def domain(self, *conditions: Expr) -> Domain:
-        return setting(tree.Add(conditions), self.assumed).domain
-
-    def are_same(self, old: Expr, new: Expr) -> bool:
-        return following.same(old, new, self.domain(old, new), SECONDS / 6).status == PROVED
-
-    def implies(self, old: Expr, new: Expr) -> bool:
-        return following.implies(old, new, self.domain(old, new), SECONDS / 6).status == PROVED
-
-    def exclude(self, first: Expr, second: Expr) -> bool:
-        return self.are_same(_both(first, second), FALSE)
-
-    def dropping(self, old: Expr, new: Expr) -> Finding | None:
-        """Does it drop only what an earlier line let in?"""
-        for place, (at, narrow) in enumerate(self.narrower):
-            domain = self.domain(old, new, narrow)
-            standing = following.compared(narrow, new, domain, SECONDS / 3).standing
-            if standing is Standing.SAME:
-                del self.narrower[place:]
-                return Finding(RIGHT, f"Right: it drops what line {at + 1} let in.")
-            if standing is Standing.UNCLEAR:
-                return UNDECIDED
-            if standing is Standing.WIDER and self.implies(new, old):
-                return Finding(RIGHT, f"Right: it drops some of what line {at + 1} let in.")
-        return None
-
-    def completes_system(self, old: Expr, new: Expr) -> bool:
-        """One equation to a line, where the working goes on to find every letter."""
-        equations = (*tree.parted("and", old), new)
-        if not all(isinstance(each, Rel) and each.ops == ("=",) for each in equations):
+    def is_further_fact(self, source: Thread, new: Expr) -> bool:
+        """A discriminant, values put into a formula, or more of a problem that is not yet posed."""
+        old, problem = source.now, source.lineage()[-1].forms[0]
+        if is_inequality(old) and is_equation(new):
+            return self.is_opening() and is_solved(old) and not is_solved(new)
+        letters = problem.free | old.free | new.free
+        if len(tree.parted("and", problem)) >= len(letters) or is_solved(old):
             return False
-        ends = (new, *(line.expr for line in self.later() if not line.goes_on))
-        found = {name for e in ends for part in tree.parted("or", e) for name in values_in(part)}
-        return self.is_opening and len(equations) <= len(old.free) and old.free <= found
-
-    def is_part(self, old: Expr, new: Expr) -> bool:
-        """One consequence of a system, which offers no value that the system rules out."""
-        if not new.free or len(old.free) < 2:
-            return False
-        if len(tree.parted("and", new)) >= len(tree.parted("and", old)):
-            return False
-        options = tree.parted("or", new)
-        if len(options) == 1:
+        if new.free < old.free:
             return True
-        return not any(self.exclude(old, each) for each in options)
-
-    def in_system(self, old: Expr, new: Expr, standing: Standing) -> Finding | None:
-        if standing is Standing.WIDER:
-            found = Finding(RIGHT, "Right: it follows from the system.")
-            return found if self.is_part(old, new) else None
-        if self.completes_system(old, new):
-            self.system = (*tree.parted("and", old), new)
-            return GIVEN
-        # After a slip, the student's own value is put back into one of the equations.
-        sources = (*self.system, *(narrow for _, narrow in self.narrower)) if self.system else ()
-        if new.free - old.free and any(self.implies(_both(old, r), new) for r in sources):
-            return Finding(RIGHT, "It follows from your earlier values.")
-        return None
-
-    def rounding(self, old: Expr, new: Expr, line: Typed) -> Finding | None:
-        exact = solution_sets.unrounded(new, old, line.is_approximate)
-        if exact == new:
-            return None
-        if not self.are_same(old, exact):
-            return self.rounded_root(old, exact)
-        self.exact = old
-        if line.is_approximate:
-            return Finding(RIGHT, "Right, but rounded.")
-        return Finding(UNCLEAR, "It is rounded: write ≈, or the exact value.")
-
-    def rounded_root(self, old: Expr, root: Expr) -> Finding | None:
-        """One to a line, where the lines together give them all."""
-        roots = [solution_sets.unrounded(e, old, is_stated=True) for e in self.giving(old.free)]
-        if root not in roots or not self.are_same(old, tree.joined("or", roots)):
-            return None
-        self.condition, self.is_partial = old, True
-        return Finding(RIGHT, "Right: it is one of the roots, rounded.")
-
-    # Cases
-
-    def is_other_case(self, e: Expr, whole: Expr, done: list[Expr]) -> bool:
-        if e.free != whole.free or not self.implies(e, whole) or self.are_same(e, FALSE):
+        if not self.is_opening() or not is_equation(both(old, new)):
             return False
-        return self.exclude(e, tree.joined("or", done))
+        is_eliminated = any(e.free < letters for e in self.later_conditions())
+        return is_eliminated or all(not atom.sides[1].free for atom in atoms(both(old, new)))
 
-    def has_other_case(self, whole: Expr, done: list[Expr]) -> bool:
-        return any(self.is_other_case(e, whole, done) for e in self.later_conditions())
-
-    def first_case(self, old: Expr, new: Expr) -> Finding | None:
-        """x - 1 = 3 after |x - 1| = 3, if a later line takes up another."""
-        later = self.later_conditions()
-        if len(old.free) != 1 or new.free != old.free or not later or not self.implies(new, old):
+    def dead_end(self, new: Expr) -> Finding | None:
+        """One with no solutions, which may be a case, or the test that rules a root out."""
+        lineage = self.current.lineage()
+        splits = any(True for t in lineage for e in t.forms for _ in branches(e))
+        if not (
+            splits and self.later() or self.may_have_false_root() and not new.free
+        ) or not self.is_empty(new):
             return None
-        if not self.are_same(new, FALSE) and self.has_other_case(old, [new]):
-            self.whole, self.case_starts, self.case_ends = old, [new], []
-            return _CASE
-        after = later[0]
-        if (
-            values_in(new)
-            and values_in(after).keys() == new.free
-            and self.exclude(new, after)
-            and not self.are_same(new, FALSE)
-        ):
-            return Finding(UNCLEAR, "It is one root, and the next line may be meant as another.")
-        return None
+        self.begin(Role.RESTRICTION, new, self.current, is_own=True)
+        return Finding(UNCLEAR, "It cannot hold, but may be a case or a root that is ruled out.")
 
-    def next_case(self, old: Expr, new: Expr) -> Finding | None:
-        """Or the line that gathers them."""
-        whole = self.whole
-        if whole is None:
-            return None
-        if self.case_ends and self.are_same(tree.joined("or", (*self.case_ends, old)), new):
-            self.whole = None
-            return IS_RIGHT
-        if not self.is_other_case(new, whole, self.case_starts):
-            return None
-        self.case_starts.append(new)
-        self.case_ends.append(old)
-        if self.has_other_case(whole, self.case_starts):
-            return _CASE
-        covered = tree.joined("or", self.case_starts)
-        standing, verdict = following.compared(whole, covered, self.domain(whole), SECONDS / 4)
-        if standing is Standing.LOSES:
-            return Finding(WRONG, words(prose("The cases leave out {}.", wording.place(verdict))))
-        return _CASE if standing is Standing.SAME else UNDECIDED
+    def may_have_false_root(self) -> bool:
+        roles = (Role.WIDER, Role.CASE, Role.RESTRICTION, Role.CRITICAL)
+        return any(t.role in roles for t in self.current.lineage())
 
-    def other_half(self, old: Expr, new: Expr) -> Finding | None:
-        """x - 1 > -3 after x - 1 < 3, where both come from |x - 1| < 3."""
-        if not (_is_inequality(old) and _is_inequality(new)):
-            return None
-        if self.implies(old, new) or not any(self.implies(e, new) for _, e in self.narrower):
-            return None
-        self.halves.append(old)
-        return Finding(RIGHT, "Right: it follows from an earlier line.")
-
-    def empty_case(self, old: Expr, new: Expr) -> Finding | None:
-        """x^2 + 1 = 0 after (x^2 + 1)(x - 2) = 0."""
-        earlier = (each.expr for each in self.lines[: self.at] if isinstance(each, Typed))
-        if not any(map(_splits, earlier)) or not self.later():
-            return None
-        if not self.are_same(new, FALSE):
-            return None
-        self.condition = old
-        return Finding(UNCLEAR, "It has no solutions, but may be one of the cases.")
-
-    def is_one_solution(self, new: Expr) -> bool:
-        """Values that a system allows, where another line has others that it allows."""
-        if not self.system or values_in(new).keys() != new.free or not new.free:
-            return False
-        system = tree.joined("and", self.system)
-        others = (e for e in self.giving(new.free) if e != new)
-        return not self.exclude(system, new) and any(
-            self.exclude(e, new) and not self.exclude(system, e) for e in others
-        )
-
-    # Lines to one side of the argument
-
-    def taken_up(self, old: Expr, new: Expr) -> Expr:
-        """The condition that a line goes on from."""
-
-        def is_like(e: Expr) -> bool:
-            return e.free == new.free and _is_inequality(e) == _is_inequality(new)
-
-        found = next(filter(is_like, reversed(self.waiting)), None)
-        if found is None or is_like(old):
-            return old
-        self.waiting.remove(found)
+    def doubted(self, source: Thread, new: Expr) -> Finding | None:
+        old, values = source.now, tree.parted("and", new)
+        is_list = len(values) > 1 and len(new.free) == 1 and all(map(values_in, values))
+        if is_list and not is_solved(old) and self.are_same(old, either(*values)):
+            self.go_on(source, either(*values))
+            return Finding(UNCLEAR, "These are the roots, but cannot hold at once: write 'or'.")
+        edges = source.under(Role.CRITICAL) if is_inequality(new) else []
+        has_slip = any(t.is_own for edge in edges for t in edge.family())
+        if has_slip and self.are_same(either(*(t.outcome() for t in edges)), boundary(new)):
+            self.go_on(source, new, follows=False)
+            return Finding(UNCLEAR, "It uses your critical values, which may not be right.")
+        doubts = (conventions.doubt(self, t.now, new) for t in source.lineage())
+        found, last = next(filter(None, doubts), None), self.current
+        is_restricted = last.role is Role.RESTRICTION and is_inequality(last.now)
+        if not found and is_restricted and is_equation(new) and not self.implies(old, last.now):
+            found = Finding(UNCLEAR, "It may belong to the case on the line before.")
+        if found:
+            self.begin(Role.GIVEN, new, source, is_own=True)
         return found
-
-    def aside(self, old: Expr, new: Expr, standing: Standing) -> Finding | None:
-        """One in other letters, the critical values of an inequality, or a restriction."""
-        later = self.later_conditions()
-        if strangers := new.free.difference(old.free, *(each.free for each in self.system)):
-            self.waiting.append(old)
-            return Finding(
-                UNCLEAR, f"It brings in the letter {min(strangers)}, and may be a side calculation."
-            )
-        if _is_inequality(old) and _is_equation(new):
-            is_resumed = any(map(_is_inequality, later))
-            is_boundary = self.are_same(_boundary(old), new)
-            if is_resumed or (is_boundary and not _is_solved(new)):
-                self.waiting.append(old)
-                if is_resumed and is_boundary:
-                    return Finding(RIGHT, "Right: it gives the critical values.")
-                return Finding(UNCLEAR, "It is an equation, and may be for the critical values.")
-        if _is_equation(old) and _is_inequality(new) and any(map(_is_equation, later)):
-            self.condition = old
-            if standing is Standing.WIDER:
-                return Finding(RIGHT, "Right: every solution meets this.")
-            self.restriction = new
-            return Finding(UNCLEAR, "It does not follow, but may be a restriction or a case.")
-        return None
-
-    def uses_own_values(self, values: Expr, old: Expr, new: Expr) -> bool:
-        """Does an inequality end at critical values that differ from the true ones?"""
-        if not _is_equation(values) or not _is_inequality(old):
-            return False
-        return self.are_same(values, _boundary(new)) and not self.are_same(values, _boundary(old))
-
-    def is_further_fact(self, old: Expr, new: Expr) -> bool:
-        """Another equation of a system that is not yet solved, or values put into a formula."""
-        letters = old.free | new.free
-        if not 0 < len(self.system) < len(letters) or not _is_equation(_both(old, new)):
-            return False
-        is_eliminated = any(e.free < letters for e in (new, *self.later_conditions()))
-        is_tidy = all(not atom.sides[1].free for atom in atoms(_both(old, new)))
-        return (is_eliminated or is_tidy) and not self.exclude(old, new)
-
-    def holds_for_counts(self, old: Expr, new: Expr) -> bool:
-        """n >= 15 after 1.05^n > 2."""
-        if old.free != {"n"} or new.free != {"n"} or not _is_solved(new):
-            return False
-        counting = self.assumed | assumptions(["n integer", "n >= 0"])
-        domain = setting(tree.Add((old, new)), counting).domain
-        if following.same(old, new, domain, SECONDS / 6).status != PROVED:
-            return False
-        return following.same(new, FALSE, domain, SECONDS / 6).status != PROVED
-
-    def doubt(self, old: Expr, new: Expr) -> Finding | None:
-        """What would make it right, that the working does not say."""
-        values = tree.parted("and", new)
-        if values[1:] and len(new.free) == 1 and all(map(values_in, values)):
-            listed = tree.joined("or", values)
-            if not _is_solved(old) and self.are_same(old, listed):
-                self.condition = listed
-                return Finding(UNCLEAR, "These are the roots, but cannot hold at once: write 'or'.")
-        if self.is_one_solution(new):
-            self.condition = _both(tree.joined("and", self.system), new)
-            return Finding(UNCLEAR, "It may be one of several solutions: join them with 'or'.")
-        if _has_odd_root_of_negative(new):
-            self.condition = old
-            return Finding(UNCLEAR, "A fractional power of a negative number may mean its root.")
-        if _may_be_degrees(old, new):
-            return Finding(UNCLEAR, "The angle may be in degrees.")
-        if self.holds_for_counts(old, new):
-            return Finding(UNCLEAR, "It is right only if n is a count: 0, 1, 2 and so on.")
-        return None
 
     # One line
 
     def following(self, new: Expr, line: Typed) -> Finding:
-        before, self.condition = self.condition, new
-        exact, self.exact = self.exact, None
-        restriction, self.restriction = self.restriction, None
-        if before is None:
-            self.system = tuple(tree.parted("and", new)) if len(new.free) > 1 else ()
+        if not self.threads:
+            self.begin(Role.GIVEN, new, None)
             return GIVEN
-        old = self.taken_up(before, new)
-        standing, verdict = following.compared(old, new, self.domain(old, new), SECONDS / 2)
-        if standing in (Standing.SAME, Standing.UNCLEAR):
-            self.is_opening = False
-            if standing is Standing.SAME:
-                return IS_RIGHT
-            return self.rounding(old, new, line) or UNDECIDED
-        if standing is Standing.LOSES and (dropped := self.dropping(old, new)):
-            return dropped
-        found = self.in_system(old, new, standing)
-        was_opening, self.is_opening = self.is_opening, found == GIVEN
-        if found:
-            self.condition = _both(old, new)
-            return found
-        if exact is not None and self.are_same(exact, new):
+        source = self.source(new)
+        try:
+            return self.against(source, new, line)
+        except FAILURES:  # out of time: the next line still goes on from this one
+            if self.current.last != self.at:
+                self.depart(source, new)
+            raise
+
+    def against(self, source: Thread, new: Expr, line: Typed) -> Finding:
+        old = source.now
+        compared = following.compared(old, new, self.domain(old, new), SECONDS / 2)
+        if compared.standing is Standing.SAME and source is self.current:
+            self.go_on(source, new)
             return IS_RIGHT
-        if exact is not None and (found := self.rounding(exact, new, line)):
+        if found := conventions.proviso(self, old, new):
+            self.go_on(source, new)
             return found
-        if found := self.rounding(old, new, line) or self.next_case(old, new):
+        self.is_unsure = compared.standing is Standing.UNCLEAR
+        if found := self.rounding(new, line) or self.explained(new):
             return found
-        if restriction is not None:
-            if self.are_same(_both(old, restriction), new):
-                return Finding(RIGHT, "It follows from your restriction.")
-            return Finding(UNCLEAR, "It may belong to the case on the line before.")
-        if self.uses_own_values(before, old, new):
-            return Finding(UNCLEAR, "It uses your critical values, which may not be right.")
-        if (
-            found := self.aside(old, new, standing)
-            or self.first_case(old, new)
-            or self.empty_case(old, new)
+        is_unsure = self.is_unsure
+        if found := conventions.whole_number(self, source.rounded or old, new):
+            self.begin(Role.GATHERED, new, source, is_own=True)
+            return found
+        slip = None
+        if compared.standing in (Standing.LOSES, Standing.WIDER):
+            slip = following.slip_behind(old, new, compared.verdict, SECONDS / 4)
+        is_rearranged = slip is not None and new.free == old.free and len(new.free) > 1
+        found = None if is_rearranged else self.aside(source, new)
+        if found := found or self.dead_end(new) or self.doubted(source, new):
+            return found
+        if compared.standing is Standing.WIDER and slip is None:
+            return self.widening(source, new, compared)
+        found = UNDECIDED
+        if slip is not None or not is_unsure:
+            verdict = compared.verdict if slip else self.witness(source, new) or compared.verdict
+            found = self.fault(verdict, slip, source.last)
+        self.depart(source, new)
+        return found
+
+    def witness(self, source: Thread, new: Expr) -> Verdict | None:
+        """A value that a right line in its place would not fail at too."""
+        old = source.now
+        if any(t.role is Role.CASE and t.parent is source for t in self.current.lineage()):
+            old = both(old, new)
+        elif (defined := conventions.defined(old, new)) is not None:
+            old, new = both(old, defined), both(new, defined)
+        else:
+            return None
+        verdict = following.same(old, new, self.domain(old, new), SECONDS / 8)
+        return verdict if verdict.status == REFUTED else None
+
+    def widening(self, source: Thread, new: Expr, compared: Comparison) -> Finding:
+        self.begin(Role.WIDER, new, source)
+        said = (
+            "It keeps every solution, but lets in more, such as {}. Check the answers at the end."
+        )
+        return Finding(WIDENS, words(prose(said, wording.place(compared.verdict) or "others")))
+
+    def depart(self, source: Thread, new: Expr) -> None:
+        """Place a line that does not follow, so that the next is judged against it."""
+        beside = [t.role for t in self.current.lineage() if t.parent is source]
+        is_single = len(list(atoms(new))) == 1
+        if len(source.letters) > 1 and len(tree.parted("and", new)) < len(
+            tree.parted("and", source.now)
         ):
-            return found
-        if found := self.other_half(old, new) or self.doubt(old, new):
-            return found
-        slip = following.slip_behind(old, new, verdict, SECONDS / 4)
-        if standing is Standing.WIDER and slip is None:
-            self.narrower.append((self.at, old))
-            said = "It keeps every solution, but lets in more, such as {}. Check the answers at the end."
-            return Finding(WIDENS, words(prose(said, wording.place(verdict) or "others")))
-        if slip is None and was_opening and self.is_further_fact(old, new):
-            self.system, self.is_opening = (*self.system, new), True
-            self.condition = _both(old, new)
-            return _FURTHER
-        self.narrower.clear()
-        shown = following.shown_by(verdict)
-        return Finding(WRONG, words((*slip.said, " ", *shown) if slip else shown))
+            self.begin(Role.PART, new, source, is_own=True)
+        elif is_single and beside in ([Role.CASE], [Role.WIDER]):
+            self.begin(beside[0], new, source, is_own=True)
+        else:
+            self.go_on(source, new, follows=False)

@@ -11,15 +11,19 @@ from symbolic.expr import tree
 from symbolic.expr.errors import Unsure
 from symbolic.expr.plain import is_joined
 from symbolic.expr.tree import FALSE, TRUE, Expr, Rel, Sym, relation
-from symbolic.grading import solution_sets
-from symbolic.grading.conditions import GIVEN, SECONDS, Conditions
+from symbolic.grading import endings
+from symbolic.grading.conditions import Conditions
+from symbolic.grading.explaining import GIVEN
 from symbolic.grading.findings import RIGHT, UNCLEAR, WIDENS, WRONG, Finding
 from symbolic.grading.reading_lines import Typed, as_roots, other_readings, typed_lines, values_in
-from symbolic.grading.statements import FAILURES, IS_RIGHT, UNDECIDED, Judge
+from symbolic.grading.shapes import is_solved
+from symbolic.grading.statements import FAILURES, FOLLOWS, IS_RIGHT, UNDECIDED, Judge
+from symbolic.grading.threads import SECONDS, Role
 from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.workers.clock import limited
 
-_CHECKED = Finding(RIGHT, "Right: this check is true.")
+_CHECKED = Finding(RIGHT, "Right: this check holds.")
+_CHECKING = Finding(UNCLEAR, "It may begin a check of the answer.")
 _RANKS = (WRONG, UNCLEAR, WIDENS, RIGHT)
 
 
@@ -45,8 +49,8 @@ class _Marker(Conditions):
         self.end: Expr | None = None  # the expression that a line beginning with = goes on from
         self.subject: Expr | None = None  # what that calculation is of
         self.variable = ""  # of an indefinite integral in it, so that a constant may change
-        self.checks_from: int | None = None  # the line where a check over several lines begins
         self.definitions: dict[str, Expr] = {}
+        self.rates: dict[Expr, Expr] = {}  # what the student found for each derivative
 
     # Expressions
 
@@ -60,6 +64,10 @@ class _Marker(Conditions):
             if finding.status == WRONG and (known := self.known(left, right)):
                 put = relation(tree.substitute(left, known), op, right)
                 finding = self.judge.link(put, line.is_approximate)
+            earlier = {d: rate for d, rate in self.rates.items() if d != left}
+            own = tree.replaced(left, earlier)
+            if finding.status == WRONG and own != left and self.judge.is_proved(own, op, right):
+                finding = FOLLOWS
             if finding.status == WRONG and self.variable and not link.has(tree.Indefinite):
                 rates = (tree.derivative(side, self.variable) for side in link.sides)
                 has_constant = bool(right.free & set("CcKk"))
@@ -69,11 +77,15 @@ class _Marker(Conditions):
         self.end = sides[-1]
         if isinstance(self.subject, tree.Head) and set(ops) == {"="} and not questions(self.end):
             self.judge.own[self.subject] = self.end
+        if isinstance(self.subject, tree.Derivative) and self.end.free:
+            self.rates[self.subject] = self.end
         return _worst(found or [GIVEN])
 
     def known(self, left: Expr, right: Expr) -> dict[str, Expr]:
         """The values found so far, of the letters that a link does away with."""
-        values = {} if self.condition is None else values_in(self.condition)
+        values: dict[str, Expr] = {}
+        for thread in self.threads:
+            values |= values_in(thread.rounded or thread.now)
         return {name: e for name, e in values.items() if name in left.free - right.free}
 
     def expression(self, e: Expr, line: Typed) -> Finding:
@@ -83,20 +95,20 @@ class _Marker(Conditions):
         if old is not None and is_after_condition and not e.free and len(old.free) == 1:
             answer = relation(Sym(min(old.free)), "=", e)
             if not e.has(tree.Head) and self.are_same(old, answer):
-                self.condition, self.end = answer, e
+                self.go_on(self.current, answer)
+                self.end = e
                 return IS_RIGHT
             if self.end is None and not e.has(tree.Head, tree.Binder):
                 self.end = self.subject = e
                 return Finding(UNCLEAR, "It is a number on its own: say what it is the value of.")
             if values_in(old) and any(each.goes_on for each in self.later()[:1]):
                 self.end = self.subject = e
-                self.checks_from = self.at
-                return Finding(UNCLEAR, "It may begin a check of the answer.")
+                return _CHECKING
             if isinstance(e, tree.Add) and not self.judge.is_proved(self.end or e, "=", e):
                 return Finding(UNCLEAR, "It may be a note of what is done to both sides.")
-        is_solved = old is not None and solution_sets.is_solved(old, tuple(old.free))
+        is_done = old is not None and is_solved(old)
         if self.starts_afresh(e) or (
-            is_after_condition and (self.end is None or (is_solved and e.free))
+            is_after_condition and (self.end is None or (is_done and e.free))
         ):
             self.end = self.subject = e
             return GIVEN
@@ -124,7 +136,7 @@ class _Marker(Conditions):
             and self.condition.ops[1:] == ()
             and self.condition.sides[1] == before
         ):
-            self.condition = Rel(self.condition.ops, (self.condition.sides[0], sides[-1]))
+            self.worked_on(Rel(self.condition.ops, (self.condition.sides[0], sides[-1])), finding)
         return finding
 
     # Conditions
@@ -167,7 +179,7 @@ class _Marker(Conditions):
             return is_first and not e.free
         if e.has(tree.Indefinite):
             return True
-        if isinstance(first, tree.Derivative) and is_first and second.free:
+        if isinstance(first, tree.Derivative) and second.free and (is_first or e.ops[0] == "="):
             return not self.is_restated_next(e)
         if questions(e):
             if is_first and not self.may_be_solved():
@@ -214,6 +226,8 @@ class _Marker(Conditions):
         if self.condition is not None and (roots := as_roots(e, self.condition)) is not None:
             self.subject = self.end = None
             return self.following(roots, line)
+        if isinstance(e.sides[0], tree.Derivative) and (found := self.rate(e, line)):
+            return found
         if self.is_definition(e, line):
             for link in e.links() if e.ops[0] == "and" else [e]:
                 self.definitions[str(link.sides[0])] = link.sides[-1]
@@ -221,14 +235,34 @@ class _Marker(Conditions):
             return GIVEN if is_joined(e) else self.calculation(e.sides[1:], e.ops[1:], line)
         if self.is_statement(e):
             return self.statement(e, line)
-        if not line.is_in_words and self.is_check(e):
-            self.subject, self.end = e.sides[0], e.sides[-1]
-            return _CHECKED
+        if not line.is_in_words and (found := self.check(e, line)):
+            return found
         self.subject, self.end = None, None
         if len(e.ops) > 1 and set(e.ops) == {"="} and e.sides[1].free == e.sides[-1].free:
             return self.equation_worked_on(e, line)
         self.end = e.sides[1] if e.ops[1:] == () and not is_joined(e) else None
         return self.following(self.with_values(e), line)
+
+    def rate(self, e: Rel, line: Typed) -> Finding | None:
+        """A derivative that was found before: at a known point, or set to a value."""
+        own = self.rates.get(e.sides[0])
+        if own is None or is_joined(e) or e.sides[-1].free:
+            return None
+        if own.free and own.free <= self.known(own, tree.ZERO).keys():
+            self.subject = e.sides[0]
+            found = self.calculation((own, *e.sides[1:]), e.ops, line)
+            self.rates[e.sides[0]] = own
+            if found.status == WRONG and not e.ops[1:]:
+                return Finding(
+                    UNCLEAR, "It fails at your last value, but may be an equation to solve."
+                )
+            return found
+        if not own.free or self.judge.is_proved(own, "=", e.sides[-1]):
+            return None
+        worked = self.calculation((own, *e.sides[1:-1]), e.ops[:-1], line)
+        self.begin(Role.GIVEN, relation((own, *e.sides[1:])[-2], e.ops[-1], e.sides[-1]), None)
+        self.subject, self.end, self.rates[e.sides[0]] = None, e.sides[-1], own
+        return worked
 
     def statement(self, e: Rel, line: Typed) -> Finding:
         self.subject, self.variable = e.sides[0], ""
@@ -260,9 +294,15 @@ class _Marker(Conditions):
         first, last = (self.with_values(relation(e.sides[0], "=", e.sides[i])) for i in (1, -1))
         worked = self.calculation(e.sides[1:], e.ops[1:], line)
         finding = self.following(first, line)
-        self.condition = tree.replaced(self.condition or first, {first: last})
-        self.exact = first if worked.status == RIGHT else None
+        self.worked_on(tree.replaced(self.current.now, {first: last}), worked)
         return _worst([worked, finding])
+
+    def worked_on(self, e: Expr, finding: Finding) -> None:
+        """The right side of the last condition has been calculated further."""
+        if finding.status == RIGHT and not self.are_same(self.current.now, e):
+            self.current.rounded, self.current.last = e, self.at
+        else:
+            self.go_on(self.current, e, follows=finding.status == RIGHT)
 
     def starts_afresh(self, e: Expr) -> bool:
         """A new question, after the value of another."""
@@ -273,17 +313,18 @@ class _Marker(Conditions):
             and e != self.subject
         )
 
-    def is_check(self, e: Rel) -> bool:
-        """A value put back into the equation. 0 = 0 may instead be what an identity comes to."""
-        if e.free or questions(e) or is_joined(e):
-            return False
-        if self.condition is None or not all(
-            self.judge.is_proved(r.sides[0], r.ops[0], r.sides[1]) for r in e.links()
-        ):
-            return False
-        if values_in(self.condition).keys() == self.condition.free:
-            return True
-        return solution_sets.is_solved(self.condition, tuple(self.condition.free))
+    def check(self, e: Rel, line: Typed) -> Finding | None:
+        """A line in numbers, such as a root put back in. 1 = 2 may be what an equation comes to."""
+        if e.free or questions(e) or is_joined(e) or self.condition is None:
+            return None
+        is_true = all(self.judge.is_proved(r.sides[0], r.ops[0], r.sides[1]) for r in e.links())
+        if self.are_same(self.condition, TRUE if is_true else FALSE):
+            return None
+        if not is_true and (not is_solved(self.condition) or self.may_have_false_root()):
+            return None
+        self.subject = e.sides[0]
+        found = self.calculation(e.sides, e.ops, line)
+        return _CHECKED if found.status == RIGHT else found
 
     def judged(self) -> list[Judged]:
         found = []
@@ -291,7 +332,7 @@ class _Marker(Conditions):
             if isinstance(line, Finding):
                 found.append(Judged(line))
                 continue
-            finding, self.is_partial = UNDECIDED, False
+            finding = UNDECIDED
             with suppress(*FAILURES), limited(SECONDS):
                 finding = self.line(line)
             if finding.status == WRONG and found and found[-1].reading is None:
@@ -299,26 +340,23 @@ class _Marker(Conditions):
             found.append(
                 Judged(finding, line.expr, finding.status == WRONG, is_check=finding is _CHECKED)
             )
-        start = self.checks_from
-        if start is not None and all(
-            each.goes_on for each in self.lines[start + 1 :] if isinstance(each, Typed)
-        ):
-            found[-1] = found[-1]._replace(is_one_case=True)
-        if self.is_partial or self.halves or (self.whole is not None and self.case_ends):
-            found[-1] = found[-1]._replace(is_one_case=True)
-        last = self.condition
-        if last is None or not solution_sets.is_solved(last, tuple(last.free)):
-            return found
-        for at, narrow in self.narrower:
-            if any(each.reading is None for each in found[at:]):  # that line may drop them
-                continue
-            with suppress(*FAILURES), limited(SECONDS):
-                together = tree.joined("and", (*self.halves, last))
-                if (self.system or self.halves) and self.implies(together, narrow):
-                    continue
-            said = f"{found[at].finding.feedback} No later line drops them."
-            found[at] = Judged(Finding(WIDENS, said), found[at].reading, is_fault=True)
+        self.conclude(found)
         return found
+
+    def conclude(self, found: list[Judged]) -> None:
+        """Amend the lines that only the whole working can settle."""
+        unread = [at for at, each in enumerate(found) if each.reading is None]
+        for whole in self.threads:
+            with suppress(*FAILURES), limited(SECONDS):
+                cases = endings.of_cases(self, whole, unread, len(found) - 1)
+                for at, finding in (*cases, *endings.of_widenings(self, whole, unread)):
+                    is_fault = finding.status in (WRONG, WIDENS)
+                    if not found[at].is_fault:
+                        found[at] = Judged(finding, found[at].reading, is_fault)
+        if self.threads:
+            is_whole = self.current.role in (Role.GIVEN, Role.GATHERED)
+            is_left = any(each.finding is _CHECKING for each in found[self.current.last :])
+            found[-1] = found[-1]._replace(is_one_case=not is_whole or is_left)
 
 
 def judged_lines(texts: list[str], assumed: Assumptions) -> list[Judged]:

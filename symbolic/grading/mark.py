@@ -13,12 +13,12 @@ from symbolic.expr.errors import InputError, Unsure
 from symbolic.expr.functions import exp
 from symbolic.expr.tree import Expr
 from symbolic.grading import chains, solution_sets, typed
-from symbolic.grading.conditions import SECONDS as LINE_SECONDS
 from symbolic.grading.doubts import other_meanings
 from symbolic.grading.findings import RIGHT, ROUNDED, UNCLEAR, WRONG, Finding
 from symbolic.grading.judge import SECONDS, Key
 from symbolic.grading.lines import Judged, judged_lines
 from symbolic.grading.statements import FAILURES
+from symbolic.grading.threads import SECONDS as LINE_SECONDS
 from symbolic.kernel import PROVED
 from symbolic.methods.marking import following
 from symbolic.notation.reading import reader

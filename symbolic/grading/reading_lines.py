@@ -1,7 +1,9 @@
 """Read the lines of a student's working, with the labels and leading words that students add."""
 
+import itertools
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from symbolic.expr import tree
@@ -12,7 +14,7 @@ from symbolic.expr.tree import Expr, Rel, Sym, relation
 from symbolic.grading import solution_sets
 from symbolic.grading.doubts import COMMON_LOG, in_degrees
 from symbolic.grading.findings import UNCLEAR, Finding
-from symbolic.notation.reading.assumptions import Assumptions
+from symbolic.notation.reading.assumptions import Assumptions, assumptions
 from symbolic.notation.reading.tokens import ReadError
 
 MAX_LENGTH = 2000
@@ -23,6 +25,8 @@ _NUMBERED = re.compile(r"(?:\s|\.{2,}|…|-{2,})+[(\[](\d)[)\]]$")
 _PRECISION = re.compile(
     r"(?i)\s*(?:\((?:to )?\d ?{0}\)| (?:to )?\d ?{0})$".format(r"(?:s\.? ?f|d\.? ?p)\.?")
 )
+_FUNCTION = re.compile(r"(?i:let\s+)?(([A-Za-z])(?:\([a-z]\))?)\s*=(?P<body>[^=]+)")
+_REMARK = re.compile(r"(?i)^(?:case \w{1,3}[:.]|when|if|at|for)\s+(?=\S.*[=<>≤≥])")
 _OR = re.compile(r"(?i)\s*or\s")
 
 
@@ -38,7 +42,7 @@ def _typed(text: str, assumed: Assumptions) -> Typed:
     if len(text) > MAX_LENGTH:
         raise InputError(f"it is longer than {MAX_LENGTH:,} characters")
     plain, is_rounded = _without_precision(_LABEL.sub("", text.strip()))
-    plain = solution_sets.bare(plain)
+    plain = _REMARK.sub("", solution_sets.bare(plain))
     plain, count = _ABOUT.subn("=", plain)
     plain, lets = _LET.subn("", plain)
     goes_on, plain = plain.startswith("="), plain.lstrip("=& ")
@@ -75,6 +79,40 @@ def _unnumbered(texts: list[str]) -> list[str]:
     return plain
 
 
+def _functions(texts: list[str], assumed: Assumptions) -> list[tuple[str, Assumptions]]:
+    """Each line, with what it is read under. An opening y = x^3 or f(x) = x^3 says what y' is."""
+    read = [(text, assumed) for text in texts]
+    opening = _FUNCTION.fullmatch(texts[0])
+    if not opening:
+        return read
+    subject, name = opening[1], opening[2]
+    rate = re.compile(rf"(?<![A-Za-z])(?:d(?:\^2|²)?\s*{name}\s*[/}}]|{name}\s*['′])")
+    restating = re.compile(rf"(?:{re.escape(subject)})?\s*=([^=]*[A-Za-z][^=]*)")
+    again = [
+        each[1] for each in itertools.takewhile(bool, map(restating.fullmatch, texts[1:])) if each
+    ]
+    after = texts[len(again) + 1 :]
+    # A second y = ... is another curve, unless it is tidied up for the derivative on the next line.
+    if again and not (after and rate.search(after[0])):
+        return read
+    if subject == name and not any(map(rate.search, after)):
+        return read
+    bodies = [opening["body"], *again]
+    with suppress(InputError):
+        defined = assumed | assumptions([f"{subject} = {bodies[-1]}"])
+        read = [(f"= {body}" if at else body, assumed) for at, body in enumerate(bodies)]
+        for text in after:
+            is_used = rate.search(text) or (subject != name and not restating.fullmatch(text))
+            read.append((text, defined if is_used else assumed))
+    return read
+
+
+def _as_system(e: Expr) -> Expr:
+    """As a problem, y = x^2, y = x + 2 is two curves, and not a list of the values of y."""
+    parts = tree.parted("or", e)
+    return tree.joined("and", parts) if parts[1:] and len(e.free) > 1 else e
+
+
 def typed_lines(texts: list[str], assumed: Assumptions) -> list[Typed | Finding]:
     """A line that begins with "or" is one with the line before, and each is read as the whole."""
     groups: list[list[str]] = []
@@ -84,13 +122,16 @@ def typed_lines(texts: list[str], assumed: Assumptions) -> list[Typed | Finding]
         else:
             groups.append([text])
     lines: list[Typed | Finding] = []
-    for group in groups:
+    joined = [" ".join(group) for group in groups]
+    for group, (text, known) in zip(groups, _functions(joined, assumed), strict=True):
         line: Typed | Finding
         try:
-            line = _typed(" ".join(group), assumed)
+            line = _typed(text, known)
         except InputError as error:
             cause = error.cause if isinstance(error, ReadError) else str(error)
             line = Finding(UNCLEAR, f"It could not be read: {cause[:200]}.")
+        if not lines and isinstance(line, Typed) and "," in text and " or " not in text:
+            line = line._replace(expr=_as_system(line.expr))
         lines += [line for _ in group]
     return lines
 

@@ -24,7 +24,7 @@ from symbolic.search.tactics import approximately
 FAILURES = (InputError, Unsure, Undefined, Rejected)
 NEAR = 0.03  # of a value, by which rounded figures in a calculation may move it
 IS_RIGHT = Finding(RIGHT, "Right.")
-_FOLLOWS = Finding(RIGHT, "It follows from your earlier values.")
+FOLLOWS = Finding(RIGHT, "It follows from your earlier values.")
 UNDECIDED = Finding(UNCLEAR, "It could be neither proved nor refuted.")
 
 
@@ -109,7 +109,7 @@ class Judge:
             return IS_RIGHT
         for other in self._with_own_values(link) if self.own else ():
             if self.is_proved(other.sides[0], other.ops[0], other.sides[1]):
-                return _FOLLOWS
+                return FOLLOWS
             others.append(other)
         if verdict is None or verdict.status != REFUTED:
             return UNDECIDED

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 from symbolic.expr.errors import InputError, Unsure
 from symbolic.expr.tree import Expr
-from symbolic.grading.conditions import SECONDS
 from symbolic.grading.findings import RIGHT, UNCLEAR
 from symbolic.grading.lines import judged_lines
 from symbolic.grading.mark import MAX_LINES, Mark, in_view_of, key_of, last_answer
+from symbolic.grading.threads import SECONDS
 from symbolic.notation.reading.assumptions import assumptions
 from symbolic.pages import model as m
 from symbolic.pages.printable import Printable

@@ -190,6 +190,8 @@ def test_a_slip_is_followed_through_a_system():
         ["x^2 = 4", "2x = 4"],
         ["x^2 - 4 = 0", "x^2 + 9 = 0"],
         ["2x = 4", "x = -2"],
+        ["x^2 + x - 6 = 0", "(x - 3)(x + 2) = 0"],
+        ["x^2 + x - 12 = 0", "x = 3"],
     ],
 )
 def test_sharing_the_solutions_of_a_slip_does_not_name_it(lines):
@@ -236,7 +238,16 @@ def test_check_takes_no_other_relation_for_a_step(text):
         ("x^3 = x; x = 0; x = 1", "rrw"),
         ("|x - 1| = 3; x - 1 = 3; x = 4; x - 1 = -3; x = -2; x = 4 or x = -2", "rrrrrr"),
         ("|x - 1| = 3; x - 1 = 3; x = 2; x - 1 = -3; x = -2; x = 2 or x = -2", "rrwrrr"),
+        ("|x - 1| = 2x + 4; x - 1 = 2x + 4; x = -5; x - 1 = -2x - 4; x = -1", "rrrrr"),
+        ("|x - 1| = 2x + 4; x - 1 = -2x - 4; x = -1; x - 1 = 2x + 4; x = -5", "rrrur"),
+        ("|x - 1| = 2x + 4; x - 1 = 2x + 4; x = -5", "rwr"),
+        ("x^2 - 2x - 1 = 0; x = 1 + sqrt(2); x ≈ -0.41", "rrr"),
+        ("|x - 1| < 3; x - 1 < 3; x - 1 > -3; x < 2; x > -2; -2 < x < 2", "rrrwrr"),
+        ("x^2 = 4; x = ±2; x = 2, y = 5; x = -2, y = -3", "rruu"),
         # Critical values and restrictions
+        ("x^2 = 16; x = 4; x > 0", "rru"),
+        ("x > 0; x^2 = 16; x = 4", "rur"),
+        ("1.05^n > 2; n > ln(2)/ln(1.05); n = 15", "rrr"),
         ("x^2 < 4x + 5; x^2 - 4x - 5 = 0; x = 5 or x = -1; -1 < x < 5", "rrrr"),
         ("x^2 < 4x + 5; x^2 - 4x - 5 = 0; x = 5 or x = -1; x < -1 or x > 5", "rrrw"),
         ("x^2 < 4x + 5; x^2 - 4x - 5 = 0; x = -5 or x = 1; -5 < x < 1", "rrwu"),
@@ -248,7 +259,13 @@ def test_check_takes_no_other_relation_for_a_step(text):
         ("x^2 - 5x + 6 = 0; b^2 - 4ac = 25 - 24 = 1; x = (-5 ± 1)/2", "ruw"),
         ("2x = 4; x = 2; 3y = 9; y = 4", "rruw"),
         ("2x + 3 = 7; -3 -3; 2x = 4", "rur"),
+        ("x^2 + k x + 9 = 0; k^2 - 36 < 0; -6 < k < 6", "rur"),
+        # Functions
+        ("y = x^3; dy/dx = 3x^2", "rr"),
+        ("f(x) = x^2 - 4; f(x) = 0; x = ±2", "rrr"),
+        ("y = x^3 - 3x; dy/dx = 3x^2 - 3; dy/dx = 0; x = ±1; x = 1; d^2y/dx^2 = 6", "rrrrur"),
         # Systems and formulas
+        ("V = IR; R = V/I", "rr"),
         ("2x + y = 7; x - y = 2; 3x = 9", "rur"),
         ("2x + 4y = 6; x + 2y = 4", "rw"),
         ("y = m x + c; 5 = 2 + c; c = 3", "rur"),
@@ -268,6 +285,7 @@ def test_check_takes_no_other_relation_for_a_step(text):
         ("10 sin(30); = 5", "ru"),
         ("10 sin(30); = 6", "rw"),
         ("sin(x) = 1/2; x = 30", "ru"),
+        ("cos(x) = 1/2; x = 60; x = 300", "ruu"),
         ("1.05^n > 2; n >= 15", "ru"),
         ("1.05^n > 2; n >= 16", "rw"),
         ("2^x = 10; x = 3.32 (3 s.f.)", "rr"),

@@ -63,17 +63,17 @@ def compared(old: Expr, new: Expr, domain: Domain, seconds: float) -> Comparison
     return Comparison(Standing.WIDER if kept.status == PROVED else Standing.UNCLEAR, verdict)
 
 
-def shown_by(verdict: Verdict) -> Prose:
+def shown_by(verdict: Verdict, other: str = "the line before") -> Prose:
     """The value that tells the two lines apart."""
     at = wording.place(verdict)
     if not at:
-        return prose("This line is {}, but the one before is {}.", *map(str, verdict.values[::-1]))
+        return prose(f"This line is {{}}, but {other} is {{}}.", *map(str, verdict.values[::-1]))
     if verdict.values[0] == "true":
-        return prose("With {} the line before holds, but this one does not.", at)
-    return prose("With {} this line holds, but the one before does not.", at)
+        return prose(f"With {{}} {other} holds, but this one does not.", at)
+    return prose(f"With {{}} this line holds, but {other} does not.", at)
 
 
-def _has_same_sides(a: Expr, b: Expr, domain: Domain) -> bool:
+def has_same_sides(a: Expr, b: Expr, domain: Domain) -> bool:
     """Is each atom the other's, with at most its terms collected?"""
     first, second = list(atoms(a)), list(atoms(b))
 
@@ -103,7 +103,9 @@ def slip_behind(
     """One that gives this very line or, unless `strictly`, the only one that leads to this answer."""
     domain, end = verdict.claim.domain, time.monotonic() + seconds
     likely = [slip for slip in slips.of_condition(old, domain) if _may_be(slip, new, verdict)]
-    alike = [slip for slip in likely if _has_same_sides(slip.line, new, domain)]
+    if not _may_have_crossed(old, new):
+        likely = [slip for slip in likely if not slip.crosses]
+    alike = [slip for slip in likely if has_same_sides(slip.line, new, domain)]
     if strictly or not _is_answer(new):
         likely = []
     found = []
@@ -115,6 +117,14 @@ def slip_behind(
             found.append(slip)
     kinds = {slip.said[0] for slip in found}
     return found[0] if len(kinds) == 1 and not is_in_doubt(found) else None
+
+
+def _may_have_crossed(old: Expr, new: Expr) -> bool:
+    """No term changes sides in factorising, or in reading off the roots of what is set to 0."""
+    before, after = list(atoms(old)), list(atoms(new))
+    if not all(atom.sides[1] == tree.ZERO for atom in before):
+        return True
+    return len(after) <= len(before) and any(atom.sides[1] != tree.ZERO for atom in after)
 
 
 def is_in_doubt(found: list[Slip]) -> bool:

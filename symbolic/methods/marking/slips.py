@@ -28,6 +28,7 @@ class Slip(NamedTuple):
     said: Prose
     loses_root: bool = False  # which a text may do on purpose, where a letter is positive
     is_unlikely: bool = False  # so it is named only if the student wrote this very line
+    crosses: bool = False  # a term went to the other side
 
 
 def _without(parts: tuple[Expr, ...], at: int) -> Expr:
@@ -209,7 +210,8 @@ def _moved_terms(atom: Rel) -> Iterator[Slip]:
                     "A sign was not changed: {} changes sign when it crosses to the other side.",
                     term,
                 )
-                yield Slip(Rel(atom.ops, sides[:: 1 - 2 * side]), said, is_unlikely=not terms[1:])
+                line = Rel(atom.ops, sides[:: 1 - 2 * side])
+                yield Slip(line, said, is_unlikely=not terms[1:], crosses=True)
 
 
 def _lost_roots(atom: Rel, domain: Domain) -> Iterator[Slip]:
@@ -219,6 +221,8 @@ def _lost_roots(atom: Rel, domain: Domain) -> Iterator[Slip]:
         a, b, found = alg.of(left), alg.of(right), []
         for factor, _ in Ratio(a.num.gcd(b.num)).factors()[1]:
             f, sides = polynomial(alg, factor), (alg.expr(x / Ratio(factor)) for x in (a, b))
+            if right == tree.ZERO and isinstance(left, tree.Add) and isinstance(f, tree.Add):
+                continue  # no one divides by a factor that is not in sight
             said = prose("A root was lost by dividing by {}, which may be 0.", f)
             found.append(Slip(Rel(("=",), tuple(sides)), said, loses_root=True))
         return found

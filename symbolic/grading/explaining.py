@@ -1,0 +1,240 @@
+"""The readings of a condition that can be proved. Each that fits gives it a place among the threads.
+
+Whether cases and halves add up to the whole is known only at the end: see `endings`.
+"""
+
+import itertools
+
+from symbolic.expr import tree
+from symbolic.expr.tree import Expr, Rel
+from symbolic.grading import solution_sets
+from symbolic.grading.findings import RIGHT, UNCLEAR, Finding
+from symbolic.grading.reading_lines import Typed, values_in
+from symbolic.grading.shapes import (
+    both,
+    branches,
+    critical,
+    either,
+    is_equation,
+    is_inequality,
+    is_solved,
+)
+from symbolic.grading.statements import FOLLOWS, IS_RIGHT
+from symbolic.grading.threads import Role, Thread, Threads
+from symbolic.methods.marking import following
+from symbolic.notation.reading.assumptions import Assumptions
+
+GIVEN = Finding(RIGHT, "Taken as given.")
+_CASE = Finding(RIGHT, "Right: it is one of the cases.")
+_MAX_CHOICES = 16  # of the equations that a student's own value may have been put into
+
+
+class Explainer(Threads):
+    def __init__(self, lines: list[Typed | Finding], assumed: Assumptions) -> None:
+        super().__init__(assumed)
+        self.lines = lines
+
+    @property
+    def condition(self) -> Expr | None:
+        """The last one, as the student wrote it."""
+        return (self.current.rounded or self.current.now) if self.threads else None
+
+    def later(self) -> list[Typed]:
+        return [line for line in self.lines[self.at + 1 :] if isinstance(line, Typed)]
+
+    def later_conditions(self) -> list[Expr]:
+        found = (line.expr for line in self.later() if not line.goes_on)
+        return [e for e in found if isinstance(e, Rel) and e.free and not e.has(tree.Head)]
+
+    def restated(self, new: Expr) -> Finding | None:
+        for thread in reversed(self.threads):
+            forms = (e for e in (thread.now, thread.rounded) if e is not None)
+            is_near = thread in self.current.lineage() or thread.letters & new.free
+            if is_near and any(self.are_same(e, new) for e in forms):
+                left = [t for t in self.current.lineage() if thread in t.lineage()[1:]]
+                wider = [t for t in left if t.role is Role.WIDER and is_equation(t.start)]
+                self.go_on(thread, new)
+                if wider:
+                    return Finding(
+                        RIGHT, f"Right: it drops what line {wider[-1].first + 1} let in."
+                    )
+                return IS_RIGHT
+        return None
+
+    def gathered(self, new: Expr) -> Finding | None:
+        """The student's own cases or halves, which after a slip are not the true ones."""
+        for whole in self.current.lineage()[1:]:
+            cases = whole.under(Role.CASE)
+            if not (cases[1:] or whole.under(Role.WIDER)[1:]):
+                continue
+            is_sound = all(t.is_own or self.implies(t.now, whole.now) for t in cases)
+            if is_sound and self.are_same(whole.outcome(), new):
+                self.begin(Role.GATHERED, new, whole, is_own=True)
+                return FOLLOWS
+        return None
+
+    def narrowed(self, new: Expr) -> Finding | None:
+        """It drops some of what an earlier line let in, and no solution."""
+        for wider in self.current.lineage():
+            if wider.role is not Role.WIDER or wider.parent is None or not is_equation(new):
+                continue
+            if self.implies(new, wider.now) and self.implies(wider.parent.now, new):
+                self.go_on(wider, new)
+                return Finding(
+                    RIGHT, f"Right: it drops some of what line {wider.first + 1} let in."
+                )
+        return None
+
+    def consequence(self, new: Expr) -> Finding | None:
+        """Of a system, in the case in hand."""
+        source = self.source(new)
+        if len(new.free) == 1 and source.letters == new.free and not is_solved(new):
+            return None  # it goes on from that line alone
+        for thread in self.current.lineage():
+            known = both(*thread.grounds())
+            if len(tree.parted("and", known)) < 2 or not new.free <= known.free:
+                continue
+            if self.is_part(known, new) and self.implies(known, new) and not self.is_empty(known):
+                self.begin(Role.PART, new, thread)
+                if any(each.is_own for each in thread.lineage()):
+                    return FOLLOWS
+                return Finding(RIGHT, "Right: it follows from the system.")
+        return None
+
+    def put_back(self, new: Expr) -> Finding | None:
+        """After a slip, the student's own value goes into some of the equations, but not all."""
+        letters = frozenset().union(*(t.letters for t in self.threads))
+        own = [t for t in self.threads if any(each.is_own for each in t.lineage())]
+        if len(letters) < 2 or not own or not new.free:
+            return None
+        facts = dict.fromkeys(e for t in reversed(self.threads) for e in tree.parted("and", t.now))
+        for thread in reversed(own):
+            if len(thread.now.free) == 1 and new.free == thread.now.free:
+                continue
+            others = [e for e in facts if e != thread.now]
+            sizes = range(1, len(letters))
+            choices = (c for size in sizes for c in itertools.combinations(others, size))
+            for choice in itertools.islice(choices, _MAX_CHOICES):
+                known = both(thread.now, *choice)
+                if self.implies(known, new) and not self.is_empty(known):
+                    self.begin(Role.PART, new, thread, is_own=True)
+                    return FOLLOWS
+        return None
+
+    def case(self, new: Expr) -> Finding | None:
+        if not new.free:
+            return None
+        for whole in self.current.lineage():
+            is_alike = is_inequality(whole.forms[0]) == is_inequality(new)
+            if not new.free <= whole.letters or not is_alike or whole.role is Role.RESTRICTION:
+                continue
+            if is_inequality(new) and self.implies(whole.now, new):
+                continue  # a half, and not a case
+            written = dict.fromkeys(each for e in whole.forms for each in branches(e))
+            if self.is_within(whole, new) or any(self.is_branch(e, new) for e in written):
+                self.begin(Role.CASE, new, whole)
+                return _CASE
+        return None
+
+    def is_within(self, whole: Thread, new: Expr) -> bool:
+        """Does it have some of the solutions, and no others?"""
+        if new.free == whole.letters:
+            return self.implies(new, whole.now) and not self.is_empty(new)
+        # y = 4, of a system's solutions. Straight after one value of x, it must go with that.
+        last, equations = self.current, tree.parted("and", whole.now)
+        if last.role is Role.CASE and last.parent and last.letters != new.free:
+            cases = last.parent.under(Role.CASE)
+            if not cases[1:] or any(each.children for each in cases):
+                return False
+        is_value = values_in(new).keys() == new.free
+        return (
+            is_value and len(equations) >= len(whole.letters) and not self.is_empty(whole.now, new)
+        )
+
+    def is_branch(self, branch: Expr, new: Expr) -> bool:
+        """All lines with no solutions are the same, so such a one must be written like its case."""
+        if not self.are_same(branch, new):
+            return False
+        return not self.is_empty(new) or following.has_same_sides(branch, new, self.domain(new))
+
+    def half(self, new: Expr) -> Finding | None:
+        """x - 1 > -3 after x - 1 < 3, where both come from |x - 1| < 3."""
+        for thread in self.current.lineage():
+            whole = thread.parent
+            if thread.role is not Role.WIDER or whole is None or not is_inequality(new):
+                continue
+            halves = whole.under(Role.WIDER)
+            if self.implies(whole.now, new) and not any(self.implies(t.now, new) for t in halves):
+                self.begin(Role.WIDER, new, whole)
+                return Finding(RIGHT, f"Right: it follows from line {whole.last + 1}.")
+        return None
+
+    def critical_value(self, new: Expr) -> Finding | None:
+        whole = next((t for t in self.current.lineage() if is_inequality(t.now)), None)
+        if whole is None or not is_equation(new) or whole.role is Role.RESTRICTION:
+            return None
+        is_resumed = any(map(is_inequality, self.later_conditions()))
+        if (is_solved(new) and not is_resumed) or new.free != whole.now.free:
+            return None
+        edges = either(*map(critical, whole.forms))
+        if not self.implies(new, edges) or (self.is_empty(new) and not self.is_empty(edges)):
+            return None
+        self.begin(Role.CRITICAL, new, whole)
+        if is_resumed:
+            return Finding(RIGHT, "Right: it gives critical values.")
+        return Finding(UNCLEAR, "It gives critical values, but no line returns to the inequality.")
+
+    def restriction(self, new: Expr) -> Finding | None:
+        """An inequality beside an equation."""
+        source = self.source(new)
+        if not is_inequality(new) or not is_equation(source.now) or new.free != source.now.free:
+            return None
+        if not is_solved(self.current.now) and not any(map(is_equation, self.later_conditions())):
+            return None
+        met = next((t for t in self.current.lineage()[::-1] if self.implies(t.now, new)), None)
+        if met is None and not self.later():
+            return None
+        self.begin(Role.RESTRICTION, new, source)
+        if met is not None and met.role is not Role.CASE and not met.is_own:
+            return Finding(RIGHT, "Right: every solution meets this.")
+        return Finding(UNCLEAR, "It may be a restriction, or a case.")
+
+    def completed(self, new: Expr) -> Finding | None:
+        """A system with one equation to a line, where the working goes on to find every letter."""
+        old = self.current.now
+        equations = (*tree.parted("and", old), new)
+        if not all(isinstance(each, Rel) and each.ops == ("=",) for each in equations):
+            return None
+        ends = (new, *(line.expr for line in self.later() if not line.goes_on))
+        found = {name for e in ends for part in tree.parted("or", e) for name in values_in(part)}
+        if not self.is_opening() or len(equations) > len(old.free) or not old.free <= found:
+            return None
+        self.add_given(new)
+        return GIVEN
+
+    def is_opening(self) -> bool:
+        return not self.threads[1:] and not self.current.forms[1:] and not self.current.is_own
+
+    def add_given(self, new: Expr) -> None:
+        self.current.forms, self.current.last = [both(self.current.now, new)], self.at
+
+    def explained(self, new: Expr) -> Finding | None:
+        readings = (
+            self.restated, self.completed, self.gathered, self.narrowed, self.consequence,
+            self.put_back, self.half, self.case, self.critical_value, self.restriction,
+        )  # fmt: skip
+        return next(filter(None, (reading(new) for reading in readings)), None)
+
+    def rounding(self, new: Expr, line: Typed) -> Finding | None:
+        """It is explained once its decimals are taken for the values that they round."""
+        lineage = self.current.lineage()
+        for old in (e for t in lineage for e in (t.now, t.rounded) if e is not None):
+            exact = solution_sets.unrounded(new, old, line.is_approximate)
+            if exact != new and (found := self.explained(exact)):
+                self.current.rounded = new
+                if found.status != RIGHT:
+                    return found
+                if line.is_approximate or is_inequality(new):
+                    return Finding(RIGHT, "Right, but rounded.")
+                return Finding(UNCLEAR, "It is rounded: write ≈, or the exact value.")
+        return None

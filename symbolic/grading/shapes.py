@@ -1,0 +1,64 @@
+"""What the form of a condition shows, with no proof."""
+
+import itertools
+from collections.abc import Iterator
+
+from symbolic.expr import tree
+from symbolic.expr.tree import Expr, Rel, relation
+from symbolic.grading import solution_sets
+from symbolic.kernel.logic.condition import atoms
+
+_MAX_BARS = 3  # absolute values, each of which doubles the cases
+
+
+def both(*conditions: Expr) -> Expr:
+    return tree.joined("and", dict.fromkeys(conditions))
+
+
+def either(*conditions: Expr) -> Expr:
+    return tree.joined("or", dict.fromkeys(conditions))
+
+
+def signs(e: Expr) -> set[str]:
+    return {atom.ops[0] for atom in atoms(e)}
+
+
+def is_equation(e: Expr) -> bool:
+    return bool(e.free) and signs(e) == {"="}
+
+
+def is_inequality(e: Expr) -> bool:
+    return bool(e.free) and "=" not in signs(e)
+
+
+def is_solved(e: Expr) -> bool:
+    return solution_sets.is_solved(e, tuple(e.free))
+
+
+def divisors(e: Expr) -> list[Expr]:
+    return list(dict.fromkeys(each.bottom for each in e.find(tree.Div) if each.bottom.free))
+
+
+def boundary(e: Expr) -> Expr:
+    """Where the sides of an inequality meet."""
+    return either(*(relation(a.sides[0], "=", a.sides[1]) for a in atoms(e)))
+
+
+def critical(e: Expr) -> Expr:
+    """Where an inequality may change from true to false."""
+    return either(boundary(e), *(relation(each, "=", tree.ZERO) for each in divisors(e)))
+
+
+def branches(e: Expr) -> Iterator[Expr]:
+    """The cases that it is written in: its alternatives, its factors, or each sign of |...|."""
+    if (options := tree.parted("or", e))[1:]:
+        for option in options:
+            yield from (option, *branches(option))
+        return
+    if isinstance(e, Rel) and e.ops == ("=",) and e.sides[1] == tree.ZERO:
+        factors = [each for each in tree.factors_of(e.sides[0]) if each.free]
+        yield from (relation(each, "=", tree.ZERO) for each in factors if factors[1:])
+    bars = list(dict.fromkeys(f for f in e.find(tree.Call) if f.name == "abs" and f.free))
+    if 0 < len(bars) <= _MAX_BARS:
+        for insides in itertools.product(*((f.args[0], -f.args[0]) for f in bars)):
+            yield tree.replaced(e, dict(zip(bars, insides, strict=True)))
