@@ -8,6 +8,7 @@ from symbolic.expr.tree import Expr, Num
 from symbolic.notation.reading.conventions import Convention
 from symbolic.notation.reading.cursor import Cursor
 
+ONE_DIGIT = "LaTeX takes only the first digit of this number here: add braces"
 # Of two whole numbers, in tokens that have a space after each.
 _FRACTION = re.compile(
     r"(?:\{ )?\\frac (?:\{ (\d+) \} |(\d) ?)(?:\{ (\d+) \} |(\d) )(?!(?:\} )?\^)"
@@ -36,6 +37,13 @@ def number(p: Cursor) -> Num:
     whole, _, decimals = text.partition(".")
     digits, places = int(fmpz(whole + decimals)), len(decimals) - int(scale or 0)
     return Num(digits * 10 ** max(-places, 0), max(places, 0))
+
+
+def check_split(p: Cursor) -> None:
+    r"""\frac12 is a half, but the spaces of \frac 12 5 set two numbers apart."""
+    is_apart = p.text[: p.peek().start].endswith(" ")
+    if is_apart and p.peek(1).kind == "number" and p.peek(2).kind != "^":
+        raise p.error(ONE_DIGIT)
 
 
 def recurring(written: str) -> Expr | None:

@@ -45,6 +45,7 @@ class Parser(Cursor, ABC):
         if Convention.FACTORIAL in scope.chosen:
             tokens = exclamation.as_factorials(tokens, self.exclamations)
         super().__init__(text, sorted_out(text, tokens), scope.chosen)
+        self.miscased = words.miscased(self.tokens, scope.letters)
         self.heads = heads  # allow labels such as P(X = 1)
         self.notes: list[Note] = []  # conventions used, to be echoed
         self.depth = 0
@@ -166,11 +167,22 @@ class Parser(Cursor, ABC):
                 terms.append(-_DOTS if sign and sign.kind == "-" else _DOTS)
                 continue
             term = self.signed() if sign and self.sees("+", "-") else self.term()
+            if sign and terms and self.is_increase(terms[-1], sign):
+                term = tree.total(terms) * term
             terms.append(-term if sign and sign.kind == "-" else term)
             if bar := self.accept("bar"):
                 terms = self.between(terms, bar, whole=False)
         terms = self.without_dots(tree.Sum, terms, first)
         return terms[0] if len(terms) == 1 else tree.Add(tuple(terms))
+
+    def is_increase(self, before: Expr, sign: Token) -> bool:
+        """In a shop and on a calculator, 50 + 10% is 55."""
+        is_amount = not (isinstance(before, tree.Div) and before.bottom == Num(100))
+        is_share = self.tokens[self.at - 1].kind == "%"
+        if is_share and isinstance(before, Num) and before.value > 1:
+            increase = Convention.INCREASE
+            raise self.error(f"if {increase.supposition}, {increase.mend}; if not, a decimal", sign)
+        return is_amount and is_share and self.follows(Convention.INCREASE, sign)
 
     def signed(self) -> Expr:
         return -self.term() if self.take().kind == "-" else self.term()
@@ -251,6 +263,9 @@ class Parser(Cursor, ABC):
         """The last factor, and the next, which has no sign before it."""
         before, token = self.tokens[self.at - 1], self.peek()
         factor = self.factor()
+        is_split = before.kind == token.kind == "number" and before.end == token.start
+        if is_split and self.latex and token.text.isdigit():
+            raise self.error(numerals.ONE_DIGIT, before)
         if isinstance(previous, Num) and before.kind == token.kind == "number":
             raise self.error("two numbers in a row: put + or * between them", token)
         is_pasted = before.kind == ")" and token.kind == "number" and isinstance(factor, Num)
@@ -360,6 +375,7 @@ class Parser(Cursor, ABC):
         """A braced group or a single character, as a LaTeX command takes it."""
         token = self.peek()
         if token.kind == "number" and self.latex and token.text[1:].isdigit():
+            numerals.check_split(self)
             self.tokens[self.at] = token._replace(text=token.text[1:], start=token.start + 1)
             self.tokens.insert(self.at, token._replace(text=token.text[0], end=token.start + 1))
         if token.kind == "letter":
@@ -407,4 +423,6 @@ class Parser(Cursor, ABC):
     def symbol(self, name: str) -> Expr:
         if name in self.scope.labels:
             return tree.Words(name)
+        if name in self.miscased and self.follows(Convention.SAME_LETTER, self.miscased[name]):
+            name = name.lower()
         return exp(1) if name == "e" and name not in self.names else Sym(name)

@@ -52,6 +52,16 @@ def _scopes(p: Parser, e: Expr) -> Iterator[ReadError]:
             yield _at(p, name, f"the sequence {name} is not known")
 
 
+def _miscased(p: Parser, e: Expr) -> Iterator[ReadError]:
+    """diff(x^2, X) is 0, but nobody means that."""
+    for node in e.find(tree.Binder):
+        letters, other = node.children[0].free, node.var.swapcase()
+        is_limit = any(other in each.free for each in node.children[1:])
+        if node.var not in letters and other in letters - p.scope.letters and not is_limit:
+            advice = f'write it in one way, or for two letters assume "{other} real"'
+            yield _at(p, other, f"is {other} the variable {node.var}? Then {advice}")
+
+
 def _constants(p: Parser, e: Expr, loose: frozenset[str]) -> Iterator[ReadError]:
     for unit in {"i", "I"} & e.free - set(p.scope.kinds):
         turns = (c.args[0] for c in e.find(tree.Call) if c.name == "exp")
@@ -168,6 +178,7 @@ def check(p: Parser, e: Expr) -> None:
     loose = e.free - p.scope.letters
     found = itertools.chain(
         _scopes(p, e),
+        _miscased(p, e),
         _constants(p, e, loose),
         _operators(p, e, loose),
         _primes(p, e, loose),

@@ -72,6 +72,16 @@ def _slip(word: str, following: Token, names: Collection[str]) -> str:
     return ""
 
 
+def miscased(tokens: list[Token], declared: Collection[str]) -> dict[str, Token]:
+    """The capitals that stand beside their own small letter, and of which nothing was said."""
+    letters = {token.text: token for token in tokens if token.kind == "letter"}
+    return {
+        name: token
+        for name, token in letters.items()
+        if name.isupper() and name.lower() in letters and name not in declared
+    }
+
+
 def respelled(text: str, tokens: list[Token], names: Collection[str]) -> list[Token]:
     """With cos, ln or pi as if they had their backslash. What is still in doubt is refused."""
     runs = list(_runs(text, tokens))

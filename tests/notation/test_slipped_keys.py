@@ -1,0 +1,37 @@
+"""A lost brace, a stray capital or a shop's percentage gets no verdict."""
+
+import pytest
+
+from symbolic import InputError, read
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (r"\frac 10 2", "first digit"),
+        (r"\frac{1}20", "first digit"),
+        (r"\binom 10 2", "first digit"),
+        (r"\sqrt[3]27", "first digit"),
+        ("50 + 10%", "amount before"),
+        ("x + 10% = 1.1x", "amount before"),
+        ("(x+1)^2 = X^2 + 2X + 1", "capital"),
+        ("diff(x^2, X)", "the variable"),
+        (r"\sum_{K=1}^{5} k", "the variable"),
+    ],
+)
+def test_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        (r"\frac 12 2^n", "(1/2)*2^n"),
+        (r"\binom52", "C(5, 2)"),
+        ("1 - 25%", "1 - 25/100"),
+        (r"\sum_{n=1}^N N", "sum(N, n, 1, N)"),
+    ],
+)
+def test_read(text, plain):
+    assert read(text) == read(plain)
