@@ -9,7 +9,8 @@ from symbolic.expr import tree
 from symbolic.expr.errors import InputError
 from symbolic.expr.functions import exp
 from symbolic.expr.tree import Expr, Num, Sym, call
-from symbolic.grading.typed import DIVISOR, readings
+from symbolic.grading import brackets
+from symbolic.grading.typed import DIVISOR, decimal, readings
 from symbolic.notation.reading.scope import Scope
 
 # A date that is then formatted as text shows its count of days.
@@ -36,7 +37,6 @@ _RESPELLINGS = {
         rf"{DIVISOR}\s+([A-Za-z(√π].*?)(?= [+-] |$)",
         r"/(\1 \2)",
     ),
-    "the whole sum is under the line": (r"/(\d*[a-z][-−+]\d+|\d+[-−+]\d*[a-z])$", r"/(\1)"),
     "the root covers the next factor": (r"(?:√|sqrt ?)(\d+ ?(?:[a-zπ]|pi))\b", r"sqrt(\1)"),
     "the power is of the whole function": (r"(sin|cos|tan|ln) ?([a-z])(\^\d|[²³])", r"(\1(\2))\3"),
     "the sign at its end is only a unit": (r"(?<=\d)\s*[%°]$", ""),
@@ -79,6 +79,10 @@ def other_meanings(
         "the angle is in degrees": in_degrees(e),
         "a power such as 1/3 is the real root": _everywhere(e, _real_root),
     }
+    if (angle := decimal(e)) and abs(angle.value) >= 10 and not letters:
+        found["it is in degrees"] = call("degrees", e)
+    if tree.PI in e.walk() and not letters:
+        found["it is in radians"] = e * 180 / tree.PI
     if "E" not in letters:
         found["E is e"] = tree.substitute(e, {"E": exp(1)})
     capitals = {name: Sym(name.lower()) for name in e.free - letters if name.lower() in letters}
@@ -96,4 +100,7 @@ def other_meanings(
         if re.search(pattern, text):
             with suppress(InputError):
                 found[supposed] = readings(re.sub(pattern, plain, text), scope, letters)[0].expr
+    for spelling in brackets.spellings(text):
+        with suppress(InputError):
+            found[f"it means {spelling}"] = readings(spelling, scope, letters)[0].expr
     return ((supposed, meant) for supposed, meant in found.items() if meant != e)

@@ -70,6 +70,9 @@ _INFIX = re.compile(
     r"(?<![\w.^\\])(?!nCr\s*\(|nPr\s*\()(\d+|[a-z]|\([^()]+\))([CP])(\d+|[a-z]\b|\([^(),]+\))"
 )
 _BRACKETED = re.compile(r"(.*\S)\s+\((-?[\d.]+(?:/\d+|\s?%)?)\)")
+_COMPOUND = re.compile(
+    r"-?[\d.,]+\s*(?!pi|ln|lg|[CPeE])[A-Za-z]{1,2}\.?\s*\d[\d./]*"
+)  # 3 r 1, 1h30
 _LISTING = re.compile(r"[A-Za-z]\w*\s*\($")
 
 
@@ -220,6 +223,8 @@ def readings(side: str, scope: Scope, letters: frozenset[str]) -> list[Reading]:
         raise InputError("it may give more than one answer")
     if _has_unit(text, letters):
         raise InputError("it has a word or a unit")
+    if not letters and _COMPOUND.fullmatch(text):
+        raise InputError("a letter between its numbers may be a unit, or mark a remainder")
     if re.search(r"^(?:\+ ?-|- ?\+)| \+- ", text):
         raise InputError("it has both signs")
     if restated := _restated(text, scope):
