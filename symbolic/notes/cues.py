@@ -27,8 +27,35 @@ _FALSE = re.compile(
     r"|(check|test|decide|determine|see|ask)\w* (whether|if) @|if @[^.@]*\bwould\b|clock\b"
     r"|(so|hence|thus|therefore) [\w @]{1,30} not (on|lie|satisfy|a (solution|root))\b"
     r"|(bad|poor|sloppy|wrong|incorrect|misuse of) (notation|the equals? sign)"
-    r"|common (error|slip))",
+    r"|mis(concept|read|appl|calculat|us|underst)\w*|pitfall|\btrap\b|blunder|howler"
+    r"|bogus|flawed|untrue|myth\b|naively|beware|\bavoid (writing|saying|@)"
+    r"|(wrong|false|incorrect) (answer|step|working|statement|claim|equation|identity|rule|idea)"
+    r"|(think|believe|assume|expect|guess|suppose)s? (wrongly )?(that )?@[\s,;]*but\b"
+    r"|(students|pupils|people|beginners|learners|you|one) (\w+ )?(often|sometimes|might|may)"
+    r" (write|think|believe|assume|expect|guess)"
+    r"|(students|pupils|people|beginners|learners|children) (\w+ )?(believe|imagine|assume)"
+    r"|(suppose|pretend|imagine) (\w+ ){0,3}(moment|argument|instead) (that )?@"
+    r"|common (\w+ )?(error|slip|belief))",
     re.IGNORECASE,
+)
+# A denial that touches the formula is about it, though elsewhere it would be about the story.
+_DENIED_BEFORE = re.compile(
+    r"(\b(not|never|nor|rather than|instead of|as opposed to)|n['’]t)"
+    r"( (have|get|mean|imply|follow|give))?( that)?[\s:*_]*$",
+    re.IGNORECASE,
+)
+_DENIED_AFTER = re.compile(
+    r"[\s,:(|*_&—–-]*(which |this |that )?"
+    r"(fails\b|(does|do|did|can|will) ?(not|n['’]t) (work|hold|follow|balance|check)"
+    r"|(is not|isn['’]t|is never) (true|right|correct|valid|satisfied|so)\b"
+    r"|(no|nope|false|wrong|incorrect|not ok)[\s*_]*($|[.!|)&,;]))",
+    re.IGNORECASE,
+)
+_ASKS_WHETHER = re.compile(  # "What is x, if ..." takes its formula as true
+    r"\b(Is|Are|Does|Do|Can|Could|Would|Should|Must|Which (is|are|of))\b[^,]*$|^[\s@]*(or\s*)?$"
+)
+_TRIED = re.compile(
+    r"\b(substitut|test(?! statistic)|tr(y|ies|ied)|plug|put|check)\w*", re.IGNORECASE
 )
 # Here the same words describe what is counted, and not the formula.
 _INNOCENT = re.compile(
@@ -289,9 +316,7 @@ def suspicion(formula: Formula, chain: Chain) -> str:
     """Why the author may not mean it as true."""
     before, after = _sentence(formula)
     found = _FALSE.search(_INNOCENT.sub(" ", f"{before}@ {chain.remark} {after}"))
-    if re.search(r"\b(Is|Does)( it true that)?\s*$", before) and formula.after.lstrip().startswith(
-        "?"
-    ):
+    if _ASKS_WHETHER.search(before) and re.match(r"[^.!?]*\?", formula.after):
         return "it is a question"
     if re.search(r"\bIs\s*$", before) and re.match(r"\s*(correct|true|right)\?", formula.after):
         return "it is a question"
@@ -299,9 +324,16 @@ def suspicion(formula: Formula, chain: Chain) -> str:
         r"\s*[✗✘❌]", after
     ):
         return "it is marked with a cross"
+    if _DENIED_BEFORE.search(before) or _DENIED_AFTER.match(chain.remark or formula.after):
+        return "the text denies it"
     if re.search(r"(\[ \]|[☐□])\s*$", formula.before):
         return "it is one of several options"
     return formula.suspect or (f"the text says '{found[0]}'" if found else "")
+
+
+def tries_a_point(formula: Formula) -> bool:
+    """As in "Testing (0, 0) gives", after which an inequality is as likely to fail as to hold."""
+    return bool(_TRIED.search(_sentence(formula)[0]))
 
 
 def _around(formula: Formula, chain: Chain) -> str:

@@ -8,8 +8,8 @@ from symbolic.chance.question import questions
 from symbolic.expr import tree
 from symbolic.expr.functions import uses
 from symbolic.expr.tree import Expr
-from symbolic.notes import cues
-from symbolic.notes.chains import Chain
+from symbolic.notes import cues, units
+from symbolic.notes.chains import RELATIONS, Chain
 from symbolic.notes.formulas import Formula
 from symbolic.notes.sides import Read
 
@@ -50,6 +50,7 @@ _COMPOUND = re.compile(  # as in 1 h 15 min
     r"\s*(h|hrs?|hours?|min(ute)?s?|days?|weeks?|years?|ft|f(oo|ee)t|lbs?|st|kg|k?m|cm|tens?|hundreds?)"
     r"\.?,? (and )?[@\d]+ ?[a-z]"
 )
+_NAMES_AMOUNT = re.compile(r"\s*([A-Za-z])\s*=\s*[\d.]")
 _CONSTANTS = frozenset("CcKk")  # of integration
 _CIRCULAR = ("sin", "cos", "tan", "cot", "sec", "csc")
 _SCALES = re.compile(
@@ -107,7 +108,10 @@ class Usage:
         self.own_star = False  # is a * b an operation of the author's?
         self.topics: dict[tuple[int, ...], set[str]] = defaultdict(set)  # by section
         self.residues: set[int] = set()  # the paragraphs that name a ring such as Z_5
+        self.units: dict[tuple[tuple[int, ...], str], str] = {}  # by section and letter
         for formula, text in formulas:
+            if (named := _NAMES_AMOUNT.match(text)) and (unit := units.after(formula, text)):
+                self.units[formula.place[:1], named[1]] = unit
             said = (formula.before + formula.after).lower()
             self.topics[formula.place[:1]].update(
                 topic for topic, pattern in _TOPICS.items() if re.search(pattern, said)
@@ -161,6 +165,11 @@ class Usage:
             yield "it may be an approximation that the text adopts"
         if _COMPOUND.match(formula.after):
             yield "the amount goes on in a smaller unit"
+        if units.may_be_converted(formula, text, *sides):
+            yield "the result may be in another unit"
+        is_equation = all(RELATIONS[sign.text] in ("=", "~=") for sign in chain.signs)
+        if not is_equation and not e.free and cues.tries_a_point(formula):
+            yield "it may be the test of a point"
         if _is_cut(formula):
             yield "the formula seems to go on in the text"
         if _lacks_degree_sign(*sides):
@@ -190,6 +199,8 @@ class Usage:
         e = left.forms[0].expr + right.forms[0].expr
         text = " ".join(side.text() for side in chain.sides[at : at + 2])
         yield from (f"the letters may be {kind}" for kind in self._other_objects(formula, text, e))
+        if units.are_mixed(self.units.get((formula.place[:1], name), "") for name in e.free):
+            yield "its letters were given in different units"
         is_about_residues = "residue symbols" in self.topics[formula.place[:1]]
         if is_about_residues and _BRACKETED_FRACTION.search(text):
             yield "a fraction in brackets may be a Legendre symbol"

@@ -12,6 +12,20 @@ from symbolic import check
         (r"The Legendre symbol $\left(\frac{2}{7}\right) = 1$.", False),
         ("- [ ] $2 + 2 = 5$", False),
         (r"Then $3 + 4 = 7 \times 2 = 14$ is bad notation.", False),
+        (r"A common misconception is that $(a+b)^2 = a^2+b^2$.", False),
+        (r"Many pupils believe that $0.1 \times 0.1 = 0.1$.", False),
+        (r"Rather than $2^3 = 6$, we have 8.", False),
+        (r"So $2^2 + 1 = 6$ fails.", False),
+        (r"| $2^3 = 6$ | no |", False),
+        (r"Could $2^5 = 10$?", False),
+        (r"Testing $(0,0)$ gives $0 + 0 > 3$.", False),
+        (r"The cost is $3 \times 50 = 1.50$ pounds.", False),
+        (r"We have $3 \times 4 = 1$ dozen.", False),
+        (r"The length is $3 \times 40 = 130$ m.", True),
+        (r"If it does not rain, $0.3 \times 0.5 = 0.25$.", True),
+        (r"$3^2 = 6$. No other case arises.", True),
+        (r"What is the mean, if $2 + 3 = 6$?", True),
+        (r"The test statistic is $2.1 + 1 < 1.96$.", True),
         (r"So $1 - 25\% = 0.65$.", True),
         (r"So $80\% + 25\% = 100\%$.", True),
         (r"So $\left(\frac{2}{7}\right) = 1$.", True),
@@ -20,3 +34,9 @@ from symbolic import check
 )
 def test_alarm(text, is_mistake):
     assert bool(check("notes.md", text=text, timeout=20).mistakes) == is_mistake
+
+
+@pytest.mark.parametrize(("unit", "status"), [("m", "skipped"), ("cm", "proved")])
+def test_letters_in_different_units(unit, status):
+    text = f"Let $x = 3$ cm and $y = 2$ {unit}. Then $x + y = 5$."
+    assert check("notes.md", text=text, timeout=20).relations[-1].status == status

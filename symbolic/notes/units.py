@@ -1,0 +1,67 @@
+"""The unit that the text puts after a formula, and what a change of unit would explain."""
+
+import math
+import re
+from collections.abc import Iterable
+
+from symbolic.expr.tree import Expr
+from symbolic.notes import numbers
+from symbolic.notes.formulas import Formula
+
+# The spellings of each unit, and its size among those that are converted to one another.
+_FAMILIES: tuple[dict[str, float], ...] = (
+    {
+        "mm|millimet(re|er)s?": 1,
+        "cm|centimet(re|er)s?": 10,
+        "m|met(re|er)s?": 1e3,
+        "km|kilomet(re|er)s?": 1e6,
+    },
+    {"inch(es)?": 1, "ft|foot|feet": 12, "yd|yards?": 36},
+    {"mg|milligrams?": 1, "g|gram(me)?s?": 1e3, "kg|kilo(gram)?s?": 1e6, "tonnes?": 1e9},
+    {"oz|ounces?": 1, "lbs?": 16},
+    {"m[lL]|millilit(re|er)s?": 1, "[lL]|lit(re|er)s?": 1e3},
+    {"s|secs?|seconds?": 1, "mins?|minutes?": 60, "h|hrs?|hours?": 3600},
+    {"h|hrs?|hours?": 1, "days?": 24, "weeks?": 168},
+    {"months?": 1, "years?": 12},
+    {"p|pence|cents?": 1, "pounds?|dollars?|euros?": 100},
+    {"": 1, "dozens?": 12},
+    {"": 1, "pairs?": 2},
+    {"": 1, "tens": 10},
+    {"": 1, "hundreds?": 100},
+    {"": 1, "tenths?": 0.1},
+    {"": 1, "hundredths?": 0.01},
+    {"": 1, "half|halves": 1 / 2},
+    {"": 1, "thirds?": 1 / 3},
+    {"": 1, "quarters?": 1 / 4},
+)
+
+
+def after(formula: Formula, text: str = "") -> str:
+    """The word that ends the formula's `text`, or else follows it."""
+    inside = re.search(r"\\(?:text|mathrm)\s*\{[\s~]*([A-Za-z]+)\s*\}\s*$", text)
+    found = inside or re.match(r"[\s~]*([A-Za-z]+)\b", formula.after)
+    return found[1] if found else ""
+
+
+def _size(unit: str, family: dict[str, float]) -> float | None:
+    return next((size for name, size in family.items() if unit and re.fullmatch(name, unit)), None)
+
+
+def may_be_converted(formula: Formula, text: str, left: Expr, right: Expr) -> bool:
+    """As in 3 × 50 = 1.50 pounds, where the 50 is in pence."""
+    unit = "dollars" if re.fullmatch(r"[^$]*=\s*\\\$[\d.]+", text) else after(formula)
+    factors = [
+        size / other
+        for family in _FAMILIES
+        if (size := _size(unit, family))
+        for other in family.values()
+        if other != size
+    ]
+    ratio = numbers.ratio(left, right) if factors and not (left + right).free else None
+    return ratio is not None and any(math.isclose(ratio, x, rel_tol=0.005) for x in factors)
+
+
+def are_mixed(units: Iterable[str]) -> bool:
+    """Are two of them different units of one thing?"""
+    named = set(units)
+    return any(len({_size(unit, family) for unit in named} - {None}) > 1 for family in _FAMILIES)
