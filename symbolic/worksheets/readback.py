@@ -9,7 +9,9 @@ from typing import NamedTuple
 from symbolic.chance.distributions import BY_SPELLING
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
+from symbolic.expr.functions import uses
 from symbolic.expr.tree import Expr, Rel, Sym
+from symbolic.grading.doubts import in_degrees
 from symbolic.grading.findings import WRONG
 from symbolic.grading.mark import key_of, marked
 from symbolic.kernel import REFUTED
@@ -21,7 +23,9 @@ from symbolic.notation.reading.givens import Variable
 from symbolic.notation.reading.scope import Scope
 from symbolic.pages import model as m
 from symbolic.search.tactics import approximately
+from symbolic.solutions.solve import is_solve
 from symbolic.solutions.verify import verify
+from symbolic.worksheets import phrases
 
 SECONDS = 4  # to compare what is printed with what was solved
 _COMMAND = re.compile(
@@ -37,13 +41,20 @@ _SOLVE = re.compile(r"\s*Solve(?: the equation)?:?\s*")
 _STOP = re.compile(r"\s*(?:[.?]|$)|,? for (?:every|all)\b")
 _MANNER = re.compile(r",? (?:(?:correct )?to \w+ (?:decimal|sig|d\.?p|s\.?f)|exactly|giving your)")
 _ALTERING = re.compile(r"given that|approximat|estimat", re.IGNORECASE)
-_HARMLESS = re.compile(  # sentences that leave the question as it is
-    r"(?:Show (?:all )?your work\w*|(?:Simplify|Justify|Explain) your \w+"
-    r"|(?:Give|Leave) (?:your|the|an) (?:exact answer|answer (?:exactly|in (?:its )?(?:exact|simplest) form"
-    r"|as a fraction|(?:correct )?to \w+ (?:decimal places?|significant figures))))\."
-)
 _NAMED = re.compile(r"([A-Za-z])\s*(?:\([a-z]\))?\s*=(.*)")
 _DEFINING = re.compile(r"\b(?:let|define)\s*$", re.IGNORECASE)
+_BACKGROUND = re.compile(  # before a formula that is not itself asked for
+    r"\b(?:us(?:e|ing)|from|than|with|to|and|by|of|as|in|not|given|that|times|twice|half|plus|minus)"
+    r"(?: the \w+)? $",
+    re.IGNORECASE,
+)
+_UNRELATED = (
+    "Binomial",
+    "Poisson",
+    "Geometric",
+    "Normal",
+    "Exponential",
+)  # none is a case of another
 _BY_SCALE = ("Exponential", "Gamma")  # books give their rate or its reciprocal
 
 
@@ -120,7 +131,9 @@ def commanded(text: list[m.Block], scope: Scope) -> Iterator[Commanded]:
             e = kind(e, min(letters), Sym(min(letters)))
         is_alone = bool(_STOP.match(after)) and not (command["clause"] or command["noun"])
         if is_alone or not _ALTERING.search("".join(texts)):
-            yield Commanded(e, is_alone, not re.search(r"\. +\w", _HARMLESS.sub("", "".join(rest))))
+            yield Commanded(
+                e, is_alone, not re.search(r"\. +\w", phrases.HARMLESS.sub("", "".join(rest)))
+            )
 
 
 def _is_conditional(e: Expr) -> bool:
@@ -153,11 +166,77 @@ def _defined(blocks: list[m.Block]) -> Assumptions:
     return found
 
 
+def _inline(blocks: list[m.Block]) -> str:
+    """As one line, with each formula between dollars."""
+    texts, formulas = _cut(blocks)
+    shown = [f"${latex(each).rstrip(' .,')}$" for each in formulas]
+    return " ".join("".join(map(str.__add__, texts, [*shown, ""])).split())
+
+
+def _only_like(text: list[m.Block], asked: Expr, scope: Scope) -> Iterator[Commanded]:
+    """Whatever the verb or the language, a part that ends on its one integral asks for that."""
+    texts, formulas = _cut(text)
+    if len(formulas) != 1 or (e := read(formulas[0], scope)) is None or not _is_like(e, asked):
+        return
+    is_last = not re.search(r"\w", phrases.HARMLESS.sub("", texts[1]))
+    is_one_sentence = not re.search(r"[.?] | and ", texts[0])
+    if (
+        is_last
+        and is_one_sentence
+        and not (_BACKGROUND.search(texts[0]) or _ALTERING.search(texts[0]))
+    ):
+        yield Commanded(e, False)
+
+
+def _in_stock_phrases(
+    lead: list[m.Block], text: list[m.Block], asked: Expr, answer: Expr | None, given: Assumptions
+) -> Expr | None:
+    """The problem that the words set, if the key's answer is wrong for that."""
+    before, words = _inline(lead), _inline(text)
+    story, words = phrases.apart(words)
+    before = f"{before} {story}".strip()
+    e = phrases.problem(before, words, given | _defined([*lead, *text]))
+    if e is None or e == asked or not e.children:
+        return None
+    if not e.free - (e.children[1].free if is_solve(e) else set()) <= asked.free:
+        return None
+    if not e.has(tree.Binder) and (in_degrees(e) != e or uses(e, "log")):
+        return None  # an angle may be in degrees, a log to base 10
+    if phrases.says_more(before):  # it may rule a root out, or ask for a percentage or an estimate
+        are_alike = any(isinstance(e, x) and isinstance(asked, x) for x in (tree.Head, tree.Binder))
+        if is_solve(e) or not are_alike or _ALTERING.search(before):
+            return None
+    if _is_conditional(asked) and not _is_conditional(e):
+        return None  # an earlier sentence may state the condition
+    if isinstance(asked, tree.Integral) and isinstance(e, tree.Indefinite):
+        return None  # or the limits
+    with suppress(InputError):
+        if is_solve(e):
+            is_rounded = not is_solve(asked) and any(x.places for x in asked.find(tree.Num))
+            if is_rounded or e.has(tree.Call, tree.Binder):
+                return None
+            if answer is None and is_solve(asked):
+                answer = key_of(asked, given).expr
+        if answer is not None and marked(answer, key_of(e, given)).status == WRONG:
+            return e
+    return None
+
+
 def other_question(
     lead: list[m.Block], text: list[m.Block], asked: Expr, answer: Expr | None, given: Assumptions
 ) -> Expr | None:
     """What a part prints, read back, if the key's answer is wrong for that."""
-    found = list(commanded(text, (given | _defined([*lead, *text])).scope))
+    if answer is not None and _to_solve(text, answer, given):
+        return None  # `unsolved` and `partly_solved` say more
+    e = _other_formula(lead, text, asked, answer, given)
+    return _in_stock_phrases(lead, text, asked, answer, given) if e is None else e
+
+
+def _other_formula(
+    lead: list[m.Block], text: list[m.Block], asked: Expr, answer: Expr | None, given: Assumptions
+) -> Expr | None:
+    scope = (given | _defined([*lead, *text])).scope
+    found = list(commanded(text, scope)) or list(_only_like(text, asked, scope))
     if any(each.is_alone for each in found):
         found = [each for each in found if each.is_alone]
     if len(found) != 1:
@@ -186,7 +265,7 @@ def _to_solve(text: list[m.Block], answer: Expr, given: Assumptions) -> Rel | No
     texts, formulas = _cut(text)
     if answer.free or len(formulas) != 1:
         return None
-    if not _SOLVE.fullmatch(texts[0]) or re.search(r"\w", _HARMLESS.sub("", texts[1])):
+    if not _SOLVE.fullmatch(texts[0]) or re.search(r"\w", phrases.HARMLESS.sub("", texts[1])):
         return None
     e = read(formulas[0], given.scope)
     if not isinstance(e, Rel) or e.ops != ("=",) or len(e.free) != 1:
@@ -223,11 +302,14 @@ def unsolved(text: list[m.Block], answer: Expr | None, given: Assumptions) -> Ex
     return None
 
 
-def _differs(printed: Variable, given: Variable) -> bool:
-    """In a parameter, by any book's convention."""
-    law = BY_SPELLING.get(given.law.lower())
-    if law is None or law is not BY_SPELLING.get(printed.law.lower()):
+def _differs(printed: Variable, given: Variable, words: str) -> bool:
+    """In a parameter, by any book's convention, or in a law that the words do not bring in."""
+    law, other = (BY_SPELLING.get(each.law.lower()) for each in (given, printed))
+    if law is None or other is None:
         return False
+    if law is not other:
+        is_brought_in = _ALTERING.search(words) or law.name.lower() in words.lower()
+        return law.name in _UNRELATED and other.name in _UNRELATED and not is_brought_in
     if len(printed.args) != len(given.args):
         return False
     for at, pair in enumerate(zip(printed.args, given.args, strict=True), 1):
@@ -249,6 +331,6 @@ def other_law(blocks: list[m.Block], given: Assumptions) -> tuple[Variable, Vari
     printed = [x for shown in pieces(blocks) for x in _said(shown).variables]
     for x in given.variables:
         named = [each for each in printed if each.name == x.name]
-        if named and all(_differs(each, x) for each in named):
+        if named and all(_differs(each, x, "".join(_cut(blocks)[0])) for each in named):
             return named[0], x
     return None

@@ -28,6 +28,20 @@ vary a: 3 ¦ Differentiate $f(x) = x^{@a@} + x$ with respect to $x$. `find diff(
 vary a: 3 ¦ Find $\int {@a@}x\,dx$. `find integral(a x, x, 0, 1)` ¦ asks about
 vary a: 3 ¦ Find ${@a@} + 2$. Show your working. `find 2a` ¦ asks about
 given X ~ Poisson(3) ¦ Find $P(X = 1)$. `find P(X = 1 | X > 0)` ¦ asks about
+vary a: 3 ¦ Find $\frac{dy}{dx}$ when $y = x^{@a@}$. `find diff(x^4, x)` ¦ asks about
+vary a: 3 ¦ If $f(x) = x^{@a@}$, find $f(2)$. `find 2a` ¦ asks about
+vary a: 3 ¦ Find the second derivative of $x^{@a@}$. `find diff(x^a, x)` ¦ asks about
+vary a: 3 ¦ Factorise fully $x^2 - {@a^2@}$. `find (x - a)^2` ¦ asks about
+vary a: 3 ¦ Solve the inequality $2x < {@a@}$. `find solve(2x > a, x)` ¦ asks about
+vary a: 3 ¦ Find $x$ if $2x + {@a@} = 1$. `find (1 + a)/2` ¦ asks about
+vary a: 3 ¦ Integrate $x^{@a@}$ from 0 to 1. `find integral(x^a, x, 0, 2)` ¦ asks about
+vary a: 3 ¦ Use the chain rule to differentiate $\sin {@a@}x$. `find diff(cos(a x), x)` ¦ asks about
+vary a: 3 ¦ Berechne $\int_0^1 x^{@a@}\,dx$. `find integral(x^a, x, 0, 2)` ¦ asks about
+vary a: 3 ¦ Differentiate:⏎⏎1. $x^{@a@}$ `find diff(x^4, x)` ¦ asks about
+vary a: 3 ¦ Work out {@a@} + 4. `find a + 5` ¦ asks about
+vary a: 30 ¦ Find $\sin({@a@})$, in degrees. `find sin(a)` ¦ asks about
+given X ~ Poisson(3) ¦ $X$ counts calls. Find the variance of $X$. `find E[X^2]` ¦ asks about
+given X ~ Poisson(3) ¦ Let $X \sim \mathrm{Geometric}(1/3)$. Find its mean. `find E[X]` ¦ paper says
 vary a: 0.5 ¦ Take {@a@},000 of them. ¦ digits
 vary a: 1,500 ¦ Halve {@a@}. `find a/2` ¦ one number
 vary a: 3 ¦ a) Find ${@a@} + 1$. `find a + 1`⏎b) Find ${@a@} + 2$. ¦ listed as
@@ -50,6 +64,12 @@ vary a: 2 ¦ Integrate ${@a@}x$. Use the limits 0 and 1. `find integral(a x, x, 
 vary a: 2 ¦ Differentiate $y = x^{@a@}$ with respect to $x$. `find diff(x^a, x)` ¦ to x.
 vary a: 2 ¦ Halve {@a@}. (5 minutes) `find a/2` ¦ (5 minutes)
 vary a: 2 ¦ Find the total if Ann scored {@a@} and Bo scored 5 marks. `find a + 5` ¦ 5 marks.
+vary a: 3 ¦ Given that $y = x^{@a@}$, find $\frac{dy}{dx}$ at $x = 2$. `find 12` ¦ x = 2.
+vary a: 3 ¦ A side is $x$ cm. Solve $x^2 = {@a^2@}$ for $x$. `find a` ¦ for x.
+vary a: 3 ¦ Solve $7x = {@a@}$ for $x$. `find 0.43` ¦ for x.
+vary a: 3 ¦ Work modulo 5. Work out {@a@} × 4. `find 2` ¦ 3 × 4.
+vary a: 60 ¦ Evaluate $\cos x$ when $x = {@a@}$. `find 1/2` ¦ x = 60.
+given X ~ Normal(50, 25) ¦ Approximate $X$. Find the probability that $X > 55$. `find P(X > 55.5)` ¦ X > 55.
 vary a: 1 ¦ It weighs ${@a@} kg$. ¦ 1kg.
 vary a: -3 ¦ Work out {@a@}². `find a^2` ¦ (−3)².
 """

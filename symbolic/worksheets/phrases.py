@@ -1,0 +1,164 @@
+"""The problem that a part sets, where every word of it is a textbook's stock phrase."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+
+from symbolic.expr import tree
+from symbolic.expr.errors import InputError
+from symbolic.expr.tree import Expr, Head, Rel, Sym
+from symbolic.grading.doubts import in_degrees
+from symbolic.notation.reading import reader
+from symbolic.notation.reading.assumptions import Assumptions, assumptions
+
+HARMLESS = re.compile(  # sentences that leave the question as it is
+    r"(?:Show (?:all )?your work\w*|(?:Simplify|Justify|Explain) your \w+"
+    r"|(?:Give|Leave) (?:your|the|an) (?:exact answer|answer (?:exactly|in (?:its )?(?:exact|simplest) form"
+    r"|as a fraction|(?:correct )?to \w+ (?:decimal places?|significant figures))))\."
+)
+FIND = (
+    r"(?:find|evaluate|compute|calculate|determine|work out|write down|state|obtain|what is"
+    r"|simplify|expand|multiply out|factori[sz]e|factor)"
+)
+_FORMULA = r"\$[^$]+\$"
+_NUMBER = r"[-−]?\d+(?:\.\d+)?"
+_VALUE = rf"{_FORMULA}|{_NUMBER}"
+_SUBJECT = rf"(?P<e>{_FORMULA}|\(?{_NUMBER}\)?(?: ?[-−+×÷/] ?\(?{_NUMBER}\)?)+)"
+_METHOD = (
+    r"(?:the |an? )?(?:suitable )?(?:(?:integration by )?parts|substitution|partial fractions"
+    r"|first principles|(?:chain|product|quotient|power|l.h[oô]s?pital.s) rule|quadratic formula"
+    r"|binomial theorem|completing the square|factori[sz]ing|factoring|hand)"
+)
+_MANNER = re.compile(
+    rf"^use {_METHOD} to |(?:, )?\b(?:by using|by|using|from) {_METHOD}\b,?"
+    r"|^(?:hence(?: or otherwise)?|now|then)\b,?|(?:, )?\b(?:fully|completely|exactly)\b"
+    r"|(?:, )?\b(?:without (?:using )?a calculator|showing (?:all )?your work\w*)\b,?"
+    r"|(?:, | and )simplify(?:ing)?(?: your answer)?\b",
+    re.IGNORECASE,
+)
+_SAYING = r"if|when|where|for|at|given(?: that)?"
+_OPENING = re.compile(rf"(?:let|suppose(?: that)?|{_SAYING}) ({_FORMULA})[,.]?(?: then)? ?", re.I)
+_CLOSING = re.compile(rf",? (?:{_SAYING}|and) ({_FORMULA})$")
+_STEM = re.compile(
+    r"(?:^|[.] )(?P<command>[A-Z][a-z ]+?)(?: (?:each of )?(?:the following|these)(?: [a-z]+s)?)?"
+    r"(?P<rest>(?: with respect to| for) \$\w\$)?[:.]$"
+)
+_IN = r"(?: with respect to (?P<x>\$\w\$|[a-z]))?"
+_PHRASES = (
+    (
+        "value",
+        rf"{FIND}(?: the (?:exact )?(?:value of|expression|integral|limit|sum))?:? {_SUBJECT}",
+    ),
+    ("degrees", rf"{FIND} {_SUBJECT},? (?:where the angle is )?in degrees"),
+    ("derivative", rf"(?:differentiate|{FIND} the (?:first )?derivatives? of):? {_SUBJECT}{_IN}"),
+    ("second", rf"differentiate {_SUBJECT} twice{_IN}"),
+    ("second", rf"{FIND} the second derivative of {_SUBJECT}{_IN}"),
+    (
+        "integral",
+        rf"(?:integrate|{FIND} the (?:(?:in)?definite )?integral of):? {_SUBJECT}{_IN}"
+        rf"(?: (?:from|between) (?P<a>{_VALUE}) (?:to|and) (?P<b>{_VALUE}))?",
+    ),
+    (
+        "limit",
+        rf"{FIND} the limit of {_SUBJECT} as \$(?P<x>\w)(?:\$ (?:tends to|approaches) \$?| ?\\to)"
+        r"(?P<a>[^$]+)\$?",
+    ),
+    ("solve", rf"solve(?: the (?:equation|inequality))?:? {_SUBJECT}(?: for (?P<x>\$\w\$|[a-z]))?"),
+    ("solve", rf"{FIND} (?P<x>\$\w\$) (?:if|when|given that|such that) {_SUBJECT}"),
+    ("P", rf"{FIND} the (?:probability|chance) that {_SUBJECT}"),
+    ("E", rf"{FIND} the (?:mean|expectation|expected value) of {_SUBJECT}"),
+    ("Var", rf"{FIND} the variance of {_SUBJECT}"),
+    ("SD", rf"{FIND} the standard deviation of {_SUBJECT}"),
+)
+_NAMED = re.compile(r"\$([A-Za-z])\s*(?:\([a-z]\))?\s*=([^=]*)\$")
+
+
+def _read(text: str, known: Assumptions) -> Expr:
+    scope = known.scope._replace(events=True)
+    return reader.parse(text.strip("$"), "latex" if "$" in text else "plain", scope).expr
+
+
+def apart(text: str) -> tuple[str, str]:
+    """The story that a part begins with, and its last sentence with any "Let ..." before that."""
+    *story, last = re.split(r"(?<=[.?]) (?=[A-Z])", HARMLESS.sub("", text).strip())
+    while story and _OPENING.fullmatch(story[-1]):
+        last = f"{story.pop()} {last}"
+    return " ".join(story), last
+
+
+def says_more(lead: str) -> bool:
+    """Has the text before a part anything but a command?"""
+    stem = _STEM.match(lead)
+    return bool(lead) and not (stem and _phrase(f"{stem['command']} $x$"))
+
+
+def _with_stem(lead: str, text: str) -> str:
+    """A part that is only a formula takes its command from "Differentiate the following:"."""
+    stem = _STEM.search(lead)
+    if stem and re.fullmatch(_FORMULA, text):
+        return f"{stem['command']} {text}{stem['rest'] or ''}"
+    return text
+
+
+def _problem(kind: str, said: dict[str, str], known: Assumptions) -> Expr | None:
+    if kind in ("P", "E", "Var", "SD"):
+        return _read(rf"$\operatorname{{{kind}}}({said['e'].strip('$')})$", known)
+    named = _NAMED.fullmatch(said["e"]) if kind not in ("value", "solve") else None
+    e = _read(f"${named[2]}$" if named else said["e"], known)
+    if isinstance(e, Rel) != (kind == "solve") or (named and named[1] in e.free):
+        return None
+    if kind == "value":
+        return e
+    if kind == "degrees":
+        return in_degrees(e) if in_degrees(e) != e else None
+    letters = {said["x"].strip("$")} if said.get("x") else e.free
+    if len(letters) != 1:
+        return None
+    (x,) = letters
+    if kind == "solve":
+        return Head("solve", (e, Sym(x)))
+    if kind == "limit":
+        return _read(rf"$\lim_{{{x} \to {said['a']}}} ({said['e'].strip('$')})$", known)
+    if kind == "integral" and said["a"]:
+        return tree.Integral(e, x, _read(said["a"], known), _read(said["b"], known))
+    if kind == "integral":
+        return tree.Indefinite(e, x, Sym(x))
+    first = tree.Derivative(e, x, Sym(x))
+    return first if kind == "derivative" else tree.Derivative(first, x, Sym(x))
+
+
+def _phrase(text: str) -> tuple[str, dict[str, str]] | None:
+    matches = ((kind, re.fullmatch(pattern, text, re.IGNORECASE)) for kind, pattern in _PHRASES)
+    return next(((kind, found.groupdict()) for kind, found in matches if found), None)
+
+
+def _at(e: Expr, equations: Sequence[Rel]) -> Expr | None:
+    """With the values of "when x = 2" put in. Any other condition is not followed."""
+    for each in [*equations, *equations]:  # y = x^2 may come after x = 2
+        if each.ops != ("=",) or not isinstance(letter := each.sides[0], Sym):
+            return None
+        if letter.name in each.sides[1].free:
+            return None
+        e = tree.substitute(e, {letter.name: each.sides[1]})
+    return e
+
+
+def problem(lead: str, text: str, given: Assumptions) -> Expr | None:
+    """Both texts have their formulas between dollars. One word that is not known gives None."""
+    text, conditions = _with_stem(lead, text.strip(" .?")), []
+    while opening := _OPENING.match(text):
+        conditions.append(opening[1])
+        text = text[opening.end() :]
+    text = " ".join(_MANNER.sub(" ", text).split())
+    while (found := _phrase(text)) is None and (closing := _CLOSING.search(text)):
+        conditions.append(closing[1])
+        text = text[: closing.start()]
+    if found is None:
+        return None
+    with suppress(InputError):
+        said = assumptions([each.strip("$") for each in conditions])
+        formulas = tuple(r for r in said.relations if r.sides[1].free)
+        known = given | Assumptions(relations=formulas, functions=said.functions)
+        e = _problem(*found, known)
+        return None if e is None else _at(e, said.relations)
+    return None
