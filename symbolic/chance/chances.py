@@ -14,7 +14,7 @@ from symbolic.chance.regions import partition
 from symbolic.chance.variable import Random
 from symbolic.derivation.law import Move
 from symbolic.expr import tree
-from symbolic.expr.evaluate import integer
+from symbolic.expr.evaluate import integer, rational
 from symbolic.expr.functions import uses
 from symbolic.expr.tidy import computed
 from symbolic.expr.tree import INFINITY, ONE, Expr, Rel, lift
@@ -22,6 +22,7 @@ from symbolic.expr.tree import INFINITY, ONE, Expr, Rel, lift
 MAX_COMPLEMENT = 5  # terms
 MAX_COMPARED = 1500  # outcomes
 MAX_TERMS = 24  # in a sum that lists the values
+MAX_PATHS = 6  # that are written as products
 MAX_WITH_LETTERS = 200  # outcomes
 
 
@@ -94,6 +95,20 @@ def _listed(found: list[listing.Outcome], g: Expr) -> Expr:
     return tree.total(tree.Mul((lift(x), lift(mass * below) / below)) for x, mass in masses)
 
 
+def _paths(model: Model, variables: list[Random], found: list[listing.Outcome]) -> Expr | None:
+    """Where one variable depends on another, each outcome's chance as a product."""
+    if not any(map(model.parents, variables)) or not 0 < len(found) <= MAX_PATHS:
+        return None
+    terms = []
+    for each in found:
+        at = {x.name: lift(k) for x, k in zip(variables, each.point, strict=True)}
+        masses = [rational(tree.substitute(x.mass, at)) for x in variables]
+        if None in masses:
+            return None
+        terms.append(tree.Mul(tuple(lift(mass) for mass in masses if mass is not None)))
+    return tree.total(terms)
+
+
 def by_listing(model: Model, q: Question) -> Move | None:
     """For several variables with few values, or for one and a formula in cases."""
     variables = model.with_parents(q.head.free)
@@ -109,6 +124,9 @@ def by_listing(model: Model, q: Question) -> Move | None:
         return None
     g, event = laws.as_mean(q)
     found = listing.outcomes(tuple(variables), g, event)
+    if q.is_plain("P") and (paths := _paths(model, variables, found)):
+        how = "by total probability" if found[1:] else "by the product rule"
+        return Move(paths, laws.LISTING, how)
     line = (
         _listed(found, g)
         if q.given is None
@@ -145,6 +163,9 @@ def by_definition(
     how = ", by total probability" if is_mixture and q.name == "P" else ""
     if q.name == "P" and len(variables) == 1 and (law := variables[0].law):
         how = f", for {law.noun}"
+    if q.name == "P" and variables[1:] and not is_mixture:
+        is_apart = model.are_independent(*(x.letter for x in variables))
+        how = ", by independence" if is_apart else ""
     return Move(laws.definition_of(model, q, cells)[0], laws.DEFINITION, how, certificate=cells)
 
 

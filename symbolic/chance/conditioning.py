@@ -186,5 +186,5 @@ def by_total_variance(model: Model, q: Question) -> Move | None:
     return Move(line, TOTAL_VARIANCE, _names(model.parents(x)), certificate=(within, between))
 
 
-ON_A_CONDITION = (with_parent_fixed, without_condition, as_a_ratio)
+ON_A_CONDITION = (without_condition, with_parent_fixed, as_a_ratio)
 BY_CONDITIONING = (by_tower, by_total_variance)

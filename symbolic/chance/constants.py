@@ -75,9 +75,9 @@ def _from_totals(w: Working, model: Model, x: Random) -> Iterator[Rel]:
         before = w.copy()
         with w.trial():
             w.say(
-                "The chances have total {}."
-                if not isinstance(x, Cumulative)
-                else "At an end it is {}.",
+                "At an end it is {}."
+                if isinstance(x, Cumulative)
+                else f"The {'chances have' if x.is_discrete else 'density has'} total {{}}.",
                 each.sides[1],
             )
             if isinstance(x, Jointly):

@@ -19,7 +19,7 @@ from symbolic.expr.tidy import computed, tidy
 from symbolic.expr.tree import FALSE, ONE, ZERO, Expr, Rel, call, relation
 from symbolic.kernel.logic.condition import SAME
 from symbolic.kernel.logic.domain import Fact, require
-from symbolic.methods.forms import merged
+from symbolic.methods.forms import merged, powers
 from symbolic.methods.summand import gap
 from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.search.tactics import is_true
@@ -174,12 +174,23 @@ def _share(form: Expr, mass: Expr, is_summed: bool) -> Expr:
     if form == ZERO:
         return ZERO
     if is_summed:
-        return tidy(tree.Mul((form, computed(mass, 1000))))
+        return _in_order(tidy(tree.Mul((form, computed(mass, 1000)))))
     has_form = uses(mass, "binomial", "factorial") or len(mass.find(tree.Pow)) == 1
     if form == ONE and not mass.free and has_form:
         return _bracket_free(mass)  # a lone binomial coefficient or power is left to be seen
     factors = [computed(each, 1000) for each in (*tree.factors_of(form), mass)]
     return ZERO if ZERO in factors else tree.product(factors)
+
+
+def _in_order(e: Expr) -> Expr:
+    """k^3 and not k k^2; ax and not xa."""
+    bases = [base for base, n in powers(e) if isinstance(base, tree.Sym) and not n.free]
+    if len(set(bases)) < len(bases):
+        return merged(e)
+    match e:
+        case tree.Mul((tree.Sym() as x, tree.Sym() as a, *rest)) if a.name < x.name:
+            return tree.Mul((a, x, *rest))
+    return e
 
 
 def _bracket_free(e: Expr) -> Expr:

@@ -414,4 +414,7 @@ def given(assumed: Assumptions, asked: Expr, derives: bool | None = None) -> Giv
 @lru_cache(maxsize=16)
 def stated_problem(assumed: Assumptions, asked: Expr) -> Given:
     """For a page that only states the problem, and asks several times. Solving changes a model."""
-    return given(assumed, asked)
+    from symbolic.chance.asking import request  # it loads the topics
+
+    problem = given(assumed, asked)
+    return problem._replace(request=problem.request or request(problem.model, asked))

@@ -187,7 +187,10 @@ def by_bilinearity(model: Model, q: Question) -> Move | None:
     elif not model.are_independent(g, h):
         if (parts := (combination(model, g), combination(model, h))) == (left, right):
             return None
-        (left, right), why = parts, "it is linear in each place, and 0 for independent terms"
+        (left, right), why = parts, "covariance is bilinear"
+        pairs = itertools.product(left.multiples, right.multiples)
+        if any(model.are_independent(*pair) for pair in pairs):
+            why += ", and 0 for independent terms"
     line = tidy(laws.bilinear(model, left, right))
     return Move(line, laws.BILINEARITY, why, certificate=(left, right))
 

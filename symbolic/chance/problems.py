@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from symbolic.chance import approximations, bound, constants, inequalities
+from symbolic.chance.asking import lettered
 from symbolic.chance.defined import check_defined
 from symbolic.chance.distributions import NORMAL
 from symbolic.chance.given import given, topics
@@ -92,6 +93,7 @@ def introduction(problem: Given) -> Prose:
     model = problem.model
     for _, group in itertools.groupby(problem.stated, lambda x: (type(x), x.law, x.args)):
         *others, x = group
+        first = (*others, x)[0]
         names = listed((y.letter for y in (*others, x)), ", ")
         if x.statement() is not None:
             sentences = dict.fromkeys(y.statement() or () for y in (*others, x))
@@ -100,9 +102,9 @@ def introduction(problem: Given) -> Prose:
         parents = sorted(model.parents(model.variables.get(x.name, x)))
         said += prose("Given {}, let ", listed(map(Sym, parents))) if parents else ("Let ",)
         if x.law is None:
-            said += prose("{} have {}. ", names, _formula(x))
+            said += prose("{} have {}. ", names, _formula(first))
         else:
-            stated = prose(", with {}", _formula(x)) if x.law.varies else ()
+            stated = prose(", with {}", _formula(first)) if x.law.varies else ()
             if x.law is NORMAL:
                 stated = prose(", with mean {} and variance {}", *x.args)
             said += (*names[:-1], relation(x.letter, "~", x.described), *stated, ". ")
@@ -306,11 +308,11 @@ def solve(e: Expr, assumed: Assumptions, seconds: float, derives: bool | None = 
             gaps.say_open(w, problem.model, e, value)
             return w.portable()
         if value is not None:
-            problems.conclude(w, e, value, stated.given(*taken))
+            problems.conclude(w, lettered(problem.model, e), value, stated.given(*taken))
             if (inequality := inequalities.boxed(w, problem.asked, value)) is not None:
                 exact = with_decimal(inequality.sides[0], value, value)
                 w.entries[-1] = Result((Rel((*inequality.ops, *exact.ops[1:]), exact.sides),))
-            if (near := approximations.boxed(e, value)) is not None:
+            if (near := approximations.boxed(lettered(problem.model, e), value)) is not None:
                 sides = with_decimal(near.sides[0], value, value).sides
                 w.entries[-1] = Result((Rel(("~=",) * (len(sides) - 1), sides),))
         if remarks:

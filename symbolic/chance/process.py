@@ -301,6 +301,10 @@ def _begins(w: Working, problem: Given) -> None:
 def _named(x: Part) -> Prose:
     if isinstance(x.meaning, Rel):
         return prose("{} for {}, given {}", x.letter, *x.meaning.sides)
+    if isinstance(x.meaning, Head) and x.meaning.name == "arrival":
+        return prose(
+            "{} for {}, the time of arrival number {}", x.letter, x.meaning, x.meaning.args[1]
+        )
     return prose("{} for {}", x.letter, x.meaning)
 
 

@@ -24,6 +24,8 @@ ASKED += ("longrun",)  # the limit of a question about a chain
 # How a problem asks for these. Each {} takes an argument.
 PHRASES = {
     "stationary": "Find the chance that the stationary law of {} gives the state {}",
+    "quantile": "Find the quantile of {} at the level {}",
+    "median": "Find the median of {}",
     "bounds": "Find the best bounds on {}",
     "markov": "Use Markov’s inequality to bound {}",
     "chebyshev": "Use Chebyshev’s inequality to bound {}",

@@ -14,7 +14,7 @@ from symbolic.derivation.step import Checked, Step
 from symbolic.derivation.working import Working
 from symbolic.expr import tree
 from symbolic.expr.evaluate import integer, rational
-from symbolic.expr.tree import Expr, Num, call, lift, relation
+from symbolic.expr.tree import INFINITY, ZERO, Expr, Num, call, lift, relation
 from symbolic.methods.laws import SIMPLIFY
 from symbolic.notation.prose import Prose, listed, prose
 from symbolic.numeric import digits
@@ -90,16 +90,16 @@ def _stays_close(w: Working, line: Expr) -> bool:
     return exact is None or (near is not None and abs(near - exact) <= MAX_DRIFT * abs(exact))
 
 
-def _approximate(w: Working, line: Expr, rounded: dict[Expr, Expr]) -> None:
+def _approximate(w: Working, line: Expr, rounded: dict[Expr, Expr], law: Law = ROUNDED) -> None:
     """A line that is only shown. The kernel checks each rounding in it."""
     half = Num(5, PLACES + 1)
     claims = (relation(call("abs", e - x), "<=", half) for e, x in rounded.items())
     evidence = Checked(tuple(map(w.prove, claims)))
-    move = Move(line, ROUNDED, PLACES)
+    move = Move(line, law, PLACES)
     w.entries.append(Step(relation(w.line, "~=", line), move, evidence, w.context))
 
 
-def rounded(w: Working) -> None:
+def rounded(w: Working, law: Law = ROUNDED) -> None:
     """The line as a decimal, unless it is one."""
     value = w.context.expanded(w.line)
     if not value.free and not isinstance(
@@ -109,7 +109,7 @@ def rounded(w: Working) -> None:
             number = digits.fixed(value, PLACES)
             if number.has(tree.Pow):  # the box shows a tiny number
                 return
-            _approximate(w, number, {w.line: number})
+            _approximate(w, number, {w.line: number}, law)
 
 
 def with_rounded(w: Working, *parts: Expr) -> None:
@@ -154,6 +154,19 @@ def look_up(w: Working) -> None:
         news = {c: call("Phi", rounded.get(c.args[0], c.args[0])) for c in calls}
         if _stays_close(w, line := tree.replaced(w.line, news)):
             _approximate(w, line, rounded)
+
+
+def rectangles(w: Working) -> None:
+    """The area under a constant density needs no antiderivative."""
+    parts = w.line.find(tree.Integral)
+    if any(e.var in e.body.free or e.body.has(tree.Binder) or INFINITY in e.walk() for e in parts):
+        return
+
+    def area(e: tree.Integral) -> Expr:
+        return tree.product((e.body, e.high if e.low == ZERO else tree.Add((e.high, -e.low))))
+
+    with w.trial():
+        w.write(tree.replaced(w.line, {e: area(e) for e in parts}), "height × width")
 
 
 def simplify_once(w: Working) -> None:

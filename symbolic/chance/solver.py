@@ -14,6 +14,7 @@ from symbolic.chance import (
     means,
     normal,
     shown,
+    solved_events,
     symmetry,
 )
 from symbolic.chance.model import Model
@@ -32,6 +33,7 @@ from symbolic.kernel.logic.condition import fact_of
 from symbolic.kernel.logic.domain import Unsettled, require
 from symbolic.methods import divergence
 from symbolic.methods.cases import Impossible, NoValue
+from symbolic.methods.forms import without_ones
 from symbolic.methods.optimum import Range
 from symbolic.methods.solver import Stuck, work_out
 from symbolic.notation.prose import Prose, listed, prose
@@ -55,12 +57,14 @@ METHODS: tuple[Method, ...] = (
     *chances.DEFINITIONS,
 )
 MAX_DEPTH = 12
+MAX_ROUTINE = 3  # lines of a standard integral
 
 
 class Solver:
     def __init__(self, w: Working, model: Model, boxed: Expr | None = None) -> None:
         self.w, self._model, self.boxed = w, model, boxed
         self.open: list[Head] = []
+        self.quoted: dict[Head, Step] = {}  # not printed, so each use gives the reason
 
     @property
     def model(self) -> Model:
@@ -156,7 +160,11 @@ class Solver:
             means.absorb(self.w)
             if generating.complete_square(self.w, self.model, q):
                 return None
+        is_aside = q.name == "P" and isinstance(self.w.line, tree.Integral) and not self.is_last
+        start = len(self.w.entries)
         self.finish(q if is_mean and not has_moments(self.model, q.subject) else None)
+        if is_aside and not self.model.derives and len(self.w.entries) <= start + MAX_ROUTINE:
+            self.w.condense(start, "integrate")  # it is not what the question is about
         return shown.simplify_once(self.w)
 
     def adding(self, move: Move) -> AbstractContextManager[None]:
@@ -183,7 +191,7 @@ class Solver:
         known: dict[Expr, Step] = {}
         start = len(w.entries)
         for part in sorted(parts, key=lambda x: (x.name == "P", x.name != "E", size(x))):
-            if part not in w.context.found and (step := self.at_once(part)) is not None:
+            if (step := self.at_once(part)) is not None:
                 known[part] = step
             start = len(w.entries)
             self.answer(part)
@@ -192,8 +200,14 @@ class Solver:
         inner = w.entries[start:]
         if isinstance(move.certificate, Table):
             w.entries.append(move.certificate)
+        totals = self.numerator(q, move)
         w.cite(q.head, move, hypotheses)
-        if (
+        if move.law is laws.DEFINITION and q.name == "P":
+            solved_events.insert(w, self.model, q, move.certificate)
+        if totals:
+            values = totals | {part: w.context.found[part] for part in parts}
+            w.equals(_with_values(w.line, values), "put in the values")
+        elif (
             len(parts) == 1
             and _is_one_calculation(inner, parts[0])
             and size(move.line) < size(parts[0]) + 6
@@ -201,6 +215,17 @@ class Solver:
             self.go_on_with(parts[0], start)
         elif parts:
             self.put_in(known)
+
+    def numerator(self, q: Question, move: Move) -> dict[Expr, Expr]:
+        """That of a conditional mean is worked out first, or every line would carry the divisor."""
+        w, total = self.w, tree.factors_of(move.line)[-1]
+        is_ratio = move.law is laws.DEFINITION and q.given is not None
+        if is_ratio and total.has(tree.Binder) and has_moments(self.model, q.subject):
+            with w.trial():
+                work_out(w.start(total))
+                w.prove(relation(total, "=", w.line))
+                return {total: w.line}
+        return {}
 
     def look_into(self, hypothesis: Rel, printed: list[Head]) -> None:
         """A chance that is 0, or a mean that does not exist, is an answer and no mere failure."""
@@ -233,23 +258,28 @@ class Solver:
     def at_once(self, question: Head) -> Step | None:
         """A known value, for a line that uses it to cite."""
         q, w = Question.of(question), self.w
+        if question in w.context.found:
+            step = self.quoted.get(question)
+            is_current = step in w.entries and step and step.move.line == w.context.found[question]
+            return step if is_current else None
 
         def cite(move: Move) -> None:
             assert move.law.hypotheses is not None
             w.cite(question, move, move.law.hypotheses(self.model, q, move))
 
         start = len(w.entries)
-        if inner_questions(question) or not advance(
-            w, (partial(self.propose, m, q) for m in (*KNOWN, *self._model.known_values)), cite
-        ):
+        methods = (*KNOWN, symmetry.by_equal_shares, *self._model.known_values)
+        tries = (partial(self.propose, method, q) for method in methods)
+        if inner_questions(question) or not advance(w, tries, cite):
             return None
         w.hide(start)
         self.remember(question, w.line)
+        self.quoted[question] = w.steps[-1]
         return w.steps[-1]
 
     def put_in(self, known: dict[Expr, Step] | None = None) -> None:
         w, parts = self.w, questions(self.w.line)
-        line = tree.replaced(w.line, {part: w.context.found[part] for part in parts})
+        line = _with_values(w.line, {part: w.context.found[part] for part in parts})
         if not known:
             w.equals(line, "put in the values" if parts[1:] else "put in the value")
             return
@@ -260,6 +290,16 @@ class Solver:
         w.equals(line, listed(said, "; ") if earlier else listed(said))
         if cited := [step.evidence for step in known.values() if isinstance(step.evidence, Cited)]:
             w.lean_on(each for evidence in cited for each in evidence.verdicts)
+
+    def by_name(self, question: Head, move: Move, start: int) -> None:
+        """The question is another name for the line of a move, which was answered from `start` on."""
+        w, own = self.w, move.line
+        assert isinstance(own, Head)
+        if _is_one_calculation(w.entries[start:], own):
+            w.cite(question, move, ())
+            self.go_on_with(own, start)
+        else:
+            w.say("So").cite(question, move.but(line=w.context.found[own]), ())
 
     def go_on_with(self, part: Head, start: int) -> None:
         """The working of the only question in a line is written within that line."""
@@ -284,6 +324,7 @@ class Solver:
             return shown.look_up(w) if self.is_last else None
         with w.trial():
             shown.add_up(w, self.is_last)
+        shown.rectangles(w)
         before = w.copy()
         if mean:
             self.check_convergence(mean, divergence.seems_divergent)
@@ -350,6 +391,12 @@ class Solver:
                 raise NotApplicable("the tail has cases") from None
         w.say("So").cite(q.head, move.but(line=tree.replaced(move.line, {tail: value})), hypotheses)
         self.finish()
+
+
+def _with_values(line: Expr, values: dict[Expr, Expr]) -> Expr:
+    """One over a fraction is written the right way up."""
+    inverses = {ONE / e: x.bottom / x.top for e, x in values.items() if isinstance(x, tree.Div)}
+    return tree.replaced(line, values | {e: without_ones(x) for e, x in inverses.items()})
 
 
 def _is_finite_sum(e: Expr) -> bool:

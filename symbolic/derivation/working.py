@@ -231,6 +231,17 @@ class Working:
         steps = (each for each in self.entries[start:] if isinstance(each, Step))
         self.entries[start:] = [replace(step, shown=False) for step in steps]
 
+    def condense(self, start: int, law: Reason, *bindings: Binding) -> None:
+        """Of the proved lines of one calculation from this entry on, print only the last."""
+        written = self.entries[start:]
+        steps = [x for x in written if isinstance(x, Step) and x.shown]
+        is_plain = all(isinstance(x.evidence, Checked) and not x.warns for x in steps)
+        is_one_run = steps == written and all(x.left is None for x in steps[1:])
+        if steps[1:] and is_plain and is_one_run:
+            move = Move(steps[-1].move.line, law, *bindings)
+            self.hide(start)
+            self.entries[-1] = replace(steps[-1], move=move, left=steps[0].left)
+
     def abbreviate(self) -> None:
         """From the next line on, write each part with a brace as its letter."""
         braces = (x for x in self.line.find(tree.Shown) if x.label in self.current.definitions)

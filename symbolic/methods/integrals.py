@@ -151,10 +151,16 @@ def put_in_limits(w: Working, bar: Bar, domain: Domain) -> None:
     def end(e: Bar, to: Expr, side: str) -> Expr:
         if tree.is_infinite(to) or not is_defined(e.at(to), domain):
             return Limit(e.body, e.var, to, "" if tree.is_infinite(to) else side)
-        return _worked(e.at(to))
+        value = _worked(e.at(to))
+        has_zero = any(power.base == ZERO for power in value.find(tree.Pow))
+        return ZERO if has_zero and w.holds(relation(value, "=", 0)) else value
+
+    def difference(e: Bar) -> Expr:
+        upper, lower = end(e, e.high, "-"), end(e, e.low, "+")
+        return upper if lower == ZERO != upper else tree.Add((upper, -lower))
 
     bars = [e for e in alike(w, bar, domain) if isinstance(e, Bar)]
-    news: dict[Expr, Expr] = {e: tree.Add((end(e, e.high, "-"), -end(e, e.low, "+"))) for e in bars}
+    news: dict[Expr, Expr] = {e: difference(e) for e in bars}
     new = tree.replaced(w.line, news)
     improper = any(each.has(Limit) for each in news.values())
     w.write(_without_zeros(new), laws.IMPROPER_END if improper else "put in the limits")

@@ -5,6 +5,7 @@ from functools import partial
 
 from symbolic.derivation.driver import advance
 from symbolic.derivation.law import Move, NotApplicable
+from symbolic.derivation.step import Step
 from symbolic.derivation.wording import solved
 from symbolic.derivation.working import Working
 from symbolic.expr import tree
@@ -62,17 +63,28 @@ def _one_by_one(w: Working) -> None:
     put(w, values, "put in their values")
 
 
+def _is_linear(e: tree.Binder, domain: Domain) -> bool:
+    is_innermost = isinstance(e, tree.Integral) and not e.body.has(tree.Integral)
+    return is_innermost and degree(e.body, e.var, domain) in (0, 1)
+
+
 def _inner_first(w: Working, e: tree.Binder, domain: Domain) -> bool:
     """What stands inside another sum, integral or derivative is a calculation of its own."""
     outer = [b for b in w.line.find(tree.Binder) if e in set(b.body.walk())]
     if not outer or isinstance(outer[-1], tree.Limit | tree.Term):
         return False
     body, known = outer[-1].body, w.where()
-    if isinstance(e, tree.Integral) and degree(e.body, e.var, domain) in (0, 1):
-        with w.trial():
-            value = propose.rewritten("expand", w.value(e, domain) or e, domain)
-            put(w, {e: value}, "the inner integral")
-            return True
+    if _is_linear(e, domain):
+        easy = {x: there for x, there in places(w.line, known) if there != known}
+        for parts in (easy | {e: domain}, {e: domain}):
+            with w.trial():
+                values: dict[Expr, Expr] = {
+                    x: propose.rewritten("expand", w.value(x, there) or x, there)
+                    for x, there in parts.items()
+                    if _is_linear(x, there)
+                }
+                put(w, values, f"the inner integral{'s' * (len(values) > 1)}")
+                return True
     kinds = tuple((name, name in domain.integers) for name in domain.names - known.names)
     ranges = tuple(solved(fact) for fact in domain.facts if fact not in known.facts)
     with w.aside(), w.assuming(Assumptions(kinds, ranges)):
@@ -110,6 +122,14 @@ def _make(w: Working, part: Expr, move: Move) -> None:
         put(w, {each.part or part: each.line}, each.law, *each.bindings)
 
 
+def _side_by_side(w: Working, part: Expr) -> None:
+    """One rule, used on two parts of a line, is one step."""
+    match w.entries[-2:]:
+        case [Step() as first, Step() as second] if first.move.reason == second.move.reason:
+            if all(part in step.relation.sides[0].walk() for step in (first, second)):
+                w.condense(len(w.entries) - 2, second.move.law, *second.move.bindings)
+
+
 def work_out(w: Working, finish: Callable[[Working], None] = simplify) -> None:
     """Raises NotApplicable where no method is left, and Unsettled where the answer has cases."""
     for _ in range(MAX_STEPS):
@@ -122,4 +142,5 @@ def work_out(w: Working, finish: Callable[[Working], None] = simplify) -> None:
         methods = (partial(method, w, part, domain) for method in METHODS[type(part)])
         if not advance(w, methods, partial(_make, w, part)):
             raise Stuck(part)
+        _side_by_side(w, part)
     raise NotApplicable("the working grew too long")

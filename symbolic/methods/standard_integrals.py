@@ -50,6 +50,8 @@ def standard(f: Expr, x: str, domain: Domain) -> Expr | None:
     if g is None or (isinstance(lines[0], tree.Add) and is_inverse_hyperbolic(g, u.name)):
         return None
     rate = (polynomial(lines[0], x, domain) or (ZERO, ONE))[1]
+    if isinstance(rate, tree.Add) and all(isinstance(term, tree.Neg) for term in rate.terms):
+        c, rate = -c, tree.Add(tuple(term.children[0] for term in rate.terms))  # not over -a - b
     line = lines[0]
     if uses(g, "atan", "asin") or (uses(g, "log") and g != call("log", u)):
         line = propose.rewritten("together", line, domain) if line.has(tree.Div) else line

@@ -118,7 +118,11 @@ class Numbers:
             line = Rewriting(self.exact, self.exact).line(old)
             if line.op != "~=":
                 line = replace(line, right=self.value(old.right))
-            repeats = before and before.right != old.right and lines[-1].right == line.right
+            repeats = (
+                before and before.right != old.right and str(lines[-1].right) == str(line.right)
+            )
+            if repeats and before and _is_fraction(before.right) and isinstance(old.right, Num):
+                lines[-1], repeats = replace(lines[-1], right=before.right), False  # 18/5 = 3.6
             if not (repeats and line.op == "=" and _says_no_more(line)):
                 lines.append(line)
         return self.readable(lines) if all(map(_is_plain, lines)) else lines
@@ -159,6 +163,8 @@ class Numbers:
         shown, places = lines[:start], self.style.places or PLACES
         for line in lines[start:]:
             rounding = _rounded_terms(line.right, places)
+            if shown and isinstance(shown[-1].right, tree.Pow) and _is_number(shown[-1].right):
+                line = replace(line, reason=("work it out",))
             if len(shown) == start or rounding != shown[-1].right:
                 shown.append(replace(line, op="~=", right=rounding))
         if start < len(lines) and isinstance(shown[-1].right, tree.Add):
@@ -189,6 +195,7 @@ class Numbers:
             op, decimal = "~=", [_rounded(value, self.style.places or SHORT)]
         size = shown.arg if isinstance(shown, tree.Neg) else shown
         is_unwanted = self.style.numbers == "decimals" and _is_fraction(size)
+        is_unwanted |= self.is_awkward(size) and _is_fraction(size) and len(str(size)) > MAX_DIGITS
         is_repeated = shown in (self.exact(name), *decimal)
         if decimal and (self.is_long(shown) or is_unwanted or is_repeated):
             return tree.relation(self.decimals(name), op, decimal[0])

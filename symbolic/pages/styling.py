@@ -7,6 +7,9 @@ from dataclasses import replace
 from functools import partial
 
 from symbolic.expr import tree
+from symbolic.expr.evaluate import integer
+from symbolic.expr.functions import uses
+from symbolic.expr.tidy import computed
 from symbolic.expr.tree import Expr, Rel
 from symbolic.notation.printing import layout as L
 from symbolic.notation.printing.restyling import named, restyled
@@ -24,6 +27,8 @@ def styled(document: m.Document, style: Style) -> m.Document:
     blocks = list(document.blocks)
     if document.exercise.typed or style.numbers != "given" or style.places:
         blocks = list(map(Numbers(document.exercise, style).block, blocks))
+    if document.exercise.typed and not any(uses(e, "ff") for e in document.exercise.typed):
+        blocks = list(map(Rewriting(_falling, _falling).block, blocks))
     for definition in document.exercise.letters:
         shorten = partial(_abbreviated, definition)
         blocks = list(map(Rewriting(shorten, shorten).block, blocks))
@@ -41,6 +46,18 @@ def styled_blocks(
     return list(
         styled(m.Document("", tuple(blocks), exercise=exercise or m.Exercise()), style).blocks
     )
+
+
+def _falling(e: Expr) -> Expr:
+    """365·364⋯343, for a teacher who has not named the falling factorial."""
+    match e:
+        case tree.Call("ff", (n, k)):
+            count = integer(k)
+            if count is not None and 0 <= count <= 4:
+                return tree.product(computed(n - i) for i in range(count))
+            if count is None or count > 0:
+                return tree.Mul((n, computed(n - 1), tree.Words("⋯"), computed(n - k + 1)))
+    return e.map(_falling) if uses(e, "ff") else e
 
 
 def _abbreviated(definition: Rel, e: Expr) -> Expr:

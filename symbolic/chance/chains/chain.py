@@ -119,6 +119,11 @@ class Arrival(Path):
 
     targets: frozenset[int] = frozenset()
     visit: int = 1
+    typed: Expr | None = None
+
+    @property
+    def as_typed(self) -> Expr:
+        return self.typed or self.letter
 
     def scales(self) -> None:
         return None

@@ -105,7 +105,7 @@ class Namer:
             raise InputError(f"{text(event)} holds in none of the states {text(x.args[1])}")
         is_new, name = e not in self.letters, self.model.new_letter("TUVW").name
         letter = self.add(
-            e, Arrival(name, None, (x.letter,), True, ONE, ONE, INFINITY, targets, visit)
+            e, Arrival(name, None, (x.letter,), True, ONE, ONE, INFINITY, targets, visit, e)
         )
         if is_new:
             which = "the first time" if visit == 1 else f"time number {visit}"

@@ -81,7 +81,7 @@ class CountTest(NamedTuple):
         rows = zip(self.observed, self.expected, strict=True)
         cells = [cell for pair in rows for cell in zip(*pair, strict=True)]
         check = (
-            ", and it is."
+            ". That holds here."
             if all(e >= FEW for _, e in cells)
             else ". That fails here, so the result is only rough."
         )
@@ -101,7 +101,7 @@ class CountTest(NamedTuple):
         terms = (tree.Div(tree.Add((lift(o), -written(e))) ** 2, written(e)) for o, e in cells)
         s.define(STATISTIC, tree.Add(tuple(terms)), prose("the sum of {}", (seen - due) ** 2 / due))
         freedom = self.freedom(s)
-        how = "it has nearly the chi-squared law; take the upper tail"
+        how = "it has approximately a chi-squared distribution; take the upper tail"
         move = Move(call("chisqtail", STATISTIC, freedom), UNDER_THE_NULL, decision.NULL, how)
         s.cite(P_VALUE, move, relation(freedom, ">", 0), is_exact=False)
         w.entries.append(

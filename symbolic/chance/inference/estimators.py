@@ -18,7 +18,7 @@ from symbolic.derivation.step import Answer
 from symbolic.derivation.working import FAILURES, Working
 from symbolic.expr import tree
 from symbolic.expr.evaluate import integer
-from symbolic.expr.tidy import computed, tidy
+from symbolic.expr.tidy import computed, joined, split, tidy
 from symbolic.expr.tree import ONE, ZERO, Expr, Head, Rel, Sym, call, lift, relation
 from symbolic.kernel.logic.domain import require
 from symbolic.kernel.normal.defined import is_continuous
@@ -35,10 +35,21 @@ LIKELIHOOD = Law(
     "definition: the product over the sample", "the definition of a likelihood", defines=True
 )
 SCORE = Law(
-    "take logarithms, and differentiate each term",
+    "differentiate the logarithm of each factor",
     "the logarithm of a product is the sum of the logarithms",
 )
 LOGARITHM = Law("add the logarithms of the factors", SCORE.name)
+COLLECTED = Law("collect the factors", SCORE.name)
+
+
+def _sign_inside(e: Expr) -> Expr:
+    """(2 - Sa)/a, and not -(Sa - 2)/a."""
+    scale, above, below = split(e)
+    for i, factor in enumerate(above):
+        if scale < 0 and isinstance(factor, tree.Add) and isinstance(factor.terms[-1], tree.Neg):
+            turned = tree.Add(tuple(tidy(-term) for term in reversed(factor.terms)))
+            return joined(-scale, [*above[:i], turned, *above[i + 1 :]], below)
+    return e
 
 
 class Work:
@@ -102,6 +113,22 @@ class Work:
                 if unordered(found) != unordered(w.line):
                     w.write(found, "collect the factors")
 
+    def collect_with_total(self, name: Head, logarithm: Expr, grounds: list[Hypothesis]) -> None:
+        """The product over a sample, as the one expression whose logarithm that is."""
+        w = self.w
+
+        def work(s: propose.Session) -> Any:
+            rest, factors = s.sympy.expand_mul(s(logarithm)), []
+            for each in sorted(rest.atoms(s.sympy.log), key=s.sympy.count_ops):
+                factors.append(each.args[0] ** rest.coeff(each))
+                rest = rest.subs(each, 0)
+            return from_sympy(s.sympy.Mul(*factors, s.sympy.exp(rest)))
+
+        with w.trial():
+            line = propose.asked(w.context.domain(logarithm), work)
+            same = Hypothesis(relation(call("log", line), "=", logarithm))
+            w.cite(name, Move(line, COLLECTED), [*grounds, same])
+
     def conclude(
         self,
         product: Expr,
@@ -124,13 +151,14 @@ class Work:
         with w.given(*inside):
             with w.trial():
                 line, ground = logarithm(product)
+                if product.has(tree.Binder):
+                    self.collect_with_total(name, line, [*grounds, ground])
                 w.cite(call("log", name), Move(line, LOGARITHM), [*grounds, ground])
             w.cite(tree.derivative(call("log", name), a.name), Move(score, SCORE), grounds)
             with w.trial():
-                w.write(
-                    merged(propose.rewritten("factor", score, w.context.domain(score + a))),
-                    "simplify",
-                )
+                factored = merged(propose.rewritten("factor", score, w.context.domain(score + a)))
+                if unordered(factored) != unordered(score):
+                    w.write(_sign_inside(factored), "simplify")
             score, is_flat = w.line, w.holds(relation(w.line, "=", 0))
         w.calculations = tuple(each._replace(kept=None) for each in w.calculations)
         if is_flat:

@@ -17,7 +17,7 @@ from symbolic.notation.prose import Prose, prose
 from symbolic.numeric import digits
 from symbolic.search.tactics import approximately
 
-CRITICAL = Law("the error over its standard error has {}", "the sampling law of an estimate")
+CRITICAL = Law("the critical value: the {} quantile of {}", "the sampling law of an estimate")
 
 
 class Interval(NamedTuple):
@@ -38,16 +38,14 @@ class Interval(NamedTuple):
         centre = procedure.estimate(s, p)
         share = written((1 + data.number(self.level, "")) / 2)
         if p.uses_t:
-            critical, law = (
-                Sym("t*"),
-                prose("the law of {}; this is its {} quantile", Sym("t"), share),
-            )
+            critical, law = Sym("t*"), prose("the {} distribution", Sym("t"))
             quantile = call("tinv", share, procedure.freedom(s, p))
         else:
-            critical, law = Sym("z*"), prose("the standard normal law")
+            critical, law = Sym("z*"), prose("the standard normal distribution")
             quantile = call("Phiinv", share)
-        law = law if p.is_exact else ("nearly ", *law)
-        s.name(critical, s.cite(critical, Move(quantile, CRITICAL, law), relation(ERROR, ">", 0)))
+        law = law if p.is_exact else (*law, ", as an approximation")
+        move = Move(quantile, CRITICAL, share, law)
+        s.name(critical, s.cite(critical, move, relation(ERROR, ">", 0)))
         ends = {"lower": centre - critical * ERROR, "upper": centre + critical * ERROR}
         w.say("The interval is the estimate, give or take {}.", critical * ERROR)
         for name, end in ends.items():

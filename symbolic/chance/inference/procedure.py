@@ -143,7 +143,7 @@ def conditions(p: Procedure) -> Prose:
     said += f" The normal approximation usually needs at least {FEW} successes and {FEW} failures"
     said += " to be expected" if p.is_test and (p.is_pooled or not p.samples[1:]) else ""
     if least >= FEW:
-        return prose(f"{said}, and there are.")
+        return prose(f"{said}. That holds here.")
     return prose(f"{said}. That fails here, so the result is only rough.")
 
 

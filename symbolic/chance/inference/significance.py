@@ -43,14 +43,16 @@ class Test(NamedTuple):
         is_upper = op == ">" or (op == "!=" and size > 0)
         if p.uses_t:
             tail: Expr = call("tcdf", -x if is_upper else x, procedure.freedom(s, p))
-            law = prose("the law of {}", Sym("t"))
+            law = prose("a {} distribution", Sym("t"))
         elif abs(size) > FAR:  # this form keeps its digits in SymPy too
             tail = call("erfc", (x if is_upper else -x) / sqrt(2)) / 2
-            law = prose("the standard normal law")
+            law = prose("the standard normal distribution")
         else:
             tail = 1 - call("Phi", x) if is_upper else call("Phi", x)
-            law = prose("the standard normal law")
-        how = prose(f"it has {'' if p.is_exact else 'nearly '}{{}}; take {_TAILS[op]}", law)
+            law = prose("the standard normal distribution")
+        how = prose(
+            f"{{}} has {'' if p.is_exact else 'approximately '}{{}}; take {_TAILS[op]}", x, law
+        )
         move = Move(tree.Mul((tree.TWO, tail)) if op == "!=" else tail, UNDER_THE_NULL, NULL, how)
         s.cite(P_VALUE, move, relation(ERROR, ">", 0), is_exact=p.is_exact)
         freedom = digits.approximate(s.value(p.nu)) if p.uses_t else None

@@ -3,6 +3,7 @@
 The laws are trusted as those of `laws` are.
 """
 
+from symbolic.chance import shown
 from symbolic.chance.definition import Partition, makes_up
 from symbolic.chance.laws import Hypotheses, is_line, require_question
 from symbolic.chance.model import Model
@@ -19,6 +20,7 @@ from symbolic.expr.tree import INFINITY, ONE, ZERO, Expr, Head, call, relation
 from symbolic.kernel.logic.condition import fact_of
 from symbolic.kernel.logic.domain import Unsettled, require
 from symbolic.methods.cases import NoValue
+from symbolic.notation.prose import listed, prose
 
 MAX_POWER = 12
 _INTEGRATED = (1, 2, 4, 6, 8)  # a chi-squared law with these has a short closed form
@@ -67,13 +69,17 @@ def _looked_up(model: Model, q: Question, move: Move) -> Hypotheses:
 LOOKED_UP = Law(
     "the distribution function of {}", "the t, chi-squared and F distribution functions", _looked_up
 )
+FROM_TABLES = Law("from tables or a calculator, to {} decimal places")
 
 
 def by_tables(model: Model, q: Question) -> Move | None:
     if (x := _only(model, q.head)) is None or x.law is None:
         return None
     cells = partition(model, [x], ONE, q.subject)
-    return Move(_from_tables(x, cells), LOOKED_UP, x.law.noun, certificate=cells)
+    law = prose(
+        f"{{}} with {{}} degree{'s' * (x.args != (ONE,))} of freedom", x.law.noun, listed(x.args)
+    )
+    return Move(_from_tables(x, cells), LOOKED_UP, law, certificate=cells)
 
 
 # Moments
@@ -164,7 +170,10 @@ def _answers(solver: Solver, question: Head) -> Expr | None:
     if x.law.order and (j := _power(x, q)):
         return _by_formula(solver, q, x, j)
     if q.is_plain("P") and (x.law.order or integer(x.args[0]) not in _INTEGRATED):
-        return solver.by_methods(question, [by_tables])
+        value = solver.by_methods(question, [by_tables])
+        if solver.is_last:
+            shown.rounded(solver.w, FROM_TABLES)
+        return value
     return None
 
 

@@ -106,7 +106,8 @@ class Products(NamedTuple):
             return ("no outcome is of this kind",)
         first, said = falls[0], list[Prose]()
         if len(first.placed) == 1 and not first.rest and isinstance(self.x, Item):
-            said.append(prose("count the items, of {} that are equally likely", self.x.total))
+            alike = "each of the {} items is equally likely to come at this draw"
+            said.append(prose(f"by symmetry, {alike}", self.x.total))
         elif first.placed and population(self.x) is not None:
             said.append(("the product rule: a factor for each named draw, from the items left",))
         elif first.placed:

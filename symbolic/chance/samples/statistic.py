@@ -93,7 +93,12 @@ class Statistic(Random):
             return prose("the number of members with {}", self.body)
         if self.kind == "time" and self.rank == ONE:
             return prose("the first index at which {}", self.body)
-        if self.kind in ("time", "member") or not self.is_of_members:
+        if self.kind == "time":
+            return prose("the index of occurrence number {} of {}", self.rank, self.body)
+        if self.kind in ("sum", "distinct") and not self.is_of_members:
+            what = "total" if self.kind == "sum" else "number of different values"
+            return prose(f"the {what} of {{}} over the sample", self.body)
+        if self.kind == "member" or not self.is_of_members:
             return (self.formula_as_typed,)
         return {
             "sum": prose("the total of the sample {}", x),

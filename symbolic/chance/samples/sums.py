@@ -110,7 +110,7 @@ def _spread_of_totals(model: Model, q: Question) -> Derived:
         reason = prose("{} draws from {} items, with the correction for no replacement", n, items)
         return Derived(line, reason, (Hypothesis(relation(items, ">", 1)),))
     if s != t:
-        return Derived(line, "it is linear in each place, and 0 for different members")
+        return Derived(line, "covariance is bilinear, and 0 for different members")
     terms = "indicators" if s.kind == "count" else "terms"
     scaled = prose(", and the factor {} is squared", 1 / n) if s.kind == "mean" else ""
     return Derived(line, prose("the variances of {} independent {} add{}", n, terms, scaled))

@@ -80,13 +80,14 @@ def _by_definition(solver: Solver, question: Head) -> Expr:
     assert own is not None
     g = question.args[0]
     derives = solver.open == [solver.boxed] and model.variable(g) and model.letters(g)
+    start = len(w.entries)
     try:
         inner = Solver(w, replace(model, derives=bool(derives) and question.name == "mgf"))
         value = inner.answer(own)
     except NoValue as lacking:
         raise NoValue(question, lacking.end) from None
     confirm(model, own, value)
-    w.say("So").cite(question, Move(value, DEFINED), ())
+    solver.by_name(question, Move(own, DEFINED), start)
     return value
 
 

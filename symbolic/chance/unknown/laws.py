@@ -193,7 +193,9 @@ def named(model: Model, q: Question) -> Move | None:
     if found is None:
         return None
     is_letter = isinstance(found, Sym) and found.name not in model.taken
-    return Move(found, NAMED, "definition: it is not given" if is_letter else "found above")
+    return Move(
+        found, NAMED, "definition: a letter for what is not given" if is_letter else "found above"
+    )
 
 
 METHODS = (

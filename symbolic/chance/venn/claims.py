@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from symbolic.chance import events
-from symbolic.chance.question import ask, questions
+from symbolic.chance.question import Question, ask, questions
 from symbolic.chance.venn import laws, pictures, signs
 from symbolic.chance.venn.answers import cite
 from symbolic.chance.venn.examples import Case
@@ -60,8 +60,18 @@ def _by_letters(study: Study, claim: Rel, with_signs: bool) -> Expr | None:
     plan, model = system.plan(claim, *facts), study.solver.model
     reason = f"{REGIONS}, and what is given" if system.values else REGIONS
     for head, value in values.items():
-        move = Move(value, laws.FROM_GIVENS, reason, certificate=plan)
+        q, start = Question.of(head), len(w.entries)
+        spelled = tree.replaced(value, {x: system.space.spelled(x) for x in letters})
+        is_ratio = isinstance(spelled, tree.Div) and q.given and spelled.bottom == ask("P", q.given)
+        why = (
+            "the definition of conditional probability"
+            if is_ratio and not system.values
+            else reason
+        )
+        move = Move(value, laws.FROM_GIVENS, why, certificate=plan)
         w.cite(head, move, laws.follows(model, plan, relation(head, "=", value)))
+        if spelled == head:  # the sentence above has said it
+            w.hide(start)
     _suppose(study, where)
     return line
 

@@ -426,6 +426,10 @@ def _is_open(e: Expr) -> bool:
 
 def _between(previous: Expr, e: Expr, left: Box, right: Box) -> Box:
     first, end = items_of(right)[0], items_of(left)[-1]
+    if tree.Words("⋯") in (previous, e):
+        return TIMES
+    if previous == tree.ONE and isinstance(first, Fence):
+        return DOT
     while isinstance(first, Script):
         first = first.base
     stacked = isinstance(first, Fraction) and not first.is_binomial

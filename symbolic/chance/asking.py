@@ -1,0 +1,40 @@
+"""The question as the page puts it: in the letters that the problem has given to its statistics."""
+
+from symbolic.chance import approximations
+from symbolic.chance.chains.chain import Arrival
+from symbolic.chance.model import Model
+from symbolic.chance.question import PHRASES
+from symbolic.chance.samples.statistic import Statistic
+from symbolic.expr import tree
+from symbolic.expr.tree import Expr, Head, Rel
+from symbolic.notation.prose import Prose, prose
+
+_WITHOUT_NOTATION = ("sum", "count", "distinct", "time")  # a book writes max(X) as we do
+_COUNTS = {
+    "ways": "Find {}, the number of outcomes with {} when order counts",
+    "hands": "Find {}, the number of unordered selections with {}",
+}
+
+
+def lettered(model: Model, e: Expr) -> Expr:
+    """With N for count(X = ace)."""
+    letters: dict[Expr, Expr] = {
+        model.as_typed(x.letter): x.letter
+        for x in model.variables.values()
+        if isinstance(x, Arrival) or (isinstance(x, Statistic) and x.kind in _WITHOUT_NOTATION)
+    }
+    return tree.replaced(e, letters)
+
+
+def request(model: Model, typed: Expr) -> Prose:
+    """Nothing, where the question reads well as it was typed."""
+    e = lettered(model, typed)
+    if isinstance(e, Head) and e.name in _COUNTS and isinstance(e.args[0], Rel):
+        return prose(_COUNTS[e.name], e, e.args[0])
+    if e == typed or (isinstance(e, Head) and e.name in ("maximise", "minimise")):
+        return ()
+    if isinstance(e, Head) and e.name == "approx":
+        return approximations.phrase(e)
+    if isinstance(e, Head) and PHRASES.get(e.name, "").count("{}") == len(e.args):
+        return prose(PHRASES[e.name], *e.args)
+    return prose("Prove that {}" if isinstance(e, Rel) else "Find {}", e)
