@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import NamedTuple
 
 from symbolic.documents import packages
 from symbolic.documents.blocks import Block
-from symbolic.documents.reading import Reading
+from symbolic.documents.reading import INCLUDED_AGAIN, Reading
 from symbolic.documents.source import Edit
 from symbolic.expr.errors import InputError
 from symbolic.notation.reading.files import read_bytes
@@ -144,6 +145,16 @@ class _Filling:
                     plot.unlink()
 
 
+def _compare(blocks: list[Block], first: dict[tuple[Path, int], object]) -> Iterator[str]:
+    """Two documents that include one file share its blocks, which can suit only one of them."""
+    places = Counter[Path]()
+    for block in blocks:
+        places[path := block.source.path.resolve()] += 1
+        meaning = block.request and (block.request.text, block.request.assume)
+        if first.setdefault((path, places[path]), meaning) != meaning:
+            yield f"{block.source.path}:{block.line}: {INCLUDED_AGAIN}"
+
+
 def fill(
     *files: str | os.PathLike[str],
     check: bool = False,
@@ -160,12 +171,13 @@ def fill(
     if isinstance(timeout, bool) or not isinstance(timeout, int | float) or not timeout > 0:
         raise InputError(f"timeout must be a positive number of seconds, not {timeout!r}")
     report, done = Filled(), set[Path]()
+    first: dict[tuple[Path, int], object] = {}
     for path in map(Path, files):
         if path.resolve() not in done:
             reading = Reading(path)
             blocks = [x for x in reading.blocks if x.source.path.resolve() not in done]
             done.update(x.source.path.resolve() for x in blocks)
-            report.warnings.extend(reading.warnings)
+            report.warnings.extend([*reading.warnings, *_compare(reading.blocks, first)])
             _Filling(reading, report, run_python).run(blocks, timeout, check)
     report.warnings[:] = dict.fromkeys(report.warnings)
     return report

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from symbolic.documents.blocks import Block, Request, checksum
+from symbolic.documents.definitions import with_definitions
 from symbolic.documents.names import is_taken
 from symbolic.documents.page import Page, front_matter
 from symbolic.documents.relevance import bearing_on
@@ -20,6 +21,10 @@ from symbolic.pages.style import OURS, settings
 from symbolic.puzzles.catalogue import script_in
 
 KINDS = ("steps", "answer", "derive")
+INCLUDED_AGAIN = (
+    "this is included again with other assumptions or macros, "
+    "and its block is written for the first time only"
+)
 _NAMED = re.compile(r"(\\[A-Za-z]+)\s+(\S.*)", re.DOTALL)
 _NEW_VERBATIM = ("\\lstnewenvironment", "\\DefineVerbatimEnvironment", "\\newtcblisting")
 _DISPLAYS = re.compile(
@@ -28,7 +33,6 @@ _DISPLAYS = re.compile(
 _CELLS = re.compile(
     r"((fl)?align(at|ed)?|gather(ed)?|multline|split|(eqn)?array|\w?(cases|matrix)|tabular[xy]?|longtable)\*?"
 )
-_DEFINITION = re.compile(r"\\((re)?newcommand|DeclareMathOperator|def)\b")
 
 
 def _check_known(text: str) -> None:
@@ -65,6 +69,8 @@ class Reading:
         self.folder = (main or root.path).parent
         self.assume: tuple[str, ...] = ()
         self.style = OURS
+        self.styles = [OURS]  # as it was before each open branch that is off
+        self.branches: dict[str, object] = {}  # in which the last assume, and the last style, stood
         self.faults: dict[str, str] = {}  # the assume or style that is in force cannot be read
         self.answers: set[str] = set()
         self.open: dict[str, Block] = {}  # in each file, the block that is not yet closed
@@ -95,10 +101,9 @@ class Reading:
         chain = (*outer, source.path.resolve())
         self.within[file] = self.path in chain
         self.expander.included.add(chain[-1])
-        bare = [each for each in lines if _DEFINITION.match(each[1])]  # pandoc obeys these
-        tokens = lexer.latex_tokens(file, bare) if bare else []
+        tokens: list[Token] = []
         named = {n: includes.quarto_include(x, self.expander.root) for n, x in lines}
-        for token in lexer.markdown_tokens(file, lines):
+        for token in with_definitions(file, lines):
             tokens.append(token)
             if token.text == "include" and (path := named.pop(token.line, None)):  # not in code
                 try:
@@ -115,6 +120,10 @@ class Reading:
 
     def _meet(self, token: Token) -> None:
         command, _, name = token.text.partition(" ")
+        depth = len(self.expander.groups.assumed)
+        self.styles += [self.style] * (depth - len(self.styles))
+        while len(self.styles) > depth:
+            self.style = self.styles.pop()
         if token.text.startswith(DIRECTIVE):
             if not self.page.is_within(self.verbatim):
                 self._obey(token)
@@ -149,10 +158,7 @@ class Reading:
         origin = origin._replace(file=str(Path(token.file).resolve()))
         if origin in self.met:
             if self.met[origin] != meaning:
-                self.warnings.append(
-                    f"{place}: this is included again with other assumptions or macros, "
-                    "and its block is written for the first time only"
-                )
+                self.warnings.append(f"{place}: {INCLUDED_AGAIN}")
             return None
         self.met[origin] = meaning
         comment = self._source(Path(token.file)).comment(origin)
@@ -165,6 +171,7 @@ class Reading:
         place = f"{token.file}:{token.line}"
         comment = self._comment(token, word, rest) if word in (*KINDS, "end") else None
         if word in ("assume", "style"):
+            self.branches[word] = self.expander.groups.branch()
             try:
                 self._set(word, rest)
             except InputError as error:
@@ -219,6 +226,11 @@ class Reading:
             )
         if used := self.answers.intersection(re.findall(r"\\[A-Za-z]+", text)):
             raise InputError(f"{min(used)} is itself an answer: write its formula here")
+        for word, branch in self.branches.items():
+            if self.expander.groups.has_left(branch):
+                self.expander.warn(
+                    token, f"the {word} depends on a conditional, and the last is used"
+                )
         text = self.expander.written_out(token, text)
         _check_known(text)
         if kind == "answer":

@@ -1,16 +1,17 @@
 """Where TeX forgets a definition: at the end of a group, and in the branch that a switch turns off."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from symbolic.notes.lexer import DIRECTIVE, Token, order
 
 _SETTERS = ("\\let", "\\setboolean", "\\setbool")
 _SETTING = re.compile(r"\\(?:let ?\\if(\w+)[ =]*\\if|setbool\w*\{(\w+)\}\{|(\w+))(true|false)\b")
+_CHOOSERS = ("\\excludecomment", "\\includecomment", "\\excludeversion", "\\includeversion")
 _TAKES_BRANCHES = re.compile(  # as arguments, with no \fi
     r"\\(ifthenelse|if(toggle|bool(expr)?|(un)?def(empty|string)?|cs(un)?def|str\w+|num[a-z]+|blank)"
-    r"|not(toggle|bool)|@if\w+|If\w+)"
+    r"|not(toggle|bool)|@if\w+|If\w+|DeclareOption)"
 )
 
 
@@ -50,6 +51,7 @@ class Groups:
         self.after_branch = False  # the last closing brace ended one
         self.turns: list[tuple[Token, bool]] = []  # where a branch that is off begins, or ends
         self.assumed: list[Token | None] = [None]  # outside and within such branches
+        self.excluded: set[str] = set()  # environments that count as such a branch
 
     def follow(self, token: Token, before: str, stack: list[Token]) -> Iterator[Token]:
         """`stack` holds what comes next. Out comes any `assume` that is in force again."""
@@ -57,11 +59,29 @@ class Groups:
         self._set_switch(token, before, stack)
         self._follow_conditionals(token, before, stack)
         if self.turns and self.turns[-1][0] is token:
-            yield from self._turn()
+            yield from self._turn(self.turns.pop()[1])
+        yield from self._follow_versions(token, stack)
 
     def make_global(self, name: str) -> None:
-        for _, saved, _ in self.open:
+        for group, saved, _ in reversed(self.open):
+            if group == "\\if":  # nothing outlasts a branch that is off
+                return
             saved.pop(name, None)
+
+    def branch(self) -> object:
+        """The innermost open branch that may or may not be taken, or None."""
+        return next((each for each in reversed(self.open) if each[2]), None)
+
+    def has_left(self, branch: object) -> bool:
+        return branch is not None and all(each is not branch for each in self.open)
+
+    def in_doubt(self, names: Iterable[str]) -> list[str]:
+        """Those of these macros, and of all that they use, that such a branch has defined."""
+        reached = list(dict.fromkeys(x for x in names if x in self.macros))
+        for name in reached:
+            used = dict.fromkeys(each.text for each in self.macros[name].body)
+            reached.extend([x for x in used if x in self.macros and x not in reached])
+        return [x for x in reached if any(self.macros[x] is y for y in self.doubted.values())]
 
     def _begin(self, name: str, is_branch: bool = False, restores: bool = True) -> None:
         self.open.append((name, dict(self.macros) if restores else {}, is_branch))
@@ -111,18 +131,35 @@ class Groups:
             return
         known = Macro([token]) if token.text == "\\iftrue" else None
         switch = self.macros.get(f"switch {token.text}", known)
+        if switch is self.doubted.get(f"switch {token.text}"):
+            switch = None
         if switch is not None:
             ends = branch_ends(stack)
             off = ends if bool(switch.body) != (before == "\\unless") else [token, *ends[:1]]
             self.turns += [(off[1], False), (off[0], True)] if off[1:] else []
         if token.text == "\\fi":
             self._end("\\fi")
+        elif (
+            token.text in ("\\else", "\\or") and self.open and self.open[-1][::2] == ("\\fi", True)
+        ):
+            self._end("\\fi")
+            self._begin("\\fi", is_branch=True)
         elif opens_conditional(token.text) and token.text != "\\iffalse":
             self._begin("\\fi", is_branch=switch is None, restores=switch is None)
 
-    def _turn(self) -> Iterator[Token]:
+    def _follow_versions(self, token: Token, stack: list[Token]) -> Iterator[Token]:
+        command, _, name = token.text.partition(" ")
+        if command in _CHOOSERS:
+            name = "".join(each.text for each in stack[:-60:-1]).partition("}")[0].strip("{ ")
+            (self.excluded.add if command.startswith("\\exclude") else self.excluded.discard)(name)
+        elif name in self.excluded and command == "\\begin":
+            yield from self._turn(True)
+        elif name in self.excluded and command == "\\end" and self.assumed[1:]:
+            yield from self._turn(False)
+
+    def _turn(self, is_off: bool) -> Iterator[Token]:
         """A branch that is off is still read, but its definitions and assumptions end with it."""
-        if self.turns.pop()[1]:
+        if is_off:
             self._begin("\\if")
             self.assumed.append(None)
             return

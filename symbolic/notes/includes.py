@@ -1,31 +1,44 @@
 """The other files of a LaTeX document: those that it includes, and the main file that includes it."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from symbolic.expr.errors import InputError
 from symbolic.notation.reading.files import read_text
+from symbolic.notes.lexer import latex_tokens
+from symbolic.notes.macros import Expander
+from symbolic.notes.source import numbered
 
 SUFFIXES = {".tex": "latex", ".ltx": "latex", ".latex": "latex", ".ipynb": "notebook"}
 SUFFIXES |= dict.fromkeys((".md", ".markdown", ".rmd", ".qmd"), "markdown")
 MAX_NEIGHBOURS = 200
+MAX_FOLDERS = 4  # a file's own, and those above it
 _MAIN = re.compile(r"^[^%\n]*\\documentclass(?![^\n]*\{subfiles\})", re.MULTILINE)
 _ROOT = re.compile(
     r"%\s*!\s*TeX root\s*=\s*(\S.*?)\s*$|\\documentclass\[([^\]]+)\]\{subfiles\}",
     re.IGNORECASE | re.MULTILINE,
 )
-_INCLUDED = re.compile(
-    r"^[^%\n]*\\(?:input|include|subfile|(?:sub)?import\s*\{([^}]*)\})\s*\{([^}]*)\}", re.MULTILINE
-)
-
-
+_INCLUDES = re.compile(r"\\(input|include|subfile|(sub)?import|inputfrom|InputIfFileExists)\b")
 _SHORTCODE = re.compile(r"""\s*\{\{<\s*include\s+["']?(.+?)["']?\s*>\}\}\s*""")
 
 
 def is_main(text: str) -> bool:
     return bool(_MAIN.search(text))
+
+
+def _nearby(own: Path, pattern: str) -> Iterator[Path]:
+    for folder in own.parents[:MAX_FOLDERS]:
+        yield from (x for x in sorted(folder.glob(pattern))[:MAX_NEIGHBOURS] if x != own)
+
+
+def _included_by(main: Path, text: str) -> set[Path]:
+    """At any depth, and by the author's own macros too."""
+    expander = Expander(main, [])
+    deque(expander.expanded(latex_tokens(str(main), numbered(text))), maxlen=0)
+    return expander.included
 
 
 def main_file(path: Path, text: str) -> Path | None:
@@ -38,19 +51,14 @@ def main_file(path: Path, text: str) -> Path | None:
         ).is_file():
             return root
         own = path.resolve()
-        nearby = (
-            each
-            for folder in list(own.parents)[:2]
-            for each in sorted(folder.glob("*.tex"))[:MAX_NEIGHBOURS]
-        )
-        for other in (each for each in nearby if each != own):
+        for other in _nearby(own, "*.tex"):
             with suppress(InputError):
                 source = read_text(other)
-                names = (
-                    other.parent / (m[1] or "") / m[2].removesuffix(".tex")
-                    for m in _INCLUDED.finditer(source)
-                )
-                if is_main(source) and any(name.resolve() == own.with_suffix("") for name in names):
+                if (
+                    is_main(source)
+                    and _INCLUDES.search(source)
+                    and own in _included_by(other, source)
+                ):
                     return other
     return None
 
@@ -64,17 +72,22 @@ def quarto_include(line: str, main: Path) -> Path | None:
     return folder / found[1].lstrip("/")
 
 
+def _pages_in(main: Path) -> set[Path]:
+    """Those that a Quarto page includes, at any depth."""
+    found, waiting = set[Path](), [main]
+    while waiting:
+        with suppress(InputError, OSError, RuntimeError, ValueError):
+            named = (quarto_include(x, main) for x in read_text(waiting.pop()).splitlines())
+            new = {each.resolve() for each in named if each} - found
+            found |= new
+            waiting += new
+    return found
+
+
 def main_page(path: Path) -> Path | None:
     """A Quarto page nearby that includes this one."""
     own = path.resolve()
-    for folder in list(own.parents)[:2]:
-        pages = sorted(folder.glob("[!_]*.qmd"))[:MAX_NEIGHBOURS]
-        for other in (each for each in pages if each != own):
-            with suppress(InputError, OSError, RuntimeError, ValueError):
-                named = (quarto_include(x, other) for x in read_text(other).splitlines())
-                if any(each.resolve() == own for each in named if each):
-                    return other
-    return None
+    return next((x for x in _nearby(own, "[!_]*.qmd") if own in _pages_in(x)), None)
 
 
 def notes_in(folder: Path) -> Iterator[Path]:

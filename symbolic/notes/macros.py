@@ -1,8 +1,10 @@
 """Expand the author's macros, environments and included files, within a budget."""
 
 import re
+from bisect import bisect
 from collections import deque
 from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
 
 from symbolic.expr.errors import InputError
@@ -23,6 +25,10 @@ _COMMANDS = ("\\newcommand", "\\renewcommand", "\\providecommand", "\\DeclareRob
 
 _BY_NAME = {f"\\cs{x}def": f"\\{x}def" for x in ("", "g", "e", "x")} | {"\\@namedef": "\\def"}
 _COMPUTED = re.compile(r"\\(pgfmath(set|truncate)macro|FP(eval|set|add|sub|mul|div))")
+_LOOP = re.compile(  # from \foreach to the brace that opens its body
+    r"([\\\w\s/]+?(?:\[[^\]]*\])?)\s*in\s*(?:\\\w+|\{(?:[^{}]|\{[^{}]*\})*\})\s*\{"
+)
+_RANDOM = ("\\pgfmathrandominteger", "\\pgfmathrandomitem", "\\FPrandom")
 _INCLUDES = ("\\input", "\\include", "\\subfile", "\\import", "\\subimport", "\\inputfrom")
 _IF_THERE = "\\InputIfFileExists"
 _PACKAGES = {"\\usepackage": ".sty", "\\RequirePackage": ".sty", "\\documentclass": ".cls"}
@@ -176,12 +182,18 @@ class Expander:
         elif token.text in ("\\def", "\\gdef", "\\edef", "\\xdef"):
             name, marks = spelled(self.argument()), spelled(self.until("{")).strip()
             count, body = marks.count("#"), self.until("}")
+            is_doubted = False
             if token.text in ("\\edef", "\\xdef"):
+                is_doubted = bool(self.groups.in_doubt(each.text for each in body))
                 body = self._apart().only_macros(body)
             is_plain = marks == "".join(f"#{i + 1}" for i in range(count))
             self.macros[name] = (
                 Macro(body, count) if is_plain else Macro([token._replace(text="\\delimitedmacro")])
             )
+            if is_doubted:
+                self.groups.doubted[name] = self.macros[name]
+        elif token.text in _RANDOM:
+            self.macros[spelled(self.argument()).strip()] = Macro([token._replace(text=COMPUTED)])
         elif _COMPUTED.fullmatch(token.text):
             name, body = "\\" + spelled(self.argument()).strip("\\ "), self.argument()
             is_number = re.fullmatch(r"\d+", spelled(body))  # TeX's arithmetic is not ours
@@ -258,6 +270,16 @@ class Expander:
             self.groups.make_global(name)
         self.stack += reversed(out)
 
+    def _loop(self, token: Token) -> None:
+        """The variables of a \\foreach have no one value in its body."""
+        ahead = [each.text for each in self.stack[:-400:-1]]
+        if head := _LOOP.match("".join(ahead)):
+            at = len(self.stack) - bisect(list(accumulate(map(len, ahead))), head.end())
+            texts = [
+                x for name in _WORD.findall(head[1]) for x in ("\\def", name, "{", COMPUTED, "}")
+            ]
+            self.stack[at:at] = [token._replace(text=x) for x in reversed(texts)]
+
     def _skip_branch(self) -> None:
         depth = 0
         while self.stack and self.stack[-1].text != _END_OF_FILE:
@@ -276,6 +298,13 @@ class Expander:
         if token.text not in ("\\pause", "\\item", "\\textcolor", "\\color") and self.sees("{"):
             self.stack += reversed(self.argument())
 
+    def _bare_name(self) -> list[Token]:
+        """That of \\input with no braces, which a space, a blank line or a command ends."""
+        name = self.argument()
+        while self.stack and re.fullmatch(r"[\w./-]+", self.stack[-1].text):
+            name.append(self.stack.pop())
+        return name
+
     def _include(self, token: Token) -> None:
         suffix, base = _PACKAGES.get(token.text, ".tex"), ""
         options_given = ""
@@ -283,7 +312,7 @@ class Expander:
             options_given = spelled(self.optional() or [])
         elif token.text.endswith(("import", "from")):
             base = spelled(self.argument()).strip()
-        names = spelled(self.argument() if self.sees("{") else (self.argument() + self.until(" ")))
+        names = spelled(self.argument() if self.sees("{") else self._bare_name())
         for name in (
             each.strip() for each in (names.split(",") if token.text in _PACKAGES else [names])
         ):
@@ -327,6 +356,7 @@ class Expander:
             self.included.add(path.resolve())
             other = Expander(path if path.suffix == ".tex" else self.root, [], macros=self.macros)
             other.included, other.packages = self.included, self.packages
+            other.groups.doubted, other.groups.excluded = self.groups.doubted, self.groups.excluded
             deque(other.expanded(latex_tokens(str(path), numbered(text))), maxlen=0)
             self.document_class = other.document_class or self.document_class
 
@@ -335,11 +365,11 @@ class Expander:
         used = [name for name in dict.fromkeys(_WORD.findall(text)) if name in self.macros]
         if not used:
             return text
+        for name in self.groups.in_doubt(used):
+            self.warn(
+                directive, f"{name} depends on a conditional, and its last definition is used"
+            )
         for name in used:
-            if self.groups.doubted.get(name) is self.macros[name]:
-                self.warn(
-                    directive, f"{name} depends on a conditional, and its last definition is used"
-                )
             if _comes_apart(
                 name,
                 body := spelled(self._apart().only_macros(self.macros[name].body)).strip(),
@@ -394,6 +424,8 @@ class Expander:
             elif token.text in _BY_NAME:
                 name = self._name(token, self.argument())
                 self.stack += [name, token._replace(text=_BY_NAME[token.text])]
+            elif token.text == "\\foreach":
+                self._loop(token)
             elif token.text == "\\iffalse":
                 self._skip_branch()
             elif token.text == "\\endinput":
