@@ -236,7 +236,7 @@ class Feedback(Printable):
     @cached_property
     def _codes(self) -> dict[int, str]:
         missing = pdf.unprintable("".join(map(_typed, self.results)))
-        return {ord(each): f"[U+{ord(each):04X}]" for each in missing}
+        return {ord(each): pdf.code(each) for each in missing}
 
     def warnings(self, path: files.PathLike) -> Iterator[str]:
         if files.format_of(path, SUFFIXES) not in ("pdf", "zip"):
@@ -274,6 +274,7 @@ class Feedback(Printable):
         self._solved(chosen)
         with (
             zipfile.ZipFile(data, "w") as folder,
+            pdf.warning_once(),
             progress("Typesetting", len(self.results)) as update,
         ):
             for done, own in enumerate(self.results, 1):

@@ -26,7 +26,7 @@ _PLACES = r"decimal(?:\s+place)?s?|d\.?\s?p\b\.?"
 _FIGURES = r"sig(?:nificant|\.)?\s*(?:figures?|figs?\b\.?|digits?)|s\.?\s?f\b\.?"
 _TYPED = rf"{_COUNT}(?:(?P<places>{_PLACES}|places?)|{_FIGURES}|figures?)"
 _ENDING = re.compile(rf"[\s,]+(?:exactly|to\s+{_TYPED})\s*$", re.IGNORECASE)
-_IN_WORDS = re.compile(
+IN_WORDS = re.compile(
     rf"{_COUNT}(?:(?P<places>{_PLACES}|places? of decimals)|{_FIGURES})", re.IGNORECASE
 )
 _NEAREST = {"whole number": 0, "integer": 0, "tenth": 1, "hundredth": 2, "thousandth": 3}
@@ -94,7 +94,7 @@ def read(text: object) -> Precision:
 
 def stated(words: str) -> set[Precision]:
     """The roundings that a question's words name."""
-    found = set(map(_matched, _IN_WORDS.finditer(words)))
+    found = set(map(_matched, IN_WORDS.finditer(words)))
     for name in re.findall(rf"nearest ({'|'.join(_NEAREST)})\b(?! of)", words.lower()):
         found.add(Precision(PLACES, _NEAREST[name]))
     return set(filter(_is_possible, found))

@@ -1,10 +1,15 @@
 """What a key keeps of a part for a student's feedback: what is given, its text and its own solution.
 
 A paragraph is stored as a list in which words and LaTeX take turns, and a table as its rows of those.
+A picture is stored once, under its digest, by which the parts name it.
 """
 
+import base64
+import hashlib
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from symbolic.derivation.step import Remark
@@ -22,6 +27,7 @@ from symbolic.pages import model as m
 from symbolic.pages.handout import plain_blocks
 from symbolic.pages.style import OURS, Style
 
+MOST_PICTURED = 3 * 10**6  # bytes of pictures, so that the key can still be uploaded to our page
 _JOINTS = {"pair": ": ", "range": "..", "option": " = "}
 
 
@@ -109,6 +115,21 @@ def _turns(parts: Prose) -> list[str]:
     return turns
 
 
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:16]
+
+
+def kept_pictures(blocks: Iterable[m.Block]) -> dict[str, object]:
+    """Those for which there is room. The others are shown by their descriptions."""
+    kept, room = dict[str, object](), MOST_PICTURED
+    for each in dict.fromkeys(x for x in blocks if isinstance(x, m.Picture)):
+        if (name := _digest(each.data)) not in kept and len(each.data) <= room:
+            room -= len(each.data)
+            data = base64.b64encode(each.data).decode()
+            kept[name] = {"pixels": list(each.pixels), "ems": each.ems, "data": data}
+    return kept
+
+
 def _stored(blocks: Iterable[m.Block]) -> Iterator[object]:
     for block in blocks:
         match block:
@@ -119,7 +140,7 @@ def _stored(blocks: Iterable[m.Block]) -> Iterator[object]:
             case m.Table(header, rows):
                 yield [list(map(_turns, row)) for row in (header, *rows)]
             case m.Picture():
-                yield [f"[Picture: {block.alt}]"]
+                yield {"picture": _digest(block.data), "alt": block.alt}
 
 
 def entry(part: str, papers: list[int], worked: Worked) -> dict[str, object]:
@@ -150,8 +171,29 @@ def _prose(turns: Any) -> Prose:
     return tuple(_formula(x, True) if at % 2 else x for at, x in enumerate(_texts(turns)) if x)
 
 
-def _block(data: Any) -> m.Block:
+def _picture(name: str, stored: Any) -> m.Picture:
+    match stored:
+        case {"pixels": [int(wide), int(high)], "ems": int(ems) | float(ems), "data": str(text)}:
+            with suppress(ValueError):
+                data = base64.b64decode(text)
+                if _digest(data) == name and all(0 < x < 10**4 for x in (wide, high, ems)):
+                    format = "png" if data.startswith(b"\x89PNG") else "jpg"
+                    return m.Picture(data, format, (wide, high), ems, "")
+    raise InputError('"pictures" is damaged: make the key again, or delete that field')
+
+
+def _pictures(stored: Any) -> dict[str, m.Picture]:
+    if not isinstance(stored, dict):
+        raise TypeError
+    return {name: _picture(name, each) for name, each in stored.items()}
+
+
+def _block(data: Any, pictures: dict[str, m.Picture]) -> m.Block:
     match data:
+        case {"picture": str(name), "alt": str(alt)}:
+            if name in pictures:
+                return replace(pictures[name], alt=alt)
+            return m.Paragraph((f"[Picture: {alt}]",))
         case ["", str(formula), ""]:
             return m.Display(_formula(formula, inline=False))
         case [list(first), *others] if all(len(row) == len(first) for row in others):
@@ -164,8 +206,11 @@ def extras_in(key: str, name: object) -> Extras:
     """Of a key that has been read without error. One that was written by hand has none."""
     data, parts = json.loads(key), dict[tuple[int, str], Worked]()
     try:
+        pictures = _pictures(data.get("pictures", {}))
         for each in data.get("worked", ()):
-            text, solution = (list(map(_block, each[field])) for field in ("text", "solution"))
+            text, solution = (
+                [_block(x, pictures) for x in each[field]] for field in ("text", "solution")
+            )
             worked = Worked(tuple(_texts(each["given"])), text, solution)
             parts |= {(paper, each["part"]): worked for paper in each["papers"]}
         return Extras(str(data.get("title", "")), OURS.updated(data.get("style")), parts)

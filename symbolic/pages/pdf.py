@@ -2,13 +2,15 @@
 
 import io
 import itertools
+import logging
 import re
 import unicodedata
 from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import replace
 from functools import cache
 
-from symbolic.expr.errors import InputError
 from symbolic.notation.printing import layout as L
 from symbolic.notation.printing.typst import spell, string
 from symbolic.notation.prose import Emphasis, Prose, Strong
@@ -20,6 +22,7 @@ from symbolic.pages.extra import library
 from symbolic.pages.style import POINTS, Style
 
 VOLUME = 120  # blocks
+_warned: ContextVar[set[str]] = ContextVar("warned")
 _SETUP = """#set page(margin: (x: 21mm, top: 21mm, bottom: 24mm), numbering: "1")
 #set text(font: "New Computer Modern", size: 10pt)
 #set par(justify: true)
@@ -189,14 +192,38 @@ def unprintable(text: str) -> Iterator[str]:
         yield from itertools.filterfalse(_has_font, characters)
 
 
+def code(character: str) -> str:
+    return f"[U+{ord(character):04X}]"
+
+
+@contextmanager
+def warning_once() -> Iterator[None]:
+    """Of each character, however many PDFs are made meanwhile."""
+    token = _warned.set(_warned.get(set()))
+    try:
+        yield
+    finally:
+        _warned.reset(token)
+
+
+def _warn(character: str) -> None:
+    warned = _warned.get(set())
+    if character not in warned:
+        warned.add(character)
+        logging.getLogger("symbolic").warning(
+            "warning: no installed font has '%s', so the PDF shows %s."
+            " Install one that does, such as Noto, or write .docx or .html.",
+            character,
+            code(character),
+        )
+
+
 def _compiled(document: m.Document) -> bytes:
     text = source(document)
-    unescaped = re.sub(r"\\u\{([0-9a-f]+)\}", lambda code: chr(int(code[1], 16)), text)
-    if missing := next(unprintable(unescaped), ""):
-        raise InputError(
-            f"no installed font has '{missing}' (U+{ord(missing):04X}), so a PDF cannot show it:"
-            " install one that does, such as Noto, or write .docx or .html"
-        )
+    unescaped = re.sub(r"\\u\{([0-9a-f]+)\}", lambda found: chr(int(found[1], 16)), text)
+    for missing in unprintable(unescaped):
+        _warn(missing)
+        text = f"#show {string(missing)}: {string(code(missing))}\n{text}"
     return bytes(library("typst", "PDF output").compile(text.encode()))
 
 
@@ -217,7 +244,7 @@ def whole(document: m.Document) -> bytes:
     if len(volumes) == 1:
         return _compiled(document)
     joined, out = library("pypdf", "a long PDF").PdfWriter(), io.BytesIO()
-    with progress("Typesetting", len(volumes)) as update:
+    with warning_once(), progress("Typesetting", len(volumes)) as update:
         for done, volume in enumerate(volumes, 1):
             joined.append(io.BytesIO(_compiled(volume)))
             update(done)

@@ -12,6 +12,7 @@ from symbolic.grading.precision import EXACTLY, Precision
 from symbolic.notation.prose import Prose, words
 from symbolic.numeric import digits
 from symbolic.pages import model as m
+from symbolic.worksheets.instructions import is_for
 from symbolic.worksheets.readback import pieces
 from symbolic.worksheets.solving import Solution
 
@@ -33,7 +34,9 @@ _PREMISE = re.compile(
     r"(?:[=≈]|\bis) *[-−]?\d*\.(\d+) \(?(?:correct )?to (\d) (?:decimal places?|d\.? ?p)"
 )
 _OF_RESULT = re.compile(r"\b(?:answers?|find|calculate|compute|evaluate)\b", re.IGNORECASE)
-_PART = re.compile(r"(?:(?<![\w)])\(|\b[Pp]art )([a-z])(?:\)|\b(?<!\(.))")
+_FORBIDDEN = re.compile(
+    r"(?i)\b(?:do not|don't|never) (?:round|give)\b(?:(?! and | but | then )[^,;])*"
+)
 
 
 def said(blocks: Sequence[m.Block]) -> str:
@@ -64,16 +67,9 @@ def which(solution: Solution, text: list[m.Block]) -> Prose:
     return ()
 
 
-def _is_for(sentence: str, name: str) -> bool:
-    """An instruction may name the parts that it holds for, or those that it does not."""
-    letters = _PART.findall(sentence)
-    return not letters or (name[-1] in letters) != bool(
-        re.search(r"\b(?:except|apart from)\b", sentence)
-    )
-
-
 def _of_answer(sentence: str) -> str:
-    """Without the rounding of the working, or of a value given, as in "ln 2 = 0.7 to 1 d.p."."""
+    """Without a rounding that is forbidden, or of the working, or as in "ln 2 = 0.7 to 1 d.p."."""
+    sentence = _FORBIDDEN.sub("", sentence)
     sentence = _PREMISE.sub(lambda x: "" if len(x[1]) == int(x[2]) else x[0], sentence)
     if not _OF_WORKING.search(sentence):
         return sentence
@@ -82,14 +78,18 @@ def _of_answer(sentence: str) -> str:
 
 
 def in_words(
-    text: list[m.Block], context: Sequence[m.Block], name: str, story: str
+    text: list[m.Block], context: Sequence[m.Block], name: str, story: str, question: str | None
 ) -> Precision | None:
     """The one rounding that a part names, or else that an instruction round it does.
 
     The `story` is all that the question says, down to this part.
     """
     sentences = re.split(r"(?:(?<=[a-z]{2}[.?!])|(?<=[sd]\.[fp]\.))\s+(?=[A-Z])", said(context))
-    instructions = [_of_answer(x) for x in sentences if _INSTRUCTS.search(x) and _is_for(x, name)]
+    instructions = [
+        x
+        for x in map(_of_answer, filter(_INSTRUCTS.search, sentences))
+        if is_for(x, name, said(text), story, _is_chance(question))
+    ]
     own = [_of_answer(x) for x in _sentences(text) if _ASKS.search(x) or not _OF_DATA.search(x)]
     found = precision.stated(" ".join(own))
     requests = [x for x in own if _ASKS.search(x) or _REQUEST.search(x)]

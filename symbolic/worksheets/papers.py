@@ -110,17 +110,27 @@ def key(papers: list[list[Posed]], title: str, first: m.Paragraph, style: Style)
     return m.Document(f"{title}: answer key", tuple(blocks), style=style)
 
 
-def worked_parts(papers: list[list[Posed]]) -> list[dict[str, object]]:
-    """For the students' feedback: each distinct part, with the papers that it is on."""
+def _worked(question: Posed, task: Task) -> worked.Worked:
+    """The pictures under a question's parts go with the last of them."""
+    closing = question.closing if task is question.tasks[-1] else []
+    pictures = [each for each in closing if isinstance(each, m.Picture)]
+    return worked.Worked(task.given, [*task.lead, *task.text, *pictures], list(task.own))
+
+
+def for_feedback(papers: list[list[Posed]]) -> dict[str, object]:
+    """Each distinct part, with the papers that it is on; and their pictures."""
     holders: dict[int, tuple[Posed, list[int]]] = {}
     for i, paper in enumerate(papers, 1):
         for question in paper:
             holders.setdefault(id(question), (question, []))[1].append(i)
-    return [
-        worked.entry(x.name, numbers, worked.Worked(x.given, [*x.lead, *x.text], list(x.own)))
+    parts = [
+        (x.name, numbers, _worked(question, x))
         for question, numbers in holders.values()
         for x in question.tasks
     ]
+    stored: dict[str, object] = {"worked": [worked.entry(*each) for each in parts]}
+    pictures = worked.kept_pictures(x for *_, own in parts for x in (*own.text, *own.solution))
+    return stored | {"pictures": pictures} if pictures else stored
 
 
 def stored(papers: list[list[Posed]], seed: int) -> dict[str, object]:

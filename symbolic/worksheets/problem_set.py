@@ -92,12 +92,11 @@ def _with_rounding(task: Task, around: list[m.Block], opening: list[m.Block], st
     """The precision of its `find`, or else the rounding that its words name."""
     if task.key.precision:
         return task._replace(precision=task.key.precision)
-    named = asking.in_words(task.text, around, task.name, story) or asking.in_words(
-        task.text, opening, task.name, story
-    )
+    question = task.key.question
+    found = (asking.in_words(task.text, x, task.name, story, question) for x in (around, opening))
+    named = next(filter(None, found), None)
     if named is None:
         return task
-    question = task.key.question
     if asking.counts_other_places(named, task.values, task.text) and not asking.is_in_percent(
         question
     ):

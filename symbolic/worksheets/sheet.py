@@ -11,7 +11,7 @@ from typing import NamedTuple
 from symbolic.expr.errors import InputError
 from symbolic.notation.reading.files import as_text, read_text
 from symbolic.numeric.agreement import checked_seed
-from symbolic.pages import files
+from symbolic.pages import files, pdf
 from symbolic.pages.handout import legend
 from symbolic.pages.model import Document, Paragraph
 from symbolic.pages.printable import Printable
@@ -134,9 +134,10 @@ class Worksheet:
         first, *others = destinations(
             path, key, *self.inputs, practice=isinstance(self.sheet, Practice)
         )
-        contents = self.sheet.contents(first, paper=paper, style=style)
-        for each in others:
-            contents |= self.key.contents(each, paper=paper, style=style)
+        with pdf.warning_once():
+            contents = self.sheet.contents(first, paper=paper, style=style)
+            for each in others:
+                contents |= self.key.contents(each, paper=paper, style=style)
         files.write(contents)
 
     def _repr_markdown_(self) -> str:
@@ -178,7 +179,7 @@ def _of_set(
         )
 
     stored = pages.stored(made.papers, seed)
-    stored |= {"title": heading, "style": made.style, "worked": pages.worked_parts(made.papers)}
+    stored |= {"title": heading, "style": made.style, **pages.for_feedback(made.papers)}
     return Worksheet(kind(edition), Key(edition, stored), seed, (name,) * (text is None))
 
 

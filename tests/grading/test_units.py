@@ -77,6 +77,58 @@ def test_feedback_has_a_decimal_and_shows_what_no_font_has():
     assert "no installed font" in marks.warnings[0]
 
 
-def test_a_paper_that_no_font_can_show_is_refused():
-    with pytest.raises(InputError, match=r"U\+30000"):
-        made(f"Find {NO_FONT_HAS}.", "2").sheet.contents("p.pdf")
+def test_a_paper_shows_what_no_font_has_and_warns_once(caplog):
+    words = f"Find {NO_FONT_HAS}, or $x_{{\\text{{{NO_FONT_HAS}}}}}$."
+    (data,) = made(words, "2").sheet.contents("p.pdf").values()
+    assert pypdf.PdfReader(io.BytesIO(data)).pages[0].extract_text().count("30000") == 2
+    assert [NO_FONT_HAS in each for each in caplog.messages] == [True]
+    marks_of(words, "2", ["1", "2"]).feedback_contents("f.zip")
+    assert len(caplog.messages) == 2
+
+
+def test_feedback_shows_the_pictures_that_the_key_holds():
+    text = "## Q\n\n`plot x from 0 to 1`\n\n1. Find it. `find 2`\n\n`plot x^2 from 0 to 1`\n"
+    key = worksheet(text=text, seed=1).key.data()
+
+    def page(key):
+        marks = mark_class(("a.csv", "student,1a\nS,1"), ("k.json", json.dumps(key)))
+        return b"".join(marks.feedback_contents("f.html").values()).decode()
+
+    assert page(key).count("<img") == 2
+    assert page(key | {"pictures": {}}).count("[Picture: The graph of x") == 2
+    cut = {name: each | {"data": each["data"][:40]} for name, each in key["pictures"].items()}
+    with pytest.raises(InputError, match='"pictures" is damaged'):
+        page(key | {"pictures": cut})
+
+
+KINDS = (
+    "Find the chance of a six. `find 1/6`",
+    "The probability is 0.2. Find the mean. `find 7/3`",
+    "A pen is £2. Find the cost of a third of one. `find 2/3`",
+    "Find the size of angle A. `find 100/3`",
+)
+
+
+@pytest.mark.parametrize(
+    "instruction, places",
+    [
+        ("Give angles to 1 decimal place.", [0, 0, 0, 1]),
+        ("For angles, give answers to 1 d.p.", [0, 0, 0, 1]),
+        ("Give angles to the nearest 0.1.", [0, 0, 0, 1]),
+        ("Answers involving money should be given to 2 decimal places.", [0, 0, 2, 0]),
+        ("Give probabilities and means to 3 decimal places.", [3, 3, 0, 0]),
+        ("Give probabilities to 3 decimal places. Give money to the nearest penny.", [3, 0, 2, 0]),
+        ("Give p-values to 3 decimal places.", [0, 0, 0, 0]),
+        ("Give answers as fractions, or as decimals to 3 decimal places.", [3, 3, 3, 3]),
+        ("In question 2, give your answer to 1 decimal place.", [0, 1, 0, 0]),
+        ("Give answers to 2 decimal places, except in questions 2 to 3.", [2, 0, 0, 2]),
+        ("Do not round your answers to 1 decimal place.", [0, 0, 0, 0]),
+        ("Do not round until the end, then give answers to 2 decimal places.", [2, 2, 2, 2]),
+        ("Show your working, and give all non-exact answers correct to 2 d.p.", [2, 2, 2, 2]),
+        ("Unless otherwise stated, round to two decimal places.", [2, 2, 2, 2]),
+    ],
+)
+def test_an_instruction_rounds_only_the_answers_that_it_names(instruction, places):
+    text = "".join((f"{instruction}\n\n", *(f"## Q\n\n{each}\n\n" for each in KINDS)))
+    parts = worksheet(text=text, seed=1).key.data()["papers"][0]["parts"].values()
+    assert [int(each.get("rounding", "0").split()[0]) for each in parts] == places
