@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from numbers import Real
+from typing import Any, TypeVar
 
 from symbolic.derivation.step import Remark
 from symbolic.expr.errors import InputError
@@ -17,6 +18,8 @@ from symbolic.pages.handout import legend
 from symbolic.pages.simulation import Simulation
 
 Tally = Callable[[int, int], Mapping[str, tuple[float, ...]]]
+T = TypeVar("T")
+_MEAN = "(total, games, variance, greatest distance from the mean)"
 
 
 def attach(
@@ -35,13 +38,17 @@ def attach(
     """
     if not isinstance(d, Derivation) or (game and tally):
         raise InputError("attach takes a Derivation, and either a game or a tally")
+    if not isinstance(plots or {}, Mapping):
+        raise InputError("plots must be a dict of functions, each under the name of its kind")
     if not all(map(callable, [*filter(None, (game, tally)), *(plots or {}).values()])):
         raise InputError("a game, a tally and each plot must be a function")
     if game is not None:
         tally = partial(_played, d, game)
     if tally is not None:
         d.simulator = partial(_simulate, d, tally, note)
-        d.working.entries.append(partial(_checks, d, games))
+        entries = d.working.entries  # a notebook's cell may be run twice
+        entries[:] = [x for x in entries if not (isinstance(x, partial) and x.func is _checks)]
+        entries.append(partial(_checks, d, games))
     d.handout.charts |= {kind: partial(_chart, make) for kind, make in (plots or {}).items()}
     return d
 
@@ -56,14 +63,18 @@ def _played(
     return tally(game, list(d.working.results), trials, seed)
 
 
-def _chart(make: Callable[[], Chart]) -> Chart:
+def _called(function: Callable[..., T], *arguments: int) -> T:
     try:
-        chart = make()
+        return function(*arguments)
     except InputError:
         raise
     except Exception:
         with pointing_at_user_code():
             raise
+
+
+def _chart(make: Callable[[], Chart]) -> Chart:
+    chart = _called(make)
     if not isinstance(chart, Chart):
         raise InputError(f"a plot must return a symbolic.Chart, not {type(chart).__name__}")
     return chart
@@ -78,16 +89,26 @@ def _exact(d: Derivation, name: str) -> float:
     return approximate(results[name])
 
 
+def _is_row(row: object) -> bool:
+    if not isinstance(row, tuple | list) or len(row) not in (2, 4):
+        return False
+    return all(isinstance(x, Real) for x in row) and min(row[1:]) >= 0
+
+
 def _simulate(
     d: Derivation, tally: Tally, note: str, trials: int, seed: int, _: object
 ) -> Simulation:
-    totals, results = tally(trials, seed), {}
+    totals, results = _called(tally, trials, seed), {}
+    if not isinstance(totals, Mapping) or not totals or not all(map(_is_row, totals.values())):
+        raise InputError(f"a tally must return a dict: for each result, (wins, games) or {_MEAN}")
     level = agreement.level(len(totals))
     for name, (total, games, *spread) in totals.items():
         exact = _exact(d, name)
         if spread:
             variance, reach = spread
             results[name] = agreement.of_mean(total, int(games), exact, variance, reach, level)
+        elif not 0 <= total <= games or total != int(total):
+            raise InputError(f"the tally of {name!r} is no count of wins: a mean needs {_MEAN}")
         elif 0 <= exact <= 1:
             results[name] = agreement.of_chance(int(total), int(games), exact, level)
         else:
@@ -102,9 +123,11 @@ def _checks(d: Derivation, games: int) -> Remark:
     said = legend(d.steps) + " Rounded values carry ≈ or say so."
     with suppress(InputError):  # letters cannot be played, nor can 0 games
         run = d.simulate(games, seed=0)
-        found, word = next(iter(run.results.values())), "agrees" if run.agrees else "DISAGREES"
+        name, found = min(run.results.items(), key=lambda x: bool(x[1].agrees))
+        word = "agrees" if run.agrees else "DISAGREES"
+        which = "" if run.agrees or len(run.results) == 1 else f" for “{name}”"
         said = (
-            f"Playing the game {run.trials:,} times gave {found.estimate:.4g}, which {word}."
+            f"Playing the game {run.trials:,} times gave {found.estimate:.4g}{which}, which {word}."
             f" Such a run would miss an error below {found.resolution:.2g}, so it is no proof. {said}"
         )
     return Remark((Figures(said),), "Checks")
