@@ -102,8 +102,8 @@ class _Filling:
         known = self.reading.expander
         if not known.document_class or block.request is None:
             return
-        lines = [*packages.lacking(text, known.packages)]
-        lines += packages.undefined(text, block.request.style, known.macros)
+        commands = [*packages.undefined(text, block.request.style, known.macros)]
+        lines = [*packages.lacking("\n".join([text, *commands]), known.packages), *commands]
         for line in (each for each in lines if each not in self.advised):
             self.advised.add(line)
             self.report.warnings.append(

@@ -9,11 +9,12 @@ from symbolic.pages.style import POINTS, length
 
 MM, INCH = POINTS["mm"], POINTS["in"]
 PAPERS = {
-    "a4paper": 210,
-    "a5paper": 148,
-    "b5paper": 176,
-    "letterpaper": 215.9,
-    "executivepaper": 184,
+    "a4paper": (210, 297),
+    "a5paper": (148, 210),
+    "a6paper": (105, 148),
+    "b5paper": (176, 250),
+    "letterpaper": (215.9, 279.4),
+    "executivepaper": (184, 267),
 }
 SLIDES = {"169": 160, "1610": 160, "149": 140, "141": 148.5, "54": 125, "32": 135, "2013": 140}
 _STANDARD = {10: 345, 11: 360, 12: 390}  # points across an article, for each size of type
@@ -26,6 +27,10 @@ _LISTS = re.compile(
 _SET = re.compile(
     r"\\(?:(setlength|addtolength)\s*\{?\\textwidth\}?\s*\{([^}]*)\}|textwidth\s*=?\s*([\d.]+\s*[a-z]{2}))"
 )
+_GAP = re.compile(r"\\setlength\s*\{?\\columnsep\}?\s*\{([^}]*)\}")
+_SLIDE_MARGIN = re.compile(r"text margin (left|right)\s*=([^,}]*)")
+_KEYS = r"\s*\{((?:\{[^}]*\}|[^}])*)\}"
+LAYOUTS = ("\\twocolumn", "\\onecolumn", "\\newgeometry", "\\restoregeometry")
 _ARGUMENT = re.compile(r"\s*(?:\[[^\]]*\]\s*)*\{([^}]*)\}")
 _SHARE = re.compile(r"\s*(\d*\.?\d*)\s*\\(?:text|line|column)width\s*")
 
@@ -41,8 +46,24 @@ def _options(text: str) -> dict[str, str]:
     return {key.strip(): value.strip(" {}") for key, _, value in pairs}
 
 
+def _is_on(options: Mapping[str, str], key: str) -> bool:
+    return options.get(key, "false") != "false"
+
+
+def _paper(options: Mapping[str, str]) -> float:
+    """Its width. The last option that gives a size counts."""
+    across, down = (x * MM for x in PAPERS["a4paper"])
+    for key, value in options.items():
+        if size := PAPERS.get(value if key in ("paper", "papername") else key):
+            across, down = (x * MM for x in size)
+        elif key in ("paperwidth", "papersize"):
+            across = down = length(value.split(",")[0]) or across
+    return down if _is_on(options, "landscape") else across
+
+
 def _by_geometry(options: Mapping[str, str], paper: float) -> float:
     left = right = text = None
+    paper -= length(options.get("bindingoffset", "")) or 0
     for key, value in options.items():
         first, *others = map(length, value.split(","))
         if key in ("textwidth", "width", "total", "text", "body"):
@@ -57,13 +78,23 @@ def _by_geometry(options: Mapping[str, str], paper: float) -> float:
         elif key in ("right", "rmargin", "outer"):
             right = first
     margins = [each for each in (left, right) if each is not None]
-    return text or (paper - 2 * sum(margins) / len(margins) if margins else 0.7 * paper)
+    width = text or (paper - 2 * sum(margins) / len(margins) if margins else 0.7 * paper)
+    has_notes = _is_on(options, "includemp") or _is_on(options, "includeall")
+    if has_notes and options.keys().isdisjoint(("textwidth", "text", "body")):
+        width -= length(options.get("marginparwidth", options.get("marginpar", ""))) or 65
+        width -= length(options.get("marginparsep", "")) or 11
+    return width
 
 
 @dataclass
 class Page:
     size: float = 10
     widths: list[tuple[str, float]] = field(default_factory=lambda: [("", _STANDARD[10])])
+    paper: float = 210 * MM
+    usual: float = _STANDARD[10]  # across all the columns, as the preamble has it
+    across: float = _STANDARD[10]  # the same, at this place
+    columns: int = 1
+    gap: float = 10
 
     @classmethod
     def of_markdown(cls, text: str) -> "Page":
@@ -77,16 +108,17 @@ class Page:
     @classmethod
     def of_latex(cls, name: str, packages: Mapping[str, str], preamble: str) -> "Page":
         """`packages` has the options of the class and of each package."""
-        calls = re.findall(r"\\geometry\s*\{((?:\{[^}]*\}|[^}])*)\}", preamble)
+        calls = re.findall(r"\\geometry" + _KEYS, preamble)
         geometry = _options(",".join([packages.get("geometry", ""), *calls]))
         options = _options(packages.get(name, ""))
         sizes = re.findall(r"\b(\d\d?)pt", packages.get(name, ""))
         size = int(sizes[-1]) if sizes else 11 if name.startswith(("beamer", "scr")) else 10
-        papers = [PAPERS[each] for each in (*options, *geometry) if each in PAPERS] or [210]
-        paper = length(geometry.get("paperwidth", "")) or papers[-1] * MM
+        paper = _paper(options | geometry)
         columns = 2 if "twocolumn" in options else 1
         if name == "beamer":
-            width = (SLIDES.get(options.get("aspectratio", ""), 128) - 20) * MM
+            margins = dict(_SLIDE_MARGIN.findall(preamble))
+            width = SLIDES.get(options.get("aspectratio", ""), 128) * MM
+            width -= sum(length(margins.get(x, "")) or 10 * MM for x in ("left", "right"))
             width -= 70 if _SIDEBAR.search(preamble) else 0
         elif "geometry" in packages:
             width = _by_geometry(geometry, paper)
@@ -100,7 +132,28 @@ class Page:
         for command, braced, bare in _SET.findall(preamble):
             if (points := length(braced or bare)) is not None:
                 width = width + points if command == "addtolength" else points
-        return cls(max(size, 5), [("", (width + 10) / columns - 10)])
+        if _is_on(geometry, "twocolumn") or re.search(r"\\twocolumn\b", preamble):
+            columns = 2
+        gaps = [geometry.get("columnsep", ""), *_GAP.findall(preamble)]
+        page = cls(max(size, 5), paper=paper, usual=width, across=width, columns=columns)
+        page.gap = length(gaps[-1]) or 10
+        page.widths = [("", page._one_of(columns, width))]
+        return page
+
+    def _one_of(self, columns: int, width: float) -> float:
+        return (width + self.gap) / columns - self.gap
+
+    def lay_out(self, command: str, following: str) -> None:
+        """Obey one of LAYOUTS."""
+        if command == "\\restoregeometry":
+            self.across = self.usual
+        elif command == "\\newgeometry":
+            keys = re.match(_KEYS, following)
+            self.across = _by_geometry(_options(keys[1] if keys else ""), self.paper)
+        else:
+            self.columns = 2 if command == "\\twocolumn" else 1
+        change = self._one_of(self.columns, self.across) - self.widths[0][1]
+        self.widths = [(name, width + change) for name, width in self.widths]
 
     @property
     def width(self) -> float:
@@ -117,7 +170,7 @@ class Page:
             share = _SHARE.fullmatch(given)
             width = width * float(share[1].rstrip(".") or 1) if share else length(given) or width
         elif name.startswith("multicols") and given in tuple("23456"):
-            width = (width + 10) / int(given) - 10
+            width = self._one_of(int(given), width)
         elif name in ("quote", "quotation", "abstract"):
             width -= 5 * self.size
         elif _LISTS.fullmatch(name):

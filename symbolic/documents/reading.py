@@ -7,7 +7,7 @@ from pathlib import Path
 from symbolic.documents.blocks import Block, Request, checksum
 from symbolic.documents.definitions import with_definitions
 from symbolic.documents.names import is_taken
-from symbolic.documents.page import Page, front_matter
+from symbolic.documents.page import LAYOUTS, Page, front_matter
 from symbolic.documents.relevance import bearing_on
 from symbolic.documents.source import Source
 from symbolic.expr.errors import InputError
@@ -140,6 +140,8 @@ class Reading:
             self.page.begin(name, spelled(self.expander.stack[:-40:-1]))
         elif command == "\\column":
             self.page.column(spelled(self.expander.stack[:-40:-1]))
+        elif command in LAYOUTS and self.preamble is None:
+            self.page.lay_out(command, spelled(self.expander.stack[:-200:-1]))
         elif command == "\\end":
             self.page.end(name)
         elif self.preamble is not None:

@@ -8,6 +8,7 @@ import pytest
 import symbolic
 from symbolic.cli.main import main
 from symbolic.documents.page import Page
+from symbolic.documents.reading import Reading
 from tests.support import ROOT, compile_latex, needs_tex
 
 EXAMPLES = ROOT / "docs" / "examples"
@@ -397,3 +398,33 @@ def test_quarto_includes_are_read_in_place(tmp_path):
     part.write_text(answer + "<!-- symbolic: assume a = 5 -->\n")
     assert statuses(part) == ["written"] and statuses(page) == ["current", "written"]
     assert "$3$" in part.read_text() and "$6$" in page.read_text()
+
+
+@needs_tex
+@pytest.mark.parametrize(
+    ("geometry", "body"),
+    [
+        ("margin=2cm", r"\newgeometry{left=6cm, right=5cm}"),
+        ("margin=2cm", r"\newgeometry{margin=6cm}\restoregeometry"),
+        ("margin=2cm", r"\twocolumn"),
+        ("margin=2cm,twocolumn", r"\onecolumn"),
+        ("margin=1cm,twocolumn,landscape,columnsep=2cm", ""),
+        ("margin=1cm,includemp,marginparwidth=6cm", ""),
+        ("margin=1in,papersize={6in,9in}", ""),
+        ("margin=2cm,paper=a5paper,bindingoffset=1cm", ""),
+    ],
+)
+def test_the_width_is_what_latex_finds(tmp_path, geometry, body):
+    path = tmp_path / "a.tex"
+    body += "\nText \\typeout{WIDTH \\the\\linewidth}\n% symbolic: steps 1 + 1\n"
+    path.write_text(article(body, f"\\usepackage[a4paper,{geometry}]{{geometry}}"))
+    compile_latex(path)
+    points = float(re.search(r"WIDTH ([\d.]+)pt", path.with_suffix(".log").read_text())[1])
+    assert Reading(path).blocks[0].request.style.width == pytest.approx(points, abs=1)
+
+
+def test_an_advised_command_comes_with_its_package(tmp_path):
+    path = tmp_path / "a.tex"
+    path.write_text(article("% symbolic: style probability = \\PP\n" + DICE))
+    lines = [x.partition("preamble: ")[2] for x in symbolic.fill(path).warnings]
+    assert lines == [r"\usepackage{amssymb}", r"\newcommand{\PP}{\mathbb{P}}"]
