@@ -2,10 +2,11 @@
 
 from symbolic.derivation import wording
 from symbolic.expr import tree
+from symbolic.expr.plain import is_joined
 from symbolic.expr.tree import Expr
 from symbolic.grading import conventions
-from symbolic.grading.explaining import GIVEN, Explainer
-from symbolic.grading.findings import UNCLEAR, WIDENS, Finding
+from symbolic.grading.explaining import CASE, GIVEN, Explainer
+from symbolic.grading.findings import RIGHT, UNCLEAR, WIDENS, Finding
 from symbolic.grading.reading_lines import Typed, values_in
 from symbolic.grading.shapes import (
     both,
@@ -14,11 +15,13 @@ from symbolic.grading.shapes import (
     either,
     is_equation,
     is_inequality,
+    is_linear,
     is_solved,
+    suppositions,
 )
 from symbolic.grading.statements import FAILURES, IS_RIGHT, UNDECIDED
 from symbolic.grading.threads import SECONDS, Role, Thread
-from symbolic.kernel import REFUTED, Verdict
+from symbolic.kernel import PROVED, REFUTED, Verdict
 from symbolic.kernel.logic.condition import atoms
 from symbolic.methods.marking import following
 from symbolic.methods.marking.following import Comparison, Standing
@@ -26,6 +29,51 @@ from symbolic.notation.prose import prose, words
 
 
 class Conditions(Explainer):
+    # An inequality, taken by the sign of a denominator or of the inside of |...|
+
+    def supposition(self, new: Expr) -> Finding | None:
+        """x > 2 after (x + 1)/(x - 2) > 2, where the working goes on."""
+        if not is_inequality(new) or not self.later():
+            return None
+        for whole in self.current.lineage():
+            if whole.supposed is not None or not is_inequality(whole.now):
+                continue
+            taken = (t.supposed for t in whole.children if t.supposed is not None)
+            possible = dict.fromkeys(each for e in whole.forms for each in suppositions(e))
+            is_sign = any(self.are_same(each, new) for each in possible)
+            if is_sign and not any(self.are_same(each, new) for each in taken):
+                self.begin(Role.CASE, both(new, whole.now), whole)
+                self.current.supposed = new
+                return CASE
+        return None
+
+    def under_supposition(self, new: Expr, line: Typed) -> Finding | None:
+        """A line of such a case need hold only there. One that reaches beyond it gathers the cases."""
+        case, supposed = self.current, self.current.supposed
+        if supposed is None or case.parent is None or is_equation(new):
+            return None
+        within = both(supposed, new)
+        is_last = not self.later() and len(case.parent.under(Role.CASE)) > 1
+        is_gathering = is_last or (len(list(atoms(new))) > 1 and is_solved(new))
+        if is_gathering and not self.implies(new, supposed):
+            return None
+        verdict = following.same(case.now, within, self.domain(case.now, within), SECONDS / 4)
+        if verdict.status == PROVED:
+            self.go_on(case, within)
+            if self.is_empty(within):  # all such lines are the same, whatever slip is in them
+                return Finding(UNCLEAR, "It may belong to this case, which has no solutions.")
+            if not self.later() and not self.implies(new, supposed):
+                return Finding(
+                    UNCLEAR, words(prose("It is right only together with {}.", supposed))
+                )
+            return Finding(RIGHT, words(prose("Right, in the case {}.", supposed)))
+        if found := self.rounding(new, line) or self.explained(new):
+            return found
+        before = case.last if case.last > case.first else case.parent.last
+        found = self.fault(verdict, None, before) if verdict.status == REFUTED else UNDECIDED
+        self.go_on(case, within, follows=False)
+        return found
+
     # Readings that are only possible
 
     def aside(self, source: Thread, new: Expr) -> Finding | None:
@@ -72,6 +120,8 @@ class Conditions(Explainer):
         """One with no solutions, which may be a case, or the test that rules a root out."""
         lineage = self.current.lineage()
         splits = any(True for t in lineage for e in t.forms for _ in branches(e))
+        if is_joined(new) and is_inequality(new):  # a sign for each factor
+            splits |= any(is_inequality(t.start) and not is_linear(t.start) for t in lineage)
         if not (
             splits and self.later() or self.may_have_false_root() and not new.free
         ) or not self.is_empty(new):
@@ -123,6 +173,8 @@ class Conditions(Explainer):
         if compared.standing is Standing.SAME and source is self.current:
             self.go_on(source, new)
             return IS_RIGHT
+        if found := self.supposition(new) or self.under_supposition(new, line):
+            return found
         if found := conventions.proviso(self, old, new):
             self.go_on(source, new)
             return found

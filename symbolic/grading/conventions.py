@@ -6,7 +6,7 @@ from symbolic.expr.tree import FALSE, Expr, Sym, relation
 from symbolic.grading.findings import RIGHT, UNCLEAR, Finding
 from symbolic.grading.reading_lines import values_in
 from symbolic.grading.shapes import both, divisors, is_equation, is_inequality, is_solved
-from symbolic.grading.threads import Threads
+from symbolic.grading.threads import Thread, Threads
 from symbolic.kernel.logic.condition import atoms
 from symbolic.notation.prose import prose, words
 from symbolic.notation.reading.assumptions import assumptions
@@ -119,8 +119,27 @@ def _for_counts(logic: Threads, old: Expr, new: Expr) -> Finding | None:
     return None
 
 
-def of_loss(logic: Threads, old: Expr, new: Expr) -> Finding | None:
+def _may_gain_roots(problem: Expr) -> bool:
+    functions = (f.name for f in problem.find(tree.Call) if f.free)
+    return is_equation(problem) and bool(divisors(problem) or {"sqrt", "log"} & set(functions))
+
+
+def _is_about_sizes(problem: Expr) -> bool:
+    """The area of a circle, or the theorem of Pythagoras."""
+    squares = [p for p in problem.find(tree.Pow) if p.exponent == tree.TWO]
+    is_pythagoras = len(squares) == 3 and sum(bool(p.free) for p in squares) == 1
+    return is_pythagoras or (bool(squares) and tree.PI in problem.walk())
+
+
+def of_loss(logic: Threads, whole: Thread, old: Expr, new: Expr) -> Finding | None:
     """Why solutions may have been left out on purpose."""
+    problem = whole.lineage()[-1].start
+    if _may_gain_roots(problem) and any(t.is_own for t in whole.lineage()):
+        return Finding(UNCLEAR, "It leaves out a root of yours, which may have been ruled out.")
+    if len(old.free) == 1 and _is_about_sizes(problem):
+        letter = min(old.free)
+        if logic.are_same(both(old, relation(Sym(letter), ">", tree.ZERO)), new):
+            return Finding(UNCLEAR, f"It is right only if {letter} cannot be negative.")
     if _is_periodic(old):
         return Finding(UNCLEAR, "There are other solutions, unless the angle has a range.")
     match new:  # a formula, which is usually about sizes

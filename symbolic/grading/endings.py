@@ -69,7 +69,7 @@ def of_cases(logic: Threads, whole: Thread, unread: list[int], end: int) -> Iter
     is_put_to_use = is_solved(origin) and is_solved(last.start) and last.first < end
     if verdict.status != REFUTED or is_open or has_slip or is_put_to_use:
         yield from (Ending(t.first, _UNFINISHED) for t in cases)
-    elif doubt := conventions.of_loss(logic, origin, last.start):
+    elif doubt := conventions.of_loss(logic, whole, origin, last.start):
         yield Ending(last.first, doubt)
     elif cases[1:]:
         said = words(prose("The cases leave out {}.", wording.place(verdict)))

@@ -17,15 +17,17 @@ from symbolic.grading.shapes import (
     either,
     is_equation,
     is_inequality,
+    is_linear,
     is_solved,
 )
 from symbolic.grading.statements import FOLLOWS, IS_RIGHT
 from symbolic.grading.threads import Role, Thread, Threads
+from symbolic.kernel.logic.condition import atoms
 from symbolic.methods.marking import following
 from symbolic.notation.reading.assumptions import Assumptions
 
 GIVEN = Finding(RIGHT, "Taken as given.")
-_CASE = Finding(RIGHT, "Right: it is one of the cases.")
+CASE = Finding(RIGHT, "Right: it is one of the cases.")
 _MAX_CHOICES = 16  # of the equations that a student's own value may have been put into
 
 
@@ -50,7 +52,11 @@ class Explainer(Threads):
         for thread in reversed(self.threads):
             forms = (e for e in (thread.now, thread.rounded) if e is not None)
             is_near = thread in self.current.lineage() or thread.letters & new.free
-            if is_near and any(self.are_same(e, new) for e in forms):
+            if (
+                is_near
+                and not self.is_of_other_case(thread)
+                and any(self.are_same(e, new) for e in forms)
+            ):
                 left = [t for t in self.current.lineage() if thread in t.lineage()[1:]]
                 wider = [t for t in left if t.role is Role.WIDER and is_equation(t.start)]
                 self.go_on(thread, new)
@@ -60,6 +66,13 @@ class Explainer(Threads):
                     )
                 return IS_RIGHT
         return None
+
+    def is_of_other_case(self, thread: Thread) -> bool:
+        """The y that went with one value of x says nothing of the next."""
+        case = self.current
+        if case.role is not Role.CASE or case.parent is None or thread.letters & case.letters:
+            return False
+        return any(t is not case and t in thread.lineage() for t in case.parent.under(Role.CASE))
 
     def gathered(self, new: Expr) -> Finding | None:
         """The student's own cases or halves, which after a slip are not the true ones."""
@@ -130,11 +143,20 @@ class Explainer(Threads):
                 continue
             if is_inequality(new) and self.implies(whole.now, new):
                 continue  # a half, and not a case
+            if self.is_summing_up(whole, new):
+                continue
             written = dict.fromkeys(each for e in whole.forms for each in branches(e))
             if self.is_within(whole, new) or any(self.is_branch(e, new) for e in written):
                 self.begin(Role.CASE, new, whole)
-                return _CASE
+                return CASE
         return None
+
+    def is_summing_up(self, whole: Thread, new: Expr) -> bool:
+        """A last line that adds nothing to the finished cases is the answer, and must have them all."""
+        done = [t.now for t in whole.under(Role.CASE) if t.supposed is not None or is_solved(t.now)]
+        if self.later() or len(done) < 2 or not list(atoms(new))[1:]:
+            return False
+        return self.implies(new, either(*done))
 
     def is_within(self, whole: Thread, new: Expr) -> bool:
         """Does it have some of the solutions, and no others?"""
@@ -212,16 +234,30 @@ class Explainer(Threads):
         self.add_given(new)
         return GIVEN
 
+    def second_inequality(self, new: Expr) -> Finding | None:
+        """Two that must hold together: the answer has two ends, and the first gives only one."""
+        old, later = self.current.now, self.later_conditions()
+        if not self.is_opening() or not later or len(list(atoms(later[-1]))) != 2:
+            return None
+        if len(both(old, new).free) != 1 or not is_inequality(both(old, new)) or is_solved(new):
+            return None
+        if not is_linear(old) or self.implies(old, new) or self.is_empty(old, new):
+            return None
+        self.add_given(new)
+        return GIVEN
+
     def is_opening(self) -> bool:
         return not self.threads[1:] and not self.current.forms[1:] and not self.current.is_own
 
     def add_given(self, new: Expr) -> None:
         self.current.forms, self.current.last = [both(self.current.now, new)], self.at
+        self.posed = self.at
 
     def explained(self, new: Expr) -> Finding | None:
         readings = (
-            self.restated, self.completed, self.gathered, self.narrowed, self.consequence,
-            self.put_back, self.half, self.case, self.critical_value, self.restriction,
+            self.restated, self.completed, self.second_inequality, self.gathered, self.narrowed,
+            self.consequence, self.put_back, self.half, self.case, self.critical_value,
+            self.restriction,
         )  # fmt: skip
         return next(filter(None, (reading(new) for reading in readings)), None)
 

@@ -64,8 +64,7 @@ class _Marker(Conditions):
             if finding.status == WRONG and (known := self.known(left, right)):
                 put = relation(tree.substitute(left, known), op, right)
                 finding = self.judge.link(put, line.is_approximate)
-            earlier = {d: rate for d, rate in self.rates.items() if d != left}
-            own = tree.replaced(left, earlier)
+            own = self.with_own_rates(left)
             if finding.status == WRONG and own != left and self.judge.is_proved(own, op, right):
                 finding = FOLLOWS
             if finding.status == WRONG and self.variable and not link.has(tree.Indefinite):
@@ -80,6 +79,14 @@ class _Marker(Conditions):
         if isinstance(self.subject, tree.Derivative) and self.end.free:
             self.rates[self.subject] = self.end
         return _worst(found or [GIVEN])
+
+    def with_own_rates(self, e: Expr) -> Expr:
+        """With what the student found for each derivative in it, at whatever point it is taken."""
+        own = {d: rate for d, rate in self.rates.items() if d != e}
+        for d in e.find(tree.Derivative):
+            if (rate := own.get(tree.derivative(d.body, d.var))) is not None:
+                own[d] = tree.substitute(rate, {d.var: d.point})
+        return tree.replaced(e, own)
 
     def known(self, left: Expr, right: Expr) -> dict[str, Expr]:
         """The values found so far, of the letters that a link does away with."""

@@ -39,6 +39,25 @@ def divisors(e: Expr) -> list[Expr]:
     return list(dict.fromkeys(each.bottom for each in e.find(tree.Div) if each.bottom.free))
 
 
+def is_linear(e: Expr) -> bool:
+    """One relation, in which letters are only scaled and added."""
+    products = (sum(bool(f.free) for f in each.factors) for each in e.find(tree.Mul))
+    is_curved = any(each.free for each in (*e.find(tree.Pow), *e.find(tree.Call), *divisors(e)))
+    return len(list(atoms(e))) == 1 and not is_curved and all(count < 2 for count in products)
+
+
+def _bars(e: Expr) -> list[tree.Call]:
+    return list(dict.fromkeys(f for f in e.find(tree.Call) if f.name == "abs" and f.free))
+
+
+def suppositions(e: Expr) -> Iterator[Expr]:
+    """Each sign of a denominator, or of the inside of |...|."""
+    for each in divisors(e):
+        yield from (relation(each, op, tree.ZERO) for op in (">", "<"))
+    for bar in _bars(e):
+        yield from (relation(bar.args[0], op, tree.ZERO) for op in (">", "<", ">=", "<="))
+
+
 def boundary(e: Expr) -> Expr:
     """Where the sides of an inequality meet."""
     return either(*(relation(a.sides[0], "=", a.sides[1]) for a in atoms(e)))
@@ -58,7 +77,7 @@ def branches(e: Expr) -> Iterator[Expr]:
     if isinstance(e, Rel) and e.ops == ("=",) and e.sides[1] == tree.ZERO:
         factors = [each for each in tree.factors_of(e.sides[0]) if each.free]
         yield from (relation(each, "=", tree.ZERO) for each in factors if factors[1:])
-    bars = list(dict.fromkeys(f for f in e.find(tree.Call) if f.name == "abs" and f.free))
+    bars = _bars(e)
     if 0 < len(bars) <= _MAX_BARS:
         for insides in itertools.product(*((f.args[0], -f.args[0]) for f in bars)):
             yield tree.replaced(e, dict(zip(bars, insides, strict=True)))

@@ -104,9 +104,14 @@ def _spelled(text: str, unknowns: tuple[str, ...]) -> str:
         ]
         is_bare = "=" not in text or re.match(r"\([^=]*\)\s*=[^=]*$", text)
         if is_bare and tuples and all(len(each) == len(unknowns) for each in tuples):
-            pairs = (zip(unknowns, each, strict=True) for each in tuples)
+            named = _listed(text.partition("=")[0].strip()[1:-1]) if "=" in text else unknowns
+            if sorted(named) != sorted(unknowns):
+                raise InputError(f"it does not name the unknowns {', '.join(unknowns)}")
+            pairs = (zip(named, each, strict=True) for each in tuples)
             return " or ".join(f"({' and '.join(f'{a} = {b}' for a, b in each)})" for each in pairs)
         return text
+    if re.fullmatch(rf"(?:{re.escape(x)}\s*=\s*)?-?[\d./]+(?:\s+-[\d./]+)+", text):
+        raise InputError("it may be a list or a subtraction: put commas between roots")
     name = re.escape(x)
     text = re.sub(rf"\b{name}(?:_?\d|_\{{[\d, ]+\}}|[₁₂₃₄,]*[₁₂₃₄])(?=\s*=)", x, text)
     sets = _UNION.split(

@@ -46,6 +46,7 @@ class Thread:
     forms: list[Expr] = field(default_factory=list)  # all with the same solutions
     rounded: Expr | None = None  # what the last line says, if that rounds the last form
     is_own: bool = False  # a line did not follow, so that it may no longer stand as its role says
+    supposed: Expr | None = None  # the sign that a case supposes, which its lines leave unsaid
     children: list["Thread"] = field(default_factory=list)
 
     @property
@@ -87,6 +88,7 @@ class Threads:
         self.assumed, self.at = assumed, 0
         self.threads: list[Thread] = []  # the one in hand is last
         self.is_unsure = False  # a comparison for this line was neither proved nor refuted
+        self.posed: int | None = None  # the last line of a system that is given over several
         self._empty: dict[Expr, bool] = {}
 
     @property
@@ -119,7 +121,8 @@ class Threads:
         if found.parent is None or not (is_half or found.role is Role.CASE):
             return found
         # Cases and halves may be worked side by side, and then each is finished in its turn.
-        waiting = [t for t in found.parent.under(found.role) if not is_solved(t.now)]
+        beside = (t for t in found.parent.under(found.role) if t.supposed is None)
+        waiting = [t for t in beside if not is_solved(t.now)]
         alike = [t for t in waiting if signs(t.now) == signs(new)]
         return (alike or (waiting if is_solved(new) else []) or [found.parent])[0]
 
@@ -158,5 +161,7 @@ class Threads:
         return not options[1:] or not any(self.is_empty(system, each) for each in options)
 
     def fault(self, verdict: Verdict, slip: Slip | None, line: int) -> Finding:
-        shown = following.shown_by(verdict, self.name(line))
+        # A system may fail by any of its lines, and not only by the last.
+        is_system = line == self.posed and verdict.values[0] != "true"
+        shown = following.shown_by(verdict, "the system" if is_system else self.name(line))
         return Finding(WRONG, words((*slip.said, " ", *shown) if slip else shown))

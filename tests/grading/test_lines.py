@@ -46,6 +46,24 @@ def test_no_slip_is_named_unless_it_gives_the_line():
     assert mark_working(["2x + 3 = 7", "2x = 11"]).lines[1].feedback.startswith("With")
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "5x - 2x = 9; x = 9/7",
+        "3x = 10 - 4; 3x = 14",
+        "x + 2 = 10 - 4; x = 12",
+        "2x + 5 - 3 = 8; 2x + 8 = 8",
+    ],
+)
+def test_a_term_that_stays_is_not_said_to_cross(lines):
+    assert mark_working(lines.split("; ")).lines[1].feedback.startswith("With")
+
+
+def test_a_system_is_not_named_by_a_line_that_holds():
+    lines = ["y = x^2", "y = x + 2", "x^2 = x + 2", "x = 2, y = 4", "x = -2, y = 0"]
+    assert mark_working(lines).lines[-1].feedback.endswith("but the system does not.")
+
+
 def test_widening_is_a_fault_only_if_it_stays():
     lines = ["sqrt(x + 2) = x", "x + 2 = x^2", "x = 2 or x = -1"]
     assert mark_working(lines[:2]).first_wrong is None
@@ -90,6 +108,9 @@ def test_a_line_that_cannot_be_read_spoils_no_other():
         ("(-oo, 1) U (3, oo)", "x < 1 or x > 3", "right"),
         ("no solution", "solve(x^2 = -1, x)", "right"),
         ("y = 1, x = 2", "x = 2 and y = 1", "right"),
+        ("(y, x) = (1, 2)", "x = 2 and y = 1", "right"),
+        ("(y, x) = (2, 1)", "x = 2 and y = 1", "wrong"),
+        ("3 -2", "x = 3 or x = -2", "unclear"),
         ("2x = 4\nx = 2", "x = 2", "right"),
     ],
 )

@@ -122,6 +122,10 @@ def slip_behind(
 def _may_have_crossed(old: Expr, new: Expr) -> bool:
     """No term changes sides in factorising, or in reading off the roots of what is set to 0."""
     before, after = list(atoms(old)), list(atoms(new))
+    if len(before) == 1 and any(
+        a == b for atom in after for a, b in zip(before[0].sides, atom.sides, strict=True)
+    ):
+        return False  # a term that crosses changes both sides
     if not all(atom.sides[1] == tree.ZERO for atom in before):
         return True
     return len(after) <= len(before) and any(atom.sides[1] != tree.ZERO for atom in after)

@@ -203,6 +203,11 @@ def of_expression(e: Expr) -> Iterator[Slip]:
 def _moved_terms(atom: Rel) -> Iterator[Slip]:
     for side in (0, 1):
         terms, other = tree.terms_of(atom.sides[side]), atom.sides[1 - side]
+        # Terms that already stand where they belong are collected, and have no need to cross.
+        if terms[1:] and not atom.sides[side].free:
+            continue
+        shared = atom.free.intersection(*(term.free for term in terms)) - other.free
+        is_gathered = not terms[1:] or bool(shared)
         for at, term in enumerate(terms):
             if term != tree.ZERO:
                 sides = tree.total((*terms[:at], *terms[at + 1 :])), tree.Add((other, term))
@@ -211,7 +216,7 @@ def _moved_terms(atom: Rel) -> Iterator[Slip]:
                     term,
                 )
                 line = Rel(atom.ops, sides[:: 1 - 2 * side])
-                yield Slip(line, said, is_unlikely=not terms[1:], crosses=True)
+                yield Slip(line, said, is_unlikely=is_gathered, crosses=True)
 
 
 def _lost_roots(atom: Rel, domain: Domain) -> Iterator[Slip]:
