@@ -19,6 +19,7 @@ from symbolic.pages.simulation import Simulation
 
 Tally = Callable[[int, int], Mapping[str, tuple[float, ...]]]
 T = TypeVar("T")
+_RARE = "Either the mean is wrong, or it rests on a large outcome too rare to have come up."
 _MEAN = "(total, games, variance, greatest distance from the mean)"
 
 
@@ -45,7 +46,7 @@ def attach(
     if game is not None:
         tally = partial(_played, d, game)
     if tally is not None:
-        d.simulator = partial(_simulate, d, tally, note)
+        d.simulator = partial(_simulate, d, tally, note, game is None)
         entries = d.working.entries  # a notebook's cell may be run twice
         entries[:] = [x for x in entries if not (isinstance(x, partial) and x.func is _checks)]
         entries.append(partial(_checks, d, games))
@@ -96,7 +97,7 @@ def _is_row(row: object) -> bool:
 
 
 def _simulate(
-    d: Derivation, tally: Tally, note: str, trials: int, seed: int, _: object
+    d: Derivation, tally: Tally, note: str, has_bounds: bool, trials: int, seed: int, _: object
 ) -> Simulation:
     totals, results = _called(tally, trials, seed), {}
     if not isinstance(totals, Mapping) or not totals or not all(map(_is_row, totals.values())):
@@ -115,6 +116,8 @@ def _simulate(
             results[name] = agreement.Estimate(total / max(games, 1), 0, exact, agrees=False)
     if (kept := int(min(each[1] for each in totals.values()))) < trials:
         note = f"{note} Only the {kept:,} games that matched what you saw were counted.".strip()
+    if not has_bounds and any(totals[name][2:] and not x.agrees for name, x in results.items()):
+        note = f"{note} {_RARE}".strip()
     return Simulation(trials, seed, results, note)
 
 
@@ -126,8 +129,9 @@ def _checks(d: Derivation, games: int) -> Remark:
         name, found = min(run.results.items(), key=lambda x: bool(x[1].agrees))
         word = "agrees" if run.agrees else "DISAGREES"
         which = "" if run.agrees or len(run.results) == 1 else f" for “{name}”"
+        missed = f"Such a run would miss an error below {found.resolution:.2g}, so it is no proof."
         said = (
             f"Playing the game {run.trials:,} times gave {found.estimate:.4g}{which}, which {word}."
-            f" Such a run would miss an error below {found.resolution:.2g}, so it is no proof. {said}"
-        )
+            f" {missed if run.agrees else run.note} {said}"
+        ).replace("  ", " ")
     return Remark((Figures(said),), "Checks")

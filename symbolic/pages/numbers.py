@@ -6,6 +6,7 @@ Every change is exact, except in a line that is then joined by ≈.
 from dataclasses import replace
 
 from symbolic.expr import tree
+from symbolic.expr.evaluate import rational
 from symbolic.expr.tree import Expr, Num, Rel
 from symbolic.kernel import PROVED
 from symbolic.notation.prose import listed
@@ -17,6 +18,7 @@ from symbolic.pages.style import Style
 
 MAX_DIGITS = 12
 SHORT = 6  # places of a decimal that stands for a fraction
+TIE_PLACE = 200  # beyond any that a style may ask for
 PLACES = 4  # of a rounding in the working
 
 
@@ -43,8 +45,17 @@ def _as_fractions(e: Expr) -> Expr:
     return tree.lift(e.value) if isinstance(e, Num) else e.map(_as_fractions)
 
 
+def _past_a_half(e: Expr) -> Expr:
+    """A book rounds a half away from 0. So a decimal that ends gets a far digit, which settles the tie."""
+    exact = rational(e)
+    if exact is None or not exact or 10 ** (2 * MAX_DIGITS) % exact.q:
+        return e
+    return tree.lift(exact + exact / abs(exact) / 10**TIE_PLACE)
+
+
 def _rounded(e: Expr, places: int) -> Expr:
     size = abs(digits.approximate(e))
+    e = _past_a_half(e)
     if size >= 10**9 or size < 10 ** (1 - places):
         return digits.significant(e, max(places, 2)) if size else digits.fixed(e)
     return digits.fixed(e, places)
@@ -192,7 +203,8 @@ class Numbers:
         shown = self.value(value)
         op = formula.ops[-1]
         if self.wants_rounding(formula) and has_decimal(value):
-            op, decimal = "~=", [_rounded(value, self.style.places or SHORT)]
+            decimal = [_rounded(value, self.style.places or SHORT)]
+            op = "=" if rational(decimal[0]) == rational(value) else "~="
         size = shown.arg if isinstance(shown, tree.Neg) else shown
         is_unwanted = self.style.numbers == "decimals" and _is_fraction(size)
         is_unwanted |= self.is_awkward(size) and _is_fraction(size) and len(str(size)) > MAX_DIGITS

@@ -371,6 +371,8 @@ def test_steps_are_refused_inside_a_formula(tmp_path, marks):
         ("style places = 3", "1/3 + 1", "1.333"),
         ("style places = 3", "0.12345 + 1", "1.123"),
         ("style places = 3", "1/4 + 1/4", "0.5"),
+        ("style places = 2", "1/16 + 1/16", "0.13"),
+        ("style places = 2", "1/4 - 3/8", "-0.13"),
         ("style places = 3; numbers = fractions", "1/3 + 1", r"\frac{4}{3}"),
     ],
 )
@@ -428,3 +430,10 @@ def test_an_advised_command_comes_with_its_package(tmp_path):
     path.write_text(article("% symbolic: style probability = \\PP\n" + DICE))
     lines = [x.partition("preamble: ")[2] for x in symbolic.fill(path).warnings]
     assert lines == [r"\usepackage{amssymb}", r"\newcommand{\PP}{\mathbb{P}}"]
+
+
+def test_a_small_exact_answer_is_not_called_rounded(tmp_path):
+    path = tmp_path / "a.tex"
+    path.write_text("% symbolic: style places = 2\n% symbolic: answer \\mine 0.05^2\n")
+    assert symbolic.fill(path).warnings == []
+    assert "{0.0025}" in path.read_text()

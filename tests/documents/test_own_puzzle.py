@@ -38,3 +38,9 @@ def test_the_checks_come_once_and_quote_the_result_that_disagrees():
         attach(d, lambda g: {"S": 7, "T": 8})
     assert d.markdown().count("Checks") == 1
     assert "gave 8 for “T”, which DISAGREES" in d.markdown()
+
+
+def test_a_mean_that_disagrees_may_rest_on_a_rare_outcome():
+    d = attach(puzzle(S="-1/2"), lambda g: 499_999 if g.dice(1, 10**6)[0] == 1 else -1)
+    assert "too rare to have come up" in d.simulate(500, 1).note
+    assert "too rare to have come up" in d.markdown()
