@@ -1,5 +1,6 @@
 """A summand taken apart, for the rules about sums to match."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import wraps
@@ -37,9 +38,18 @@ def on_sums(change: Callable[["Summand"], Move | None]) -> Callable[[Expr], Move
             raise NotApplicable(f"the rule '{change.__name__}' fits no sum in {line}")
         first = next(iter(moves.values()))
         alike = ((old, move.line) for old, move in moves.items() if move.reason == first.reason)
-        return first.but(line=tidy(_replace(line, dict(alike))))
+        return first.but(line=_with_powers(tidy(_replace(line, dict(alike)))))
 
     return rule
+
+
+def _with_powers(e: Expr) -> Expr:
+    """n^2 for n n, where a constant factor meets a limit of its sum."""
+    e = e.map(_with_powers)
+    if not isinstance(e, tree.Mul):
+        return e
+    counts = Counter(e.factors)
+    return tree.product(f if n == 1 else f**n for f, n in counts.items())
 
 
 def gap(a: Expr, b: Expr) -> int | None:

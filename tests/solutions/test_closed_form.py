@@ -46,6 +46,8 @@ def test_most_of_the_cases_are_found_and_none_is_wrong(part):
             "Vandermonde",
         ),
         ("sum(1/(k(k+1)), k, 1, n)", [], "n/(n + 1)", "telescopes"),
+        ("sum(N, n, 1, N)", [], "N**2", "equal terms"),
+        ("sum(2n, k, 1, n)", [], "2*n**2", "equal terms"),
         ("sum(C(k,m), k, m, n)", ["m <= n"], "binomial(n + 1, m + 1)", "hockey"),
     ],
 )
