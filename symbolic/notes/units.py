@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable
 
-from symbolic.expr.tree import Expr
+from symbolic.expr.tree import Expr, Num
 from symbolic.notes import numbers
 from symbolic.notes.formulas import Formula
 
@@ -34,6 +34,11 @@ _FAMILIES: tuple[dict[str, float], ...] = (
     {"": 1, "thirds?": 1 / 3},
     {"": 1, "quarters?": 1 / 4},
 )
+_POWERS = {"square": 2, "sq": 2, "2": 2, "²": 2, "cubic": 3, "3": 3, "³": 3}
+_UNIT = re.compile(
+    r"[\s~]*(?:(?P<word>square|sq|cubic)\.? )?(?P<unit>[A-Za-z]+)(?P<power>[²³@]| ?[23]\b)?"
+    r"(?:(?: ?/ ?| per )(?P<per>[A-Za-z]+))?"
+)
 
 
 def after(formula: Formula, text: str = "") -> str:
@@ -47,16 +52,28 @@ def _size(unit: str, family: dict[str, float]) -> float | None:
     return next((size for name, size in family.items() if unit and re.fullmatch(name, unit)), None)
 
 
+def _factors(unit: str) -> set[float]:
+    """Its size in each unit of its kind, itself among them."""
+    sizes = ((size, family) for family in _FAMILIES if (size := _size(unit, family)))
+    return {1, *(size / other for size, family in sizes for other in family.values())}
+
+
+def _conversions(said: str) -> set[float]:
+    """Of the unit that the words start with, which may be an area, a volume or a rate."""
+    if (found := _UNIT.match(said)) is None:
+        return set()
+    mark = (found["word"] or found["power"] or "").strip()
+    powers = (2, 3) if mark == "@" else (_POWERS.get(mark, 1),)  # m$^2$ has a formula of its own
+    rates = _factors(found["per"] or "")
+    return {x**n / rate for x in _factors(found["unit"]) for n in powers for rate in rates} - {1}
+
+
 def may_be_converted(formula: Formula, text: str, left: Expr, right: Expr) -> bool:
     """As in 3 × 50 = 1.50 pounds, where the 50 is in pence."""
-    unit = "dollars" if re.fullmatch(r"[^$]*=\s*\\\$[\d.]+", text) else after(formula)
-    factors = [
-        size / other
-        for family in _FAMILIES
-        if (size := _size(unit, family))
-        for other in family.values()
-        if other != size
-    ]
+    said = "dollars" if re.fullmatch(r"[^$]*=\s*\\\$[\d.]+", text) else formula.after
+    factors = _conversions(said)
+    if isinstance(left, Num) and isinstance(right, Num) and factors:
+        return True  # nothing is worked out, so it states a rate: £1 = 1.2 euros
     ratio = numbers.ratio(left, right) if factors and not (left + right).free else None
     return ratio is not None and any(math.isclose(ratio, x, rel_tol=0.005) for x in factors)
 
