@@ -1,15 +1,17 @@
 """The problem that a part sets, where every word of it is a textbook's stock phrase."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
+from symbolic.expr.functions import uses
 from symbolic.expr.tree import Expr, Head, Rel, Sym
 from symbolic.grading.doubts import in_degrees
 from symbolic.notation.reading import reader
 from symbolic.notation.reading.assumptions import Assumptions, assumptions
+from symbolic.notation.reading.conventions import Convention
 
 HARMLESS = re.compile(  # sentences that leave the question as it is
     r"(?:Show (?:all )?your work\w*|(?:Simplify|Justify|Explain) your \w+"
@@ -69,6 +71,21 @@ _PHRASES = (
     ("E", rf"{FIND} the (?:mean|expectation|expected value) of {_SUBJECT}"),
     ("Var", rf"{FIND} the variance of {_SUBJECT}"),
     ("SD", rf"{FIND} the standard deviation of {_SUBJECT}"),
+)
+_FORMS = (
+    ("factor", rf"factor(?:i[sz]e)?(?: the \w+)?:? {_SUBJECT}"),
+    (
+        "factor",
+        rf"(?:write|express) (?P<e>{_VALUE}) as (?:a|the) product of (?:its )?prime(?:s| factors)",
+    ),
+    ("expand", rf"(?:expand|multiply out)(?: the \w+)?:? {_SUBJECT}"),
+)
+_CUSTOMS = (  # the other conventions excuse a slip, such as a lost bracket
+    Convention.DEGREES,
+    Convention.BASE_10,
+    Convention.BASE_2,
+    Convention.REAL_ROOT,
+    Convention.WHOLE_DIVISOR,
 )
 _NAMED = re.compile(r"\$([A-Za-z])\s*(?:\([a-z]\))?\s*=([^=]*)\$")
 
@@ -141,6 +158,29 @@ def _at(e: Expr, equations: Sequence[Rel]) -> Expr | None:
             return None
         e = tree.substitute(e, {letter.name: each.sides[1]})
     return e
+
+
+def rewriting(lead: str, text: str, given: Assumptions) -> Head | None:
+    """factor(...) or expand(...), if the words ask for that form of a formula."""
+    text = " ".join(_MANNER.sub(" ", _with_stem(lead, text.strip(" .?"))).split())
+    for name, pattern in _FORMS:
+        if found := re.fullmatch(pattern, text, re.IGNORECASE):
+            with suppress(InputError):
+                return Head(name, (_read(found["e"], given),))
+    return None
+
+
+def other_readings(text: str, e: Expr, given: Assumptions) -> Iterator[Expr]:
+    """What e, which was read from the text, may be in a class that has another custom."""
+    scope = given.scope._replace(events=True)
+    for typed in re.findall(_SUBJECT, text):
+        with suppress(InputError):
+            rivals = reader.rivals(typed.strip("$"), "latex" if "$" in typed else "plain", scope)
+            for custom in _CUSTOMS:
+                if custom in rivals:
+                    yield tree.replaced(e, {_read(typed, given): rivals[custom]})
+    if uses(e, "asin", "acos", "atan") and not e.free and not e.has(tree.Binder):
+        yield e * 180 / tree.PI
 
 
 def problem(lead: str, text: str, given: Assumptions) -> Expr | None:

@@ -117,6 +117,7 @@ class _Setter:
         self.settings = Settings([*shared.preamble.lines, *Preamble.own(question.settings)])
         self.precisions: dict[str, Precision | None] = {}
         self.asked = {x.name: self._read(x.name, x.task) for x in question.parts if x.task}
+        self.problems = cache(self._problems)
         self.unproved: set[int] = set()
         printed = [*shared.opening, *question.text] if shared.preamble.lines else question.text
         proofreading.check_braces([*printed, *question.asides], self.settings.declared.names)
@@ -158,7 +159,11 @@ class _Setter:
         """A part's text, with whatever its key rests on that the teacher has not said."""
         if solution is BY_HAND or part.task is None:
             return body
-        ((asked, given), line), name = self.problems(values)[part.name], part.name
+        (asked, given), line, name = (
+            self._typed(part.task, part.name, values),
+            part.task.number,
+            part.name,
+        )
         with blaming(line):
             assumed = assumptions(solution.domain)
             if cause := _disagreement(lead, body, (asked, given), solution):
@@ -175,16 +180,24 @@ class _Setter:
             ]
         return agreement.with_sentences(body, sentences)
 
-    def problems(self, values: Values) -> dict[str, tuple[Problem, int]]:
+    def _typed(self, task: Line, name: str, values: Values) -> Problem:
+        e = self.asked[name]
+        is_arithmetic = e.free <= dict(values).keys() and not e.has(tree.Binder, tree.Head)
+        with blaming(task.number):
+            return filled(e, values, not is_arithmetic), self.settings.assumed(values)
+
+    def _problems(self, values: Values) -> dict[str, tuple[Problem, int]]:
         """What each part asks, and on which line."""
-        found = {}
+        found, lead = {}, list[Node]()
+        fill = self.shared.filling(self.settings, values)
         for part in self.question.parts:
+            lead = part.lead or lead
             if part.task:
-                e = self.asked[part.name]
-                is_arithmetic = e.free <= dict(values).keys() and not e.has(tree.Binder, tree.Head)
-                with blaming(part.task.number):
-                    problem = filled(e, values, not is_arithmetic), self.settings.assumed(values)
-                found[part.name] = problem, part.task.number
+                e, given = self._typed(part.task, part.name, values)
+                if not e.has(tree.Binder, tree.Head, tree.Rel):
+                    before, body = text.blocks(lead, fill), text.blocks(part.text, fill)
+                    e = readback.in_form(before, body, e, given)
+                found[part.name] = (e, given), part.task.number
         return found
 
     def _check_own(self, part: Part, values: Values, question: list[m.Block]) -> None:

@@ -12,13 +12,14 @@ from symbolic.expr.errors import InputError
 from symbolic.expr.functions import uses
 from symbolic.expr.tree import Expr, Rel, Sym
 from symbolic.grading.doubts import in_degrees
-from symbolic.grading.findings import WRONG
+from symbolic.grading.findings import RIGHT, ROUNDED, WRONG
 from symbolic.grading.mark import key_of, marked
 from symbolic.kernel import REFUTED
 from symbolic.notation.printing.latex import latex
 from symbolic.notation.printing.layout import Typeset
 from symbolic.notation.reading import reader
 from symbolic.notation.reading.assumptions import Assumptions, assumptions
+from symbolic.notation.reading.ellipsis import seem_equal
 from symbolic.notation.reading.givens import Variable
 from symbolic.notation.reading.scope import Scope
 from symbolic.pages import model as m
@@ -222,6 +223,11 @@ def _in_stock_phrases(
     return None
 
 
+def _rewriting(lead: list[m.Block], text: list[m.Block], given: Assumptions) -> tree.Head | None:
+    story, words = phrases.apart(_inline(text))
+    return phrases.rewriting(f"{_inline(lead)} {story}".strip(), words, given)
+
+
 def other_question(
     lead: list[m.Block], text: list[m.Block], asked: Expr, answer: Expr | None, given: Assumptions
 ) -> Expr | None:
@@ -229,7 +235,33 @@ def other_question(
     if answer is not None and _to_solve(text, answer, given):
         return None  # `unsolved` and `partly_solved` say more
     e = _other_formula(lead, text, asked, answer, given)
-    return _in_stock_phrases(lead, text, asked, answer, given) if e is None else e
+    if e is None:
+        e = _in_stock_phrases(lead, text, asked, answer, given)
+    if e is None and answer is not None and (task := _rewriting(lead, text, given)):
+        is_number = isinstance(task.args[0], tree.Num) and not answer.free
+        if is_number and marked(answer, key_of(task.args[0], given)).status == WRONG:
+            return task
+    if e is None or answer is None:
+        return e
+    for other in phrases.other_readings(_inline(text), e, given):
+        with suppress(InputError):
+            if marked(answer, key_of(other, given)).status in (RIGHT, ROUNDED):
+                return None
+    return e
+
+
+def in_form(lead: list[m.Block], text: list[m.Block], asked: Expr, given: Assumptions) -> Expr:
+    """After "Factorise" or "Expand", the value alone would be no answer."""
+    if (task := _rewriting(lead, text, given)) is None:
+        return asked
+    (printed,) = task.args
+    if printed.has(tree.Binder, tree.Head, Rel) or printed.free != asked.free:
+        return asked
+    if not seem_equal(printed, asked):
+        return asked  # `other_question` reports it
+    if task.name == "factor" and asked.has(tree.Call):  # our own factors would have no surds
+        return tree.Head(task.name, (asked,))
+    return task
 
 
 def _other_formula(

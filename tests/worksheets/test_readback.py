@@ -1,11 +1,15 @@
 """What a paper prints is compared with what its key solves. A ; starts a new line of the block."""
 
+import json
+
 import pytest
 
 from symbolic import InputError, worksheet
 
 # the block ¦ the text ¦ a word of the message
 SLIPS = r"""
+vary a: 30 ¦ Find $\sin {@a@}$. `find cos(a*pi/180)` ¦ asks about
+vary a: 12 ¦ Write {@a@} as a product of primes. `find 2*3` ¦ asks about
 given X ~ Poisson(3) ¦ Find the value of $P(X > 1)$. `find P(X >= 1)` ¦ asks about
 given X ~ Poisson(3) ¦ Find $P(X > 1)$, to 3 decimal places. `find P(X >= 1)` ¦ asks about
 given X ~ Poisson(3) ¦ If $X$ has mean 3, find $P(X > 1)$. `find P(X >= 1)` ¦ asks about
@@ -91,3 +95,24 @@ def test_a_paper_that_differs_from_its_key_is_an_error(row):
 def test_a_paper_that_agrees_is_printed(row):
     block, text, ending = row.split(" ¦ ")
     assert f"{ending} [1 mark]" in " ".join(str(made(block, text).sheet).split())
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("Factorise $x^2 - 9$. `find (x - a)*(x + a)`", "(x - 3)*(x + 3)"),
+        ("Factorise:⏎⏎1. $x^2 - 9$ `find x^2 - a^2`", "(x - 3)*(x + 3)"),
+        ("Factorise $x^2 - 3$. `find (x - sqrt(a))(x + sqrt(a))`", "(x - sqrt(3))*(x + sqrt(3))"),
+        ("Expand and simplify $(x + 3)^2$. `find (x + a)^2`", "x**2 + 6*x + 9"),
+        ("Write 12 as a product of primes. `find 2^2*a`", "2**2*3"),
+        ("Work out 12 ÷ 3/4. `find 12/(a/4)`", "16"),
+        (r"Find $\sin 30$. `find sin(10a*pi/180)`", "1/2"),
+        (r"Find $\sin^{-1}(0.5)$. `find 10a`", "30"),
+        (r"Evaluate $\log 1000$. `find a`", "3"),
+        ("Evaluate $(-27)^{1/3}$. `find -a`", "-3"),
+    ],
+)
+def test_the_key_has_the_form_and_the_custom_of_the_question(text, answer, tmp_path):
+    made("vary a: 3", text).save(tmp_path / "paper.md", tmp_path / "key.json")
+    (paper,) = json.loads((tmp_path / "key.json").read_text())["papers"]
+    assert [part["answer"] for part in paper["parts"].values()] == [answer]
