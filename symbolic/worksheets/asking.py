@@ -12,7 +12,7 @@ from symbolic.grading.precision import EXACTLY, Precision
 from symbolic.notation.prose import Prose, words
 from symbolic.numeric import digits
 from symbolic.pages import model as m
-from symbolic.worksheets.instructions import is_for
+from symbolic.worksheets.instructions import Asked, holding
 from symbolic.worksheets.readback import pieces
 from symbolic.worksheets.solving import Solution
 
@@ -35,7 +35,16 @@ _PREMISE = re.compile(
 )
 _OF_RESULT = re.compile(r"\b(?:answers?|find|calculate|compute|evaluate)\b", re.IGNORECASE)
 _FORBIDDEN = re.compile(
-    r"(?i)\b(?:do not|don't|never) (?:round|give)\b(?:(?! and | but | then )[^,;])*"
+    r"(?i)\b(?:(?:\w+ )?(?:not|never)|\w+n't) (?:be )?(?:round(?:ed)?|given?)\b(?:(?! and | but | then )[^,;])*"
+)
+_OF_STORY = re.compile(  # within a request, as in "Find the chance that X, rounded to 1 d.p., is 2"
+    r"(?i)\b(?:that|if|whose)\b[^,;]*?\b(?:is|are|was|were|rounds?)"
+    r" (?:given |measured |recorded |rounded |correct |accurate )*to \w+ ?(?=[ds])"
+    r"|\b(?:that|if|which)\b[^;]*?\bto \w+ ?"
+    r"(?=(?:decimal places?|significant figures?|[ds]\. ?[pf]\.),? (?:is|are|equals)\b)"
+)
+_ORDERS = re.compile(
+    r"(?i)\b(?:solve|determine|state|write|express|obtain|approximate|work|use)\b|\?|^\W*(?:correct )?to\b"
 )
 
 
@@ -69,12 +78,20 @@ def which(solution: Solution, text: list[m.Block]) -> Prose:
 
 def _of_answer(sentence: str) -> str:
     """Without a rounding that is forbidden, or of the working, or as in "ln 2 = 0.7 to 1 d.p."."""
-    sentence = _FORBIDDEN.sub("", sentence)
+    sentence = _OF_STORY.sub("", _FORBIDDEN.sub("", sentence))
     sentence = _PREMISE.sub(lambda x: "" if len(x[1]) == int(x[2]) else x[0], sentence)
     if not _OF_WORKING.search(sentence):
         return sentence
     clauses = re.split(r"[,;]| and | but ", sentence)
     return " ".join(x for x in clauses if _OF_RESULT.search(x) and not _OF_WORKING.search(x))
+
+
+def _asking(text: list[m.Block]) -> list[str]:
+    """A part's sentences, without the story that leads up to its request: that rounds only data."""
+    sentences = _sentences(text)
+    asks = (any(x.search(each) for x in (_ASKS, _REQUEST, _ORDERS)) for each in sentences)
+    start = next((at for at, is_request in enumerate(asks) if is_request), 0)
+    return [x for x in sentences[start:] if _ASKS.search(x) or not _OF_DATA.search(x)]
 
 
 def in_words(
@@ -84,13 +101,13 @@ def in_words(
 
     The `story` is all that the question says, down to this part.
     """
-    sentences = re.split(r"(?:(?<=[a-z]{2}[.?!])|(?<=[sd]\.[fp]\.))\s+(?=[A-Z])", said(context))
-    instructions = [
-        x
-        for x in map(_of_answer, filter(_INSTRUCTS.search, sentences))
-        if is_for(x, name, said(text), story, _is_chance(question))
-    ]
-    own = [_of_answer(x) for x in _sentences(text) if _ASKS.search(x) or not _OF_DATA.search(x)]
+    ending = r"(?:(?<=[a-z]{2}[.?!])|(?<=[sd]\.[fp]\.))\s+(?=[A-Z])"
+    sentences = (x for block in context for x in re.split(ending, said([block])))
+    instructions = holding(
+        list(map(_of_answer, filter(_INSTRUCTS.search, sentences))),
+        Asked(name, said(text), story, _is_chance(question)),
+    )
+    own = list(map(_of_answer, _asking(text)))
     found = precision.stated(" ".join(own))
     requests = [x for x in own if _ASKS.search(x) or _REQUEST.search(x)]
     found.update(

@@ -126,9 +126,67 @@ KINDS = (
         ("Do not round until the end, then give answers to 2 decimal places.", [2, 2, 2, 2]),
         ("Show your working, and give all non-exact answers correct to 2 d.p.", [2, 2, 2, 2]),
         ("Unless otherwise stated, round to two decimal places.", [2, 2, 2, 2]),
+        ("Give answers to 1 decimal place, except probabilities.", [0, 1, 1, 1]),
+        ("Give all answers except probabilities to 1 d.p.", [0, 1, 1, 1]),
+        ("Give answers to 1 decimal place, except lengths.", [0, 0, 0, 0]),
+        ("Except in question 2, give answers to 1 decimal place.", [1, 0, 1, 1]),
+        ("Give answers to 1 decimal place, but not in question 1.", [0, 1, 1, 1]),
+        ("Give answers to 1 decimal place, except where stated otherwise.", [1, 1, 1, 1]),
+        ("Give probabilities as fractions and angles to 1 decimal place.", [0, 0, 0, 1]),
+        ("Give angles to 1 decimal place and probabilities exactly.", [0, 0, 0, 1]),
+        ("Give probabilities as fractions or as decimals to 3 d.p.", [3, 0, 0, 0]),
+        ("Give probabilities as fractions. Give all other answers to 1 d.p.", [0, 1, 1, 1]),
+        ("Give probabilities to 4 d.p. Give other answers to 1 d.p.", [4, 1, 1, 1]),
+        ("In questions 1 and 2 give exact answers; in question 4 round to 1 d.p.", [0, 0, 0, 1]),
+        ("Answer question 1 first, and give answers to 2 decimal places.", [2, 2, 2, 2]),
+        ("For 2 and 4, give answers to 1 decimal place.", [0, 0, 0, 0]),
+        ("You should not round answers to 1 decimal place.", [0, 0, 0, 0]),
+        ("Give $x$ to 1 decimal place.", [0, 0, 0, 0]),
+        ("Some answers are angles. Round them to 1 decimal place.", [0, 0, 0, 0]),
+        ("- Give angles to 1 d.p.\n- Be neat\n- Give probabilities to 4 d.p.", [4, 0, 0, 1]),
     ],
 )
 def test_an_instruction_rounds_only_the_answers_that_it_names(instruction, places):
     text = "".join((f"{instruction}\n\n", *(f"## Q\n\n{each}\n\n" for each in KINDS)))
     parts = worksheet(text=text, seed=1).key.data()["papers"][0]["parts"].values()
     assert [int(each.get("rounding", "0").split()[0]) for each in parts] == places
+
+
+@pytest.mark.parametrize(
+    "instruction, rounded",
+    [
+        ("In question 1b, give the answer to 1 decimal place.", "1b"),
+        ("In questions 1(a) and 2(b), give answers to 1 decimal place.", "1a 2b"),
+        ("In question 2 (a) and (c), give answers to 1 decimal place.", "2a 2c"),
+        ("In parts (a) to (c), give answers to 1 decimal place.", "1a 1b 1c 2a 2b 2c"),
+        ("In part b of question 2, give the answer to 1 decimal place.", "2b"),
+        ("In part (b) of question 2, give the answer to 1 decimal place.", "2b"),
+        ("In question 2, part b, give the answer to 1 decimal place.", "2b"),
+        ("Give $x$ to 1 decimal place.", "1a 2a"),
+        ("Give angles to 1 decimal place.", "1c 2c"),
+    ],
+)
+def test_an_instruction_rounds_only_the_parts_that_it_names(instruction, rounded):
+    asked = ("the value of $x$", "the sine of angle A", "angle A")
+    question = "## Q\n\n" + "".join(f"1. Find {each}. `find 1/3`\n" for each in asked) + "\n"
+    key = worksheet(text=f"{instruction}\n\n{question * 2}", seed=1).key.data()
+    parts = key["papers"][0]["parts"]
+    assert [name for name in parts if "rounding" in parts[name]] == rounded.split()
+
+
+@pytest.mark.parametrize(
+    "words, is_rounded",
+    [
+        ("The masses, correct to 1 decimal place, are 0.1, 0 and 0. Find their mean.", False),
+        ("A length is 5.3 cm to 1 decimal place. Find its upper bound.", False),
+        ("Find the chance that a number, rounded to 1 decimal place, is 0.5.", False),
+        ("Find the chance that it rounds to 1 decimal place.", False),
+        ("Find the exact mean, given that the data are to 1 decimal place.", False),
+        ("Find the chance that it is red, to 1 decimal place.", True),
+        ("Work to 1 decimal place. Find the mean.", True),
+        ("Find the mean. (1 d.p.)", True),
+        ("How likely is it, to 1 decimal place? Give a reason.", True),
+    ],
+)
+def test_a_rounding_of_the_data_is_not_one_of_the_answer(words, is_rounded):
+    assert ("rounding" in made(words, "1/30").key.data()["papers"][0]["parts"]["1"]) == is_rounded
