@@ -114,8 +114,12 @@ class Reading:
                     self.expander.warn(token, str(error))
         return tokens
 
-    def _begin_document(self, preamble: str) -> None:
-        self.page = Page.of_latex(self.expander.document_class, self.expander.packages, preamble)
+    def _begin_document(self, preamble: str, token: Token | None = None) -> None:
+        packages = {
+            name: self.expander.written_out(token, options) if token else options
+            for name, options in self.expander.packages.items()
+        }
+        self.page = Page.of_latex(self.expander.document_class, packages, preamble)
         self.preamble = None
 
     def _meet(self, token: Token) -> None:
@@ -135,11 +139,15 @@ class Reading:
         elif command == "$$" and self.is_latex and self.preamble is None:
             self.in_formula = not self.in_formula
         elif command == "\\begin" and name == "document" and self.preamble is not None:
-            self._begin_document(spelled(self.preamble))
+            self._begin_document(spelled(self.preamble), token)
         elif command == "\\begin":
             self.page.begin(name, spelled(self.expander.stack[:-40:-1]))
         elif command == "\\column":
             self.page.column(spelled(self.expander.stack[:-40:-1]))
+        elif command == "\\parbox" and self.preamble is None:
+            self.page.parbox(spelled(self.expander.stack[:-40:-1]))
+        elif command in ("{", "}") and self.preamble is None:
+            self.page.brace(command)
         elif command in LAYOUTS and self.preamble is None:
             self.page.lay_out(command, spelled(self.expander.stack[:-200:-1]))
         elif command == "\\end":
@@ -219,6 +227,9 @@ class Reading:
         style = replace(
             self.style, width=round(self.style.width or self.page.width), size=self.page.size
         )
+        if kind != "answer" and self.page.doubt and not self.style.width:
+            advice = "if lines overrun, give one as in: style width = 110mm"
+            self.expander.warn(token, f"cannot work out the width '{self.page.doubt}': {advice}")
         is_slide = self.expander.document_class == "beamer"
         if kind == "derive":
             script = script_in(text)
