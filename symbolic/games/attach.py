@@ -1,5 +1,6 @@
 """`attach`: give a derivation a game to play and plots to draw."""
 
+import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import partial
@@ -93,7 +94,17 @@ def _exact(d: Derivation, name: str) -> float:
 def _is_row(row: object) -> bool:
     if not isinstance(row, tuple | list) or len(row) not in (2, 4):
         return False
-    return all(isinstance(x, Real) for x in row) and min(row[1:]) >= 0
+    return all(isinstance(x, Real) and math.isfinite(x) for x in row) and min(row[1:]) >= 0
+
+
+def _counted(games: Mapping[str, int], trials: int) -> str:
+    """An observation discards a game for all results. A game may also leave out just some."""
+    kept = max(games.values())
+    if min(games.values()) < kept:
+        counts = ", ".join(f"{count:,} for “{name}”" for name, count in games.items())
+        return f"Not every game counted for every result: {counts}."
+    said = f"Only the {kept:,} games that matched what you saw were counted."
+    return said if kept < trials else ""
 
 
 def _simulate(
@@ -114,8 +125,7 @@ def _simulate(
             results[name] = agreement.of_chance(int(total), int(games), exact, level)
         else:
             results[name] = agreement.Estimate(total / max(games, 1), 0, exact, agrees=False)
-    if (kept := int(min(each[1] for each in totals.values()))) < trials:
-        note = f"{note} Only the {kept:,} games that matched what you saw were counted.".strip()
+    note = f"{note} {_counted({name: int(x[1]) for name, x in totals.items()}, trials)}".strip()
     if not has_bounds and any(totals[name][2:] and not x.agrees for name, x in results.items()):
         note = f"{note} {_RARE}".strip()
     return Simulation(trials, seed, results, note)

@@ -43,6 +43,8 @@ def _totals(seen: Counter[Any], name: str) -> tuple[float, ...]:
         values = [(float(x), count) for x, count in seen.items()]
     except (TypeError, ValueError):
         raise InputError(f"the game must return True, False or a number for '{name}'") from None
+    for x in (x for x, _ in values if not math.isfinite(x)):
+        raise InputError(f"the game must return a finite number for '{name}', not {x}")
     total = sum(x * count for x, count in values)
     variance = sum(count * (x - total / games) ** 2 for x, count in values) / games
     return total, games, variance, 2 * max(max(abs(x) for x, _ in values), 1)
