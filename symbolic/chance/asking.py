@@ -3,6 +3,7 @@
 from symbolic.chance import approximations
 from symbolic.chance.chains.chain import Arrival
 from symbolic.chance.model import Model
+from symbolic.chance.process import Part
 from symbolic.chance.question import PHRASES
 from symbolic.chance.samples.statistic import Statistic
 from symbolic.expr import tree
@@ -24,6 +25,15 @@ def lettered(model: Model, e: Expr) -> Expr:
         if isinstance(x, Arrival) or (isinstance(x, Statistic) and x.kind in _WITHOUT_NOTATION)
     }
     return tree.replaced(e, letters)
+
+
+def label(model: Model, e: Expr) -> Expr:
+    """For the box: the density of an arrival goes by the letter that the working gave it."""
+    e = lettered(model, e)
+    if isinstance(e, Head) and e.name in ("pdf", "cdf", "pmf", "mgf"):
+        letters = {x.meaning: x.letter for x in model.variables.values() if isinstance(x, Part)}
+        return Head(e.name, (letters.get(e.args[0], e.args[0]), *e.args[1:]))
+    return e
 
 
 def request(model: Model, typed: Expr) -> Prose:

@@ -32,7 +32,7 @@ def _differ(a: Expr, b: Expr) -> bool:
     return not (a - b).free and Context().holds(relation(a, "!=", b))
 
 
-def _values(assumed: Assumptions, random: set[str]) -> tuple[dict[str, Expr], Assumptions]:
+def letter_values(assumed: Assumptions, random: set[str]) -> tuple[dict[str, Expr], Assumptions]:
     """What equations give their letters, and the other assumptions with that put in."""
     values: dict[str, Expr] = {}
     others = []
@@ -337,7 +337,7 @@ def _prepared(assumed: Assumptions, asked: Expr) -> Given:
     stated = Model({v.name: _read(v) for v in assumed.variables}, Context())
     random = set(stated.variables)
     named = _with_partners(tree.Add((asked, *assumed.stated)), random)
-    values, others = _values(assumed, random | named)
+    values, others = letter_values(assumed, random | named)
     for binder in bound.binders(stated, asked):
         if binder.var in values or any(binder.var in e.free for e in values.values()):
             raise InputError(f"{binder.var} varies in {text(binder)}, so no equation may hold it")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from symbolic.chance import approximations, bound, constants, inequalities
-from symbolic.chance.asking import lettered
+from symbolic.chance.asking import label, lettered
 from symbolic.chance.defined import check_defined
 from symbolic.chance.distributions import NORMAL
 from symbolic.chance.given import given, topics
@@ -308,7 +308,7 @@ def solve(e: Expr, assumed: Assumptions, seconds: float, derives: bool | None = 
             gaps.say_open(w, problem.model, e, value)
             return w.portable()
         if value is not None:
-            problems.conclude(w, lettered(problem.model, e), value, stated.given(*taken))
+            problems.conclude(w, label(problem.model, e), value, stated.given(*taken))
             if (inequality := inequalities.boxed(w, problem.asked, value)) is not None:
                 exact = with_decimal(inequality.sides[0], value, value)
                 w.entries[-1] = Result((Rel((*inequality.ops, *exact.ops[1:]), exact.sides),))

@@ -21,11 +21,13 @@ from symbolic.derivation.law import Hypothesis, Law, Move, NotApplicable
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
 from symbolic.expr.evaluate import integer, rational
-from symbolic.expr.tree import Expr, Head, lift, relation
+from symbolic.expr.functions import uses
+from symbolic.expr.tree import Expr, Head, Rel, lift, relation
 from symbolic.methods import cases
+from symbolic.methods.forms import simplify
 from symbolic.methods.solving import single
 from symbolic.methods.solving.unknown import Unknown
-from symbolic.notation.prose import prose
+from symbolic.notation.prose import listed, prose
 from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.numeric import digits
 from symbolic.search.tactics import approximately
@@ -130,10 +132,32 @@ def _chance(solver: Solver, question: Head, values: object) -> Expr:
     return solver.answer(question)
 
 
+def _only_rising(x: Unknown, start: int, found: list[cases.Case], goal: Rel, root: Rel) -> None:
+    """Print only the case that holds the root. The others, which show it is the only one, stay as evidence."""
+    w, at = x.w, {str(root.sides[0]): root.sides[1]}
+
+    def holds_root(case: cases.Case) -> bool:
+        put = (Rel(r.ops, tuple(tree.substitute(e, at) for e in r.sides)) for r in case.conditions)
+        return all(map(w.holds, put))
+
+    case = next((each for each in found if not each.joined and holds_root(each)), None)
+    if case is None or not isinstance(case.value, Expr) or case.value.free.isdisjoint(at):
+        raise NotApplicable("no one case holds the root")
+    w.hide(start)
+    w.say("For {},", listed(cases.described(case)))
+    w.entries += case.working.entries[start:]
+    w.say("Now solve {}.", goal)
+    roots = single.solve(x, relation(case.value, "=", goal.sides[1])).pieces
+    if not all(each.is_point for each in roots):
+        raise NotApplicable("the formula has no plain roots")
+    if roots[1:]:
+        w.say("Only {} lies in the range above.", root)
+
+
 def _of_continuous(solver: Solver, question: Head, e: Expr, p: Expr) -> Expr:
     """If P(X ≤ c) = p at just one c, then no smaller value reaches p, since the chance never falls."""
     w, c, outer = solver.w, solver.model.new_letter("cmxt"), solver.w.context
-    chance = ask("P", relation(e, "<=", c))
+    chance, start = ask("P", relation(e, "<=", c)), len(w.entries)
     w.context = replace(outer, assumed=outer.assumed | Assumptions(((c.name, False),)))
     found = cases.in_cases(
         w,
@@ -154,8 +178,14 @@ def _of_continuous(solver: Solver, question: Head, e: Expr, p: Expr) -> Expr:
     roots = single.solve(x, relation(cases.formula(found), "=", p)).pieces
     if len(roots) != 1 or not roots[0].is_point:
         raise NotApplicable("the quantile is not one root")
+    if found[1:]:
+        with w.trial():
+            _only_rising(x, start, found, relation(chance, "=", p), relation(c, "=", roots[0].low))
     w.context = outer
-    return w.cite(question, Move(roots[0].low, ROOT, relation(chance, "=", p)), _inside(p)).line
+    w.cite(question, Move(roots[0].low, ROOT, relation(chance, "=", p)), _inside(p))
+    if uses(w.line, "log"):
+        simplify(w)
+    return w.line
 
 
 def answers(solver: Solver, question: Head) -> Expr | None:

@@ -146,6 +146,10 @@ class Remark(NamedTuple):
     lead: str = ""
 
 
+class Reminder(Remark):
+    """A sentence of the problem that the working needs. It is printed where the problem is not, as in a key."""
+
+
 class Answer(NamedTuple):
     """Names and their values, to stand in a box."""
 

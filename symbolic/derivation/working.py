@@ -21,6 +21,7 @@ from symbolic.expr.tree import Expr, Rel, Sym
 from symbolic.kernel import PROVED, REFUTED, Verdict
 from symbolic.kernel.logic.domain import Domain, Rejected
 from symbolic.kernel.logic.rule import Rule as KernelRule
+from symbolic.notation.printing.text import text
 from symbolic.notation.prose import Prose, prose, words
 from symbolic.notation.reading import reader
 from symbolic.notation.reading.assumptions import Assumptions
@@ -309,7 +310,10 @@ class Working:
         """For a method: the next line, unless it is the same."""
         self.check_time()
         if e != self.line:
+            looks_same = self._left is None and text(e) == text(self.line)
             self.equals(e, law, *bindings)
+            if looks_same:
+                self.hide(len(self.entries) - 1)
 
     def check_time(self) -> None:
         if self.seconds < 0:

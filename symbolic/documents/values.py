@@ -1,6 +1,6 @@
 """Put assumed numbers, such as a = 3, into a plain formula, as they are put into a law."""
 
-from symbolic.chance.given import _values
+from symbolic.chance.given import letter_values
 from symbolic.chance.problems import is_of_chance
 from symbolic.expr import tree
 from symbolic.expr.tree import Expr, Rel, Sym
@@ -27,7 +27,7 @@ def with_values(problem: str, entries: tuple[str, ...]) -> tuple[str | Expr, Ass
         return problem, assumed
     kept = _varying(e) | assumed.scope.random
     open_to = tuple(x for x in assumed.relations if kept.isdisjoint(x.free))
-    values = _values(assumed._replace(relations=open_to), set())[0]
+    values = letter_values(assumed._replace(relations=open_to), set())[0]
     numbers = {name: x for name, x in values.items() if not x.free}
     if e.free.isdisjoint(numbers):
         return problem, assumed

@@ -265,8 +265,33 @@ def _spoils_binomial(line: Expr, form: Expr) -> bool:
     return p is not None and q is not None and p != q and p + q == 1 and len(left) >= 2
 
 
+def _bases(e: Expr) -> list[fmpq]:
+    """The numbers that are raised to a power with a letter."""
+    found = (rational(power.base) for power in e.find(tree.Pow) if power.exponent.free)
+    return [x for x in found if x is not None]
+
+
+def _scatters_powers(line: Expr, form: Expr) -> bool:
+    """7^x 3.5^(z - x) gains nothing by becoming 2^(x - z) 7^z."""
+    old, new = _bases(line), _bases(form)
+    return isinstance(line, tree.Mul) and len(new) >= len(old) > 1 and not set(new) <= set(old)
+
+
+def _around_powers(line: Expr, w: Working) -> Expr:
+    """The product simplified, with the powers of numbers as they stand."""
+    scale, above, below = split(line)
+    kept = [f for f in above if isinstance(f, tree.Pow) and _bases(f)]
+    rest = forms(joined(scale, [f for f in above if f not in kept], below), w.current)[0]
+    top, bottom = rest.children if isinstance(rest, tree.Div) else (rest, ONE)
+    return without_ones(tree.Div(tree.product((*tree.factors_of(top), *kept)), bottom))
+
+
 def simplify(w: Working) -> None:
-    for form in forms(tree.bare(w.line), w.current):
+    line = tree.bare(w.line)
+    found = forms(line, w.current)
+    if found[0].free and _scatters_powers(line, found[0]) and not _spoils_binomial(line, found[0]):
+        found.insert(0, _around_powers(line, w))
+    for form in found:
         form = lettered_like(form, w.calculation.first)
         if unordered(form) == unordered(w.line) or str(form) == str(w.line):
             return  # only the order differs

@@ -1,6 +1,6 @@
 """Work out every derivative, integral, limit and sum of a line, from the inside out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from symbolic.derivation.driver import advance
@@ -52,10 +52,21 @@ def _one_by_one(w: Working) -> None:
     ]
     if len(hard) < 2 or any(map(is_piecewise, parts)):
         return
+    _apart(w, hard, "integrals")
+
+
+def _series_apart(w: Working) -> None:
+    """So are many series, or each line would repeat those that are waiting."""
+    if sums.are_many_series(w.line) and w.end is None:
+        with w.trial():
+            _apart(w, list(dict.fromkeys(tree.outermost(w.line, tree.Sum))), "sums")
+
+
+def _apart(w: Working, parts: Sequence[Expr], noun: str) -> None:
     values: dict[Expr, Expr] = {}
     with w.aside():
-        w.say("Take the integrals one at a time.")
-        for part in hard:
+        w.say(f"Take the {noun} one at a time.")
+        for part in parts:
             w.start(part)
             work_out(w)
             values[part] = w.line
@@ -134,6 +145,7 @@ def work_out(w: Working, finish: Callable[[Working], None] = simplify) -> None:
     """Raises NotApplicable where no method is left, and Unsettled where the answer has cases."""
     for _ in range(MAX_STEPS):
         _one_by_one(w)
+        _series_apart(w)
         if (place := _next(w)) is None:
             return finish(w)
         part, domain = place

@@ -9,7 +9,7 @@ from symbolic.expr.functions import binomial, factorial
 from symbolic.expr.tidy import computed, joined, split, tidy
 from symbolic.expr.tree import INFINITY, ONE, ZERO, Expr, Sum, Sym, relation
 from symbolic.kernel.logic.domain import Domain, Fact
-from symbolic.methods import laws
+from symbolic.methods import forms, laws
 from symbolic.methods.sum_rules import falling
 from symbolic.methods.summand import Summand, gap, on_sums
 from symbolic.notation.prose import prose
@@ -37,7 +37,7 @@ def _expansion(n: Expr, x: Expr, y: Expr, differentiated: bool) -> Expr:
 
     def shown(e: Expr) -> Expr:
         if isinstance(e, tree.Add) and e.free == {"x", "y"}:
-            return computed(tree.substitute(tree.Add(e.terms[::-1]), values))
+            return forms.merged(computed(tree.substitute(tree.Add(e.terms[::-1]), values)))
         return values.get(e.name, e) if isinstance(e, Sym) else e.map(shown)
 
     values = {"n": n, "x": x, "y": y}

@@ -20,9 +20,18 @@ from symbolic.notation.prose import listed
 from symbolic.search import propose
 from symbolic.search.closed import candidates, closed_forms
 
+MAX_SIDE_BY_SIDE = 2
+
 
 def _moving_powers(e: Expr, k: str) -> list[tree.Pow]:
     return [each for each in e.find(tree.Pow) if k in each.exponent.free]
+
+
+def are_many_series(line: Expr) -> bool:
+    """Too many to work within one line."""
+    parts = set(tree.outermost(line, tree.Binder))
+    are_series = all(isinstance(e, tree.Sum) and e.high == tree.INFINITY for e in parts)
+    return are_series and len(parts) > MAX_SIDE_BY_SIDE
 
 
 def by_rules(w: Working, e: tree.Sum | tree.Product, domain: Domain) -> None:
@@ -44,6 +53,8 @@ def by_rules(w: Working, e: tree.Sum | tree.Product, domain: Domain) -> None:
         move = rule(part)
         part = move.line
         w.write(tidy(tree.replaced(around, {tree.Words("#"): part})), move.law, *move.bindings)
+        if are_many_series(w.line):
+            break  # they are then taken one at a time
     return None
 
 

@@ -7,7 +7,16 @@ from dataclasses import dataclass, field, replace
 from typing import Any, cast
 
 from symbolic.derivation import wording
-from symbolic.derivation.step import CITED, CONJECTURED, MODEL, Answer, Remark, Step, rests_on
+from symbolic.derivation.step import (
+    CITED,
+    CONJECTURED,
+    MODEL,
+    Answer,
+    Remark,
+    Reminder,
+    Step,
+    rests_on,
+)
 from symbolic.derivation.working import Working
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError, Undefined, Unsure
@@ -53,6 +62,11 @@ def _line(step: Step, afresh: bool) -> m.Line:
     return m.Line(left, ops[0], right, step.why, step)
 
 
+def _is_said(reminder: Reminder, blocks: Iterable[object]) -> bool:
+    said = (words(each.text) for each in blocks if isinstance(each, m.Paragraph))
+    return any(words(reminder.text).strip() in each for each in said)
+
+
 def blocks_of(
     entries: Iterable[object], count: int | None = None
 ) -> list[m.Block | m.Illustration]:
@@ -66,6 +80,8 @@ def blocks_of(
                 blocks[-1] = m.Equations((*last.lines, _line(entry, afresh=False)))
             elif entry.shown:
                 blocks.append(m.Equations((_line(entry, afresh=True),)))
+        elif isinstance(entry, Reminder) and _is_said(entry, blocks):
+            continue
         elif isinstance(entry, Remark):
             last = blocks[-1] if blocks else None
             if isinstance(last, m.Paragraph) and last.lead and not last.text and not entry.lead:

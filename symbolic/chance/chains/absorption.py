@@ -13,10 +13,12 @@ FIRST_STEP = Law(
     "definition, by the first step", "conditioning on the first step of a chain", defines=True
 )
 UNIQUE = Law(
-    "the only one, since the chain leaves these states for certain",
+    "the only solution, since the chain leaves these states for certain",
     "first-step equations have one solution",
 )
-UNIQUE_MEANS = Law("the only one, since the steps that are counted are certain to end", UNIQUE.name)
+UNIQUE_MEANS = Law(
+    "the only solution, since the steps that are counted are certain to end", UNIQUE.name
+)
 
 
 def names(m: Matrix, letter: str, places: Sequence[tuple[int, object]]) -> list[Head]:

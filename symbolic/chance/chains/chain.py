@@ -125,6 +125,11 @@ class Arrival(Path):
     def as_typed(self) -> Expr:
         return self.typed or self.letter
 
+    def meaning(self) -> Prose:
+        which = "the first time" if self.visit == 1 else f"time number {self.visit}"
+        event = self.as_typed.children[0]
+        return prose(f"Let {{}} be {which}, from 1 on, at which {{}}.", self.letter, event)
+
     def scales(self) -> None:
         return None
 

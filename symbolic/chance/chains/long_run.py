@@ -25,7 +25,7 @@ from symbolic.numeric.weights import Weight, divided
 MAX_PERIOD = 60
 BALANCE = Law("definition of a stationary law", "the definition of a stationary law", defines=True)
 UNIQUE = Law(
-    "the only one, since these states all lead to each other",
+    "the only solution, since these states all lead to each other",
     "a closed class has one stationary law",
 )
 TRANSIENT = Law(

@@ -13,7 +13,7 @@ from symbolic.expr.evaluate import integer, rational
 from symbolic.expr.tidy import computed
 from symbolic.expr.tree import INFINITY, ONE, Expr, Head, Rel, Sym, Words
 from symbolic.notation.printing.text import text
-from symbolic.notation.prose import Prose, prose
+from symbolic.notation.prose import Prose
 
 MAX_VISITS = 20
 
@@ -108,8 +108,9 @@ class Namer:
             e, Arrival(name, None, (x.letter,), True, ONE, ONE, INFINITY, targets, visit, e)
         )
         if is_new:
-            which = "the first time" if visit == 1 else f"time number {visit}"
-            self.said += prose(f"Let {{}} be {which}, from 1 on, at which {{}}. ", letter, event)
+            added = self.model.variables[letter.name]
+            assert isinstance(added, Arrival)
+            self.said += (*added.meaning(), " ")
         return letter
 
     def in_the_long_run(self, e: tree.Limit) -> Expr | None:

@@ -9,6 +9,7 @@ from symbolic.chance.solver import Solver
 from symbolic.chance.topic import Given, Topic
 from symbolic.chance.unknown.facts import Open
 from symbolic.derivation.law import Law, Move, NotApplicable
+from symbolic.derivation.step import Reminder
 from symbolic.derivation.working import Working
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
@@ -38,6 +39,8 @@ def _check_total(w: Working, x: Chain, chances: tuple[Expr, ...]) -> None:
 
 
 def _begins(w: Working, problem: Given) -> None:
+    times = (x for x in problem.model.among(problem.asked) if isinstance(x, Arrival))
+    w.entries += [Reminder(x.meaning()) for x in times]
     for x in chains(problem.model, problem.asked):
         for row in filter(None, (*x.rows, x.start)):
             _check_total(w, x, row)

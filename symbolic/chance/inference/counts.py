@@ -99,7 +99,11 @@ class CountTest(NamedTuple):
         )
         w.entries.append(self.table())
         terms = (tree.Div(tree.Add((lift(o), -written(e))) ** 2, written(e)) for o, e in cells)
-        s.define(STATISTIC, tree.Add(tuple(terms)), prose("the sum of {}", (seen - due) ** 2 / due))
+        total, meaning = tree.Add(tuple(terms)), prose("the sum of {}", (seen - due) ** 2 / due)
+        if long := [x for _, e in cells if isinstance(x := written(e), tree.Div)]:
+            s.define_rounded(STATISTIC, total, meaning, *long)
+        else:
+            s.define(STATISTIC, total, meaning)
         freedom = self.freedom(s)
         how = "it has approximately a chi-squared distribution; take the upper tail"
         move = Move(call("chisqtail", STATISTIC, freedom), UNDER_THE_NULL, decision.NULL, how)

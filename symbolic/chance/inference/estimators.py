@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -18,13 +18,15 @@ from symbolic.derivation.step import Answer
 from symbolic.derivation.working import FAILURES, Working
 from symbolic.expr import tree
 from symbolic.expr.evaluate import integer
+from symbolic.expr.functions import uses
 from symbolic.expr.tidy import computed, joined, split, tidy
 from symbolic.expr.tree import ONE, ZERO, Expr, Head, Rel, Sym, call, lift, relation
 from symbolic.kernel.logic.domain import require
 from symbolic.kernel.normal.defined import is_continuous
 from symbolic.methods import problems
 from symbolic.methods.cases import NoValue
-from symbolic.methods.forms import merged, unordered
+from symbolic.methods.expanding import signed
+from symbolic.methods.forms import constant_factor, merged, unordered
 from symbolic.methods.optimum import Range
 from symbolic.notation.prose import listed, prose
 from symbolic.notation.reading.assumptions import Assumptions
@@ -50,6 +52,27 @@ def _sign_inside(e: Expr) -> Expr:
             turned = tree.Add(tuple(tidy(-term) for term in reversed(factor.terms)))
             return joined(-scale, [*above[:i], turned, *above[i + 1 :]], below)
     return e
+
+
+def _over_sample(term: Expr, x: Sym, product: tree.Product, sample: Sym) -> Expr:
+    """The sum of a term over the members that the product runs through."""
+    terms = [each for part in tree.terms_of(term) for each in tree.terms_of(part)]
+    fixed = tree.total(e for e in terms if x.name not in e.free)
+    c, moving = constant_factor(tree.total(e for e in terms if x.name in e.free), x.name)
+    body = tree.substitute(moving, {x.name: Head("member", (sample, Sym(product.var)))})
+    sign, c = signed(c)
+    rest = tree.product((c, tree.Sum(body, product.var, product.low, product.high)))
+    return tree.total((computed(product.high * fixed), rest if sign > 0 else -rest))
+
+
+def _exponential(term: Expr) -> Expr:
+    """a^n, for n ln a."""
+    sign, size = signed(term)
+    *others, last = tree.factors_of(size)
+    if isinstance(last, tree.Call) and last.name == "log":
+        n = tree.product(others)
+        return last.args[0] ** (n if sign > 0 else -n)
+    return call("exp", term)
 
 
 class Work:
@@ -115,7 +138,11 @@ class Work:
 
     def collect_with_total(self, name: Head, logarithm: Expr, grounds: list[Hypothesis]) -> None:
         """The product over a sample, as the one expression whose logarithm that is."""
-        w = self.w
+        w, sums = self.w, logarithm.find(tree.Sum)
+        if any(uses(each, "log") for each in sums):
+            return  # it would be no plainer than the product
+        letters: dict[Expr, Expr] = {each: w.letter("QRV", logarithm) for each in sums}
+        logarithm = tree.replaced(logarithm, letters)
 
         def work(s: propose.Session) -> Any:
             rest, factors = s.sympy.expand_mul(s(logarithm)), []
@@ -125,8 +152,12 @@ class Work:
             return from_sympy(s.sympy.Mul(*factors, s.sympy.exp(rest)))
 
         with w.trial():
-            line = propose.asked(w.context.domain(logarithm), work)
+            if sums:
+                line = tree.product(map(_exponential, tree.terms_of(logarithm)))
+            else:
+                line = propose.asked(w.context.domain(logarithm), work)
             same = Hypothesis(relation(call("log", line), "=", logarithm))
+            line = tree.replaced(line, {letter: each for each, letter in letters.items()})
             w.cite(name, Move(line, COLLECTED), [*grounds, same])
 
     def conclude(
@@ -314,11 +345,18 @@ class Work:
 
         def logarithm(_: Expr) -> tuple[Expr, Hypothesis]:
             f = sample.factor(x)
-            fixed, slope, h = self.separated(self.logarithm(f), x)
-            require(h == g, "the same total holds the data")
-            claim = relation(call("log", f), "=", fixed + slope * g)
-            line = computed(sample.size * fixed + slope * total)
-            return line, Hypothesis(claim, grounds[0].given)
+            each = self.logarithm(f)
+            with suppress(*FAILURES):
+                fixed, slope, h = self.separated(each, x)
+                require(h == g, "the same total holds the data")
+                claim = relation(call("log", f), "=", fixed + slope * g)
+                line = computed(sample.size * fixed + slope * total)
+                return line, Hypothesis(claim, grounds[0].given)
+            c, rest = constant_factor(f, x.name)
+            if isinstance(c, tree.Div) and c.top == ONE:  # a normalising constant stays whole
+                each = -call("log", c.bottom) + self.logarithm(rest)
+            claim = relation(call("log", f), "=", each)
+            return _over_sample(each, x, product, law.letter), Hypothesis(claim, grounds[0].given)
 
         score = computed(sample.size * constant + weight * total)
         found = self.conclude(product, span, score, grounds, logarithm)

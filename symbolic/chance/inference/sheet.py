@@ -7,14 +7,17 @@ from dataclasses import replace
 from symbolic.chance import shown
 from symbolic.chance.inference.data import written
 from symbolic.derivation.law import Binding, Hypothesis, Law, Move
+from symbolic.derivation.step import Step
 from symbolic.derivation.working import Working
 from symbolic.expr import tree
 from symbolic.expr.evaluate import rational
 from symbolic.expr.tree import Expr, Head, Sym, Words
+from symbolic.notation.prose import Prose
 
 MAX_SHORT = 10**8
 P_VALUE = Words("p-value")
 DEFINED = Law("definition: {}", "the textbook’s formulas for a statistic", defines=True)
+ROUNDED_PARTS = Law("definition: {}, with parts to {} decimal places")
 
 
 class Sheet:
@@ -45,6 +48,18 @@ class Sheet:
             w.write(written(exact), "work it out")
         self.round()
         return self.name(symbol, w.line)
+
+    def define_rounded(self, symbol: Expr, formula: Expr, meaning: Prose, *long: Expr) -> Expr:
+        """The fractions in `long` are printed as decimals. The symbol keeps the exact value."""
+        w, start = self.w, len(self.w.entries)
+        w.cite(symbol, Move(formula, DEFINED, meaning), ())
+        shown.with_rounded(w, *long)
+        if len(w.entries) > start + 1 and isinstance(near := w.entries.pop(), Step):
+            w.hide(start)
+            move = Move(near.move.line, ROUNDED_PARTS, meaning, shown.PLACES)
+            w.entries.append(replace(near, move=move, left=symbol))
+        self.round()
+        return self.name(symbol, formula)
 
     def put_in(self, *kept: Expr) -> None:
         context = self.w.context

@@ -52,11 +52,18 @@ def work_out(w: Working, as_decimal: bool) -> None:
         w.write(with_numbers(propose.simplest(w.line, w.where()), as_decimal), SIMPLIFY)
 
 
+def _is_plain(value: Expr) -> bool:
+    """A given that is itself a calculation is worked out once, and not in each line."""
+    is_calculation = value.has(tree.Call, tree.Add) and not value.free
+    number = rational(value) if is_calculation and not questions(value) else None
+    return not questions(value) and (number is None or is_long(number))
+
+
 def _along(route: dict[Head, Move], as_decimal: bool, solver: Solver, head: Head) -> Expr | None:
     if (move := route.get(head)) is None:
         return None
     for part in questions(move.line):  # a given value needs no line of its own
-        if part in route and route[part].law is laws.GIVEN and not questions(route[part].line):
+        if part in route and route[part].law is laws.GIVEN and _is_plain(route[part].line):
             solver.remember(part, route[part].line)
     assert move.law.hypotheses is not None
     q = Question.of(head)

@@ -155,8 +155,10 @@ class Space:
         spare = (name for i in itertools.count(1) if (name := f"x_{i}") not in taken)
         found: list[Expr] = [ONE]
         for event in map(self.intersection, range(1, len(self.regions))):
-            is_capital = isinstance(event, Sym) and len(event.name) == 1 and event.name.isupper()
-            own = str(event).lower() if is_capital else ""
+            names = [e.name if isinstance(e, Sym) else "" for e in tree.parted("and", event)]
+            own = ""
+            if all(len(name) == 1 and name.isupper() for name in names):
+                own = f"p_{''.join(names)}" if names[1:] else names[0].lower()
             found.append(Sym(own if own and own not in taken else next(spare)))
         return found
 

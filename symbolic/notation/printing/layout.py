@@ -245,6 +245,11 @@ class _Layout:
                 return row(raised, Fence("(", self.of(at), ")"))
             case "mean", (tree.Sym(name),):
                 return Accent(letter(name), "‾")
+            case "sum", (term,):
+                return row(letter("Sigma"), self.factor(term, last=True))
+            case "quantile", (x, level):
+                symbol = Script(letter("q"), layout(level, inline=True))
+                return row(symbol, Fence("(", self.of(x), ")"))
             case "bar" | "hat" | "mle", (tree.Sym(name),):
                 stem, _, below = name.partition("_")
                 marked = Accent(letter(stem), "‾" if e.name == "bar" else "^")
@@ -263,7 +268,7 @@ class _Layout:
                 return row(self.of(key), Mark("text", ": "), self.of(value))
             case "option", (name, *value):
                 return self.of(tree.relation(name, "=", *value) if value else name)
-            case "pdf" | "cdf" | "pmf" | "mgf" as kind, (x, at) if not isinstance(x, tree.Rel):
+            case "pdf" | "cdf" | "pmf" | "mgf" as kind, (x, at) if not _is_event(x):
                 symbol = Script(letter(_OF_A_LAW[kind]), layout(x, inline=True))
                 return row(symbol, Fence("(", self.of(at), ")"))
         return None
@@ -280,7 +285,8 @@ class _Layout:
     def factor(self, e: Expr, last: bool, divisor: bool = False) -> Box:
         e = _written(e)
         loose = isinstance(e, tree.Mul) or (self.inline and isinstance(e, tree.Div))
-        unended = not last and (_is_open(e) if divisor else isinstance(e, _OPERATORS))
+        is_open = _is_open(e) if divisor else isinstance(e, _OPERATORS) or _is_total(e)
+        unended = not last and is_open
         return brackets(self.of(e)) if loose or unended else self.term(e)
 
     def product(self, factors: tuple[Expr, ...]) -> Box:
@@ -297,6 +303,7 @@ class _Layout:
         closed = isinstance(box, Fence) or (isinstance(box, Fraction) and box.is_binomial)
         lowered = isinstance(box, Script) and box.above is None
         simple = isinstance(e, tree.Num | tree.Sym | tree.Const | tree.Head) or e == exp(1)
+        simple = simple and not _is_total(e)
         return (
             box
             if closed or simple or (lowered and not isinstance(e, tree.Pointed))
@@ -349,7 +356,8 @@ class _Layout:
             case "subfactorial":
                 return Fence("(", row(Mark("sign", "!"), self.base(x)), ")")
             case "mod":
-                return row(self.term(x), Mark("text", " mod "), self.factor(others[0], last=True))
+                whole = brackets(self.of(x)) if _is_total(x) else self.term(x)
+                return row(whole, Mark("text", " mod "), self.factor(others[0], last=True))
         greek = {"gamma": "Gamma", "zeta": "zeta", "Phi": "Phi"}.get(e.name)
         head = letter(greek) if greek else Mark("name", FUNCTIONS[e.name].printed or e.name)
         return row(head, self.argument(e))
@@ -397,6 +405,15 @@ _WAVES = ("sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh")
 
 def _is_call(e: Expr, name: str) -> bool:
     return isinstance(e, tree.Call) and e.name == name
+
+
+def _is_total(e: Expr) -> bool:
+    """That of a sample, which would swallow a factor or a power after it."""
+    return isinstance(e, tree.Head) and e.name == "sum"
+
+
+def _is_event(e: Expr) -> bool:
+    return isinstance(e, tree.Rel) and e.ops != ("|",)
 
 
 def _written(e: Expr) -> Expr:
