@@ -30,6 +30,7 @@ from symbolic.notation.reading.setting import setting
 from symbolic.numeric import digits
 from symbolic.pages import model as m
 from symbolic.pages.charts import Chart
+from symbolic.pages.rewriting import Rewriting
 
 
 def has_decimal(e: Expr) -> bool:
@@ -60,6 +61,17 @@ def _line(step: Step, afresh: bool) -> m.Line:
     left = step.left or (sides[0] if afresh else None)
     right = sides[1] if len(ops) == 1 else Rel(ops[1:], sides[1:])
     return m.Line(left, ops[0], right, step.why, step)
+
+
+_WORKED = (m.Paragraph, m.Equations, m.Result)
+
+
+def _with_sigma(e: Expr) -> Expr:
+    """A page writes ΣX. An error keeps sum(X), as it was typed."""
+    if not any(head.name == "sum" for head in e.find(tree.Head)):
+        return e
+    e = e.map(_with_sigma)
+    return tree.Head("Σ", e.args) if isinstance(e, tree.Head) and e.name == "sum" else e
 
 
 def _is_said(reminder: Reminder, blocks: Iterable[object]) -> bool:
@@ -96,7 +108,8 @@ def blocks_of(
             blocks.append(m.Result(boxed))
         else:
             blocks.append(cast(m.Block, entry))
-    return blocks
+    sigma = Rewriting(_with_sigma, _with_sigma)
+    return [sigma.block(x) if isinstance(x, _WORKED) else x for x in blocks]
 
 
 def legend(steps: Iterable[Step]) -> str:

@@ -134,7 +134,7 @@ def test_a_forged_case_is_refused():
     system, free = study.system(), study_of(FREE).givens
 
     def is_case(givens, a, meet):
-        values = {"a": e(a), "b": e("0.5"), "x_1": e(meet)}
+        values = {"a": e(a), "b": e("0.5"), "p_AB": e(meet)}
         return study.holds(laws.is_case(study.model, givens, system.space, values, Assumptions()))
 
     assert is_case(system.givens, "0.3", "0.1") and is_case(free, "0.3", "0.15")

@@ -245,7 +245,7 @@ class _Layout:
                 return row(raised, Fence("(", self.of(at), ")"))
             case "mean", (tree.Sym(name),):
                 return Accent(letter(name), "‾")
-            case "sum", (term,):
+            case "Σ", (term,):
                 return row(letter("Sigma"), self.factor(term, last=True))
             case "quantile", (x, level):
                 symbol = Script(letter("q"), layout(level, inline=True))
@@ -409,7 +409,7 @@ def _is_call(e: Expr, name: str) -> bool:
 
 def _is_total(e: Expr) -> bool:
     """That of a sample, which would swallow a factor or a power after it."""
-    return isinstance(e, tree.Head) and e.name == "sum"
+    return isinstance(e, tree.Head) and e.name == "Σ"
 
 
 def _is_event(e: Expr) -> bool:
