@@ -19,6 +19,7 @@ class Part(NamedTuple):
     precision: Precision | None = None
     results: tuple[tuple[str, str], ...] = ()  # several named values, in place of one answer
     rounding: Precision | None = None  # that the words name, where there is no precision
+    mentioned: tuple[Precision, ...] = ()  # roundings in the words that may not be meant for it
 
     @property
     def is_marked(self) -> bool:
@@ -31,6 +32,8 @@ class Part(NamedTuple):
             data["precision"] = str(self.precision)
         if self.rounding:
             data["rounding"] = str(self.rounding)
+        if self.mentioned:
+            data["mentioned"] = list(map(str, self.mentioned))
         if self.results:
             data["results"] = dict(self.results)
         return data
@@ -61,6 +64,8 @@ def _part(data: Any) -> Part:
     question, results = data.get("question"), data.get("results") or {}
     if not isinstance(results, dict) or not all(isinstance(x, str) for x in results.values()):
         raise ValueError('"results" must give a text for each name')
+    if not isinstance(mentioned := data.get("mentioned", []), list):
+        raise ValueError('"mentioned" must be a list of roundings')
     return Part(
         None if answer is None else str(answer),
         marks,
@@ -69,6 +74,7 @@ def _part(data: Any) -> Part:
         precision.read(data["precision"]) if data.get("precision") else None,
         tuple(results.items()) if answer is None else (),
         precision.read(data["rounding"]) if data.get("rounding") else None,
+        tuple(map(precision.read, mentioned)),
     )
 
 

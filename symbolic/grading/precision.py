@@ -191,3 +191,10 @@ def allowing(mark: Mark, key: Key, named: Precision | None) -> Mark:
     """A rounding that only the words name makes an answer right, and never wrong."""
     strict = obeying(mark, key, named)
     return strict if strict.status == RIGHT else mark
+
+
+def doubting(mark: Mark, key: Key, mentioned: tuple[Precision, ...]) -> Mark:
+    """An answer is not wrong for following a rounding that may have been meant for it."""
+    if mark.status == WRONG and any(allowing(mark, key, x).status == RIGHT for x in mentioned):
+        return replace(mark, status=UNCLEAR, feedback="It may be rounded as the question asks.")
+    return mark

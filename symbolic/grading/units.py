@@ -79,11 +79,6 @@ def _places_of_unit(unit: str, words: str) -> int | None:
     return 0 if unit in ("person", "percent", "%") else None
 
 
-def is_money(asked: str, words: str) -> bool:
-    """A value or an amount is money only in a question that names a currency."""
-    return _has(_MONEY, asked) and _has(f"{_MAJOR}|{_MINOR}", words)
-
-
 def _suits(unit: str, part: str) -> bool:
     """An instruction for every part, such as "give costs to the nearest penny", is only for some."""
     if unit in ("percent", "%"):

@@ -12,7 +12,7 @@ from symbolic.grading.precision import EXACTLY, Precision
 from symbolic.notation.prose import Prose, words
 from symbolic.numeric import digits
 from symbolic.pages import model as m
-from symbolic.worksheets.instructions import Asked, holding
+from symbolic.worksheets.instructions import holding, speaks_of_form
 from symbolic.worksheets.readback import pieces
 from symbolic.worksheets.solving import Solution
 
@@ -94,32 +94,37 @@ def _asking(text: list[m.Block]) -> list[str]:
     return [x for x in sentences[start:] if _ASKS.search(x) or not _OF_DATA.search(x)]
 
 
+def _instructions(context: Sequence[m.Block]) -> list[str]:
+    ending = r"(?:(?<=[a-z]{2}[.?!])|(?<=[sd]\.[fp]\.))\s+(?=[A-Z])"
+    sentences = (x for block in context for x in re.split(ending, said([block])))
+    return list(filter(_INSTRUCTS.search, sentences))
+
+
+def _named(sentences: Sequence[str], story: str, part: str, is_own: bool) -> set[Precision]:
+    nearest = (each for x in sentences for each in units.nearest(x, story, part, is_own))
+    return precision.stated(" ".join(sentences)).union(nearest)
+
+
 def in_words(
-    text: list[m.Block], context: Sequence[m.Block], name: str, story: str, question: str | None
+    text: list[m.Block], contexts: Sequence[Sequence[m.Block]], story: str, question: str | None
 ) -> Precision | None:
-    """The one rounding that a part names, or else that an instruction round it does.
+    """The one rounding that a part names, or else that the nearest instruction round it does.
 
     The `story` is all that the question says, down to this part.
     """
-    ending = r"(?:(?<=[a-z]{2}[.?!])|(?<=[sd]\.[fp]\.))\s+(?=[A-Z])"
-    sentences = (x for block in context for x in re.split(ending, said([block])))
-    instructions = holding(
-        list(map(_of_answer, filter(_INSTRUCTS.search, sentences))),
-        Asked(name, said(text), story, _is_chance(question)),
-    )
     own = list(map(_of_answer, _asking(text)))
-    found = precision.stated(" ".join(own))
     requests = [x for x in own if _ASKS.search(x) or _REQUEST.search(x)]
-    found.update(
-        each for x in requests for each in units.nearest(x, story, " ".join(requests), True)
-    )
+    found = precision.stated(" ".join(own)) | _named(requests, story, " ".join(requests), True)
     is_own = any(re.search(r"\bto the nearest\b", x) for x in requests)
-    if not found and not is_own and not re.search(r"\bexact(?!ly \w)", said(text)):
-        found = precision.stated(" ".join(instructions))
-        found.update(
-            each for x in instructions for each in units.nearest(x, story, said(text), False)
-        )
+    if not found and not is_own and not speaks_of_form(said(text)):
+        nearest = (x for x in map(_instructions, contexts) if any(map(speaks_of_form, x)))
+        found = _named(holding(next(nearest, []), _is_chance(question)), story, said(text), False)
     return found.pop() if len(found) == 1 else None
+
+
+def mentioned(story: list[m.Block]) -> tuple[Precision, ...]:
+    """Every rounding in a question, whatever it is meant for."""
+    return tuple(sorted(_named(_sentences(story), said(story), "", True)))
 
 
 def counts_other_places(wanted: Precision, values: Sequence[Expr], text: list[m.Block]) -> bool:

@@ -88,15 +88,16 @@ def _disagreement(
     return ""
 
 
-def _with_rounding(task: Task, around: list[m.Block], opening: list[m.Block], story: str) -> Task:
+def _with_rounding(
+    task: Task, around: list[m.Block], opening: list[m.Block], whole: list[m.Block]
+) -> Task:
     """The precision of its `find`, or else the rounding that its words name."""
     if task.key.precision:
         return task._replace(precision=task.key.precision)
-    question = task.key.question
-    found = (asking.in_words(task.text, x, task.name, story, question) for x in (around, opening))
-    named = next(filter(None, found), None)
+    question, story = task.key.question, asking.said(whole)
+    named = asking.in_words(task.text, (around, opening), story, question)
     if named is None:
-        return task
+        return task._replace(key=task.key._replace(mentioned=asking.mentioned(whole)))
     if asking.counts_other_places(named, task.values, task.text) and not asking.is_in_percent(
         question
     ):
@@ -250,8 +251,8 @@ class _Setter:
             task = self._task(part, values, solutions, before)
             before += task.lead
             parts = (block for each in (*tasks, task) for block in each.text)
-            story = asking.said([*opening, *before, *parts, *closing])
-            tasks.append(_with_rounding(task, [*before, *closing], opening, story))
+            whole = [*opening, *before, *parts, *closing]
+            tasks.append(_with_rounding(task, [*before, *closing], opening, whole))
         shown = {name: written(x) for name, x in values}
         return Posed(title, shown, tasks, closing, opening, self.has_space)
 

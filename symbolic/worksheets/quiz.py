@@ -2,7 +2,6 @@
 
 import itertools
 import random
-import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache, partial
@@ -21,6 +20,7 @@ from symbolic.notation.prose import Emphasis, Prose, Strong
 from symbolic.numeric import digits
 from symbolic.pages import model as m
 from symbolic.worksheets.asking import is_percentage, is_proportion, said
+from symbolic.worksheets.instructions import speaks_of_form
 from symbolic.worksheets.posed import Posed, Task
 from symbolic.worksheets.slips import wrong_answers
 from symbolic.worksheets.text import labelled
@@ -29,11 +29,6 @@ PLACES = 4  # Canvas rounds what a student types to so many
 MOST_DIGITS = 12  # both keep numbers as doubles
 DISTRACTORS, TRIES = 3, 16
 _NO_PERCENTAGE = "This box takes no percentage: 25% is 0.25. "
-_RULE = re.compile(  # on the form of an answer, which a box for decimals may be unable to follow
-    r"\bexact(?!ly \w)|\bnearest\b|\bas a (?:\w+ )?fraction|lowest terms|simplest form|in terms of"
-    r"|decimal|significant",
-    re.IGNORECASE,
-)
 
 
 class Group(NamedTuple):
@@ -125,7 +120,7 @@ def number(task: Task, text: Sequence[m.Block], most_places: int = MOST_DIGITS) 
     elif task.precision:
         found = _rounded(task.answer, task.precision, most_places)
     else:
-        found = _usual(task.answer, most_places, bool(_RULE.search(said(text))))
+        found = _usual(task.answer, most_places, speaks_of_form(said(text)))
     if (
         found
         and is_percentage([task.answer], task.text)

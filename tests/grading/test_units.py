@@ -102,7 +102,7 @@ def test_feedback_shows_the_pictures_that_the_key_holds():
 
 
 KINDS = (
-    "Find the chance of a six. `find 1/6`",
+    "```symbolic\ngiven X ~ DiscreteUniform(1, 6)\n```\n\nFind the chance of a six. `find P(X = 6)`",
     "The probability is 0.2. Find the mean. `find 7/3`",
     "A pen is £2. Find the cost of a third of one. `find 2/3`",
     "Find the size of angle A. `find 100/3`",
@@ -112,38 +112,20 @@ KINDS = (
 @pytest.mark.parametrize(
     "instruction, places",
     [
-        ("Give angles to 1 decimal place.", [0, 0, 0, 1]),
-        ("For angles, give answers to 1 d.p.", [0, 0, 0, 1]),
-        ("Give angles to the nearest 0.1.", [0, 0, 0, 1]),
-        ("Answers involving money should be given to 2 decimal places.", [0, 0, 2, 0]),
-        ("Give probabilities and means to 3 decimal places.", [3, 3, 0, 0]),
-        ("Give probabilities to 3 decimal places. Give money to the nearest penny.", [3, 0, 2, 0]),
-        ("Give p-values to 3 decimal places.", [0, 0, 0, 0]),
+        ("Give your answers to 2 decimal places.", [2, 2, 2, 2]),
+        ("All answers should be given correct to 3 s.f., where necessary.", [3, 3, 3, 3]),
         ("Give answers as fractions, or as decimals to 3 decimal places.", [3, 3, 3, 3]),
-        ("In question 2, give your answer to 1 decimal place.", [0, 1, 0, 0]),
-        ("Give answers to 2 decimal places, except in questions 2 to 3.", [2, 0, 0, 2]),
-        ("Do not round your answers to 1 decimal place.", [0, 0, 0, 0]),
-        ("Do not round until the end, then give answers to 2 decimal places.", [2, 2, 2, 2]),
         ("Show your working, and give all non-exact answers correct to 2 d.p.", [2, 2, 2, 2]),
         ("Unless otherwise stated, round to two decimal places.", [2, 2, 2, 2]),
-        ("Give answers to 1 decimal place, except probabilities.", [0, 1, 1, 1]),
-        ("Give all answers except probabilities to 1 d.p.", [0, 1, 1, 1]),
-        ("Give answers to 1 decimal place, except lengths.", [0, 0, 0, 0]),
-        ("Except in question 2, give answers to 1 decimal place.", [1, 0, 1, 1]),
-        ("Give answers to 1 decimal place, but not in question 1.", [0, 1, 1, 1]),
         ("Give answers to 1 decimal place, except where stated otherwise.", [1, 1, 1, 1]),
-        ("Give probabilities as fractions and angles to 1 decimal place.", [0, 0, 0, 1]),
-        ("Give angles to 1 decimal place and probabilities exactly.", [0, 0, 0, 1]),
-        ("Give probabilities as fractions or as decimals to 3 d.p.", [3, 0, 0, 0]),
-        ("Give probabilities as fractions. Give all other answers to 1 d.p.", [0, 1, 1, 1]),
-        ("Give probabilities to 4 d.p. Give other answers to 1 d.p.", [4, 1, 1, 1]),
-        ("In questions 1 and 2 give exact answers; in question 4 round to 1 d.p.", [0, 0, 0, 1]),
-        ("Answer question 1 first, and give answers to 2 decimal places.", [2, 2, 2, 2]),
-        ("For 2 and 4, give answers to 1 decimal place.", [0, 0, 0, 0]),
-        ("You should not round answers to 1 decimal place.", [0, 0, 0, 0]),
-        ("Give $x$ to 1 decimal place.", [0, 0, 0, 0]),
+        ("Give probabilities to 3 decimal places.", [3, 0, 0, 0]),
+        ("Give probabilities to 4 d.p. Give answers to 1 d.p.", [4, 1, 1, 1]),
+        ("Give angles to 1 decimal place.", [0, 0, 0, 0]),
+        ("In question 2, give your answer to 1 decimal place.", [0, 0, 0, 0]),
+        ("Give answers to 1 decimal place, except probabilities.", [0, 0, 0, 0]),
+        ("Give probabilities as fractions. Give all answers to 1 d.p.", [0, 0, 0, 0]),
+        ("Do not round your answers to 1 decimal place.", [0, 0, 0, 0]),
         ("Some answers are angles. Round them to 1 decimal place.", [0, 0, 0, 0]),
-        ("- Give angles to 1 d.p.\n- Be neat\n- Give probabilities to 4 d.p.", [4, 0, 0, 1]),
     ],
 )
 def test_an_instruction_rounds_only_the_answers_that_it_names(instruction, places):
@@ -152,26 +134,11 @@ def test_an_instruction_rounds_only_the_answers_that_it_names(instruction, place
     assert [int(each.get("rounding", "0").split()[0]) for each in parts] == places
 
 
-@pytest.mark.parametrize(
-    "instruction, rounded",
-    [
-        ("In question 1b, give the answer to 1 decimal place.", "1b"),
-        ("In questions 1(a) and 2(b), give answers to 1 decimal place.", "1a 2b"),
-        ("In question 2 (a) and (c), give answers to 1 decimal place.", "2a 2c"),
-        ("In parts (a) to (c), give answers to 1 decimal place.", "1a 1b 1c 2a 2b 2c"),
-        ("In part b of question 2, give the answer to 1 decimal place.", "2b"),
-        ("In part (b) of question 2, give the answer to 1 decimal place.", "2b"),
-        ("In question 2, part b, give the answer to 1 decimal place.", "2b"),
-        ("Give $x$ to 1 decimal place.", "1a 2a"),
-        ("Give angles to 1 decimal place.", "1c 2c"),
-    ],
-)
-def test_an_instruction_rounds_only_the_parts_that_it_names(instruction, rounded):
-    asked = ("the value of $x$", "the sine of angle A", "angle A")
-    question = "## Q\n\n" + "".join(f"1. Find {each}. `find 1/3`\n" for each in asked) + "\n"
-    key = worksheet(text=f"{instruction}\n\n{question * 2}", seed=1).key.data()
-    parts = key["papers"][0]["parts"]
-    assert [name for name in parts if "rounding" in parts[name]] == rounded.split()
+def test_an_answer_that_only_a_doubtful_instruction_explains_is_unclear():
+    text = "Give angles to 1 decimal place.\n\n## Q\n\nFind A. `find 1/3`\n"
+    key = json.dumps(worksheet(text=text, seed=1).key.data())
+    found = mark_class(("a.csv", "student,1\nA,0.3\nB,0.4\nC,0.33"), ("k.json", key)).found
+    assert [each["1"].status for each in found] == ["unclear", "wrong", "rounded"]
 
 
 @pytest.mark.parametrize(

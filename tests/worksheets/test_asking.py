@@ -148,8 +148,8 @@ def roundings(text):
     [
         ("Give your answers to 1 decimal place.", ["1 place"] * 2),
         ("Show your working, and give answers to 1 decimal place.", ["1 place"] * 2),
-        ("Give your answer to part (b) to 1 decimal place.", [None, "1 place"]),
-        ("Give answers to 1 decimal place, except in part (b).", ["1 place", None]),
+        ("Give your answer to part (b) to 1 decimal place.", [None] * 2),
+        ("Give answers to 1 decimal place, except in part (b).", [None] * 2),
         (
             "Keep 5 decimal places in your working and give answers to 1 decimal place.",
             ["1 place"] * 2,
