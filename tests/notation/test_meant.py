@@ -57,6 +57,8 @@ def test_a_spelling_is_read_as_meant(typed, meant):
         ("5 C 2", r"write C\(n, k\)"),
         (r"\{2.5\}", "fractional part"),
         (r"\int_0^1 x dx^2", "a power of dx"),
+        (r"\int_1^2 dx/x", "inside the integral"),
+        (r"\int_0^1 x\,dx/(1 + x^2)", "inside the integral"),
         ("x2 + x", r"write x\^2"),
         ("3 x 4", "a letter or a cross"),
         ("(x + 1", r"this '\(' is never closed"),

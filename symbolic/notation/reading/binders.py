@@ -14,6 +14,7 @@ from symbolic.notation.reading.conventions import Convention
 from symbolic.notation.reading.parser import Parser
 from symbolic.notation.reading.tokens import Token
 
+_AFTER_TERM = ("+", "-", ",", "=", "!=", "<", "<=", ">", ">=")
 _OPERATORS = ("\\sum", "\\prod", "\\frac", "\\lim")
 _RANGED: dict[str, type[tree.Ranged]] = {
     "sum": tree.Sum,
@@ -188,6 +189,20 @@ def _differential_on_top(p: Parser) -> tuple[Expr, str] | None:
     return top / p.argument(), var
 
 
+def _divides_differential(p: Parser, var: str) -> bool:
+    """In \\int dx/x the divisor has the variable, so it cannot be meant to stand outside."""
+    if not p.sees("/"):
+        return False
+    depth = 0
+    for token in p.tokens[p.at + 1 :]:
+        depth += (token.kind in ("(", "[", "{")) - (token.kind in (")", "]", "}"))
+        if depth < 0 or token.kind == "\\int" or (not depth and token.kind in _AFTER_TERM):
+            return False
+        if token.kind == "letter" and token.text == var:
+            return True
+    return False
+
+
 def integral(p: Parser, token: Token) -> Expr:
     lows: list[Expr] = []
     high = _scripts(p, lambda: lows.append(p.script())) if p.sees("_", "^") else None
@@ -214,6 +229,8 @@ def integral(p: Parser, token: Token) -> Expr:
         p.close("}", opening)
     if p.sees("^") and not p.in_integral:
         raise p.error(f"a power of d{var} is not read: integrate in one letter, or add brackets")
+    if _divides_differential(p, var):
+        raise p.error(f"is this divisor inside the integral? Write \\frac{{d{var}}}{{...}}")
     if body is tree.ONE and p.starts_factor() and not p.sees("\\int"):
         raise p.error(f"is this inside the integral? Write it before d{var}, or use \\cdot")
     return made(body, var)
