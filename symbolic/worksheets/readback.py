@@ -11,9 +11,11 @@ from symbolic.expr import tree
 from symbolic.expr.errors import InputError
 from symbolic.expr.functions import uses
 from symbolic.expr.tree import Expr, Rel, Sym
+from symbolic.grading import precision
 from symbolic.grading.doubts import in_degrees
 from symbolic.grading.findings import RIGHT, ROUNDED, WRONG
 from symbolic.grading.mark import key_of, marked
+from symbolic.grading.typed import decimal
 from symbolic.kernel import REFUTED
 from symbolic.notation.printing.latex import latex
 from symbolic.notation.printing.layout import Typeset
@@ -189,6 +191,13 @@ def _only_like(text: list[m.Block], asked: Expr, scope: Scope) -> Iterator[Comma
         yield Commanded(e, False)
 
 
+def _is_no_root(formula: Expr, equation: Rel, letter: str, given: Assumptions) -> bool:
+    """The other letters may be sizes, so one root of A = πr² is enough for r."""
+    claim = tree.substitute(equation, {letter: formula})
+    sizes = assumptions([f"{name} > 0" for name in sorted(claim.free)])
+    return all(verify(claim, x, SECONDS).status == REFUTED for x in (given, given | sizes))
+
+
 def _in_stock_phrases(
     lead: list[m.Block], text: list[m.Block], asked: Expr, answer: Expr | None, given: Assumptions
 ) -> Expr | None:
@@ -216,6 +225,10 @@ def _in_stock_phrases(
             is_rounded = not is_solve(asked) and any(x.places for x in asked.find(tree.Num))
             if is_rounded or e.has(tree.Call, tree.Binder):
                 return None
+            equation, letter = e.children[:2]
+            is_formula = answer is not None and answer.free and not is_solve(asked)
+            if is_formula and isinstance(equation, Rel) and equation.ops == ("=",):
+                return e if _is_no_root(asked, equation, min(letter.free), given) else None
             if answer is None and is_solve(asked):
                 answer = key_of(asked, given).expr
         if answer is not None and marked(answer, key_of(e, given)).status == WRONG:
@@ -226,6 +239,15 @@ def _in_stock_phrases(
 def _rewriting(lead: list[m.Block], text: list[m.Block], given: Assumptions) -> tree.Head | None:
     story, words = phrases.apart(_inline(text))
     return phrases.rewriting(f"{_inline(lead)} {story}".strip(), words, given)
+
+
+def _is_rounding(asked: Expr, e: Expr, words: str, given: Assumptions) -> bool:
+    """To 2 decimal places 1/30 is 0.03, though one figure is too few for the marking."""
+    with suppress(InputError):
+        key = key_of(e, given)
+        marks = (precision.allowing(marked(asked, key), key, x) for x in precision.stated(words))
+        return decimal(asked) is not None and any(mark.status == RIGHT for mark in marks)
+    return False
 
 
 def other_question(
@@ -243,6 +265,8 @@ def other_question(
             return task
     if e is None or answer is None:
         return e
+    if _is_rounding(asked, e, _inline([*lead, *text]), given):
+        return None
     for other in phrases.other_readings(_inline(text), e, given):
         with suppress(InputError):
             if marked(answer, key_of(other, given)).status in (RIGHT, ROUNDED):
@@ -259,8 +283,8 @@ def in_form(lead: list[m.Block], text: list[m.Block], asked: Expr, given: Assump
         return asked
     if not seem_equal(printed, asked):
         return asked  # `other_question` reports it
-    if task.name == "factor" and asked.has(tree.Call):  # our own factors would have no surds
-        return tree.Head(task.name, (asked,))
+    if asked.has(tree.Call) or any(power.children[1].free for power in asked.find(tree.Pow)):
+        return tree.Head(task.name, (asked,))  # our own form may not use surds, logs or 2^x
     return task
 
 

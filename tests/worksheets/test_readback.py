@@ -8,6 +8,9 @@ from symbolic import InputError, worksheet
 
 # the block ¦ the text ¦ a word of the message
 SLIPS = r"""
+vary a: 3 ¦ Calculate $1/30$. Give your answer to 2 decimal places. `find 0.04` ¦ asks about
+vary a: 3 ¦ Solve $x^2 + b^2 = c^2$ for $x$. `find c - b` ¦ asks about
+vary a: 3 ¦ Solve $A = \pi r^2$ for $r$. `find A/pi` ¦ asks about
 vary a: 30 ¦ Find $\sin {@a@}$. `find cos(a*pi/180)` ¦ asks about
 vary a: 12 ¦ Write {@a@} as a product of primes. `find 2*3` ¦ asks about
 given X ~ Poisson(3) ¦ Find the value of $P(X > 1)$. `find P(X >= 1)` ¦ asks about
@@ -105,6 +108,10 @@ def test_a_paper_that_agrees_is_printed(row):
         ("Factorise $x^2 - 3$. `find (x - sqrt(a))(x + sqrt(a))`", "(x - sqrt(3))*(x + sqrt(3))"),
         ("Expand and simplify $(x + 3)^2$. `find (x + a)^2`", "x**2 + 6*x + 9"),
         ("Write 12 as a product of primes. `find 2^2*a`", "2**2*3"),
+        ("Factorise $4^x - 9$. `find (2^x - a)(2^x + a)`", "(2**x - 3)*(2**x + 3)"),
+        (r"Expand $\ln(x^3 y)$. `find a ln(x) + ln(y)`", "3*log(x) + log(y)"),
+        ("Calculate $1/30$. Give your answer to 2 decimal places. `find 0.03`", "3/100"),
+        ("Solve $y = x^2$ for $x$. `find sqrt(y)`", "sqrt(y)"),
         ("Work out 12 ÷ 3/4. `find 12/(a/4)`", "16"),
         (r"Find $\sin 30$. `find sin(10a*pi/180)`", "1/2"),
         (r"Find $\sin^{-1}(0.5)$. `find 10a`", "30"),
