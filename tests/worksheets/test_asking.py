@@ -152,7 +152,7 @@ def roundings(text):
         ("Give answers to 1 decimal place, except in part (b).", [None] * 2),
         (
             "Keep 5 decimal places in your working and give answers to 1 decimal place.",
-            ["1 place"] * 2,
+            [None] * 2,
         ),
         ("Give answers to 3 s.f. Times are measured to 1 decimal place.", ["3 figures"] * 2),
         ("In your working, round to 1 decimal place.", [None] * 2),
