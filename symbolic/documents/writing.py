@@ -11,8 +11,9 @@ from symbolic.derivation.step import CITED
 from symbolic.documents.blocks import Block, Request
 from symbolic.documents.values import with_values
 from symbolic.expr.errors import InputError
-from symbolic.expr.tree import Expr, Neg, Num, Rel
+from symbolic.expr.tree import Expr, Neg, Num, Rel, Sym
 from symbolic.kernel import REFUTED
+from symbolic.notation.printing.latex import escape
 from symbolic.notation.printing.latex import latex as formula
 from symbolic.notation.prose import words
 from symbolic.pages import latex, markdown
@@ -27,6 +28,9 @@ from symbolic.solutions.steps import is_solved, worked
 
 _PUNCTUATION = {"’": "'", "‘": "`", "“": "``", "”": "''", "–": "--", "—": "---", "…": r"\dots{}"}
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308", "`'^~\"", strict=True))
+_FORMULA_OR_SIGN = re.compile(
+    r"\\.|(\$\$?)(?:\\.|[^\\])*?\1|\]\([^)]*\)|(?P<sign>[^\0-\xff])", re.DOTALL
+)
 
 
 class Written(NamedTuple):
@@ -88,7 +92,22 @@ def _roundable(block: m.Block) -> m.Block:
     return m.Result((*block.formulas[:-1], Rel(("=", "="), (*box.sides, value))))
 
 
-def _value(document: m.Document) -> tuple[Expr, str]:
+def _exact(block: m.Block) -> m.Block:
+    """A page shortens 1/3 = 1/3 ≈ 0.33 to its ends. Under another name the exact value stays."""
+    if not isinstance(block, m.Result) or not isinstance(box := block.formulas[-1], Rel):
+        return block
+    if formula(box.sides[0]) != formula(box.sides[1]):
+        return block
+    return m.Result((*block.formulas[:-1], Rel(box.ops, (Sym("answer"), *box.sides[1:]))))
+
+
+def _is_unexplained(plain: m.Document) -> bool:
+    """Such as P(T ≤ t), whose letters are in the working. Ask before a style typesets the value."""
+    boxes = [x.formulas[-1] for x in plain.blocks if isinstance(x, m.Result)]
+    return not any(isinstance(x, Rel) and has_decimal(x.sides[1]) for x in boxes[-1:])
+
+
+def _value(document: m.Document, is_unexplained: bool) -> tuple[Expr, str]:
     """What is in the box, with a warning if it is rounded or holds on a condition."""
     at = max((i for i, x in enumerate(document.blocks) if isinstance(x, m.Result)), default=None)
     box = None if at is None else document.blocks[at]
@@ -97,7 +116,6 @@ def _value(document: m.Document) -> tuple[Expr, str]:
     said = [words(x.text) for x in document.blocks[at - 1 : at + 2] if isinstance(x, m.Paragraph)]
     warnings = [f"the working adds to this answer: {' '.join(said).rstrip(',')}"] if said else []
     ops, (_, value, *decimal) = box.formulas[-1].ops, box.formulas[-1].sides
-    is_unexplained = not has_decimal(value)  # such as P(T ≤ t), whose letters are in the working
     takes_decimal = bool(decimal) and (is_unexplained or _wants_decimal(document.style))
     value = decimal[-1] if takes_decimal else value
     if "~=" in (ops if takes_decimal else ops[:1]):
@@ -112,16 +130,41 @@ def _in_ascii(text: str) -> str:
     return unicodedata.normalize("NFC", text).translate(str.maketrans(_PUNCTUATION))
 
 
+def _for_pandoc(text: str) -> str:
+    """Its PDF is made by pdflatex, which stops at a sign such as ≈ among words."""
+
+    def command(sign: str) -> str:
+        found = re.fullmatch(r"\\ensuremath\{(.*)\}", escape(sign))
+        return found[1] if found else ""
+
+    def between_words(sign: re.Match[str]) -> str:
+        return f"}}{name}\\text{{" if (name := command(sign[0])) else sign[0]
+
+    def change(found: re.Match[str]) -> str:
+        if not found["sign"]:
+            return re.sub(
+                r"\\text\{[^{}]*", lambda x: re.sub(r"[^\0-\xff]", between_words, x[0]), found[0]
+            )
+        if not (name := command(found[0])):
+            return found[0]
+        before, after = text[found.start() - 1 : found.start()], text[found.end() :][:1]
+        is_crowded = after.isdigit() or after == "$" or bool(after and command(after))
+        return " " * (before == "$") + f"${name}$" + " " * is_crowded
+
+    return _FORMULA_OR_SIGN.sub(change, text.replace("’", "'"))
+
+
 def written(block: Block, request: Request, seconds: float) -> Written:
     path, is_latex = block.source.path, block.source.is_latex
     found = (
         _puzzle(request, path.parent) if request.kind == "derive" else _working(request, seconds)
     )
-    if request.kind == "answer" and _wants_decimal(request.style):
-        found = replace(found, blocks=tuple(map(_roundable, found.blocks)))
+    if request.kind == "answer":
+        prepared = _roundable if _wants_decimal(request.style) else _exact
+        found = replace(found, blocks=tuple(map(prepared, found.blocks)))
     document = styled(found, request.style)
     if request.kind == "answer":
-        value, warning = _value(document)
+        value, warning = _value(document, _is_unexplained(found))
         text = f"\\newcommand{{{request.name}}}{{\\ensuremath{{{formula(value)}}}}}%"
         return Written(text if is_latex else f"${formula(value)}$", {}, warning)
     images: Images = {}
@@ -130,7 +173,6 @@ def written(block: Block, request: Request, seconds: float) -> Written:
     if is_latex:
         text = _in_ascii(latex.fragment(document, images, seen))
     else:
-        text = markdown.whole(document, images, seen, dialect=str.strip)
-        text = text.replace("’", "'")
+        text = _for_pandoc(markdown.whole(document, images, seen, dialect=str.strip))
     plots = {path.with_name(Path(name).name): x.image(name[-3:]) for name, x in images.items()}
     return Written(text.strip(), plots)

@@ -437,3 +437,34 @@ def test_a_small_exact_answer_is_not_called_rounded(tmp_path):
     path.write_text("% symbolic: style places = 2\n% symbolic: answer \\mine 0.05^2\n")
     assert symbolic.fill(path).warnings == []
     assert "{0.0025}" in path.read_text()
+
+
+@pytest.mark.parametrize(
+    ("style", "problem", "value"),
+    [
+        ("given", "p", r"\frac{1}{3}"),
+        ("fractions", "p", r"\frac{1}{3}"),
+        ("fractions", "1/8", r"\frac{1}{8}"),
+        ("given", "sqrt(2)", r"\sqrt{2}"),
+        ("given", "pi/4", r"\frac{\pi}{4}"),
+        ("given", "0.1 + 0.2", "0.3"),
+        ("given; log = log", "ln(2) + ln(3)", r"\log 6"),
+        ("decimals", "1/8", "0.125"),
+    ],
+)
+def test_an_answer_that_needs_no_working_stays_exact(tmp_path, style, problem, value):
+    path = tmp_path / "a.tex"
+    orders = (f"style numbers = {style}", "assume p = 1/3", f"answer \\mine {problem}")
+    path.write_text("".join(f"% symbolic: {each}\n" for each in orders))
+    assert symbolic.fill(path).warnings == []
+    assert f"\\ensuremath{{{value}}}" in path.read_text()
+
+
+@needs_tex
+@pytest.mark.skipif(not shutil.which("pandoc"), reason="pandoc is not installed")
+def test_pandoc_makes_a_pdf_of_a_whole_puzzle(tmp_path):
+    path = tmp_path / "a.md"
+    path.write_text("<!-- symbolic: derive monty-hall --brief -->\n")
+    assert symbolic.fill(path).ok
+    assert r"carry $\approx$ or" in path.read_text()
+    subprocess.run(["pandoc", "a.md", "-o", "a.pdf"], cwd=tmp_path, check=True)
