@@ -181,10 +181,10 @@ class Conditions(Explainer):
         self.is_unsure = compared.standing is Standing.UNCLEAR
         if found := self.rounding(new, line) or self.explained(new):
             return found
-        is_unsure = self.is_unsure
         if found := conventions.whole_number(self, source.rounded or old, new):
             self.begin(Role.GATHERED, new, source, is_own=True)
             return found
+        is_unsure = self.is_unsure
         slip = None
         if compared.standing in (Standing.LOSES, Standing.WIDER):
             slip = following.slip_behind(old, new, compared.verdict, SECONDS / 4)

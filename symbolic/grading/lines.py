@@ -6,25 +6,22 @@ from typing import NamedTuple
 
 from symbolic.chance.problems import without_questions
 from symbolic.chance.question import questions
-from symbolic.derivation.context import Context
 from symbolic.expr import tree
 from symbolic.expr.errors import Unsure
 from symbolic.expr.plain import is_joined
 from symbolic.expr.tree import FALSE, TRUE, Expr, Rel, Sym, relation
 from symbolic.grading import endings
-from symbolic.grading.conditions import Conditions
+from symbolic.grading.calculations import CHECKING, Calculations, worst
 from symbolic.grading.explaining import GIVEN
 from symbolic.grading.findings import RIGHT, UNCLEAR, WIDENS, WRONG, Finding
 from symbolic.grading.reading_lines import Typed, as_roots, other_readings, typed_lines, values_in
 from symbolic.grading.shapes import is_solved
-from symbolic.grading.statements import FAILURES, FOLLOWS, IS_RIGHT, UNDECIDED, Judge
+from symbolic.grading.statements import FAILURES, UNDECIDED
 from symbolic.grading.threads import SECONDS, Role
 from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.workers.clock import limited
 
 _CHECKED = Finding(RIGHT, "Right: this check holds.")
-_CHECKING = Finding(UNCLEAR, "It may begin a check of the answer.")
-_RANKS = (WRONG, UNCLEAR, WIDENS, RIGHT)
 
 
 class Judged(NamedTuple):
@@ -35,117 +32,7 @@ class Judged(NamedTuple):
     is_check: bool = False  # it puts the answer back in
 
 
-def _worst(findings: list[Finding]) -> Finding:
-    return min(findings, key=lambda each: (_RANKS.index(each.status), each == IS_RIGHT))
-
-
-class _Marker(Conditions):
-    def __init__(self, lines: list[Typed | Finding], assumed: Assumptions) -> None:
-        read = [
-            line.expr for line in lines if isinstance(line, Typed) and not line.expr.has(tree.Head)
-        ]
-        super().__init__(lines, Context(assumed).knowing(tree.Add((tree.ZERO, *read))).assumed)
-        self.judge = Judge(self.assumed, SECONDS / 2)
-        self.end: Expr | None = None  # the expression that a line beginning with = goes on from
-        self.subject: Expr | None = None  # what that calculation is of
-        self.variable = ""  # of an indefinite integral in it, so that a constant may change
-        self.definitions: dict[str, Expr] = {}
-        self.rates: dict[Expr, Expr] = {}  # what the student found for each derivative
-
-    # Expressions
-
-    def calculation(self, sides: tuple[Expr, ...], ops: tuple[str, ...], line: Typed) -> Finding:
-        found = []
-        for left, op, right in zip(sides, ops, sides[1:], strict=False):
-            link = relation(left, op, right)
-            for each in left.find(tree.Indefinite):
-                self.variable = each.var
-            finding = self.judge.link(link, line.is_approximate)
-            if finding.status == WRONG and (known := self.known(left, right)):
-                put = relation(tree.substitute(left, known), op, right)
-                finding = self.judge.link(put, line.is_approximate)
-            own = self.with_own_rates(left)
-            if finding.status == WRONG and own != left and self.judge.is_proved(own, op, right):
-                finding = FOLLOWS
-            if finding.status == WRONG and self.variable and not link.has(tree.Indefinite):
-                rates = (tree.derivative(side, self.variable) for side in link.sides)
-                has_constant = bool(right.free & set("CcKk"))
-                if has_constant and self.judge.is_proved(next(rates), "=", next(rates)):
-                    finding = IS_RIGHT
-            found.append(finding)
-        self.end = sides[-1]
-        if isinstance(self.subject, tree.Head) and set(ops) == {"="} and not questions(self.end):
-            self.judge.own[self.subject] = self.end
-        if isinstance(self.subject, tree.Derivative) and self.end.free:
-            self.rates[self.subject] = self.end
-        return _worst(found or [GIVEN])
-
-    def with_own_rates(self, e: Expr) -> Expr:
-        """With what the student found for each derivative in it, at whatever point it is taken."""
-        own = {d: rate for d, rate in self.rates.items() if d != e}
-        for d in e.find(tree.Derivative):
-            if (rate := own.get(tree.derivative(d.body, d.var))) is not None:
-                own[d] = tree.substitute(rate, {d.var: d.point})
-        return tree.replaced(e, own)
-
-    def known(self, left: Expr, right: Expr) -> dict[str, Expr]:
-        """The values found so far, of the letters that a link does away with."""
-        values: dict[str, Expr] = {}
-        for thread in self.threads:
-            values |= values_in(thread.rounded or thread.now)
-        return {name: e for name, e in values.items() if name in left.free - right.free}
-
-    def expression(self, e: Expr, line: Typed) -> Finding:
-        """One on its own: a next step, the bare answer to an equation, or a new calculation."""
-        old = self.condition
-        is_after_condition = old is not None and self.subject is None
-        if old is not None and is_after_condition and not e.free and len(old.free) == 1:
-            answer = relation(Sym(min(old.free)), "=", e)
-            if not e.has(tree.Head) and self.are_same(old, answer):
-                self.go_on(self.current, answer)
-                self.end = e
-                return IS_RIGHT
-            if self.end is None and not e.has(tree.Head, tree.Binder):
-                self.end = self.subject = e
-                return Finding(UNCLEAR, "It is a number on its own: say what it is the value of.")
-            if values_in(old) and any(each.goes_on for each in self.later()[:1]):
-                self.end = self.subject = e
-                return _CHECKING
-            if isinstance(e, tree.Add) and not self.judge.is_proved(self.end or e, "=", e):
-                return Finding(UNCLEAR, "It may be a note of what is done to both sides.")
-        is_done = old is not None and is_solved(old)
-        if self.starts_afresh(e) or (
-            is_after_condition and (self.end is None or (is_done and e.free))
-        ):
-            self.end = self.subject = e
-            return GIVEN
-        return self.going_on(e, line)
-
-    def going_on(self, e: Expr, line: Typed) -> Finding:
-        sides, ops = (e.sides, e.ops) if isinstance(e, Rel) else ((e,), ())
-        if is_joined(e):
-            return Finding(UNCLEAR, "It goes on from an expression, but is a condition.")
-        if self.end is None:
-            self.subject = sides[0]
-            finding = self.calculation(sides, ops, line)
-            if self.condition is not None:
-                return _worst(
-                    [
-                        finding,
-                        Finding(UNCLEAR, "There is no expression before it to compare it with."),
-                    ]
-                )
-            return finding
-        before = self.end
-        finding = self.calculation((before, *sides), ("=", *ops), line)
-        if (
-            isinstance(self.condition, Rel)
-            and self.condition.ops[1:] == ()
-            and self.condition.sides[1] == before
-        ):
-            self.worked_on(Rel(self.condition.ops, (self.condition.sides[0], sides[-1])), finding)
-        return finding
-
+class _Marker(Calculations):
     # Conditions
 
     def with_values(self, e: Expr) -> Expr:
@@ -225,11 +112,13 @@ class _Marker(Conditions):
         return isinstance(last, Rel) and bool(last.free) and not last.has(tree.Head, tree.Binder)
 
     def line(self, line: Typed) -> Finding:
-        e = tree.substitute(line.expr, self.definitions)
+        e = self.with_definitions(line.expr)
         if line.goes_on:
-            return self.going_on(e, line)
+            return self.resumed(e, line) or self.going_on(e, line)
         if not isinstance(e, Rel):
             return self.expression(e, line)
+        if self.subject is not None and self.end is not None and not self.is_after_check:
+            self.paused = self.subject, self.end
         if self.condition is not None and (roots := as_roots(e, self.condition)) is not None:
             self.subject = self.end = None
             return self.following(roots, line)
@@ -281,7 +170,7 @@ class _Marker(Conditions):
             found.append(Finding(UNCLEAR, "It is no identity, but may be an equation to solve."))
         self.judge.own.pop(e.sides[0], None)
         self.subject, self.end = None, e.sides[-1]
-        return _worst(found)
+        return worst(found)
 
     def to_be_solved(self, e: Rel) -> Expr | None:
         """The last link, if it sets an integral, a sum or a chance to a number that it can be."""
@@ -302,23 +191,7 @@ class _Marker(Conditions):
         worked = self.calculation(e.sides[1:], e.ops[1:], line)
         finding = self.following(first, line)
         self.worked_on(tree.replaced(self.current.now, {first: last}), worked)
-        return _worst([worked, finding])
-
-    def worked_on(self, e: Expr, finding: Finding) -> None:
-        """The right side of the last condition has been calculated further."""
-        if finding.status == RIGHT and not self.are_same(self.current.now, e):
-            self.current.rounded, self.current.last = e, self.at
-        else:
-            self.go_on(self.current, e, follows=finding.status == RIGHT)
-
-    def starts_afresh(self, e: Expr) -> bool:
-        """A new question, after the value of another."""
-        return (
-            isinstance(e, tree.Head)
-            and self.end is not None
-            and not questions(self.end)
-            and e != self.subject
-        )
+        return worst([worked, finding])
 
     def check(self, e: Rel, line: Typed) -> Finding | None:
         """A line in numbers, such as a root put back in. 1 = 2 may be what an equation comes to."""
@@ -342,6 +215,7 @@ class _Marker(Conditions):
             finding = UNDECIDED
             with suppress(*FAILURES), limited(SECONDS):
                 finding = self.line(line)
+            self.is_after_check = finding is _CHECKED
             if finding.status == WRONG and found and found[-1].reading is None:
                 finding = Finding(UNCLEAR, "The line before it could not be read.")
             found.append(
@@ -362,7 +236,7 @@ class _Marker(Conditions):
                         found[at] = Judged(finding, found[at].reading, is_fault)
         if self.threads:
             is_whole = self.current.role in (Role.GIVEN, Role.GATHERED)
-            is_left = any(each.finding is _CHECKING for each in found[self.current.last :])
+            is_left = any(each.finding is CHECKING for each in found[self.current.last :])
             found[-1] = found[-1]._replace(is_one_case=not is_whole or is_left)
 
 

@@ -34,6 +34,8 @@ from symbolic.solutions.steps import steps
 from symbolic.workers import pool
 
 MAX_SIDES, MAX_LINES, BATCH = 8, 60, 40
+_CHECK_LINES = 4  # that may come after the answer
+_NOT_LAST = "The answer does not stand on the last line alone."
 KEY_SECONDS = 20  # to work out a key such as P(X > 3)
 
 
@@ -163,8 +165,17 @@ def last_answer(texts: Sequence[str], found: list[Judged], key: Key) -> Mark:
     """The last line, unless that only puts the answer back in to check it."""
     checks = re.compile(r"(?i)\s*(?:check|test)\b")
     kept = [text for at, text in enumerate(texts) if not (found and found[at].is_check)]
-    last = next((text for text in reversed(kept) if not checks.match(text)), texts[-1])
-    return marked(re.sub(r"(?i)^(?:so|hence|thus|therefore)\b[,:]?", "", last).strip(), key)
+    kept = [text for text in kept if not checks.match(text)] or [texts[-1]]
+    *earlier, last = (
+        re.sub(r"(?i)^(?:so|hence|thus|therefore)\b[,:]?", "", x).strip() for x in kept
+    )
+    answer = marked(last, key)
+    if answer.status != WRONG or not found or any(each.is_fault for each in found):
+        return answer
+    # Working with no fault that has reached the key may go on to a check, in any layout.
+    if any(marked(text, key).status in (RIGHT, ROUNDED) for text in earlier[-_CHECK_LINES:]):
+        return replace(answer, status=UNCLEAR, feedback=_NOT_LAST)
+    return answer
 
 
 def _starts_right(found: list[Judged], key: Key) -> bool:
@@ -191,9 +202,7 @@ def in_view_of(found: list[Judged], answer: Mark) -> Mark:
     """The last line is not the whole answer, if the working went case by case or ends in a check."""
     if answer.status != WRONG or not found[-1].is_one_case or any(x.is_fault for x in found):
         return answer
-    return replace(
-        answer, status=UNCLEAR, feedback="The answer does not stand on the last line alone."
-    )
+    return replace(answer, status=UNCLEAR, feedback=_NOT_LAST)
 
 
 def _of_working(texts: list[str], key: Key) -> Mark:

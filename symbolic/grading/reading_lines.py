@@ -12,7 +12,7 @@ from symbolic.expr.evaluate import SIGNS
 from symbolic.expr.plain import is_joined
 from symbolic.expr.tree import Expr, Rel, Sym, relation
 from symbolic.grading import solution_sets
-from symbolic.grading.doubts import COMMON_LOG, in_degrees
+from symbolic.grading.doubts import COMMON_LOG, DECIMAL_COMMA, in_degrees
 from symbolic.grading.findings import UNCLEAR, Finding
 from symbolic.notation.reading.assumptions import Assumptions, assumptions
 from symbolic.notation.reading.tokens import ReadError
@@ -41,6 +41,8 @@ class Typed(NamedTuple):
 def _typed(text: str, assumed: Assumptions) -> Typed:
     if len(text) > MAX_LENGTH:
         raise InputError(f"it is longer than {MAX_LENGTH:,} characters")
+    if re.fullmatch(r"\s*\(\d\)\s*", text):
+        raise InputError("it may be the label of an equation")
     plain, is_rounded = _without_precision(_LABEL.sub("", text.strip()))
     plain = _REMARK.sub("", solution_sets.bare(plain))
     plain, count = _ABOUT.subn("=", plain)
@@ -55,7 +57,17 @@ def _typed(text: str, assumed: Assumptions) -> Typed:
         raise InputError("write one equation, inequality or expression on each line")
     if isinstance(e, Rel) and e.free and "=" not in e.ops and not e.has(tree.Binder, tree.Head):
         e = solution_sets.without_infinities(e)
+    if "%" in plain:
+        e = _as_decimals(e)
     return Typed(e, goes_on, bool(count) or is_rounded, bool(lets))
+
+
+def _as_decimals(e: Expr) -> Expr:
+    """85% is 0.85, and may be rounded as that may."""
+    match e:
+        case tree.Div(tree.Num(digits, places), tree.Num(100, 0)):
+            return tree.Num(digits, places + 2)
+    return e.map(_as_decimals) if isinstance(e, Rel | tree.Neg) else e
 
 
 def _without_precision(text: str) -> tuple[str, bool]:
@@ -143,6 +155,9 @@ def other_readings(
     common = [re.sub(*COMMON_LOG, text) for text in texts]
     if common != texts:
         yield "log is to base 10", typed_lines(common, assumed)
+    pointed = [re.sub(*DECIMAL_COMMA, text) if ";" in text else text for text in texts]
+    if pointed != texts:
+        yield "the comma is a decimal point", typed_lines(pointed, assumed)
     if any(re.search("sin|cos|tan", text) for text in texts):
         lines = typed_lines(texts, assumed)
         turned = [x._replace(expr=in_degrees(x.expr)) if isinstance(x, Typed) else x for x in lines]

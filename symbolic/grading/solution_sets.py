@@ -9,7 +9,9 @@ from symbolic.expr.errors import InputError
 from symbolic.expr.evaluate import SIGNS
 from symbolic.expr.plain import is_joined
 from symbolic.expr.tree import FALSE, TRUE, Expr, Rel, Solutions, Sym
+from symbolic.grading.doubts import DECIMAL_COMMA
 from symbolic.grading.findings import RIGHT, ROUNDED, UNCLEAR, WRONG, Finding
+from symbolic.grading.listed_values import as_points, meant_values
 from symbolic.kernel import PROVED, REFUTED
 from symbolic.kernel.logic.condition import atoms
 from symbolic.kernel.logic.domain import Domain, Rejected
@@ -75,11 +77,19 @@ def _left(condition: Expr) -> set[Expr]:
     return {atom.sides[0] for atom in atoms(condition)}
 
 
+def _valued(condition: Expr) -> set[Expr]:
+    """The letters that it sets to a number."""
+    equations = (atom.sides for atom in atoms(condition) if atom.ops == ("=",))
+    return {left for left, right in equations if isinstance(left, Sym) and not right.free}
+
+
 def read(text: str, scope: Scope) -> Expr:
     """A comma between values of one letter is "or", and between those of different letters "and"."""
     scope, parts = scope._replace(conditions=True), _listed(text)
     if not parts[1:] or re.search(r"\d,\d", text) and "=" not in "".join(parts[1:]):
         return reader.parse(text, scope=scope).expr
+    if (points := as_points(parts, scope)) is not None:
+        return points
     found: list[Expr] = []
     for part in parts:
         if found and not re.search(r"[=<>≤≥≠]|\\[lgn]e", part) and isinstance(found[0], Rel):
@@ -91,6 +101,9 @@ def read(text: str, scope: Scope) -> Expr:
     ops = {atom.ops[0] for each in found for atom in atoms(each)}
     if is_one and not (ops == {"="} or ops == {"!="}):
         raise InputError("a comma between inequalities may be 'and' or 'or'")
+    valued = [name for each in found for name in _valued(each)]
+    if not is_one and len(valued) > len(set(valued)):
+        raise InputError("it does not say which values go together")
     return tree.joined("or" if is_one and ops == {"="} else "and", found)
 
 
@@ -259,12 +272,37 @@ def judge(text: str, key: Solutions, assumed: Assumptions) -> tuple[Finding, Exp
         and not unknowns[1:]
     ):
         return Finding(UNCLEAR, "It may be an interval or a list of roots."), answer
+    if doubt := _doubt(text, answer, Solutions(wanted, unknowns), assumed.scope, domain):
+        return Finding(UNCLEAR, doubt), answer
     said = (
         "It leaves out {}."
         if verdict.values[0] == "true"
         else "It lets in {}, which is no solution."
     )
     return Finding(WRONG, words(prose(said, wording.place(verdict)))), answer
+
+
+def _doubt(text: str, answer: Expr, key: Solutions, scope: Scope, domain: Domain) -> str:
+    """How an answer that is wrong as it is read may yet be the key."""
+    wanted, others = key.condition, dict[str, Expr]()
+    spellings = {"the comma is a decimal point": re.sub(*DECIMAL_COMMA, text)}
+    if key.unknowns[1:]:
+        spellings["'and' only lists the values"] = text.replace(" and ", ", ")
+    for supposed, spelling in spellings.items():
+        with suppress(InputError):
+            others[supposed] = condition_in(spelling, key.unknowns, scope)
+    supposed, meant = meant_values(bare(text), answer, key, scope)
+    others[supposed] = meant
+    for supposed, e in others.items():
+        if e == answer or not e.free <= answer.free:
+            continue
+        if following.same(wanted, unrounded(e, wanted), domain, SECONDS / 8).status == PROVED:
+            return f"It is wrong unless {supposed}."
+    for e in dict.fromkeys((answer, *others.values())) if key.unknowns[1:] else ():
+        lists = [x for x in tree.parted("and", e) if len(x.free) == 1 and tree.parted("or", x)[1:]]
+        if lists[1:] and following.implies(wanted, e, domain, SECONDS / 8).status == PROVED:
+            return "It does not say which values go together."
+    return ""
 
 
 def _within_range(
