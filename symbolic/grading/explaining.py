@@ -169,9 +169,9 @@ class Explainer(Threads):
             if not cases[1:] or any(each.children for each in cases):
                 return False
         is_value = values_in(new).keys() == new.free
-        return (
-            is_value and len(equations) >= len(whole.letters) and not self.is_empty(whole.now, new)
-        )
+        if not is_value or len(equations) < len(whole.letters):
+            return False
+        return not self.is_empty(whole.now, new) and not self.may_be_empty(whole.now, new)
 
     def is_branch(self, branch: Expr, new: Expr) -> bool:
         """All lines with no solutions are the same, so such a one must be written like its case."""

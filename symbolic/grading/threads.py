@@ -89,7 +89,7 @@ class Threads:
         self.threads: list[Thread] = []  # the one in hand is last
         self.is_unsure = False  # a comparison for this line was neither proved nor refuted
         self.posed: int | None = None  # the last line of a system that is given over several
-        self._empty: dict[Expr, bool] = {}
+        self._empty: dict[Expr, Verdict] = {}
 
     @property
     def current(self) -> Thread:
@@ -144,12 +144,16 @@ class Threads:
     def implies(self, old: Expr, new: Expr) -> bool:
         return self._is_proved(following.implies(old, new, self.domain(old, new), SECONDS / 8))
 
-    def is_empty(self, *conditions: Expr) -> bool:
-        e = both(*conditions)
+    def _emptiness(self, e: Expr) -> Verdict:
         if e not in self._empty:
-            verdict = following.same(e, FALSE, self.domain(e), SECONDS / 16)
-            self._empty[e] = verdict.status == PROVED
+            self._empty[e] = following.same(e, FALSE, self.domain(e), SECONDS / 16)
         return self._empty[e]
+
+    def is_empty(self, *conditions: Expr) -> bool:
+        return self._is_proved(self._emptiness(both(*conditions)))
+
+    def may_be_empty(self, *conditions: Expr) -> bool:
+        return self._emptiness(both(*conditions)).status != REFUTED
 
     def is_part(self, system: Expr, new: Expr) -> bool:
         """Of a consequence: it is less than the system, and offers no value that this rules out."""
