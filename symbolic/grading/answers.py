@@ -45,6 +45,7 @@ class Scripts(NamedTuple):
     warnings: list[str]
     suggested: list[str]  # the parts whose headings are more than their names
     unsure: list[str]  # those that have only their place, or a form's number, to go by
+    is_canvas: bool
 
 
 def quoted(text: str, most: int = 40) -> str:
@@ -215,4 +216,4 @@ def _scripts(sheet: Table, start: int, header: Header, name: object) -> Scripts:
     else:
         unsure = [x for x in suggested if x.isdecimal() and x not in by_hand]
     warnings = [*_warnings(scripts, header, columns), *notes]
-    return Scripts(scripts, matched, warnings, suggested, unsure)
+    return Scripts(scripts, matched, warnings, suggested, unsure, bool(header.items))

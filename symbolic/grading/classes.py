@@ -264,6 +264,8 @@ def mark_class(answers: Source, key: Source, rounded: float = 1, method: float =
         else:
             mark = precision.allowing(known[pair], pair[1], part.rounding)
             mark = precision.doubting(mark, pair[1], part.mentioned)
+        if read.is_canvas:
+            mark = units.doubting_scale(mark, pair[1])
         if "%" in pair[0]:  # whose places are not those of the key
             return replace(mark, feedback="Right.") if mark.status == RIGHT else mark
         return units.doubting(mark, pair[1], unit, part.precision or part.rounding)

@@ -10,7 +10,7 @@ from symbolic.expr import tree
 from symbolic.grading.findings import RIGHT, ROUNDED, UNCLEAR, WRONG
 from symbolic.grading.judge import Key
 from symbolic.grading.mark import Mark, marked
-from symbolic.grading.precision import MOST, PLACES, Precision, allowing, is_number
+from symbolic.grading.precision import MOST, PLACES, Precision, allowing, is_number, stated
 from symbolic.search.tactics import approximately
 
 PERCENTAGE = re.compile(
@@ -18,6 +18,11 @@ PERCENTAGE = re.compile(
     r"|nearest(?: whole| [\d.]+| tenth of a)?) ?(?:per ?cent(?:age)?\b|%)",
     re.IGNORECASE,
 )
+ONE_WAY = re.compile(
+    r"\bround(?:ed|ing)? (?:it |(?:your|the) answer )?(?:up|down)(?:wards)?\b|\btruncat",
+    re.IGNORECASE,
+)
+_CANVAS_UNIT = 1e-4  # its boxes keep four places
 _CURRENCIES = ("£|pounds?|GBP", r"\$|dollars?|USD", "€|euros?|EUR")
 _SIGNS = (r"£|\bpounds?\b|\bpenny\b", r"\$|\bdollars?\b|\bcent\b", r"€|\beuros?\b|\bcent\b")
 _MAJOR = r"[£$€]|\b(?:pound|dollar|euro)s?\b"
@@ -113,6 +118,7 @@ class Unit(NamedTuple):
     currency: str = ""  # a pattern for the signs and names of the key's own
     hundredth: str = ""  # how an answer that is 100 times the key may be meant
     step: float = 0  # of a rounding that the words name, though perhaps not for the answer
+    is_one_way: bool = False  # that rounding is up or down
 
     def bare(self, text: str) -> str:
         """£12.50 is 12.50, where the key is in pounds."""
@@ -133,6 +139,10 @@ def unit_in(own: str, words: str) -> Unit:
     """`own` are a part's words, and `words` those of its whole question."""
     if PERCENTAGE.search(own):
         return Unit(hundredth="with a percent sign")
+    if ONE_WAY.search(own):
+        places = [each.digits for each in stated(own) if each.kind == PLACES]
+        step = 10.0 ** -max(places) if places else _step(own) or 1
+        return unit_in("", words)._replace(step=step, is_one_way=True)
     if _has(_SCALED, words) or _is_in_pence(words) is not False:
         return Unit(step=_step(own))
     named = [at for at, each in enumerate(_SIGNS) if _has(each, words)]
@@ -142,11 +152,28 @@ def unit_in(own: str, words: str) -> Unit:
     return Unit(currency, "in pence or cents" if is_to_penny else "", _step(own))
 
 
-def _is_nearest(e: tree.Expr, key: Key, step: float) -> bool:
+def _is_rounded(e: tree.Expr, key: Key, unit: Unit) -> bool:
     given, wanted = approximately(e), approximately(key.expr)
     if given is None or wanted is None:
         return False
-    return abs(math.remainder(given, step)) < step / 1e6 and abs(given - wanted) <= step / 2
+    step, gap = unit.step, abs(given - wanted)
+    is_near = gap < step * (1 - 1e-6) if unit.is_one_way else gap <= step / 2
+    return is_near and abs(math.remainder(given, step)) < step / 1e6
+
+
+def doubting_scale(mark: Mark, key: Key) -> Mark:
+    """Our Canvas quiz asks for an answer times a power of ten, where it needs more places."""
+    e = mark.reading
+    if mark.status != WRONG or e is None or e.free or not is_number(key.expr):
+        return mark
+    given, wanted = approximately(e), approximately(key.expr)
+    if not given or not wanted or not 1e-300 < given / wanted < 1e300:
+        return mark
+    shift = round(math.log10(given / wanted))
+    if not shift or abs(given - wanted * 10.0**shift) > 1.5 * _CANVAS_UNIT:
+        return mark
+    said = f"It would be right if the quiz asked for the answer times 10^{shift}."
+    return replace(mark, status=UNCLEAR, feedback=said)
 
 
 def doubting(mark: Mark, key: Key, unit: Unit, rounding: Precision | None) -> Mark:
@@ -154,7 +181,7 @@ def doubting(mark: Mark, key: Key, unit: Unit, rounding: Precision | None) -> Ma
     e = mark.reading
     if mark.status != WRONG or e is None or e.free:
         return mark
-    if unit.step and not rounding and is_number(key.expr) and _is_nearest(e, key, unit.step):
+    if unit.step and not rounding and is_number(key.expr) and _is_rounded(e, key, unit):
         return replace(mark, status=UNCLEAR, feedback="It may be rounded as the question asks.")
     if not unit.hundredth:
         return mark

@@ -24,7 +24,8 @@ _ASKS = re.compile(
     r"\b(?:answers?|give|round|find|calculate|compute|evaluate|what)\b", re.IGNORECASE
 )
 _OF_DATA = re.compile(r"\b(?:is|are|was|were) (?:measured|recorded|reported|rounded)\b")
-_INSTRUCTS = re.compile(r"\b(?:answers?|give|round)\b", re.IGNORECASE)
+_MEASURED = re.compile(r"\b(?:is|are|was|were) (?:measured|recorded)\b")
+_DIRECTS = re.compile(r"(?i)\b(?:to|answers?)\b|^\W*(?:find|give|use|keep|round)\b|^[(\[\d]")
 _OF_WORKING = re.compile(
     r"\b(?:(?:in|during) (?:your|the) (?:working|calculations?)|intermediate"
     r"|z\W*(?:value|score)s?\b.*\b(?:before|tables?))\b",
@@ -36,6 +37,7 @@ _PREMISE = re.compile(
 _OF_RESULT = re.compile(r"\b(?:answers?|find|calculate|compute|evaluate)\b", re.IGNORECASE)
 _FORBIDDEN = re.compile(
     r"(?i)\b(?:(?:\w+ )?(?:not|never)|\w+n't) (?:be )?(?:round(?:ed)?|given?)\b(?:(?! and | but | then )[^,;])*"
+    r"|\b(?:not|rather than|instead of) (?:as |a |decimal |correct |rounded )*to [^,;]*"
 )
 _OF_STORY = re.compile(  # within a request, as in "Find the chance that X, rounded to 1 d.p., is 2"
     r"(?i)\b(?:that|if|whose)\b[^,;]*?\b(?:is|are|was|were|rounds?)"
@@ -91,13 +93,15 @@ def _asking(text: list[m.Block]) -> list[str]:
     sentences = _sentences(text)
     asks = (any(x.search(each) for x in (_ASKS, _REQUEST, _ORDERS)) for each in sentences)
     start = next((at for at, is_request in enumerate(asks) if is_request), 0)
-    return [x for x in sentences[start:] if _ASKS.search(x) or not _OF_DATA.search(x)]
+    request, *later = sentences[start:]  # after which "Tables give 4 decimal places" is a remark
+    kept = (request, *(x for x in later if _DIRECTS.search(x) or not precision.stated(x)))
+    return [x for x in kept if _ASKS.search(x) or not _OF_DATA.search(x)]
 
 
 def _instructions(context: Sequence[m.Block]) -> list[str]:
     ending = r"(?:(?<=[a-z]{2}[.?!])|(?<=[sd]\.[fp]\.))\s+(?=[A-Z])"
     sentences = (x for block in context for x in re.split(ending, said([block])))
-    return list(filter(_INSTRUCTS.search, sentences))
+    return [x for x in sentences if _ASKS.search(x) or not _MEASURED.search(x)]
 
 
 def _named(sentences: Sequence[str], story: str, part: str, is_own: bool) -> set[Precision]:
@@ -106,19 +110,21 @@ def _named(sentences: Sequence[str], story: str, part: str, is_own: bool) -> set
 
 
 def in_words(
-    text: list[m.Block], contexts: Sequence[Sequence[m.Block]], story: str, question: str | None
+    text: list[m.Block], contexts: Sequence[Sequence[m.Block]], story: str, is_chance: bool | None
 ) -> Precision | None:
     """The one rounding that a part names, or else that the nearest instruction round it does.
 
     The `story` is all that the question says, down to this part.
     """
+    if units.ONE_WAY.search(said(text)):
+        return None
     own = list(map(_of_answer, _asking(text)))
     requests = [x for x in own if _ASKS.search(x) or _REQUEST.search(x)]
     found = precision.stated(" ".join(own)) | _named(requests, story, " ".join(requests), True)
     is_own = any(re.search(r"\bto the nearest\b", x) for x in requests)
     if not found and not is_own and not speaks_of_form(said(text)):
         nearest = (x for x in map(_instructions, contexts) if any(map(speaks_of_form, x)))
-        found = _named(holding(next(nearest, []), _is_chance(question)), story, said(text), False)
+        found = _named(holding(next(nearest, []), is_chance), story, said(text), False)
     return found.pop() if len(found) == 1 else None
 
 
@@ -148,6 +154,16 @@ def is_in_percent(question: str | None) -> bool:
 
 def _is_chance(question: str | None) -> bool:
     return bool(re.fullmatch(r"P\(.*\)", question or ""))
+
+
+def chance_or_not(question: str | None, values: Sequence[Expr]) -> bool | None:
+    """None for such as `find (1/6)^3`, where only the story tells."""
+    if _is_chance(question):
+        return True
+    if re.fullmatch(r"(?:E|Var)\(.*\)", question or ""):
+        return False
+    numbers = (Decimal(digits.decimal(e, 15)) for e in values if precision.is_number(e))
+    return None if any(0 <= x <= 1 for x in numbers) else False
 
 
 def is_proportion(question: str | None, story: str) -> bool:

@@ -5,7 +5,13 @@ from collections.abc import Sequence
 
 _FORM = re.compile(
     r"\b(?:decimals?|significant figures?|sig\.? figs?|nearest|fractions?|surds?|in terms of)\b"
-    r"|(?<![a-z])(?:d\.? ?p|s\.? ?f)\b|\bexact(?!ly \w)|lowest terms|simplest form",
+    r"|(?<![a-z])(?:d\.? ?p|s\.? ?f)\b|\bexact(?!ly \w)|lowest terms|simplest form"
+    r"|\b(?:un)?round(?:ed|ing)\b|(?:not|never|n't) round\b|\bround (?:up|down)\b|\btruncat"
+    r"|\b(?:to|use|keep) \w+ (?:places?|figures?|digits?)\b|\bto within\b|\baccuracy\b",
+    re.IGNORECASE,
+)
+_SCOPE = re.compile(
+    r"\b(?:questions?|parts?|sections?) \(?(?:\d+|[a-z])\b|\b(?:applies|not apply|except)\b",
     re.IGNORECASE,
 )
 _ROUNDING = (
@@ -33,11 +39,17 @@ def speaks_of_form(text: str) -> bool:
     return bool(_FORM.search(text))
 
 
-def holding(sentences: Sequence[str], is_chance: bool) -> list[str]:
-    """One sentence on the form of answers that is no stock one may be an exception to them all."""
-    found = [_STOCK.fullmatch(each.strip()) for each in sentences if speaks_of_form(each)]
+def holding(sentences: Sequence[str], is_chance: bool | None) -> list[str]:
+    """`is_chance` is None for an answer that may or may not be one.
+
+    Any other sentence on the form of answers, or on some questions only, may be an exception.
+    """
+    bearing = (each for each in sentences if speaks_of_form(each) or _SCOPE.search(each))
+    found = [_STOCK.fullmatch(each.strip()) for each in bearing]
     stock = list(filter(None, found))
     if len(stock) < len(found):
         return []
-    for_chances = [each[0] for each in stock if each["chances"] and is_chance]
-    return for_chances or [each[0] for each in stock if not each["chances"]]
+    for_chances = [each[0] for each in stock if each["chances"]]
+    if for_chances and is_chance is not False:
+        return for_chances if is_chance else []
+    return [each[0] for each in stock if not each["chances"]]

@@ -95,7 +95,8 @@ def _with_rounding(
     if task.key.precision:
         return task._replace(precision=task.key.precision)
     question, story = task.key.question, asking.said(whole)
-    named = asking.in_words(task.text, (around, opening), story, question)
+    is_chance = asking.chance_or_not(question, task.values)
+    named = asking.in_words(task.text, (around, opening), story, is_chance)
     if named is None:
         return task._replace(key=task.key._replace(mentioned=asking.mentioned(whole)))
     if asking.counts_other_places(named, task.values, task.text) and not asking.is_in_percent(

@@ -40,6 +40,9 @@ def marks_of(words, task, answers, student="S"):
         ("What percentage of 30 is 7?", "7/30", {"23.3": "unclear", "24.3": "wrong"}),
         ("Find it to the nearest percent.", "1/21", {"5%": "right", "5": "unclear"}),
         ("Find the chance.", "7/30", {"23.3": "wrong"}),
+        ("Find it, rounded up to the nearest integer.", "20/9", {"3": "unclear", "4": "wrong"}),
+        ("Find it, truncated to 2 decimal places.", "5/3", {"1.66": "unclear", "1.65": "wrong"}),
+        ("Find it, rounded up to the nearest integer.", "3", {"3": "right", "2": "wrong"}),
     ],
 )
 def test_an_answer_is_marked_in_the_unit_of_its_question(words, task, statuses):
@@ -119,7 +122,12 @@ KINDS = (
         ("Unless otherwise stated, round to two decimal places.", [2, 2, 2, 2]),
         ("Give answers to 1 decimal place, except where stated otherwise.", [1, 1, 1, 1]),
         ("Give probabilities to 3 decimal places.", [3, 0, 0, 0]),
-        ("Give probabilities to 4 d.p. Give answers to 1 d.p.", [4, 1, 1, 1]),
+        ("Give probabilities to 4 d.p. Give answers to 1 d.p.", [4, 1, 0, 1]),
+        ("Give answers to 1 d.p. Write probabilities to 4 d.p.", [4, 1, 0, 1]),
+        ("Give answers to 1 d.p. Probabilities should be given to 4 d.p.", [4, 1, 0, 1]),
+        ("Give answers to 1 d.p. In question 1, use 4 decimal places.", [0, 0, 0, 0]),
+        ("Give answers to 1 d.p. This does not apply to question 1.", [0, 0, 0, 0]),
+        ("Masses are measured to 1 d.p. Give answers to 2 d.p.", [2, 2, 2, 2]),
         ("Give angles to 1 decimal place.", [0, 0, 0, 0]),
         ("In question 2, give your answer to 1 decimal place.", [0, 0, 0, 0]),
         ("Give answers to 1 decimal place, except probabilities.", [0, 0, 0, 0]),
@@ -152,8 +160,35 @@ def test_an_answer_that_only_a_doubtful_instruction_explains_is_unclear():
         ("Find the chance that it is red, to 1 decimal place.", True),
         ("Work to 1 decimal place. Find the mean.", True),
         ("Find the mean. (1 d.p.)", True),
+        ("Find the mean. Tables give 4 decimal places.", False),
+        ("Find the mean as a fraction, not to 2 decimal places.", False),
+        ("Find the mean, rounded down to 1 decimal place.", False),
         ("How likely is it, to 1 decimal place? Give a reason.", True),
     ],
 )
 def test_a_rounding_of_the_data_is_not_one_of_the_answer(words, is_rounded):
     assert ("rounding" in made(words, "1/30").key.data()["papers"][0]["parts"]["1"]) == is_rounded
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Exact values are required here.\n\n1. Find it.",
+        "Work to 3 significant figures.\n\n1. Find it.",
+        "Leave your answers unrounded.\n\n1. Find it.",
+        "Find it. Do not round.",
+        "Find it, to 3 places.",
+        "Find it to within 0.001.",
+    ],
+)
+def test_a_question_overrides_the_instruction_of_its_set(words):
+    text = f"Give your answers to 1 decimal place.\n\n## Q\n\n{words} `find 5/3`\n"
+    (part,) = worksheet(text=text, seed=1).key.data()["papers"][0]["parts"].values()
+    assert "rounding" not in part
+
+
+def test_an_answer_scaled_for_canvas_is_not_wrong():
+    key = json.dumps(made("Find it.", "125/6718464").key.data())
+    rows = "name,attempt,7: Find it.,1.0\nA,1,0.0186,1\nB,1,0.019,0\nC,1,-0.0186,0"
+    found = mark_class(("a.csv", rows), ("k.json", key)).found
+    assert [each["1"].status for each in found] == ["unclear", "wrong", "wrong"]
