@@ -19,6 +19,7 @@ from symbolic.methods.laws import SIMPLIFY
 from symbolic.notation.prose import Prose, listed, prose
 from symbolic.numeric import digits
 from symbolic.pages.model import Table
+from symbolic.search import propose
 from symbolic.search.tactics import approximately
 
 MAX_COLUMNS = 10
@@ -132,7 +133,7 @@ def add_up(w: Working, is_last: bool) -> None:
     if below <= 10**5:
         parts = (lift(x * below) / below if below > 1 else lift(x) for x in values if x)
         w.write(tree.replaced(w.line, {sums[0]: tree.total(parts)}), "work out each term")
-    elif is_last and (total := rational(w.line)) is not None:
+    elif is_last and (total := propose.arithmetic(w.line)) is not None:
         rounded = {term: digits.fixed(term, PLACES) for term in terms}
         line = tree.replaced(w.line, {sums[0]: tree.Add(tuple(rounded.values()))})
         if not _stays_close(w, line):

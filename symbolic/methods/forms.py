@@ -126,7 +126,7 @@ def _candidates(e: Expr, domain: Domain) -> Iterator[Expr]:
 
 def forms(e: Expr, context: Context) -> list[Expr]:
     """The best first. None has been checked."""
-    number = rational(e, terms=2000)
+    number = propose.arithmetic(e, terms=2000)
     if number is not None:
         exact = tree.lift(number)
         short = number.height_bits() <= MAX_PLAIN_BITS or size(exact) < size(e)

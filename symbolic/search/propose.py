@@ -41,6 +41,7 @@ from symbolic.search.asking.calculus import (
 from symbolic.search.asking.discrete import (
     added_up,
     antidifference,
+    arithmetic,
     binomial_formula,
     in_basis,
     power_series,
@@ -55,6 +56,7 @@ __all__ = [
     "added_up",
     "antiderivative",
     "antidifference",
+    "arithmetic",
     "asked",
     "binomial_formula",
     "by_definition",

@@ -20,6 +20,7 @@ from symbolic.kernel.logic.domain import Domain
 from symbolic.methods.cases import NoValue
 from symbolic.methods.forms import polynomial
 from symbolic.notation.printing.text import text
+from symbolic.search import propose
 
 LINEARITY = Law("linearity", "the linearity of expectation")
 RATIO = Law("the definition of a conditional chance", "")
@@ -106,7 +107,7 @@ def _finish(m: Matrix) -> Expr:
         w.context.expanded(w.line),
         "put in the values" if w.line.children[1:] else "put in the value",
     )
-    if (exact := rational(w.line)) is not None:
+    if (exact := propose.arithmetic(w.line)) is not None:
         w.write(m.expr(exact), "work it out")
     else:
         m.solver.finish()

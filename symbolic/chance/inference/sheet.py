@@ -10,9 +10,9 @@ from symbolic.derivation.law import Binding, Hypothesis, Law, Move
 from symbolic.derivation.step import Step
 from symbolic.derivation.working import Working
 from symbolic.expr import tree
-from symbolic.expr.evaluate import rational
 from symbolic.expr.tree import Expr, Head, Sym, Words
 from symbolic.notation.prose import Prose
+from symbolic.search import propose
 
 MAX_SHORT = 10**8
 P_VALUE = Words("p-value")
@@ -43,7 +43,7 @@ class Sheet:
         w = self.w
         w.cite(symbol, Move(formula, DEFINED, meaning), ())
         self.put_in(*kept)
-        exact = rational(self.value(w.line))
+        exact = propose.arithmetic(self.value(w.line))
         if exact is not None and max(abs(exact.p), exact.q) < MAX_SHORT:
             w.write(written(exact), "work it out")
         self.round()

@@ -1,11 +1,14 @@
 """Sums and recurrences, from SymPy."""
 
+from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any
 
+from flint import fmpq
+
 from symbolic.expr import tree
-from symbolic.expr.errors import Unsure
-from symbolic.expr.evaluate import integer, rational
+from symbolic.expr.errors import InputError, Unsure
+from symbolic.expr.evaluate import MAX_TERMS, integer, rational
 from symbolic.expr.tree import Expr, Sym
 from symbolic.kernel.logic.domain import Domain, Fact
 from symbolic.notation.reading.from_sympy import from_sympy
@@ -94,6 +97,18 @@ def added_up(e: tree.Sum) -> Expr:
         return evaluated(e, Domain())
     terms = [e.at(e.low + i) for i in range(count + 1)]
     return asked_tree(Domain(), lambda s: s.sympy.Add(*map(s, terms)))
+
+
+def arithmetic(e: Expr, terms: int = MAX_TERMS) -> fmpq | None:
+    """The value of a line that is plainly rational. The evaluator first sees that it is affordable."""
+    if (own := rational(e, terms)) is None:
+        return None
+    with suppress(Unsure, InputError):
+        sums = {each: added_up(each) for each in tree.outermost(e, tree.Sum)}
+        found = asked(Domain(), lambda s: s(tree.replaced(e, sums)))
+        if found.is_Rational:
+            return fmpq(int(found.p), int(found.q))
+    return own  # SymPy leaves a few, such as a product of many factors, unworked
 
 
 @lru_cache(maxsize=100)
