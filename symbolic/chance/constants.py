@@ -147,6 +147,11 @@ def check_possible(
         raise InputError(f"what is given cannot all be true: {named}{where}")
 
 
+def record(w: Working, values: Mapping[str, Expr]) -> None:
+    """A key keeps these, since a student may answer in the letters that were solved for."""
+    w.domain = [*w.domain, *(text(relation(Sym(name), "=", e)) for name, e in values.items())]
+
+
 def put(
     w: Working, problem: Given, values: Mapping[str, Expr], sources: Sequence[Expr | str]
 ) -> Given:
@@ -172,6 +177,7 @@ def put(
     for each in (r for r in moved if not w.holds(r)):
         check_possible(w, each.links(), sources)
         w.assume(each)
+    record(w, values)
     model = problem.model.at(values)
     return problem._replace(
         model=replace(model, context=w.context), asked=tree.substitute(problem.asked, values)

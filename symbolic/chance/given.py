@@ -383,6 +383,12 @@ def given(assumed: Assumptions, asked: Expr, derives: bool | None = None) -> Giv
             raise InputError(
                 f"{named[0]} is random, so {text(each)} is an event: write it after | in the question"
             )
+    for name, is_whole in assumed.kinds:
+        x = model.variables.get(name)
+        if is_whole and x and (not x.has_law or (x.has_mass and not x.is_discrete)):
+            raise InputError(
+                f"{name} is random, so it cannot be assumed whole: only its distribution can say that"
+            )
     if model.events and not model.variables:
         _check_capitals(tree.Add((problem.asked, *model.stated)), random | others.names)
     whole = _checked(problem.asked, random)

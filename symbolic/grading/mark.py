@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
+from symbolic.chance.problems import is_of_chance
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError, Unsure
 from symbolic.expr.functions import exp
@@ -275,7 +276,7 @@ def key_of(key: object, assume: object = (), question: str | None = None) -> Key
             raise InputError(f"in the key: {error}") from None
         return _of_solutions(solutions, assumed)
     setting(e, assumed)  # assumptions that cannot hold are the teacher's error, not the student's
-    if e.has(tree.Head):
+    if e.has(tree.Head) or is_of_chance(e, assumed):
         return _worked_out(e, assumed)
     return Key(e, assumed, _question(question))
 

@@ -134,3 +134,9 @@ def test_a_simulation_agrees(question, assume):
 def test_a_sample_without_a_law_cannot_be_simulated():
     with pytest.raises(InputError, match="does not fix the distribution"):
         steps("E(mean(X))", ["X[1..4] iid", "E(X) = 2"]).simulate(100)
+
+
+def test_a_class_is_told_from_the_others():
+    d = steps("P(count(X > 2) = 2 and count(X < 5) = 2)", ["X[1..3] ~ Draw(1..8)"])
+    reasons = " ".join(step.reason for step in d.steps)
+    assert "of the 4 with X > 2 and X ≥ 5" in reasons

@@ -1,7 +1,7 @@
 """The members that a question cannot tell apart, with how many or how likely they are. This is trusted."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
@@ -22,9 +22,10 @@ from symbolic.expr.tree import FALSE, ONE, ZERO, Expr, Rel, Words, lift, relatio
 from symbolic.kernel.logic.condition import SAME
 from symbolic.kernel.logic.domain import Rejected, require
 from symbolic.kernel.rules.conditions import holds_at
-from symbolic.notation.prose import Prose, listed, prose
+from symbolic.notation.prose import Prose, prose
 
 Number: TypeAlias = int | Fraction  # these hash faster than FLINT's
+Key: TypeAlias = tuple[Number, ...]  # the value of each feature
 MAX_VALUES = 2000  # that are tried one by one
 MAX_EVENTS = 4  # that are told apart where the values cannot be listed
 
@@ -76,14 +77,27 @@ def _values(x: Random) -> list[tuple[Expr, Expr]] | None:
     return found
 
 
-def _said(x: Random, values: list[Expr], features: Sequence[Expr], key: Sequence[Number]) -> Prose:
+def _meeting(true: Sequence[Expr], false: Sequence[Expr]) -> Prose:
+    return prose("with {}", events.both(*true, *false)) if true else ("others",)
+
+
+def _said(
+    x: Random, values: list[Expr], features: Sequence[Expr], key: Key, keys: Iterable[Key]
+) -> Prose:
+    """What holds of a class, and what fails if another class would meet that too."""
     pairs = dict(zip(features, key, strict=True))
-    if not values[1:] and not all(isinstance(e, Rel) for e in pairs):
+    wider = [
+        other
+        for other in keys
+        if other != key and all(a == b for a, b in zip(key, other, strict=True) if a)
+    ]
+    is_plain = all(isinstance(e, Rel) for e in pairs) and not features[1:]
+    if x.letter in pairs or not (values[1:] or is_plain):
         return prose("with {}", relation(x.letter, "=", values[0]))
     true = [e if isinstance(e, Rel) else relation(e, "=", v) for e, v in pairs.items() if v]
-    if x.letter in pairs:
-        return prose("with {}", relation(x.letter, "=", values[0]))
-    return prose("with {}", listed(true)) if true else ("others",)
+    failing = (e for i, e in enumerate(features) if not key[i] and any(each[i] for each in wider))
+    false = [events.negated(e) if isinstance(e, Rel) else relation(e, "=", 0) for e in failing]
+    return _meeting(true, false)
 
 
 @lru_cache(maxsize=64)
@@ -104,7 +118,8 @@ def _listed(x: Random, features: tuple[Expr, ...]) -> tuple[Class, ...] | None:
         weights = [weight for _, weight in group]
         weight = computed(tree.total(weights), 10**100) if weights[1:] else weights[0]
         own = [value for value, _ in group]
-        found.append(Class(key, weight, _said(x, own, features, key), None if own[1:] else own[0]))
+        said = _said(x, own, features, key, groups)
+        found.append(Class(key, weight, said, None if own[1:] else own[0]))
     return tuple(sorted(found, key=lambda each: not any(each.features)))
 
 
@@ -128,7 +143,7 @@ def _by_events(model: Model, x: Random, features: tuple[Expr, ...]) -> tuple[Cla
         if true and is_empty(*true, *false):
             continue
         weight = tree.product((weight_of_all(x), ask("P", events.both(*true, *false))))
-        said = prose("with {}", listed(true)) if true else ("others",)
+        said = _meeting(true, false)
         found.append(Class(tuple(int(e in true) for e in features), weight, said))
     return tuple(found)
 

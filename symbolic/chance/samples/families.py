@@ -162,6 +162,8 @@ def _of_time(model: Model, s: Statistic) -> Family:
         "of the {} items with {}, place {} before it and {} after it, out of all their placings",
         *(good, s.body, computed(s.rank - 1), computed(good - s.rank)),
     )
+    if s.size != items:
+        reason += (", were the draws to go on to the last item",)
     enough = Hypothesis(relation(good, ">=", s.rank))
     return Family(_place(s.name, items, good, s.rank), reason, (enough,))
 
