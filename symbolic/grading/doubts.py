@@ -44,6 +44,10 @@ _RESPELLINGS = {
     "the whole fraction is the exponent": (r"\^(-?\d+/\d+)", r"^(\1)"),
     "the power of ten has lost its ^": (r"([x×*] ?10)([-−]?\d+)$", r"\1^\2"),
     "the power of e has lost its ^": (r"e([-−]?(?:\d+[xt]?|[xt]))(?![a-z])", r"e^(\1)"),
+    "the power of the function has lost its ^": (
+        r"(sin|cos|tan|sec|csc|cot)([23]) ?(?=[a-zθ(])",
+        r"\1^\2 ",
+    ),
     "the ! is an exclamation mark": (r"^(\d{3,}|\d+/\d+)!+$", r"\1"),
     "In is ln": (r"\bIn ?(?=[a-z(|\d])", "ln "),
     "the letter O is a zero": (r"\b[Oo](?=\.\d)|(?<=\d)O", "0"),

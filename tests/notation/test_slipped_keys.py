@@ -2,7 +2,7 @@
 
 import pytest
 
-from symbolic import InputError, read
+from symbolic import InputError, mark, read
 
 
 @pytest.mark.parametrize(
@@ -13,6 +13,12 @@ from symbolic import InputError, read
         (r"\binom 10 2", "first digit"),
         (r"\sqrt[3]27", "first digit"),
         ("50 + 10%", "amount before"),
+        ("2*40 + 10%", "amount before"),
+        ("(30 + 20) - 10%", "amount before"),
+        ("160/2 + 10%", "amount before"),
+        ("sin(30)°", "degree sign"),
+        (r"\cos^2(90 - x)^\circ", "degree sign"),
+        ("3/4 / 1/2 = 3/2", "whole fraction"),
         ("x + 10% = 1.1x", "amount before"),
         ("(x+1)^2 = X^2 + 2X + 1", "capital"),
         ("diff(x^2, X)", "the variable"),
@@ -29,9 +35,23 @@ def test_refused(text, cause):
     [
         (r"\frac 12 2^n", "(1/2)*2^n"),
         (r"\binom52", "C(5, 2)"),
+        ("1/2 + 25%", "1/2 + 25/100"),
+        ("2*80% + 5%", "2*(80/100) + 5/100"),
         ("1 - 25%", "1 - 25/100"),
         (r"\sum_{n=1}^N N", "sum(N, n, 1, N)"),
     ],
 )
 def test_read(text, plain):
     assert read(text) == read(plain)
+
+
+@pytest.mark.parametrize(
+    ("answer", "key", "status"),
+    [
+        ("sec2x", "sec(x)^2", "unclear"),
+        ("cos2x", "cos(2x)", "right"),
+        ("sin(30)°", "1/2", "unclear"),
+    ],
+)
+def test_marked(answer, key, status):
+    assert mark(answer, key).status == status

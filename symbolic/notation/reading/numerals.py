@@ -1,9 +1,11 @@
 """Numbers as people write them: 1{,}000, 2.5e3, 2·5 and 2½."""
 
+import math
 import re
 
-from flint import fmpz
+from flint import fmpq, fmpz
 
+from symbolic.expr import tree
 from symbolic.expr.tree import Expr, Num
 from symbolic.notation.reading.conventions import Convention
 from symbolic.notation.reading.cursor import Cursor
@@ -44,6 +46,31 @@ def check_split(p: Cursor) -> None:
     is_apart = p.text[: p.peek().start].endswith(" ")
     if is_apart and p.peek(1).kind == "number" and p.peek(2).kind != "^":
         raise p.error(ONE_DIGIT)
+
+
+def _value(e: Expr) -> fmpq | None:
+    """Of a formula that has only numbers and the four operations."""
+    if isinstance(e, Num):
+        return e.value
+    values = [x for x in map(_value, e.children) if x is not None]
+    if len(values) < len(e.children):
+        return None
+    match e:
+        case tree.Neg():
+            return -values[0]
+        case tree.Add():
+            return sum(values, fmpq(0))
+        case tree.Mul():
+            return math.prod(values, start=fmpq(1))
+        case tree.Div() if values[1] and e.bottom != Num(100):
+            return values[0] / values[1]
+    return None
+
+
+def is_amount(e: Expr) -> bool:
+    """Too large for a share, and not itself made from a percentage."""
+    value = _value(e)
+    return value is not None and abs(value) > 1
 
 
 def recurring(written: str) -> Expr | None:

@@ -8,7 +8,7 @@ from functools import partial
 from typing import TypeAlias
 
 from symbolic.expr import tree
-from symbolic.expr.functions import binomial, exp
+from symbolic.expr.functions import binomial, exp, uses
 from symbolic.expr.tree import Expr, Num, Sym, call
 from symbolic.notation.reading import exclamation, numerals, words
 from symbolic.notation.reading.bars import sorted_out
@@ -25,6 +25,7 @@ _STATING = (*RELATIONS, "in", "notin")
 _BRACKETS = {"(": ")", "[": "]", "{": "}", "|(": "|)", "|": "|", "⌊": "⌋", "⌈": "⌉"}
 _ENCLOSED = {"|(": "abs", "|": "abs", "⌊": "floor", "⌈": "ceiling"}
 _APPLIED = ("letter", "head", "function", "course", "_")  # to a bracket after it
+_TRIGONOMETRIC = ("sin", "cos", "tan", "cot", "sec", "csc", "asin", "acos", "atan")
 _DOTS = tree.Words("...")
 
 
@@ -179,7 +180,7 @@ class Parser(Cursor, ABC):
         """In a shop and on a calculator, 50 + 10% is 55."""
         is_amount = not (isinstance(before, tree.Div) and before.bottom == Num(100))
         is_share = self.tokens[self.at - 1].kind == "%"
-        if is_share and isinstance(before, Num) and before.value > 1:
+        if is_share and numerals.is_amount(before):
             increase = Convention.INCREASE
             raise self.error(f"if {increase.supposition}, {increase.mend}; if not, a decimal", sign)
         return is_amount and is_share and self.follows(Convention.INCREASE, sign)
@@ -243,7 +244,9 @@ class Parser(Cursor, ABC):
     def divisor(self, sign: Token) -> Expr:
         """At school, 6 ÷ 1/2 is 12."""
         e = self.operand()
-        is_fraction = sign.text != "/" and self.peek().text == "/"
+        is_close = self.tokens[self.at - 1].end == self.peek().start
+        is_set_apart = self.text[sign.end :].startswith(" ") and is_close  # as in 3/4 / 1/2
+        is_fraction = (sign.text != "/" or is_set_apart) and self.peek().text == "/"
         if is_fraction and self.follows(Convention.WHOLE_DIVISOR, sign):
             self.take()
             return e / self.operand()
@@ -300,7 +303,10 @@ class Parser(Cursor, ABC):
                         cause = f"a percentage or a remainder? Write {e}% * ... or Mod({e}, ...)"
                         raise self.error(cause, percent)
                     e = e / 100
-                elif self.accept("°"):
+                elif degree := self.accept("°"):
+                    if first.kind not in _BRACKETS and uses(e, *_TRIGONOMETRIC):
+                        cause = "is the degree sign the angle's? Write it inside, as in sin(30°)"
+                        raise self.error(cause, degree)
                     e = call("degrees", e)
                 elif self.sees("'") and e.free and self.tokens[self.at - 1].kind in (")", "]", "'"):
                     e = tree.derivative(e, self.variable_of(e, self.take()))
