@@ -22,6 +22,7 @@ _FAMILIES: tuple[dict[str, float], ...] = (
     {"m[lL]|millilit(re|er)s?": 1, "[lL]|lit(re|er)s?": 1e3},
     {"s|secs?|seconds?": 1, "mins?|minutes?": 60, "h|hrs?|hours?": 3600},
     {"h|hrs?|hours?": 1, "days?": 24, "weeks?": 168},
+    {"°|deg(ree)?s?": 1, "rad(ian)?s?": 180 / math.pi},
     {"months?": 1, "years?": 12},
     {"p|pence|cents?": 1, "pounds?|dollars?|euros?": 100},
     {"": 1, "dozens?": 12},
@@ -36,7 +37,7 @@ _FAMILIES: tuple[dict[str, float], ...] = (
 )
 _POWERS = {"square": 2, "sq": 2, "2": 2, "²": 2, "cubic": 3, "3": 3, "³": 3}
 _UNIT = re.compile(
-    r"[\s~]*(?:(?P<word>square|sq|cubic)\.? )?(?P<unit>[A-Za-z]+)(?P<power>[²³@]| ?[23]\b)?"
+    r"[\s~]*(?:(?P<word>square|sq|cubic)\.? )?(?P<unit>[A-Za-z]+|°)(?P<power>[²³@]| ?[23]\b)?"
     r"(?:(?: ?/ ?| per )(?P<per>[A-Za-z]+))?"
 )
 
@@ -63,7 +64,8 @@ def _conversions(said: str) -> set[float]:
     if (found := _UNIT.match(said)) is None:
         return set()
     mark = (found["word"] or found["power"] or "").strip()
-    powers = (2, 3) if mark == "@" else (_POWERS.get(mark, 1),)  # m$^2$ has a formula of its own
+    highest = 3 if mark == "@" else _POWERS.get(mark, 1)  # m$^2$ has a formula of its own
+    powers = range(1, highest + 1)  # only some of the lengths may be in the other unit
     rates = _factors(found["per"] or "")
     return {x**n / rate for x in _factors(found["unit"]) for n in powers for rate in rates} - {1}
 
