@@ -74,6 +74,7 @@ _PHRASES = (
 )
 _FORMS = (
     ("factor", rf"factor(?:i[sz]e)?(?: the \w+)?:? {_SUBJECT}"),
+    ("factor", r"factor(?:i[sz]e)?(?: the number)?:? (?P<e>\d+)"),
     (
         "factor",
         rf"(?:write|express) (?P<e>{_VALUE}) as (?:a|the) product of (?:its )?prime(?:s| factors)",
@@ -181,6 +182,8 @@ def other_readings(text: str, e: Expr, given: Assumptions) -> Iterator[Expr]:
                     yield tree.replaced(e, {_read(typed, given): rivals[custom]})
     if uses(e, "asin", "acos", "atan") and not e.free and not e.has(tree.Binder):
         yield e * 180 / tree.PI
+    if isinstance(e, tree.Integral) and " between " in text:
+        yield -e  # the upper limit may be named first
 
 
 def problem(lead: str, text: str, given: Assumptions) -> Expr | None:

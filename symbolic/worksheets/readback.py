@@ -226,9 +226,12 @@ def _in_stock_phrases(
             if is_rounded or e.has(tree.Call, tree.Binder):
                 return None
             equation, letter = e.children[:2]
-            is_formula = answer is not None and answer.free and not is_solve(asked)
-            if is_formula and isinstance(equation, Rel) and equation.ops == ("=",):
-                return e if _is_no_root(asked, equation, min(letter.free), given) else None
+            # "Find n if ..." may want only the root that is a count or a size.
+            wants_all = re.search(r"\bsolve\b", f"{before} {words}", re.IGNORECASE)
+            is_one = answer is not None and (answer.free or not wants_all) and not is_solve(asked)
+            if is_one and isinstance(equation, Rel) and equation.ops == ("=",):
+                root = asked if answer is None or answer.free else answer
+                return e if _is_no_root(root, equation, min(letter.free), given) else None
             if answer is None and is_solve(asked):
                 answer = key_of(asked, given).expr
         if answer is not None and marked(answer, key_of(e, given)).status == WRONG:

@@ -41,6 +41,9 @@ vary a: 3 ¦ Find the second derivative of $x^{@a@}$. `find diff(x^a, x)` ¦ ask
 vary a: 3 ¦ Factorise fully $x^2 - {@a^2@}$. `find (x - a)^2` ¦ asks about
 vary a: 3 ¦ Solve the inequality $2x < {@a@}$. `find solve(2x > a, x)` ¦ asks about
 vary a: 3 ¦ Find $x$ if $2x + {@a@} = 1$. `find (1 + a)/2` ¦ asks about
+vary a: 20 ¦ Find $n$ if $n(n-1) = {@a@}$. `find 4` ¦ asks about
+given X ~ Poisson(3) ¦ Find $m$ if $2m = 8$. `find E[X]` ¦ asks about
+vary a: 3 ¦ Factorise 60. `find 20 + a` ¦ asks about
 vary a: 3 ¦ Integrate $x^{@a@}$ from 0 to 1. `find integral(x^a, x, 0, 2)` ¦ asks about
 vary a: 3 ¦ Use the chain rule to differentiate $\sin {@a@}x$. `find diff(cos(a x), x)` ¦ asks about
 vary a: 3 ¦ Berechne $\int_0^1 x^{@a@}\,dx$. `find integral(x^a, x, 0, 2)` ¦ asks about
@@ -55,6 +58,9 @@ vary a: 3 ¦ a) Find ${@a@} + 1$. `find a + 1`⏎b) Find ${@a@} + 2$. ¦ listed 
 """
 # the block ¦ the text ¦ how the part ends
 FINE = r"""
+vary a: 20 ¦ Find $n$ if $n(n-1) = {@a@}$. `find 5` ¦ = 20.
+vary a: 3 ¦ Integrate $2x$ between {@a@} and 1. `find integral(2x, x, 1, a)` ¦ and 1.
+vary a: 3 ¦ Work out {@a@}/4 / 1/2. `find a/2` ¦ 1/2.
 given X ~ Poisson(2) ¦ Find $E[X]$. `find E[X]` ¦ Find E[X]. Suppose that X ∼ Poisson(2).
 given X ~ Density(2x, x, 0, 1) ¦ Find $E[X]$. `find E[X]` ¦ density 2x for x from 0 to 1.
 vary a: 3;given u(0) = a, u(n) = a u(n-1) ¦ Find $u(2)$. `find u(2)` ¦ u(0) = 3 and u(n) = 3u(n − 1).
