@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from symbolic.documents.source import Edit, Source
+from symbolic.documents.tables import fixed_columns
 from symbolic.pages.style import Style
 
 _CHECKSUMS = re.compile(r"end\s+([0-9a-f]{8})-([0-9a-f]{8})")
@@ -64,6 +65,13 @@ class Block:
         before = self.source.before(self.line, self.directive.start())
         after = self.source.after(self.directive.end())
         return not self.source.is_latex and bool(before.strip(" \t>") or after.strip())
+
+    @property
+    def shifts_columns(self) -> bool:
+        """In Markdown, would its text push a table out of line?"""
+        before = self.source.before(self.line, self.directive.start()).expandtabs(4)
+        fixed = {} if self.source.is_latex else fixed_columns(self.source.plain)
+        return len(before) < fixed.get(self.line, 0)
 
     def _checksums(self) -> tuple[str, str]:
         found = self.closing and _CHECKSUMS.search(self.closing[0])

@@ -268,6 +268,8 @@ class Reading:
             raise InputError(f"{kind} needs something to work out")
         if not self.is_latex and block.line <= front_matter(block.source.plain).count("\n"):
             raise InputError(f"{kind} cannot stand in the front matter")
+        if block.shifts_columns:
+            raise InputError(f"{kind} would shift the columns of this table: use a pipe table")
         if self.in_formula and not (self.is_latex and kind == "answer"):
             raise InputError(rf"{kind} cannot stand inside a formula: if a $ is a price, write \$")
         unfit = _CELLS if kind == "answer" else _DISPLAYS  # a command lasts only for its cell
