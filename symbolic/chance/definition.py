@@ -177,8 +177,10 @@ def _share(form: Expr, mass: Expr, is_summed: bool) -> Expr:
         return _in_order(tidy(tree.Mul((form, computed(mass, 1000)))))
     has_form = uses(mass, "binomial", "factorial") or len(mass.find(tree.Pow)) == 1
     if form == ONE and not mass.free and has_form:
-        return _bracket_free(mass)  # a lone binomial coefficient or power is left to be seen
+        return with_sums_worked(mass)  # a lone binomial coefficient or power is left to be seen
     factors = [computed(each, 1000) for each in (*tree.factors_of(form), mass)]
+    if uses(factors[-1], "binomial") and mass.free:  # a formula, and no single chance
+        factors[-1:] = tree.factors_of(factors[-1])
     return ZERO if ZERO in factors else tree.product(factors)
 
 
@@ -193,5 +195,5 @@ def _in_order(e: Expr) -> Expr:
     return e
 
 
-def _bracket_free(e: Expr) -> Expr:
-    return computed(e) if isinstance(e, tree.Add) else e.map(_bracket_free)
+def with_sums_worked(e: Expr) -> Expr:
+    return computed(e) if isinstance(e, tree.Add) else e.map(with_sums_worked)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from symbolic.chance.distributions import NORMAL, Distribution
+from symbolic.chance.distributions import BY_SPELLING, NORMAL, Distribution
 from symbolic.chance.laws import Hypotheses, always, is_line, require_question
 from symbolic.chance.model import Model
 from symbolic.chance.question import Question
@@ -14,9 +14,10 @@ from symbolic.expr.tidy import computed
 from symbolic.expr.tree import INFINITY, ZERO, Expr, Rel, Sym, call
 from symbolic.kernel.logic.condition import fact_of
 from symbolic.kernel.logic.domain import Domain, Unsettled, require
+from symbolic.kernel.rules.theorems import GAMMA_INTEGRAL
 from symbolic.methods.cases import NoValue
 from symbolic.methods.forms import polynomial
-from symbolic.methods.laws import COMPLETE_THE_SQUARE
+from symbolic.methods.laws import COMPLETE_THE_SQUARE, SIMPLIFY
 
 # E[exp(tX)] in the letters of `distributions`, and where it is finite. Elsewhere it is infinite.
 MGF = {
@@ -31,7 +32,7 @@ MGF = {
     "Normal": ("exp(m t + v t^2/2)", ""),
 }
 # The others need an integral or a series that a first course quotes in any case.
-_DERIVED = ("Bernoulli", "Binomial", "Poisson", "Geometric", "Exponential", "Normal")
+_DERIVED = ("Bernoulli", "Binomial", "Poisson", "Geometric", "Exponential", "Gamma", "Normal")
 
 
 def _at(x: Random, text: str, t: Expr) -> Expr:
@@ -100,12 +101,29 @@ def require_finite(w: Working, model: Model, q: Question) -> None:
         raise Unsettled(fact_of(need))
 
 
-def complete_square(w: Working, model: Model, q: Question) -> bool:
-    """After the definition, for a normal variable. Is the line now as a book leaves it?"""
+def derive(w: Working, model: Model, q: Question) -> bool:
+    """After the definition, for a normal or a gamma variable. Is the line now as a book leaves it?"""
     found, e = rate(model, q), w.line
-    if found is None or found[1].law is not NORMAL or not isinstance(e, tree.Integral):
+    if found is None or not isinstance(e, tree.Integral):
         return False
-    t, x = found
+    if found[1].law is BY_SPELLING["gamma"]:
+        return _gamma_integral(w, e, *found)
+    return found[1].law is NORMAL and _complete_square(w, e, *found)
+
+
+def _gamma_integral(w: Working, e: tree.Integral, t: Expr, x: Random) -> bool:
+    (a, b), u = x.args, Sym(e.var)
+    front, slower = b**a / call("gamma", a), computed(b - t)
+    body = computed(u ** (a - 1) * call("exp", -(slower * u)))
+    with w.trial():
+        w.write(front * replace(e, body=body), "collect the exponents")
+        w.write(front * (call("gamma", a) / slower**a), GAMMA_INTEGRAL)
+        w.write(computed(function(x, t)), SIMPLIFY)
+        return True
+    return False
+
+
+def _complete_square(w: Working, e: tree.Integral, t: Expr, x: Random) -> bool:
     front = computed(_at(x, MGF["Normal"][0], t))
     moved = Random.named(e.var, NORMAL, (computed(x.mean + x.variance * t), x.variance))
     with w.trial():

@@ -1,6 +1,7 @@
 """Methods for means, variances and covariances. Each turns a question into simpler ones."""
 
 import itertools
+from collections import Counter
 from dataclasses import replace
 
 from symbolic.chance import laws
@@ -207,10 +208,23 @@ def by_products(model: Model, q: Question) -> Move | None:
     return Move(q.ask("E", product) - means, laws.BY_PRODUCTS, why, certificate=product)
 
 
+def _join_factorial(w: Working, e: tree.Sum) -> None:
+    """(k + 1) k! = (k + 1)!, below a Poisson mass."""
+    k, (scale, above, below) = tree.Sym(e.var), split(e.body)
+    old, new = (k + 1, tree.call("factorial", k)), tree.call("factorial", k + 1)
+    if Counter(below) == Counter(old):
+        said = relation(tree.Mul(old), "=", new)
+        with w.trial():
+            w.write(replace(e, body=joined(scale, above, [new])), "since {}", said)
+
+
 def absorb(w: Working) -> None:
     """The step that a book shows in the mean of a negative binomial: k C(k - 1, r - 1) = r C(k, r)."""
     e = w.line
-    if not isinstance(e, tree.Sum) or e.high != tree.INFINITY or not e.low.free:
+    if not isinstance(e, tree.Sum) or e.high != tree.INFINITY:
+        return
+    _join_factorial(w, e)
+    if not e.low.free:
         return
     k, r, factors = tree.Sym(e.var), e.low, tree.factors_of(e.body)
     old, new = (k, binomial(k - 1, r - 1)), (r, binomial(k, r))

@@ -15,6 +15,8 @@ from symbolic.derivation.working import Working
 from symbolic.expr import tree
 from symbolic.expr.evaluate import integer, rational
 from symbolic.expr.tree import INFINITY, ZERO, Expr, Num, call, lift, relation
+from symbolic.methods.algebra import rewritten
+from symbolic.methods.forms import forms
 from symbolic.methods.laws import SIMPLIFY
 from symbolic.notation.prose import Prose, listed, prose
 from symbolic.numeric import digits
@@ -168,6 +170,28 @@ def rectangles(w: Working) -> None:
 
     with w.trial():
         w.write(tree.replaced(w.line, {e: area(e) for e in parts}), "height × width")
+
+
+def common_factor(w: Working) -> bool:
+    """Brackets in different letters stay, since multiplying them out would collect nothing."""
+    terms = tree.terms_of(w.line)
+    inside = [tree.Add(tuple(term.find(tree.Add))).free for term in terms]
+    are_apart = all(inside) and sum(map(len, inside)) == len(frozenset[str]().union(*inside))
+    if not terms[1:] or not are_apart or w.line.has(tree.Binder, tree.Call):
+        return False
+    with w.trial():
+        w.write(rewritten("factor_terms", w.line, w.current), SIMPLIFY)
+        return True
+    return False
+
+
+def is_collected(w: Working) -> bool:
+    """Would the simplest form of a sum only put the same brackets inside another?"""
+    if w.line.has(tree.Binder) or not w.line.free or not isinstance(w.line, tree.Add):
+        return False
+    brackets = {x for term in w.line.terms for x in term.find(tree.Add) if x.free}
+    innermost = {x for x in brackets if not any(term.has(tree.Add) for term in x.terms)}
+    return len(innermost) > 1 and innermost <= set(forms(w.line, w.current)[0].find(tree.Add))
 
 
 def simplify_once(w: Working) -> None:

@@ -158,12 +158,18 @@ class Solver:
         is_mean = move.law is laws.DEFINITION and q.name == "E"
         if is_mean:
             means.absorb(self.w)
-            if generating.complete_square(self.w, self.model, q):
+            if generating.derive(self.w, self.model, q):
                 return None
+        if q.name == "E" and move.law.defines and shown.common_factor(self.w):
+            return None
+        if move.law is conditioning.TOTAL_VARIANCE and shown.is_collected(self.w):
+            return None
         is_aside = q.name == "P" and isinstance(self.w.line, tree.Integral) and not self.is_last
         start = len(self.w.entries)
         self.finish(q if is_mean and not has_moments(self.model, q.subject) else None)
-        if is_aside and not self.model.derives and len(self.w.entries) <= start + MAX_ROUTINE:
+        written = [x.move.line for x in self.w.entries[start:] if isinstance(x, Step)]
+        is_routine = len(written) <= MAX_ROUTINE and any(x.has(tree.Bar) for x in written)
+        if is_aside and not self.model.derives and is_routine:
             self.w.condense(start, "integrate")  # it is not what the question is about
         return shown.simplify_once(self.w)
 
@@ -222,7 +228,7 @@ class Solver:
         is_ratio = move.law is laws.DEFINITION and q.given is not None
         if is_ratio and total.has(tree.Binder) and has_moments(self.model, q.subject):
             with w.trial():
-                work_out(w.start(total))
+                work_out(w.say("The numerator of {} is", q.head).start(total))
                 w.prove(relation(total, "=", w.line))
                 return {total: w.line}
         return {}

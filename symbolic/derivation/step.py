@@ -146,6 +146,12 @@ class Remark(NamedTuple):
     lead: str = ""
 
 
+class Spelling(NamedTuple):
+    """Letters that only the kernel needs. The page writes what each stands for."""
+
+    meanings: tuple[tuple[Expr, Expr], ...]
+
+
 class Reminder(Remark):
     """A sentence of the problem that the working needs. It is printed where the problem is not, as in a key."""
 

@@ -151,7 +151,7 @@ def _calculation(w: Working, e: Expr, values: Mapping[str, Expr]) -> Expr:
     else:
         work_out(w)
     if not w.steps:
-        w.claim(relation(e, "=", e), "this is already as simple as it can be")
+        w.say("This is already as simple as it can be.").fact(relation(e, "=", e))
     return w.line
 
 

@@ -9,7 +9,7 @@ from symbolic.derivation.law import Law, Move
 from symbolic.derivation.working import FAILURES, Working
 from symbolic.expr import tree
 from symbolic.expr.functions import uses
-from symbolic.expr.tidy import tidy
+from symbolic.expr.tidy import computed, tidy
 from symbolic.expr.tree import Expr, Sym, relation
 from symbolic.kernel import rules
 from symbolic.kernel.logic.domain import Domain, claiming
@@ -17,13 +17,14 @@ from symbolic.kernel.logic.rule import Rule
 from symbolic.kernel.normal.defined import span
 from symbolic.kernel.rules.theorems import GAMMA_INTEGRAL
 from symbolic.methods import laws
-from symbolic.methods.forms import forms, put
+from symbolic.methods.forms import forms, polynomial, put
 from symbolic.notation.prose import listed
 from symbolic.search import integers
 from symbolic.search.prover import MAX_GOALS
 from symbolic.search.tactics import Hints, has_calculus
 from symbolic.search.written import neat
 
+BETA_INTEGRAL = "Euler’s beta integral"
 _LAWS: dict[type[Rule], Law | str] = {
     rules.Riemann: "these are Riemann sums",
     rules.Reverse: "exchange the limits",
@@ -76,6 +77,39 @@ def _is_gaussian(term: tuple[Expr, str, tuple[Expr, ...]]) -> bool:
     return theorem == GAMMA_INTEGRAL and args[-1] == tree.TWO
 
 
+def _is_beta(rule: Rule) -> bool:
+    return isinstance(rule, rules.Classical) and all(x[1] == BETA_INTEGRAL for x in rule.terms)
+
+
+def _as_factorials(e: Expr) -> Expr:
+    """As the theorem gives it, with nothing cancelled."""
+    if isinstance(e, tree.Call) and e.name in ("rho", "factorial"):
+        terms = sorted(tree.terms_of(computed(e.args[0])), key=lambda term: not term.free)
+        whole = tree.call("factorial", tree.total(terms))
+        return whole if e.name == "factorial" else tree.ONE / whole
+    return e.map(_as_factorials)
+
+
+def _power_by_power(w: Working, e: tree.Integral, domain: Domain, rule: Rule) -> bool:
+    """A polynomial under a bell curve: the constant in front cancels the roots of each term."""
+    *front, last = tree.factors_of(w.line)
+    *rest, bell = tree.factors_of(e.body)
+    parts = polynomial(tree.product(rest), e.var, domain) or ()
+    is_bell = isinstance(rule, rules.Classical) and e.low == -tree.INFINITY and uses(bell, "exp")
+    if not is_bell or last != e or not front or sum(c != tree.ZERO for c in parts) < 2:
+        return False
+    with w.trial():
+        terms = []
+        for j, c in enumerate(parts):
+            own = replace(e, body=tidy(Sym(e.var) ** j * bell))
+            value = forms(tree.product((*front, w.value(own, domain) or own)), w.current)[0]
+            terms += [tree.product((*tree.factors_of(c), value))] * (c != tree.ZERO)
+        w.hint(rule)
+        w.write(tree.total(terms), "the Gaussian integral, for each power of {}", Sym(e.var))
+        return True
+    return False
+
+
 def follow(w: Working, e: tree.Binder, domain: Domain, rule: Rule) -> None:
     """One rule of the kernel as one step."""
     new = rules.subgoals(rule, claiming(e, "=", domain))[-1].expr
@@ -87,6 +121,10 @@ def follow(w: Working, e: tree.Binder, domain: Domain, rule: Rule) -> None:
         if new.var == e.var:
             t = w.letter("uwz", w.line)
             new = replace(new, body=new.at(t), var=t.name)
+    elif isinstance(e, tree.Integral) and _power_by_power(w, e, domain, rule):
+        return
+    elif not has_calculus(new) and _is_beta(rule) and new.free and new.free <= domain.integers:
+        new = _as_factorials(computed(new))
     elif not has_calculus(new):
         new = forms(new, w.current)[0]
     w.hint(rule)

@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, cast
 
@@ -14,6 +14,7 @@ from symbolic.derivation.step import (
     Answer,
     Remark,
     Reminder,
+    Spelling,
     Step,
     rests_on,
 )
@@ -21,6 +22,7 @@ from symbolic.derivation.working import Working
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError, Undefined, Unsure
 from symbolic.expr.evaluate import rational
+from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import Expr, Rel
 from symbolic.kernel.logic.domain import Rejected
 from symbolic.notation.printing.latex import latex
@@ -31,6 +33,8 @@ from symbolic.numeric import digits
 from symbolic.pages import model as m
 from symbolic.pages.charts import Chart
 from symbolic.pages.rewriting import Rewriting
+
+_TABULATED = ("tcdf", "fcdf", "chisqcdf", "chisqtail")
 
 
 def has_decimal(e: Expr) -> bool:
@@ -53,6 +57,9 @@ def with_decimal(name: Expr, shown: Expr, value: Expr, count: int | None = None)
     if not count and rational(number) == rational(value):
         short = re.sub(r"\.?0+$", "", str(number)) if not number.has(tree.Pow) else str(number)
         return tree.relation(name, "=", shown, "=", reader.read(short))
+    is_chance = isinstance(name, tree.Head) and name.name == "P"
+    if is_chance and isinstance(shown, tree.Call) and shown.name in _TABULATED:
+        return tree.relation(name, "~=", number)  # its exact form is only that chance again
     return tree.relation(name, "=", shown, "~=", number)
 
 
@@ -79,11 +86,37 @@ def _is_said(reminder: Reminder, blocks: Iterable[object]) -> bool:
     return any(words(reminder.text).strip() in each for each in said)
 
 
+def _without_repeats(lines: Iterable[m.Line]) -> Iterator[m.Line]:
+    left = before = None
+    for line in lines:
+        left, before = line.left or left, line.left or before
+        if line.op != "=" or before is None or str(tidy(line.right)) != str(tidy(before)):
+            yield replace(line, left=left)
+            left, before = None, line.right
+
+
+def _spelled(
+    blocks: Iterable[m.Block | m.Illustration], meanings: Mapping[Expr, Expr]
+) -> Iterator[m.Block | m.Illustration]:
+    """With each letter written out. The lines that only brought it in then say nothing."""
+
+    def write(e: Expr) -> Expr:
+        return tree.replaced(e, meanings)
+
+    for block in blocks:
+        new = block if isinstance(block, m.Illustration) else Rewriting(write, write).block(block)
+        if not isinstance(new, m.Equations):
+            yield new
+        elif lines := tuple(_without_repeats(new.lines)):
+            yield m.Equations(lines)
+
+
 def blocks_of(
     entries: Iterable[object], count: int | None = None
 ) -> list[m.Block | m.Illustration]:
     """`count` is the number of digits for a boxed result."""
     blocks: list[m.Block | m.Illustration] = []
+    meanings: dict[Expr, Expr] = {}
     for entry in entries:
         entry = entry() if callable(entry) else entry  # work that only a page needs
         if isinstance(entry, Step):
@@ -92,6 +125,8 @@ def blocks_of(
                 blocks[-1] = m.Equations((*last.lines, _line(entry, afresh=False)))
             elif entry.shown:
                 blocks.append(m.Equations((_line(entry, afresh=True),)))
+        elif isinstance(entry, Spelling):
+            meanings.update(entry.meanings)
         elif isinstance(entry, Reminder) and _is_said(entry, blocks):
             continue
         elif isinstance(entry, Remark):
@@ -108,6 +143,8 @@ def blocks_of(
             blocks.append(m.Result(boxed))
         else:
             blocks.append(cast(m.Block, entry))
+    if meanings:
+        blocks = list(_spelled(blocks, meanings))
     sigma = Rewriting(_with_sigma, _with_sigma)
     return [sigma.block(x) if isinstance(x, _WORKED) else x for x in blocks]
 

@@ -7,8 +7,10 @@ from symbolic.chance import approximations
 from symbolic.chance import problems as chance
 from symbolic.chance.given import stated_problem
 from symbolic.chance.question import PHRASES, questions
+from symbolic.chance.unknown.laws import letters_of_moments
 from symbolic.derivation import wording
 from symbolic.derivation.context import Context, check_timeout
+from symbolic.derivation.step import Spelling
 from symbolic.derivation.working import OutOfTime, Working
 from symbolic.expr import tree
 from symbolic.expr.errors import Unsure
@@ -87,6 +89,10 @@ def _resolved_proof(w: Working, resolved: Resolved) -> None:
     else:
         w.say("With these values the claim is {}.", claim)
         _proof(w, claim, resolved)
+        if w.outcome == PROVED:
+            w.say("This proves the claim.")
+    if w.outcome == PROVED and (meanings := letters_of_moments(w.steps)):
+        w.entries.append(Spelling(meanings))
 
 
 def _optimum_of_chance(e: Expr, assumed: Assumptions, seconds: float) -> Working:

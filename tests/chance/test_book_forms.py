@@ -8,6 +8,9 @@ NORMAL = "X[1..n] ~ Normal(m, s^2); s > 0"
 COUNTS = "K ~ PoissonProcess(3.5); x integer; z integer; 0 <= x <= z"
 LONG_GIVEN = "P(A) = C(22, 12)/(C(22, 12) + C(22, 11)); P(W | A) = 1; P(W | not A) = 1/2"
 CHAIN = "X ~ Chain([[1/2, 1/2], [1/4, 3/4]])"
+SUCCESSION = "U ~ Uniform(0, 1); X ~ Binomial(n, U); n integer; k integer; n >= 1; 0 <= k <= n"
+MIXTURE = "W ~ Table(p: 1/2, q: 1/2); X ~ Binomial(n, W); n positive integer; 0 < p < 1; 0 < q < 1"
+TRIANGLE = "(X, Y) ~ Density(8x*y, 0 < y < x < 1); 0 < x < 1"
 RETURN = "E(time(X = 1) | X[0] = 1)"
 
 
@@ -26,6 +29,20 @@ RETURN = "E(time(X = 1) | X[0] = 1)"
         ("P(A and B) = P(A)*P(B | A)", "P(A) > 0", "p_AB = P(A ∩ B)", "x_1"),
         ("test(independent([[154, 132], [180, 126], [104, 131]]))", "", "/151.4728", "/827"),
         ("solve(P(sum(X)^2 >= 1) >= 0.99, n)", "X[1..n] ~ Bernoulli(1/6)", "(ΣX)^2", "sum("),
+        ("pmf(2X - 3, k)", "X ~ Binomial(3, 0.4)", "1 −1 C(3, 1)·0.4^1·0.6^2 = 0.432", "p_X"),
+        ("E(U | X = k)", SUCCESSION, "(k + 1)! (n − k)!/(n + 2)! Euler’s beta", "u(C("),
+        ("E(X^4)", "X ~ Normal(m, s^2); s > 0", "4m^3·0 + 6m^2 s^2 + 4m·0 + 3s^4", "√π"),
+        ("P(T > 2)", "T ~ StudentT(7)", "│ P(T > 2) ≈ 0.042810", "T_7"),
+        ("E((T - t)^2) = Var(T) + (E(T) - t)^2", "T random", "This proves the claim.", "μ"),
+        ("Var(a*X + b) = a^2*Var(X)", "X random", "= a^2 Var(X) cited", "a^2 (a^2"),
+        ("E(exp(t*X))", "X ~ Gamma(a, b); a > 0; b > 0; t < b", "Γ(a)/(b − t)^a", "cited"),
+        ("Var(X)", MIXTURE, "│ Var(X) = n[p(1 − p) + q(1 − q)]/2 + n^2 (p − q)^2/4", "p − p^2"),
+        ("Cov(X[1], mean(X))", "X[1..5] iid; Var(X) = 2", "Cov(X_1, X̅) = Var(X)/5", "M"),
+        ("pdf(order(U, 2), x)", "U[1..5] ~ Uniform(0, 1)", "U_(2) ∼ Beta(2, 4)", "R"),
+        ("stationary(X, 2)", CHAIN, "│ π_X(2) = 2/3", "stationary("),
+        ("E(1/(X + 1))", "X ~ Poisson(a); a > 0", "a^k/(k + 1)!", "Not solved"),
+        ("pdf(Y | X = x, y)", TRIANGLE, "∫[0..1] ∫[0..x] 8xy dy dx", "8zu"),
+        ("100/3", "", "already as simple", "100/3 = 100/3"),
     ],
 )
 def test_form(ask, assume, printed, absent):

@@ -212,6 +212,8 @@ def limit(m: Matrix, question: Head) -> None:
         line = _periodic(m, question, starts, cycle, along)
     elif classes[1:] or not mixed:
         line = m.mixed(starts, along(0))
+        if not any(c.states[1:] for c in classes):
+            reason = "in the end, the chain is absorbed"
     else:
         line = tree.total(times(worth[i], _pi(m, i)) for i in classes[0].states)
         reason = (

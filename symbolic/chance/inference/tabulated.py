@@ -3,6 +3,8 @@
 The laws are trusted as those of `laws` are.
 """
 
+from dataclasses import replace
+
 from symbolic.chance import shown
 from symbolic.chance.definition import Partition, makes_up
 from symbolic.chance.laws import Hypotheses, is_line, require_question
@@ -13,6 +15,8 @@ from symbolic.chance.solver import Solver
 from symbolic.chance.topic import Topic
 from symbolic.chance.variable import Random
 from symbolic.derivation.law import Hypothesis, Law, Move
+from symbolic.derivation.step import Step
+from symbolic.derivation.working import Working
 from symbolic.expr import tree
 from symbolic.expr.evaluate import integer, rational
 from symbolic.expr.tidy import computed
@@ -20,7 +24,7 @@ from symbolic.expr.tree import INFINITY, ONE, ZERO, Expr, Head, call, relation
 from symbolic.kernel.logic.condition import fact_of
 from symbolic.kernel.logic.domain import Unsettled, require
 from symbolic.methods.cases import NoValue
-from symbolic.notation.prose import listed, prose
+from symbolic.notation.prose import Prose, listed, prose
 
 MAX_POWER = 12
 _INTEGRATED = (1, 2, 4, 6, 8)  # a chi-squared law with these has a short closed form
@@ -72,14 +76,17 @@ LOOKED_UP = Law(
 FROM_TABLES = Law("from tables or a calculator, to {} decimal places")
 
 
+def _described(x: Random) -> Prose:
+    assert x.law is not None
+    degrees = "degree" if x.args == (ONE,) else "degrees"
+    return prose("{} with {} {} of freedom", x.law.noun, listed(x.args), degrees)
+
+
 def by_tables(model: Model, q: Question) -> Move | None:
     if (x := _only(model, q.head)) is None or x.law is None:
         return None
     cells = partition(model, [x], ONE, q.subject)
-    law = prose(
-        f"{{}} with {{}} degree{'s' * (x.args != (ONE,))} of freedom", x.law.noun, listed(x.args)
-    )
-    return Move(_from_tables(x, cells), LOOKED_UP, law, certificate=cells)
+    return Move(_from_tables(x, cells), LOOKED_UP, _described(x), certificate=cells)
 
 
 # Moments
@@ -160,6 +167,21 @@ def _quantile(solver: Solver, question: Head, x: Random) -> Expr | None:
     return solver.w.cite(question, Move(line, QUANTILE), map(Hypothesis, inside.links())).line
 
 
+def _look_up_at_once(w: Working, start: int, q: Question, x: Random) -> None:
+    """P(T > 2) is in the tables as it stands, so it is not written again in their letters."""
+    match w.entries[start:]:
+        case [Step() as cited, Step() as rounded] if (
+            isinstance(cited.move.line, tree.Call)
+            and x.letter in q.subject.children
+            and rounded.relation.ops == ("~=",)
+        ):
+            reason = prose("{}, for {}", rounded.move.reason, _described(x))
+            w.entries[start:] = [
+                replace(cited, shown=False),
+                replace(rounded, left=q.head, move=Move(rounded.move.line, reason)),
+            ]
+
+
 def _answers(solver: Solver, question: Head) -> Expr | None:
     x = _only(solver.model, question)
     if x and x.law and x.law.name == "StudentT" and question.name in ("quantile", "median"):
@@ -170,9 +192,10 @@ def _answers(solver: Solver, question: Head) -> Expr | None:
     if x.law.order and (j := _power(x, q)):
         return _by_formula(solver, q, x, j)
     if q.is_plain("P") and (x.law.order or integer(x.args[0]) not in _INTEGRATED):
-        value = solver.by_methods(question, [by_tables])
+        start, value = len(solver.w.entries), solver.by_methods(question, [by_tables])
         if solver.is_last:
             shown.rounded(solver.w, FROM_TABLES)
+            _look_up_at_once(solver.w, start, q, x)
         return value
     return None
 

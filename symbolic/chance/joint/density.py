@@ -218,6 +218,18 @@ def _limits(x: Jointly, cells: Partition) -> Iterator[Prose]:
         yield listed(runs, " and, within that, ")
 
 
+def _in_own_letters(e: Expr, names: list[str]) -> Expr:
+    """Over the letters of the density, though the question has a use for them outside."""
+
+    def renamed(part: Expr, letters: list[str]) -> Expr:
+        if not isinstance(part, tree.Integral) or not letters:
+            return part.map(lambda child: renamed(child, letters))
+        body = renamed(part.at(tree.Sym(letters[0])), letters[1:])
+        return tree.Integral(body, letters[0], part.low, part.high)
+
+    return renamed(e, names) if e.free.isdisjoint(names) and len(set(names)) == len(names) else e
+
+
 def write_total(w: Working, model: Model, x: Jointly) -> None:
     """Begin a calculation with the integral over the whole region."""
     weighted = Weighted.of(model, x.letter)
@@ -225,9 +237,11 @@ def write_total(w: Working, model: Model, x: Jointly) -> None:
     polar = weighted.polar(ONE)
     cells = next((polar or weighted).ranges())
     definition, hypotheses = (polar or weighted).integral(cells)
+    line = definition.line
     if cells.cells and not polar:
+        line = _in_own_letters(line, [span.variable.name.lower() for span in cells.cells[0].spans])
         w.say("In the region, {}.", listed(_limits(x, cells), "; or "))
-    w.cite(Words("the total"), Move(definition.line, TOTAL, _IN_RINGS if polar else ""), hypotheses)
+    w.cite(Words("the total"), Move(line, TOTAL, _IN_RINGS if polar else ""), hypotheses)
 
 
 def _check_sign(w: Working, model: Model, x: Jointly) -> None:

@@ -191,9 +191,7 @@ def _introduced(model: Model, sizes: Mapping[str, Expr], used: set[str]) -> Pros
             sentence = "{} are {}independent, each distributed as {}. "
             said += prose(sentence, spelled(name, size), given, x.letter)
     for s in model.variables.values():
-        if isinstance(s, Statistic) and not (
-            s.kind == "member" and s.name.startswith(f"{s.body}_")
-        ):
+        if isinstance(s, Statistic) and not s.has_notation:
             said += prose("Let {} be {}. ", s.letter, s.meaning())
     return said
 

@@ -20,6 +20,7 @@ from symbolic.expr.evaluate import integer
 from symbolic.expr.tidy import computed
 from symbolic.expr.tree import INFINITY, ONE, ZERO, Expr, Head, Rel, Sym, Words, relation
 from symbolic.kernel.logic.domain import require
+from symbolic.notation.printing.layout import OVERLINE
 from symbolic.notation.prose import Prose, prose
 
 TOTALS = ("sum", "mean", "count")
@@ -36,6 +37,11 @@ LETTERS = {
     "time": "TUW",
     "member": "UVW",
 }
+_ORDINALS = dict(
+    enumerate(
+        ["second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"], 2
+    )
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +93,10 @@ class Statistic(Random):
     def counts(self) -> list[Expr]:
         return [e for e in self.args[1:] if e != INFINITY]
 
+    @property
+    def has_notation(self) -> bool:
+        return self.name == _notation(self.kind, self.body, self.rank)
+
     def meaning(self) -> Prose:
         x = self.members[0].letter
         if self.kind == "count":
@@ -94,6 +104,8 @@ class Statistic(Random):
         if self.kind == "time" and self.rank == ONE:
             return prose("the first index at which {}", self.body)
         if self.kind == "time":
+            if nth := _ORDINALS.get(integer(self.rank) or 0):
+                return prose("the index at which {} for the {} time", self.body, nth)
             return prose("the index of occurrence number {} of {}", self.rank, self.body)
         if self.kind in ("sum", "distinct") and not self.is_of_members:
             what = "total" if self.kind == "sum" else "number of different values"
@@ -176,6 +188,19 @@ def new_capital(model: Model, choices: str) -> str:
     return next(name for name in itertools.chain(choices, numbered) if name not in used)
 
 
+def _notation(kind: str, body: Expr, rank: Expr) -> str | None:
+    """A book's own name for a statistic, which then needs no letter."""
+    is_short = integer(rank) is not None or (isinstance(rank, Sym) and len(rank.name) == 1)
+    if not is_short or not isinstance(body, Sym) or "_" in body.name:
+        return None
+    names = {
+        "member": f"{body.name}_{computed(rank)}",
+        "order": f"{body.name}_({computed(rank)})",
+        "mean": body.name + OVERLINE,
+    }
+    return names.get(kind)
+
+
 def statistic(
     model: Model, kind: str, body: Expr, members: Sequence[Random], size: Expr, rank: Expr = ONE
 ) -> Statistic:
@@ -184,11 +209,8 @@ def statistic(
     for x in model.variables.values():
         if isinstance(x, Statistic) and (x.kind, x.args) == (kind, args):
             return x
-    name = new_capital(model, LETTERS[kind])
-    is_short = integer(rank) is not None or (isinstance(rank, Sym) and len(rank.name) == 1)
-    if kind == "member" and is_short and "_" not in str(body):
-        own = f"{body}_{computed(rank)}"
-        name = name if own in model.variables else own
+    own = _notation(kind, body, rank)
+    name = own if own and own not in model.variables else new_capital(model, LETTERS[kind])
     is_whole, low, high = _range(kind, args, members[0])
     made = RandomTotal if model.among(size) else Statistic
     return made(name, None, args, is_whole, ONE, low, high, kind, tuple(members))

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from flint import fmpq
 
 from symbolic.chance import listing
+from symbolic.chance.definition import with_sums_worked
 from symbolic.chance.model import Model
 from symbolic.chance.question import ask
 from symbolic.chance.restating import confirm
@@ -19,6 +20,7 @@ from symbolic.chance.variable import Random
 from symbolic.derivation.law import Hypothesis, Law, Move, NotApplicable
 from symbolic.expr import tree
 from symbolic.expr.evaluate import rational
+from symbolic.expr.functions import uses
 from symbolic.expr.tidy import computed
 from symbolic.expr.tree import INFINITY, ONE, TRUE, ZERO, Expr, Head, lift, relation
 from symbolic.methods import cases
@@ -70,6 +72,24 @@ def _by_listing(solver: Solver, asked: Asked) -> Chances | None:
     return {x: listing.mean(groups[x]) / below for x in values}
 
 
+def _each_value(solver: Solver, asked: Asked) -> Table | None:
+    """For a function of one named variable: its mass at each value, with the numbers put in."""
+    w, (x, *others) = solver.w, solver.model.with_parents(asked.g.free)
+    values = x.values() if x.law and x.has_mass and not others and not asked.given else None
+    if values is None or values[MAX_COLUMNS:] or not uses(x.mass, "binomial"):
+        return None
+    columns = list(dict.fromkeys((x.letter, asked.g)))
+    with w.trial():
+        rows = []
+        for at in ({x.name: lift(k)} for k in values):
+            mass = with_sums_worked(tree.substitute(x.mass, at))
+            chance = w.fact(relation(mass, "=", forms(mass, w.context)[0]))
+            cells = (computed(tree.substitute(e, at)) for e in columns)
+            rows.append((*((e,) for e in cells), (chance,)))
+        return Table((*((e,) for e in columns), ("Chance",)), tuple(rows))
+    return None
+
+
 def table(solver: Solver, asked: Asked) -> tuple[Chances, list[Hypothesis]] | None:
     """Each value with its chance. The kernel proves that these total 1, so none is left out."""
     w, model = solver.w, solver.model
@@ -86,7 +106,9 @@ def table(solver: Solver, asked: Asked) -> tuple[Chances, list[Hypothesis]] | No
     found = {x: e for x, e in found.items() if e != ZERO}
     w.calculations = ()
     w.fact(relation(tree.total(found.values()), "=", 1))
-    if len(found) <= MAX_COLUMNS + 2:
+    worked = _each_value(solver, asked)
+    w.entries += [worked] if worked else []
+    if len(found) <= MAX_COLUMNS + 2 and not (worked and len(worked.rows) == len(found)):
         header = ((asked.subject,), *((lift(x),) for x in found))
         w.entries.append(Table(header, ((("Chance",), *((e,) for e in found.values())),)))
     return found, hypotheses

@@ -4,6 +4,7 @@ A moment that is not stated gets a letter.
 """
 
 import itertools
+from collections.abc import Iterable
 
 from symbolic.chance import means
 from symbolic.chance.laws import (
@@ -18,6 +19,7 @@ from symbolic.chance.model import Model
 from symbolic.chance.question import Question, ask
 from symbolic.chance.unknown.variable import Unknown, conditions, is_monomial, normal, values
 from symbolic.derivation.law import Law, Move
+from symbolic.derivation.step import Step
 from symbolic.expr import tree
 from symbolic.expr.tidy import computed, tidy
 from symbolic.expr.tree import TWO, Expr, Head, Sym
@@ -193,9 +195,17 @@ def named(model: Model, q: Question) -> Move | None:
     if found is None:
         return None
     is_letter = isinstance(found, Sym) and found.name not in model.taken
-    return Move(
-        found, NAMED, "definition: a letter for what is not given" if is_letter else "found above"
+    reason = "definition: a letter for what is not given" if is_letter else "found above"
+    return Move(found, NAMED, reason, certificate=q.head)
+
+
+def letters_of_moments(steps: Iterable[Step]) -> tuple[tuple[Expr, Expr], ...]:
+    """Each with its moment, unless one letter serves two moments."""
+    pairs = dict.fromkeys(
+        (step.move.line, step.move.certificate) for step in steps if step.move.law is NAMED
     )
+    letters = {letter for letter, _ in pairs if isinstance(letter, Sym)}
+    return tuple(pairs) if len(letters) == len(pairs) else ()
 
 
 METHODS = (

@@ -103,6 +103,7 @@ RELATIONS = {"!=": "≠", "<=": "≤", ">=": "≥", "~=": "≈", "~": "∼", "|"
 RELATIONS |= {"==": "≡", "!|": "∤"}
 PLUS, MINUS, DOT = (Mark("operator", text) for text in "+−·")
 TIMES, THIN, SLASH = Mark("product", ""), Mark("space", " "), Mark("sign", "/")
+OVERLINE = "\u0305"  # ends the name of a sample's mean
 _BIG = {tree.Sum: "∑", tree.Product: "∏", tree.Integral: "∫"}
 _OF_A_LAW = {"pdf": "f", "cdf": "F", "pmf": "p", "mgf": "M"}
 _FENCES = {"abs": "||", "floor": "⌊⌋", "ceiling": "⌈⌉"}
@@ -134,6 +135,8 @@ def brackets(box: Box) -> Box:
 
 
 def letter(name: str) -> Box:
+    if name.endswith(OVERLINE):
+        return Accent(letter(name.removesuffix(OVERLINE)), "‾")
     stem = name.rstrip("*'")
     marks = name[len(stem) :].replace("*", "∗").replace("'", "′")
     base, _, index = stem.partition("_")
@@ -250,6 +253,8 @@ class _Layout:
             case "quantile", (x, level):
                 symbol = Script(letter("q"), layout(level, inline=True))
                 return row(symbol, Fence("(", self.of(x), ")"))
+            case "stationary", (tree.Sym(name), state):
+                return row(Script(letter("π"), letter(name)), Fence("(", self.of(state), ")"))
             case "bar" | "hat" | "mle", (tree.Sym(name),):
                 stem, _, below = name.partition("_")
                 marked = Accent(letter(stem), "‾" if e.name == "bar" else "^")
