@@ -12,41 +12,15 @@ from symbolic.grading.precision import EXACTLY, Precision
 from symbolic.notation.prose import Prose, words
 from symbolic.numeric import digits
 from symbolic.pages import model as m
-from symbolic.worksheets.instructions import holding, speaks_of_form
+from symbolic.worksheets.instructions import ASKS, holding, requesting, speaks_of_form
 from symbolic.worksheets.readback import pieces
 from symbolic.worksheets.solving import Solution
 
 Named = tuple[tuple[str, Expr], ...]
 _LEAST = re.compile(r"\b(?:least|smallest|fewest|minimum|how many)\b", re.IGNORECASE)
 _PERCENTAGE = re.compile(r"\b(?:as a|in|what|find the) per ?cent(?:age)?\b", re.IGNORECASE)
-_REQUEST = re.compile(r"(?i)\b(?:how (?:many|much|long|far)|work out|estimate)\b|^to the nearest")
-_ASKS = re.compile(
-    r"\b(?:answers?|give|round|find|calculate|compute|evaluate|what)\b", re.IGNORECASE
-)
-_OF_DATA = re.compile(r"\b(?:is|are|was|were) (?:measured|recorded|reported|rounded)\b")
-_MEASURED = re.compile(r"\b(?:is|are|was|were) (?:measured|recorded)\b")
-_DIRECTS = re.compile(r"(?i)\b(?:to|answers?)\b|^\W*(?:find|give|use|keep|round)\b|^[(\[\d]")
-_OF_WORKING = re.compile(
-    r"\b(?:(?:in|during) (?:your|the) (?:working|calculations?)|intermediate"
-    r"|z\W*(?:value|score)s?\b.*\b(?:before|tables?))\b",
-    re.IGNORECASE,
-)
-_PREMISE = re.compile(
-    r"(?:[=≈]|\bis) *[-−]?\d*\.(\d+) \(?(?:correct )?to (\d) (?:decimal places?|d\.? ?p)"
-)
-_OF_RESULT = re.compile(r"\b(?:answers?|find|calculate|compute|evaluate)\b", re.IGNORECASE)
-_FORBIDDEN = re.compile(
-    r"(?i)\b(?:(?:\w+ )?(?:not|never)|\w+n't) (?:be )?(?:round(?:ed)?|given?)\b(?:(?! and | but | then )[^,;])*"
-    r"|\b(?:not|rather than|instead of) (?:as |a |decimal |correct |rounded )*to [^,;]*"
-)
-_OF_STORY = re.compile(  # within a request, as in "Find the chance that X, rounded to 1 d.p., is 2"
-    r"(?i)\b(?:that|if|whose)\b[^,;]*?\b(?:is|are|was|were|rounds?)"
-    r" (?:given |measured |recorded |rounded |correct |accurate )*to \w+ ?(?=[ds])"
-    r"|\b(?:that|if|which)\b[^;]*?\bto \w+ ?"
-    r"(?=(?:decimal places?|significant figures?|[ds]\. ?[pf]\.),? (?:is|are|equals)\b)"
-)
-_ORDERS = re.compile(
-    r"(?i)\b(?:solve|determine|state|write|express|obtain|approximate|work|use)\b|\?|^\W*(?:correct )?to\b"
+_MEASURED = re.compile(
+    r"(?i)(?!.*\b(?:answer|give|round|find)).*\b(?:is|are|was|were) (?:measured|recorded)\b"
 )
 
 
@@ -54,8 +28,11 @@ def said(blocks: Sequence[m.Block]) -> str:
     return " ".join(words(tuple(pieces([block]))) for block in blocks)
 
 
-def _sentences(text: list[m.Block]) -> list[str]:
-    return re.split(r"(?<=[.?!])\s+(?=[A-Z])", said(text))
+def _sentences(blocks: Sequence[m.Block]) -> list[str]:
+    """Without those that only say how the data were measured."""
+    ending = r"(?<!sig\.)(?<=[.?!])\s+(?=[A-Z(])"
+    found = (x for block in blocks for x in re.split(ending, said([block])))
+    return [each.strip() for each in found if not _MEASURED.match(each)]
 
 
 def answer_of(solution: Solution, text: list[m.Block]) -> tuple[Expr | None, Named]:
@@ -78,32 +55,6 @@ def which(solution: Solution, text: list[m.Block]) -> Prose:
     return ()
 
 
-def _of_answer(sentence: str) -> str:
-    """Without a rounding that is forbidden, or of the working, or as in "ln 2 = 0.7 to 1 d.p."."""
-    sentence = _OF_STORY.sub("", _FORBIDDEN.sub("", sentence))
-    sentence = _PREMISE.sub(lambda x: "" if len(x[1]) == int(x[2]) else x[0], sentence)
-    if not _OF_WORKING.search(sentence):
-        return sentence
-    clauses = re.split(r"[,;]| and | but ", sentence)
-    return " ".join(x for x in clauses if _OF_RESULT.search(x) and not _OF_WORKING.search(x))
-
-
-def _asking(text: list[m.Block]) -> list[str]:
-    """A part's sentences, without the story that leads up to its request: that rounds only data."""
-    sentences = _sentences(text)
-    asks = (any(x.search(each) for x in (_ASKS, _REQUEST, _ORDERS)) for each in sentences)
-    start = next((at for at, is_request in enumerate(asks) if is_request), 0)
-    request, *later = sentences[start:]  # after which "Tables give 4 decimal places" is a remark
-    kept = (request, *(x for x in later if _DIRECTS.search(x) or not precision.stated(x)))
-    return [x for x in kept if _ASKS.search(x) or not _OF_DATA.search(x)]
-
-
-def _instructions(context: Sequence[m.Block]) -> list[str]:
-    ending = r"(?:(?<=[a-z]{2}[.?!])|(?<=[sd]\.[fp]\.))\s+(?=[A-Z])"
-    sentences = (x for block in context for x in re.split(ending, said([block])))
-    return [x for x in sentences if _ASKS.search(x) or not _MEASURED.search(x)]
-
-
 def _named(sentences: Sequence[str], story: str, part: str, is_own: bool) -> set[Precision]:
     nearest = (each for x in sentences for each in units.nearest(x, story, part, is_own))
     return precision.stated(" ".join(sentences)).union(nearest)
@@ -118,12 +69,10 @@ def in_words(
     """
     if units.ONE_WAY.search(said(text)):
         return None
-    own = list(map(_of_answer, _asking(text)))
-    requests = [x for x in own if _ASKS.search(x) or _REQUEST.search(x)]
-    found = precision.stated(" ".join(own)) | _named(requests, story, " ".join(requests), True)
-    is_own = any(re.search(r"\bto the nearest\b", x) for x in requests)
-    if not found and not is_own and not speaks_of_form(said(text)):
-        nearest = (x for x in map(_instructions, contexts) if any(map(speaks_of_form, x)))
+    if speaks_of_form(" ".join(own := _sentences(text))):
+        found = _named(requesting(own), story, " ".join(own), True)
+    else:
+        nearest = (x for x in map(_sentences, contexts) if any(map(speaks_of_form, x)))
         found = _named(holding(next(nearest, []), is_chance), story, said(text), False)
     return found.pop() if len(found) == 1 else None
 
@@ -197,4 +146,4 @@ def sentence(wanted: Precision | None, values: Sequence[Expr], text: list[m.Bloc
 
 def _asks_for(named: set[Precision], text: list[m.Block]) -> bool:
     """The story's own data may be "measured to 1 decimal place"."""
-    return any(_ASKS.search(each) and precision.stated(each) & named for each in _sentences(text))
+    return any(ASKS.search(each) and precision.stated(each) & named for each in _sentences(text))

@@ -1,4 +1,4 @@
-"""The instructions round a part, such as "Give your answers to 3 decimal places", that surely hold for it."""
+"""The sentences that surely ask for a rounding. Only stock ones do: any other may be about the data, or the working."""
 
 import re
 from collections.abc import Sequence
@@ -32,6 +32,16 @@ _STOCK = re.compile(
     rf"(?: as fractions,? or as decimals)?(?: correct| rounded| accurate)? to {_ROUNDING}\.?(?:,? {_PROVISO})?\.?",
     re.IGNORECASE,
 )
+_TO = rf"(?:correct |rounded |accurate )?to {_ROUNDING}\.?"
+_REQUEST = re.compile(
+    rf"(?:(?P<request>.*?)(?:(?P<apart>,? (?:and give|giving) {_KIND} |, | ?\()| ))?"
+    rf"(?:{_TO}|(?<=\(){_ROUNDING}\.?)\)?[.?]?|{_TO}, (?P<after>.*)",
+    re.IGNORECASE,
+)
+ASKS = re.compile(
+    r"(?i)\b(?:find|calculate|compute|evaluate|estimate|work out|solve|determine|give|round|answers?|what|how)\b"
+)
+_OF_DATA = re.compile(r"(?i)\b(?:that|if|which|whose|given|when|where|bounds?|not)\b|\.\d+ ?\w*$")
 
 
 def speaks_of_form(text: str) -> bool:
@@ -53,3 +63,21 @@ def holding(sentences: Sequence[str], is_chance: bool | None) -> list[str]:
     if for_chances and is_chance is not False:
         return for_chances if is_chance else []
     return [each[0] for each in stock if not each["chances"]]
+
+
+def _is_request(sentence: str) -> bool:
+    """With no comma, the rounding in "Find the chance that it is 0.5 to 1 d.p." is the story's."""
+    if (found := _REQUEST.fullmatch(sentence)) is None:
+        return bool(_STOCK.fullmatch(sentence))
+    request = found["request"] or found["after"] or ""
+    if request.lower() in ("", "work", "give it") or _STOCK.fullmatch(sentence):
+        return True
+    is_apart = found["after"] or (found["apart"] and "(" not in found["apart"])
+    is_plain = is_apart or not _OF_DATA.search(request)
+    return bool(is_plain and ASKS.search(request) and not speaks_of_form(request))
+
+
+def requesting(sentences: Sequence[str]) -> list[str]:
+    """Of a part's own: those on the form of its answer, if each is a request for a rounding."""
+    bearing = list(filter(speaks_of_form, sentences))
+    return bearing if all(map(_is_request, bearing)) else []
