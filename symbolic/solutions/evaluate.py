@@ -24,7 +24,10 @@ def _with_values(e: Expr, assumed: Assumptions) -> Expr:
 def evaluate(expression: object, digits: int = 50, assume: object = ()) -> str:
     """The value to so many significant digits, correctly rounded; an exact tie goes to even."""
     assumed, count = assumptions(assume), check_digits(digits)
-    e = reader.expression(expression, assumed.scope._replace(events=True))
+    scope = assumed.scope._replace(events=True)
+    e = reader.expression(expression, scope)
+    if isinstance(expression, str):
+        reader.check_reach(expression, e, scope)
     if is_of_chance(e, assumed):
         try:
             found = pool.bounded(SECONDS, as_a_whole, e, assumed, SECONDS / 2)

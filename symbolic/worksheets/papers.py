@@ -93,6 +93,7 @@ def opening(made: ProblemSet, seed: int) -> m.Paragraph:
     if lines := [str(line) for line in sorted(made.unproved)]:
         said += " That does not hold for your own solutions and hints: none was found false, but a"
         said += f" formula in the paragraph at line {words(listed(lines, ' or '))} was not proved."
+    said += "".join(f" Check {doubt}." for doubt in made.doubts)
     return m.Paragraph((said,))
 
 

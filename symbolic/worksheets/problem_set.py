@@ -1,5 +1,6 @@
 """A teacher's own problem set: every part is derived and proved for every paper."""
 
+import logging
 import random
 from collections.abc import Callable
 from functools import cache, partial
@@ -48,6 +49,7 @@ class ProblemSet(NamedTuple):
     steps: list[Step]
     style: dict[str, str]
     unproved: set[int]  # lines of the teacher's own solutions and hints
+    doubts: list[str]  # of parts whose words seem to ask for something else
 
 
 class _Shared(NamedTuple):
@@ -121,6 +123,7 @@ class _Setter:
         self.asked = {x.name: self._read(x.name, x.task) for x in question.parts if x.task}
         self.problems = cache(self._problems)
         self.unproved: set[int] = set()
+        self.doubts: dict[int, str] = {}  # the first at each line
         printed = [*shared.opening, *question.text] if shared.preamble.lines else question.text
         proofreading.check_braces([*printed, *question.asides], self.settings.declared.names)
         proofreading.check_percentages([*printed, *question.asides], self.settings.percentages)
@@ -170,6 +173,10 @@ class _Setter:
             assumed = assumptions(solution.domain)
             if cause := _disagreement(lead, body, (asked, given), solution):
                 raise InputError(f"{_place(name, values)}: {cause}")
+            other = readback.other_in_words(lead, body, asked, solution.answer, given | assumed)
+            if other is not None:
+                doubt = f"the paper seems to ask about {written(other)}, but the key is for {written(asked)}"
+                self.doubts.setdefault(line, f"line {line}, {_place(name, values)}: {doubt}")
             answer, results = asking.answer_of(solution, body)
             answers = [answer] if answer is not None else [e for _, e in results]
             sentences = [
@@ -313,4 +320,7 @@ def problem_set(
     papers = [[posed[pair] for pair in zip(setters, hand, strict=True)] for hand in hands]
     steps = [step for each in solutions.values() for step in each.steps]
     unproved = {line for each in setters for line in each.unproved}
-    return ProblemSet(heading, papers, steps, preamble.style, unproved)
+    doubts = [doubt for each in setters for doubt in each.doubts.values()]
+    for doubt in doubts:
+        logging.getLogger("symbolic").warning("warning: %s", doubt)
+    return ProblemSet(heading, papers, steps, preamble.style, unproved, doubts)

@@ -253,6 +253,24 @@ def _is_rounding(asked: Expr, e: Expr, words: str, given: Assumptions) -> bool:
     return False
 
 
+def _is_fair(
+    e: Expr,
+    lead: list[m.Block],
+    text: list[m.Block],
+    asked: Expr,
+    answer: Expr | None,
+    given: Assumptions,
+) -> bool:
+    """Is the answer right for what is printed, once that is rounded or read by another custom?"""
+    if answer is None:
+        return False
+    for other in phrases.other_readings(_inline(text), e, given):
+        with suppress(InputError):
+            if marked(answer, key_of(other, given)).status in (RIGHT, ROUNDED):
+                return True
+    return _is_rounding(asked, e, _inline([*lead, *text]), given)
+
+
 def other_question(
     lead: list[m.Block], text: list[m.Block], asked: Expr, answer: Expr | None, given: Assumptions
 ) -> Expr | None:
@@ -260,21 +278,22 @@ def other_question(
     if answer is not None and _to_solve(text, answer, given):
         return None  # `unsolved` and `partly_solved` say more
     e = _other_formula(lead, text, asked, answer, given)
-    if e is None:
-        e = _in_stock_phrases(lead, text, asked, answer, given)
-    if e is None and answer is not None and (task := _rewriting(lead, text, given)):
+    return None if e is None or _is_fair(e, lead, text, asked, answer, given) else e
+
+
+def other_in_words(
+    lead: list[m.Block], text: list[m.Block], asked: Expr, answer: Expr | None, given: Assumptions
+) -> Expr | None:
+    """The same for a sentence of stock phrases, whose reading is less sure than a formula's."""
+    if answer is not None and _to_solve(text, answer, given):
+        return None
+    if (e := _in_stock_phrases(lead, text, asked, answer, given)) is not None:
+        return None if _is_fair(e, lead, text, asked, answer, given) else e
+    if answer is not None and (task := _rewriting(lead, text, given)):
         is_number = isinstance(task.args[0], tree.Num) and not answer.free
         if is_number and marked(answer, key_of(task.args[0], given)).status == WRONG:
             return task
-    if e is None or answer is None:
-        return e
-    if _is_rounding(asked, e, _inline([*lead, *text]), given):
-        return None
-    for other in phrases.other_readings(_inline(text), e, given):
-        with suppress(InputError):
-            if marked(answer, key_of(other, given)).status in (RIGHT, ROUNDED):
-                return None
-    return e
+    return None
 
 
 def in_form(lead: list[m.Block], text: list[m.Block], asked: Expr, given: Assumptions) -> Expr:

@@ -2,6 +2,7 @@
 
 import pytest
 
+import symbolic
 from symbolic import InputError, read, steps, verify
 from symbolic.notation.reading.files import as_text
 
@@ -98,3 +99,11 @@ def test_valid_utf8_is_never_taken_for_a_code_page(text):
 
 def test_a_western_code_page_is_still_read():
     assert as_text("Zoë – 2 × 3".encode("cp1252"), "a.csv") == "Zoë – 2 × 3"
+
+
+@pytest.mark.parametrize("work", [symbolic.evaluate, symbolic.steps])
+@pytest.mark.parametrize("text", ["6 ÷ 1/2", "3/4 / 1/2"])
+def test_a_divisor_that_may_be_a_whole_fraction_needs_brackets(work, text):
+    with pytest.raises(symbolic.InputError, match="whole fraction"):
+        work(text)
+    assert symbolic.evaluate("6/1/2", 2) == "3.0"

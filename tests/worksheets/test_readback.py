@@ -9,10 +9,7 @@ from symbolic import InputError, worksheet
 # the block ¦ the text ¦ a word of the message
 SLIPS = r"""
 vary a: 3 ¦ Calculate $1/30$. Give your answer to 2 decimal places. `find 0.04` ¦ asks about
-vary a: 3 ¦ Solve $x^2 + b^2 = c^2$ for $x$. `find c - b` ¦ asks about
-vary a: 3 ¦ Solve $A = \pi r^2$ for $r$. `find A/pi` ¦ asks about
 vary a: 30 ¦ Find $\sin {@a@}$. `find cos(a*pi/180)` ¦ asks about
-vary a: 12 ¦ Write {@a@} as a product of primes. `find 2*3` ¦ asks about
 given X ~ Poisson(3) ¦ Find the value of $P(X > 1)$. `find P(X >= 1)` ¦ asks about
 given X ~ Poisson(3) ¦ Find $P(X > 1)$, to 3 decimal places. `find P(X >= 1)` ¦ asks about
 given X ~ Poisson(3) ¦ If $X$ has mean 3, find $P(X > 1)$. `find P(X >= 1)` ¦ asks about
@@ -35,22 +32,7 @@ vary a: 3 ¦ Differentiate $f(x) = x^{@a@} + x$ with respect to $x$. `find diff(
 vary a: 3 ¦ Find $\int {@a@}x\,dx$. `find integral(a x, x, 0, 1)` ¦ asks about
 vary a: 3 ¦ Find ${@a@} + 2$. Show your working. `find 2a` ¦ asks about
 given X ~ Poisson(3) ¦ Find $P(X = 1)$. `find P(X = 1 | X > 0)` ¦ asks about
-vary a: 3 ¦ Find $\frac{dy}{dx}$ when $y = x^{@a@}$. `find diff(x^4, x)` ¦ asks about
-vary a: 3 ¦ If $f(x) = x^{@a@}$, find $f(2)$. `find 2a` ¦ asks about
-vary a: 3 ¦ Find the second derivative of $x^{@a@}$. `find diff(x^a, x)` ¦ asks about
-vary a: 3 ¦ Factorise fully $x^2 - {@a^2@}$. `find (x - a)^2` ¦ asks about
-vary a: 3 ¦ Solve the inequality $2x < {@a@}$. `find solve(2x > a, x)` ¦ asks about
-vary a: 3 ¦ Find $x$ if $2x + {@a@} = 1$. `find (1 + a)/2` ¦ asks about
-vary a: 20 ¦ Find $n$ if $n(n-1) = {@a@}$. `find 4` ¦ asks about
-given X ~ Poisson(3) ¦ Find $m$ if $2m = 8$. `find E[X]` ¦ asks about
-vary a: 3 ¦ Factorise 60. `find 20 + a` ¦ asks about
-vary a: 3 ¦ Integrate $x^{@a@}$ from 0 to 1. `find integral(x^a, x, 0, 2)` ¦ asks about
-vary a: 3 ¦ Use the chain rule to differentiate $\sin {@a@}x$. `find diff(cos(a x), x)` ¦ asks about
 vary a: 3 ¦ Berechne $\int_0^1 x^{@a@}\,dx$. `find integral(x^a, x, 0, 2)` ¦ asks about
-vary a: 3 ¦ Differentiate:⏎⏎1. $x^{@a@}$ `find diff(x^4, x)` ¦ asks about
-vary a: 3 ¦ Work out {@a@} + 4. `find a + 5` ¦ asks about
-vary a: 30 ¦ Find $\sin({@a@})$, in degrees. `find sin(a)` ¦ asks about
-given X ~ Poisson(3) ¦ $X$ counts calls. Find the variance of $X$. `find E[X^2]` ¦ asks about
 given X ~ Poisson(3) ¦ Let $X \sim \mathrm{Geometric}(1/3)$. Find its mean. `find E[X]` ¦ paper says
 vary a: 0.5 ¦ Take {@a@},000 of them. ¦ digits
 vary a: 1,500 ¦ Halve {@a@}. `find a/2` ¦ one number
@@ -86,6 +68,27 @@ given X ~ Normal(50, 25) ¦ Approximate $X$. Find the probability that $X > 55$.
 vary a: 1 ¦ It weighs ${@a@} kg$. ¦ 1kg.
 vary a: -3 ¦ Work out {@a@}². `find a^2` ¦ (−3)².
 """
+# the block ¦ the text
+DOUBTS = r"""
+vary a: 3 ¦ Solve $x^2 + b^2 = c^2$ for $x$. `find c - b`
+vary a: 3 ¦ Solve $A = \pi r^2$ for $r$. `find A/pi`
+vary a: 12 ¦ Write {@a@} as a product of primes. `find 2*3`
+vary a: 3 ¦ Find $\frac{dy}{dx}$ when $y = x^{@a@}$. `find diff(x^4, x)`
+vary a: 3 ¦ If $f(x) = x^{@a@}$, find $f(2)$. `find 2a`
+vary a: 3 ¦ Find the second derivative of $x^{@a@}$. `find diff(x^a, x)`
+vary a: 3 ¦ Factorise fully $x^2 - {@a^2@}$. `find (x - a)^2`
+vary a: 3 ¦ Solve the inequality $2x < {@a@}$. `find solve(2x > a, x)`
+vary a: 3 ¦ Find $x$ if $2x + {@a@} = 1$. `find (1 + a)/2`
+vary a: 20 ¦ Find $n$ if $n(n-1) = {@a@}$. `find 4`
+given X ~ Poisson(3) ¦ Find $m$ if $2m = 8$. `find E[X]`
+vary a: 3 ¦ Factorise 60. `find 20 + a`
+vary a: 3 ¦ Integrate $x^{@a@}$ from 0 to 1. `find integral(x^a, x, 0, 2)`
+vary a: 3 ¦ Use the chain rule to differentiate $\sin {@a@}x$. `find diff(cos(a x), x)`
+vary a: 3 ¦ Differentiate:⏎⏎1. $x^{@a@}$ `find diff(x^4, x)`
+vary a: 3 ¦ Work out {@a@} + 4. `find a + 5`
+vary a: 30 ¦ Find $\sin({@a@})$, in degrees. `find sin(a)`
+given X ~ Poisson(3) ¦ $X$ counts calls. Find the variance of $X$. `find E[X^2]`
+"""
 
 
 def made(block, text):
@@ -100,9 +103,16 @@ def test_a_paper_that_differs_from_its_key_is_an_error(row):
         made(block, text)
 
 
+@pytest.mark.parametrize("row", DOUBTS.strip().splitlines())
+def test_words_that_seem_to_differ_from_the_key_are_warned_of(row, caplog):
+    key = made(*row.split(" ¦ ")).key
+    assert "seems to ask about" in caplog.text and "Check line" in str(key)
+
+
 @pytest.mark.parametrize("row", FINE.strip().splitlines())
 def test_a_paper_that_agrees_is_printed(row):
     block, text, ending = row.split(" ¦ ")
+    assert "Check line" not in str(made(block, text).key)
     assert f"{ending} [1 mark]" in " ".join(str(made(block, text).sheet).split())
 
 

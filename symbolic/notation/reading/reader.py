@@ -180,7 +180,10 @@ def problem(value: object, scope: Scope = NOTHING) -> Reading:
 
 
 def check_reach(text: str, e: Expr, scope: Scope) -> None:
-    """In d/dx x^2 + 3x there is no other side to show whether the 3x is differentiated."""
+    """In 6 ÷ 1/2, or d/dx x^2 + 3x, there is no other side to show how far the sign reaches."""
+    is_formula = not e.has(tree.Rel, tree.Head)
+    if is_formula and e.has(tree.Div) and Convention.WHOLE_DIVISOR in rivals(text, scope=scope):
+        raise InputError("is the divisor the whole fraction, or only its top? Add brackets")
     first, *rest = tree.terms_of(e)
     if not isinstance(first, tree.Derivative):
         return
