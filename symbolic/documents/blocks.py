@@ -29,7 +29,7 @@ class Request:
     assume: tuple[str, ...]
     style: Style
     is_slide: bool
-    script: str = ""  # the checksum of a puzzle's file
+    script: str = ""  # the checksum of a puzzle's code
 
     @property
     def key(self) -> str:

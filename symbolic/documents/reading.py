@@ -6,6 +6,7 @@ from pathlib import Path
 
 from symbolic.documents.blocks import Block, Request, checksum
 from symbolic.documents.definitions import with_definitions
+from symbolic.documents.imports import code_of
 from symbolic.documents.names import is_taken
 from symbolic.documents.page import LAYOUTS, Page, front_matter
 from symbolic.documents.relevance import bearing_on
@@ -233,7 +234,7 @@ class Reading:
         is_slide = self.expander.document_class == "beamer"
         if kind == "derive":
             script = script_in(text)
-            code = read_text(block.source.path.parent / script) if script else ""
+            code = code_of(block.source.path.parent / script) if script else ""
             return Request(
                 kind, text, "", (), style, is_slide, checksum(ascii(code).replace(" ", "_"))
             )

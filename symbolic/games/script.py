@@ -18,6 +18,8 @@ from symbolic.games.solve import solve, solve_process
 from symbolic.pages.derivation import Derivation
 from symbolic.pages.printable import Printable
 
+_neighbours: set[str] = set()  # the modules that the last file imported from its own folder
+
 
 def _distribution(path: str, names: dict[str, Any]) -> Distribution:
     if solved := [each for each in names.values() if isinstance(each, Distribution)]:
@@ -31,11 +33,26 @@ def _distribution(path: str, names: dict[str, Any]) -> Distribution:
     )
 
 
+def _is_from(folder: str, name: str) -> bool:
+    spec = getattr(sys.modules[name], "__spec__", None)
+    places = (spec.submodule_search_locations or [spec.origin]) if spec else []
+    return any(each and Path(each).parent == Path(folder) for each in places)
+
+
+def _forget_neighbours() -> None:
+    """Python keeps a module by its name, but the next file's params.py may be another, or edited."""
+    for name in [x for x in sys.modules if x.partition(".")[0] in _neighbours]:
+        del sys.modules[name]
+    _neighbours.clear()
+
+
 @contextmanager
 def _running(path: str) -> Iterator[dict[str, Any]]:
     """The names that the file defines."""
     if not Path(path).is_file():
         raise InputError(f"there is no file '{path}'")
+    _forget_neighbours()
+    loaded = set(sys.modules)
     sys.path.insert(0, folder := str(Path(path).resolve().parent))  # as Python does for a script
     try:
         with (
@@ -46,6 +63,8 @@ def _running(path: str) -> Iterator[dict[str, Any]]:
     except SystemExit:
         raise InputError(f"{path} called exit() before its game could be read") from None
     finally:
+        new = (x for x in sys.modules.keys() - loaded if "." not in x)
+        _neighbours.update(x for x in new if _is_from(folder, x))
         sys.path.remove(folder)
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from symbolic import Derivation, InputError, attach
+from symbolic import Derivation, InputError, attach, fill
 
 
 def puzzle(**results):
@@ -64,3 +64,47 @@ def test_a_game_must_give_a_finite_number(value):
     d = attach(_chance_and_mean(), lambda g: {"m": value})
     with pytest.raises(InputError, match="finite number"):
         d.simulate(10, seed=0)
+
+
+IMPORTS = [
+    ("from params import N", {}, "params.py"),
+    ("import params; N = params.N", {}, "params.py"),
+    ("from common import N", {"common.py": "from params import N"}, "params.py"),
+    ("from course import N", {"course/__init__.py": "from .week import N"}, "course/week.py"),
+    ("from course import week; N = week.N", {"course/__init__.py": ""}, "course/week.py"),
+    ("from course.week import N", {}, "course/week.py"),
+]
+
+
+def _week(folder, line, others, module, sides):
+    script = f"""{line}
+from symbolic import Derivation
+d = Derivation("A die")
+d.model("p", f"1/{{N}}", "count")
+d.result("p", "p")
+"""
+    files = {"die.py": script, module: f"N = {sides}", "a.md": "<!-- symbolic: derive die.py -->\n"}
+    for name, text in (files | others).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    return folder / "a.md"
+
+
+@pytest.mark.parametrize("layout", IMPORTS)
+def test_each_puzzle_imports_from_its_own_folder(tmp_path, layout):
+    first, second = (_week(tmp_path / str(n), *layout, n) for n in (6, 20))
+    assert fill(first, second, run_python=True).ok
+    assert r"\frac{1}{6}" in first.read_text()
+    assert r"\frac{1}{20}" in second.read_text()
+
+
+@pytest.mark.parametrize("layout", IMPORTS)
+def test_a_change_to_an_imported_module_outdates_the_block(tmp_path, layout):
+    page = _week(tmp_path, *layout, 6)
+    fill(page, run_python=True)
+    (tmp_path / "unused.py").write_text("N = 8")
+    assert fill(page, check=True).ok
+    (tmp_path / layout[-1]).write_text("N = 100")
+    assert fill(page, check=True).blocks[0].status == "outdated"
+    fill(page, run_python=True)
+    assert r"\frac{1}{100}" in page.read_text()
