@@ -72,3 +72,20 @@ COUNTS = ["X[1..4] ~ Poisson(a)", "X observed [2, 3, 0, 1]"]
 )
 def test_the_working_shows(question, given, words):
     assert words in flat(steps(question, given))
+
+
+@pytest.mark.parametrize(
+    "question, given, words",
+    [
+        ("mle(m)", "X[1..2] ~ Normal(c m, 1); X observed [1, 3]", "For c ≠ 0"),
+        ("mle(p)", "X[1..n] ~ Bernoulli(p); 0 < p < 1", "We set aside a sample"),
+        (
+            "limit(P(X[n] = 1 | X[0] = 1), n, oo)",
+            "X ~ Chain([[1/2, 1/2, 0], [1/4, 3/4, 0], [0, 0, 1]])",
+            "from this start",
+        ),
+        ("test(m > 0, level = 0.05)", "m: Sample(n = 1, mean = 1.6448, sigma = 1)", "0.05001"),
+    ],
+)
+def test_a_solution_claims_no_more_than_holds(question, given, words):
+    assert words in flat(steps(question, given.split("; ")))

@@ -216,8 +216,9 @@ def limit(m: Matrix, question: Head) -> None:
             reason = "in the end, the chain is absorbed"
     else:
         line = tree.total(times(worth[i], _pi(m, i)) for i in classes[0].states)
+        start = "any start" if len(m.reached(starts)) == len(m.states) else "this start"
         reason = (
-            "from any start, the law tends to the stationary one"
+            f"from {start}, the law tends to the stationary one"
             if classes[0].period == 1
             else "each phase gives the same value"
         )

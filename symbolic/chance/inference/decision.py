@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from symbolic.chance.inference.data import number, written
 from symbolic.chance.inference.sheet import P_VALUE, Sheet
 from symbolic.derivation.step import Answer
+from symbolic.expr.evaluate import rational
 from symbolic.expr.tree import Expr, Sym, relation
 from symbolic.notation.prose import Prose, prose
 from symbolic.numeric import digits
@@ -33,6 +34,14 @@ def _decision(s: Sheet, chance: Expr, level: Expr, alternative: Prose | Expr) ->
     return prose("That is too close to {} to decide.", level)
 
 
+def _rounded(chance: Expr, level: Expr | None) -> Expr:
+    """With enough digits to show on which side of the level it is."""
+    found = [digits.significant(chance, 3)]
+    while level and len(found) < 8 and rational(found[-1]) == rational(level) != rational(chance):
+        found.append(digits.significant(chance, 3 + len(found)))
+    return found[-1]
+
+
 def conclude(
     s: Sheet, statistic: Expr, chance: Expr, options: Mapping[str, Expr], alternative: Prose | Expr
 ) -> dict[str, Expr]:
@@ -41,7 +50,7 @@ def conclude(
     said = prose(
         "If {} and the conditions hold, a result at least as extreme as this has a chance of about {}. ",
         NULL,
-        digits.significant(s.value(chance), 3),
+        _rounded(s.value(chance), options.get("level")),
     )
     if "level" in options:
         said += _decision(s, chance, options["level"], alternative)

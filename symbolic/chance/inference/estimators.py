@@ -24,7 +24,7 @@ from symbolic.expr.tree import ONE, ZERO, Expr, Head, Rel, Sym, call, lift, rela
 from symbolic.kernel.logic.domain import require
 from symbolic.kernel.normal.defined import is_continuous
 from symbolic.methods import problems
-from symbolic.methods.cases import NoValue
+from symbolic.methods.cases import Impossible, NoValue
 from symbolic.methods.expanding import signed
 from symbolic.methods.forms import constant_factor, merged, unordered
 from symbolic.methods.optimum import Range
@@ -177,7 +177,13 @@ class Work:
             w.cite(name, Move(product, LIKELIHOOD), ())
             self.collect()
             product = w.line
-        if inside := span.inside().of(a):
+        inside = span.inside().of(a)
+        with w.given(*inside):
+            is_plain = not product.has(tree.Binder)
+            is_positive = not is_plain or w.holds(relation(product, ">", 0))
+            if not is_positive and w.holds(relation(product, "=", 0)):
+                raise Impossible(prose("no value of {} allows what was observed", a))
+        if inside and is_positive:
             w.say("For {} the likelihood is positive, so it has a logarithm.", *inside)
         with w.given(*inside):
             with w.trial():
@@ -199,7 +205,8 @@ class Work:
                     a,
                 )
             )
-        return maximum.peak(w, self.question, Slope(a, span, score, self.is_whole))
+        is_estimator = not self.samples[0].values
+        return maximum.peak(w, self.question, Slope(a, span, score, self.is_whole, is_estimator))
 
     def estimate(self) -> Expr:
         bounds = [r for s in self.samples for value in s.values for r in s.bounds(value)]

@@ -136,7 +136,9 @@ def prepares(problem: Given) -> Given | None:
     )
     said: Prose = ()
     for s in found:
-        if s.values:
+        if len(s.values) == 1:
+            said += prose("The value {} of {} is observed. ", *s.values, s.x.letter)
+        elif s.values:
             said += prose(
                 "The independent values {} of {} are observed. ", listed(s.values), s.x.letter
             )

@@ -9,7 +9,8 @@ from symbolic.derivation.working import FAILURES, Working
 from symbolic.expr import tree
 from symbolic.expr.tidy import computed
 from symbolic.expr.tree import INFINITY, Expr, Head, Rel, Sym, relation
-from symbolic.kernel.logic.condition import fact_of
+from symbolic.kernel.logic.condition import fact_of, necessities
+from symbolic.kernel.logic.domain import Unsettled
 from symbolic.kernel.logic.linear import root
 from symbolic.methods.cases import Impossible, NoValue
 from symbolic.methods.forms import forms
@@ -75,6 +76,7 @@ class Slope(NamedTuple):
     span: Range
     score: Expr
     is_whole: bool
+    may_set_aside: bool = False  # extreme samples, for an estimator
 
     def sign(self, low: Expr, high: Expr, op: str) -> Hypothesis:
         between = (*self.span.inside().of(self.a), *Range(low, high).inside().of(self.a))
@@ -115,6 +117,9 @@ def peak(w: Working, label: Head, slope: Slope) -> Expr:
         inside = [Hypothesis(link) for r in span.of(place) for link in r.links()]
         hypotheses = [*inside, *(each for each, _ in signs)]
         if all(_holds(w, each) for each in hypotheses):
+            for need in necessities(place):
+                if not w.holds(relation(need.expr, need.op, 0)):
+                    raise Unsettled(need)
             if slope.is_whole and not w.context.is_whole(place):
                 raise NotApplicable("the greatest value is not at a whole number")
             w.say("In the range this is {}. So", listed(said for _, said in signs))
@@ -134,4 +139,18 @@ def peak(w: Working, label: Head, slope: Slope) -> Expr:
                 relation(a, "->", end),
             )
             raise NoValue(label, None)
+    return _off_the_ends(w, label, slope)
+
+
+def _off_the_ends(w: Working, label: Head, slope: Slope) -> Expr:
+    """With a > 0, a Poisson sample of zeros has no estimate. Every other has, and a book gives that."""
+    for place in _roots(w, slope) if slope.may_set_aside else ():
+        links = (link for r in slope.span.of(place) for link in r.links())
+        doubtful = [link for link in links if not w.holds(link)]
+        if doubtful and all(w.holds(Rel((r.ops[0][0] + "=",), r.sides)) for r in doubtful):
+            with w.trial():
+                ends = listed((Rel(("=",), r.sides) for r in doubtful), " or ")
+                w.say("We set aside a sample with {}, which is an end of the range.", ends)
+                with w.given(*doubtful):
+                    return peak(w, label, slope._replace(may_set_aside=False))
     raise NotApplicable("the likelihood was not shown to have one peak")
