@@ -1,8 +1,8 @@
 """`attach`: give a derivation a game to play and plots to draw."""
 
+import logging
 import math
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from functools import partial
 from numbers import Real
 from typing import Any, TypeVar
@@ -131,11 +131,19 @@ def _simulate(
     return Simulation(trials, seed, results, note)
 
 
+def _short_run(d: Derivation, games: int) -> Simulation | None:
+    try:
+        return d.simulate(games, seed=0)
+    except InputError as error:
+        if not any(each.free for each in d.working.results.values()):  # letters cannot be played
+            logging.getLogger("symbolic").warning("warning: the game was not played: %s", error)
+        return None
+
+
 def _checks(d: Derivation, games: int) -> Remark:
     """A short run of the game, and what has been checked."""
     said = legend(d.steps) + " Rounded values carry ≈ or say so."
-    with suppress(InputError):  # letters cannot be played, nor can 0 games
-        run = d.simulate(games, seed=0)
+    if games and (run := _short_run(d, games)):
         name, found = min(run.results.items(), key=lambda x: bool(x[1].agrees))
         word = "agrees" if run.agrees else "DISAGREES"
         which = "" if run.agrees or len(run.results) == 1 else f" for “{name}”"

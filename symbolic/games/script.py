@@ -71,7 +71,7 @@ def _running(path: str) -> Iterator[dict[str, Any]]:
 def _arguments(
     path: str, puzzle: Callable[..., object] | None, given: Mapping[str, str]
 ) -> dict[str, object]:
-    """A parameter whose default is a whole number takes one. Any other is passed as it was typed."""
+    """A parameter whose default is a whole number or a truth value takes one. Any other is passed as it was typed."""
     parameters = inspect.signature(puzzle).parameters if puzzle else {}
     found: dict[str, object] = {}
     for name, text in given.items():
@@ -85,6 +85,10 @@ def _arguments(
             if not re.fullmatch(r"-?[0-9]{1,100}", text):
                 raise InputError(f"--{name} must be a whole number, not '{text}'")
             found[name] = int(text)
+        elif type(parameters[name].default) is bool:
+            if text.lower() not in ("true", "false"):
+                raise InputError(f"--{name} must be true or false, not '{text}'")
+            found[name] = text.lower() == "true"
     return found
 
 

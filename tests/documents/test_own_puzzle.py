@@ -1,6 +1,7 @@
 import pytest
 
 from symbolic import Derivation, InputError, attach, fill
+from symbolic.cli.main import main
 
 
 def puzzle(**results):
@@ -108,3 +109,19 @@ def test_a_change_to_an_imported_module_outdates_the_block(tmp_path, layout):
     assert fill(page, check=True).blocks[0].status == "outdated"
     fill(page, run_python=True)
     assert r"\frac{1}{100}" in page.read_text()
+
+
+def test_a_game_that_fails_is_warned_of(caplog):
+    assert "Playing" not in attach(puzzle(S="7"), lambda g: None).markdown()
+    assert "the game was not played" in caplog.text
+
+
+def test_a_truth_value_is_no_text(tmp_path, capsys):
+    script = tmp_path / "p.py"
+    script.write_text(
+        "from symbolic import Derivation\n"
+        "def puzzle(big=True):\n"
+        "    return Derivation().model('y', '1000' if big else '17').result('y')\n"
+    )
+    assert main(["derive", str(script), "--big", "False"]) == 0
+    assert "17" in capsys.readouterr().out
