@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 MAX_LENGTH, MAX_SPELLINGS = 80, 24
 _SIGN = re.compile(r"/|\^|√|sqrt")
-_JOINS = "+-−*×·/"
+_JOINS = "+-−±*×·/"
+_BREAK = re.compile(r"[=<>≤≥≠≈;]|(?<!\d),|,(?!\d)")  # no group runs past one
 
 
 def _edges(text: str, start: int, step: int, is_spaced: bool) -> Iterator[int]:
@@ -15,7 +16,8 @@ def _edges(text: str, start: int, step: int, is_spaced: bool) -> Iterator[int]:
     while 0 <= at < len(text):
         letter = text[at]
         depth += (letter in opening) - (letter in closing)
-        if depth < 0 or (not depth and letter == " " and not is_spaced):
+        is_break = _BREAK.match(text, at) or (letter == " " and not is_spaced)
+        if depth < 0 or (not depth and is_break):
             break
         if not depth and letter in _JOINS and text[start:at:step].strip():
             if is_long:

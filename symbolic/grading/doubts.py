@@ -17,6 +17,7 @@ from symbolic.notation.reading.scope import Scope
 _EPOCH, _SERIALS = datetime.date(1899, 12, 30), range(43_831, 54_789)  # 2020 to 2049
 COMMON_LOG = (r"\b(?:log|lg)(?![_a-z])", "log_10 ")
 DECIMAL_COMMA = (r"(?<=\d),(?=\d)", ".")
+BOTH_SIGNS = (r"\+/?-|\\pm(?![a-z])", "±")
 _RESPELLINGS = {
     "the point marks thousands": (r"^([1-9]\d{0,2})\.(\d{3})$", r"\1\2"),
     "log is to base 10": COMMON_LOG,

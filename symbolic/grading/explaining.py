@@ -19,6 +19,7 @@ from symbolic.grading.shapes import (
     is_inequality,
     is_linear,
     is_solved,
+    suppositions,
 )
 from symbolic.grading.statements import FOLLOWS, IS_RIGHT
 from symbolic.grading.threads import Role, Thread, Threads
@@ -28,6 +29,7 @@ from symbolic.notation.reading.assumptions import Assumptions
 
 GIVEN = Finding(RIGHT, "Taken as given.")
 CASE = Finding(RIGHT, "Right: it is one of the cases.")
+_STRAY = Finding(UNCLEAR, "It has only some of the solutions, and may be a case or a slip.")
 _MAX_CHOICES = 16  # of the equations that a student's own value may have been put into
 
 
@@ -147,9 +149,23 @@ class Explainer(Threads):
                 continue
             written = dict.fromkeys(each for e in whole.forms for each in branches(e))
             if self.is_within(whole, new) or any(self.is_branch(e, new) for e in written):
+                is_stray = self.is_stray(whole, new)
                 self.begin(Role.CASE, new, whole)
-                return CASE
+                return _STRAY if is_stray else CASE
         return None
+
+    def is_stray(self, whole: Thread, new: Expr) -> bool:
+        """x > 5 lies within 4x > 3, but nothing there gives such a case, so it may be a slip."""
+        if not is_inequality(new):
+            return False
+        if list(atoms(new))[1:] and any(f.name != "abs" for f in whole.now.find(tree.Call)):
+            return False  # a case may also end where a function has no value
+        if any(self.are_same(each, new) for e in whole.forms for each in branches(e)):
+            return False
+        if is_linear(whole.now):
+            return True
+        edges = (critical(each) for e in whole.forms for each in (e, *suppositions(e)))
+        return not self.implies(critical(new), either(*edges))
 
     def is_summing_up(self, whole: Thread, new: Expr) -> bool:
         """A last line that adds nothing to the finished cases is the answer, and must have them all."""

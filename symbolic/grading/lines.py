@@ -1,6 +1,7 @@
 """A student's lines, one after another. After a wrong one, the next is judged against the student's own."""
 
 import itertools
+import re
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -10,11 +11,19 @@ from symbolic.expr import tree
 from symbolic.expr.errors import Unsure
 from symbolic.expr.plain import is_joined
 from symbolic.expr.tree import FALSE, TRUE, Expr, Rel, Sym, relation
-from symbolic.grading import endings
+from symbolic.grading import brackets, endings
 from symbolic.grading.calculations import CHECKING, Calculations, worst
+from symbolic.grading.doubts import BOTH_SIGNS
 from symbolic.grading.explaining import GIVEN
 from symbolic.grading.findings import RIGHT, UNCLEAR, WIDENS, WRONG, Finding
-from symbolic.grading.reading_lines import Typed, as_roots, other_readings, typed_lines, values_in
+from symbolic.grading.reading_lines import (
+    Typed,
+    as_roots,
+    grouped,
+    other_readings,
+    typed_lines,
+    values_in,
+)
 from symbolic.grading.shapes import is_solved
 from symbolic.grading.statements import FAILURES, UNDECIDED
 from symbolic.grading.threads import SECONDS, Role
@@ -206,9 +215,9 @@ class _Marker(Calculations):
         found = self.calculation(e.sides, e.ops, line)
         return _CHECKED if found.status == RIGHT else found
 
-    def judged(self) -> list[Judged]:
+    def up_to(self, end: int) -> list[Judged]:
         found = []
-        for self.at, line in enumerate(self.lines):  # noqa: B020
+        for self.at, line in enumerate(self.lines[:end]):  # noqa: B020
             if isinstance(line, Finding):
                 found.append(Judged(line))
                 continue
@@ -221,6 +230,10 @@ class _Marker(Calculations):
             found.append(
                 Judged(finding, line.expr, finding.status == WRONG, is_check=finding is _CHECKED)
             )
+        return found
+
+    def judged(self) -> list[Judged]:
+        found = self.up_to(len(self.lines))
         self.conclude(found)
         return found
 
@@ -240,8 +253,46 @@ class _Marker(Calculations):
             found[-1] = found[-1]._replace(is_one_case=not is_whole or is_left)
 
 
+def _bracketed(texts: list[str], at: int, assumed: Assumptions) -> list[str] | None:
+    """With brackets that make a line right: in it, or in the problem if that is just above."""
+    for place in (1, 0) if at == 1 else (at,):
+        group = grouped(texts[place:])[0]
+        text = " \n".join(group)
+        forms = dict.fromkeys((re.sub(*BOTH_SIGNS, text), text))
+        for spelling in (each for form in forms for each in brackets.spellings(form)):
+            meant = [*texts[:place], *spelling.split(" \n"), *texts[place + len(group) :]]
+            if len(meant) != len(texts):
+                continue
+            lines = typed_lines(meant, assumed)
+            if not isinstance(lines[place], Typed):
+                continue
+            if _Marker(lines, assumed).up_to(at + 1)[at].finding.status == RIGHT:
+                return meant
+    return None
+
+
+def _but_for_brackets(texts: list[str], found: list[Judged], assumed: Assumptions) -> list[Judged]:
+    """x = 1±√5/2 may be (1±√5)/2, unless the student goes on from it as it is typed."""
+    meant, other = texts, found
+    for at in range(len(texts)):
+        if other[at].finding.status == WRONG and (better := _bracketed(meant, at, assumed)):
+            meant, other = better, _Marker(typed_lines(better, assumed), assumed).judged()
+    if sum(each.is_fault for each in other) >= sum(each.is_fault for each in found):
+        return found
+    amended, supposed = [], ""
+    for at, (own, new) in enumerate(zip(found, other, strict=True)):
+        if meant[at] != texts[at]:
+            supposed = f"line {at + 1} means {meant[at].lstrip('= ')}"
+        if supposed and own.is_fault != new.is_fault:
+            said = f"It is wrong {'unless' if own.is_fault else 'if'} {supposed}."
+            own = own._replace(finding=Finding(UNCLEAR, said), is_fault=False)
+        amended.append(own)
+    return amended
+
+
 def judged_lines(texts: list[str], assumed: Assumptions) -> list[Judged]:
     found = _Marker(typed_lines(texts, assumed), assumed).judged()
+    found = _but_for_brackets(texts, found, assumed)
     for supposed, lines in other_readings(texts, assumed):
         if not any(each.is_fault for each in found):
             break

@@ -18,6 +18,7 @@ from symbolic.grading.doubts import other_meanings
 from symbolic.grading.findings import RIGHT, ROUNDED, UNCLEAR, WRONG, Finding
 from symbolic.grading.judge import SECONDS, Key
 from symbolic.grading.lines import Judged, judged_lines
+from symbolic.grading.reading_lines import grouped
 from symbolic.grading.statements import FAILURES
 from symbolic.grading.threads import SECONDS as LINE_SECONDS
 from symbolic.kernel import PROVED
@@ -167,10 +168,16 @@ def last_answer(texts: Sequence[str], found: list[Judged], key: Key) -> Mark:
     checks = re.compile(r"(?i)\s*(?:check|test)\b")
     kept = [text for at, text in enumerate(texts) if not (found and found[at].is_check)]
     kept = [text for text in kept if not checks.match(text)] or [texts[-1]]
+    kept = [" ".join(group) for group in grouped(kept)]
     *earlier, last = (
         re.sub(r"(?i)^(?:so|hence|thus|therefore)\b[,:]?", "", x).strip() for x in kept
     )
     answer = marked(last, key)
+    if answer.status == WRONG and earlier and isinstance(key.expr, tree.Solutions):
+        # The set may be given a piece to a line.
+        lists = (word.join((*earlier, last)) for word in (", ", " or ", " and "))
+        if any(marked(text, key).status in (RIGHT, ROUNDED) for text in lists):
+            return replace(answer, status=UNCLEAR, feedback=_NOT_LAST)
     if answer.status != WRONG or not found or any(each.is_fault for each in found):
         return answer
     # Working with no fault that has reached the key may go on to a check, in any layout.

@@ -12,7 +12,7 @@ from symbolic.expr.evaluate import SIGNS
 from symbolic.expr.plain import is_joined
 from symbolic.expr.tree import Expr, Rel, Sym, relation
 from symbolic.grading import solution_sets
-from symbolic.grading.doubts import COMMON_LOG, DECIMAL_COMMA, in_degrees
+from symbolic.grading.doubts import BOTH_SIGNS, COMMON_LOG, DECIMAL_COMMA, in_degrees
 from symbolic.grading.findings import UNCLEAR, Finding
 from symbolic.notation.reading.assumptions import Assumptions, assumptions
 from symbolic.notation.reading.tokens import ReadError
@@ -125,14 +125,20 @@ def _as_system(e: Expr) -> Expr:
     return tree.joined("and", parts) if parts[1:] and len(e.free) > 1 else e
 
 
-def typed_lines(texts: list[str], assumed: Assumptions) -> list[Typed | Finding]:
-    """A line that begins with "or" is one with the line before, and each is read as the whole."""
+def grouped(texts: list[str]) -> list[list[str]]:
+    """A line that begins with "or" is one with the line before."""
     groups: list[list[str]] = []
-    for text in _unnumbered(texts):
+    for text in texts:
         if groups and _OR.match(text):
             groups[-1].append(text)
         else:
             groups.append([text])
+    return groups
+
+
+def typed_lines(texts: list[str], assumed: Assumptions) -> list[Typed | Finding]:
+    """Each line of a group is read as the whole."""
+    groups = grouped(_unnumbered(texts))
     lines: list[Typed | Finding] = []
     joined = [" ".join(group) for group in groups]
     for group, (text, known) in zip(groups, _functions(joined, assumed), strict=True):
@@ -158,6 +164,9 @@ def other_readings(
     pointed = [re.sub(*DECIMAL_COMMA, text) if ";" in text else text for text in texts]
     if pointed != texts:
         yield "the comma is a decimal point", typed_lines(pointed, assumed)
+    signed = [re.sub(*BOTH_SIGNS, text) for text in texts]
+    if signed != texts:
+        yield "+- stands for ±", typed_lines(signed, assumed)
     if any(re.search("sin|cos|tan", text) for text in texts):
         lines = typed_lines(texts, assumed)
         turned = [x._replace(expr=in_degrees(x.expr)) if isinstance(x, Typed) else x for x in lines]

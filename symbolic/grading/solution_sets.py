@@ -9,7 +9,7 @@ from symbolic.expr.errors import InputError
 from symbolic.expr.evaluate import SIGNS
 from symbolic.expr.plain import is_joined
 from symbolic.expr.tree import FALSE, TRUE, Expr, Rel, Solutions, Sym
-from symbolic.grading.doubts import DECIMAL_COMMA
+from symbolic.grading.doubts import BOTH_SIGNS, DECIMAL_COMMA
 from symbolic.grading.findings import RIGHT, ROUNDED, UNCLEAR, WRONG, Finding
 from symbolic.grading.listed_values import as_points, meant_values
 from symbolic.kernel import PROVED, REFUTED
@@ -285,7 +285,10 @@ def judge(text: str, key: Solutions, assumed: Assumptions) -> tuple[Finding, Exp
 def _doubt(text: str, answer: Expr, key: Solutions, scope: Scope, domain: Domain) -> str:
     """How an answer that is wrong as it is read may yet be the key."""
     wanted, others = key.condition, dict[str, Expr]()
-    spellings = {"the comma is a decimal point": re.sub(*DECIMAL_COMMA, text)}
+    spellings = {
+        "the comma is a decimal point": re.sub(*DECIMAL_COMMA, text),
+        "+- stands for ±": re.sub(*BOTH_SIGNS, text),
+    }
     if key.unknowns[1:]:
         spellings["'and' only lists the values"] = text.replace(" and ", ", ")
     for supposed, spelling in spellings.items():

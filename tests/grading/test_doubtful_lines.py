@@ -1,0 +1,53 @@
+"""Lines of working that may be meant in two ways, and sets that are given over several lines."""
+
+import pytest
+
+from symbolic import mark, mark_working
+
+
+@pytest.mark.parametrize(
+    ("working", "statuses"),
+    [
+        ("x^2-x-1=0 | x=1±√5/2", "unclear"),
+        ("x^2-x-1=0 | x=1+-sqrt(5)/2", "unclear"),
+        (r"x^2-x-1=0 | x=1\pm\sqrt{5}/2", "unclear"),
+        ("x^2-x-1=0 | x=1±√3/2", "wrong"),
+        ("x^2-x-1=0 | x=(1+-sqrt(5))/2", "unclear"),
+        ("x^2-x-1=0 | x=1+√5/2 | or x=1-√5/2", "unclear right"),
+        ("x^2-x-1<0 | 1-√5/2<x<1+√5/2", "unclear"),
+        ("x^2-5x+6=0 | x=5±√25-24/2 | x=5±1/2 | x=3 or x=2", "unclear unclear unclear"),
+        ("x^2-4x+1=0 | x=4±√12/2 | x=2±√6", "unclear wrong"),
+        ("2x-1=4 | x=4+1/2 | x=2.5", "unclear unclear"),
+        ("2x-1=4 | x=4+1/2 | x=4.5", "wrong right"),
+        ("x-1/x+1=2 | x-1=2(x+1) | x=-3", "unclear right"),
+        ("y=ln(x^2+1) | dy/dx=2x/x^2+1", "unclear"),
+        ("y=ln(x^2+1) | dy/dx=1/x^2+1", "wrong"),
+        ("4x-1>2 | x>5 | x>3/4", "unclear right"),
+        ("4x-1>2 | x>5", "wrong"),
+        ("4x-1>=2 | 4x>3 | x>=3/4", "unclear right"),
+        ("x^2<9 | -2<x<2 | -3<x<3", "unclear right"),
+        ("|x-1|<3 | -1<x<4 | -2<x<4", "unclear right"),
+        ("|x-1|<3 | 1<=x<4 | -2<x<1 | -2<x<4", "right right right"),
+        ("x^2>4 | x>4 | x>2 or x<-2", "unclear right"),
+        ("x^2>4 | x>2 | x>2 or x<-2", "right right"),
+    ],
+)
+def test_the_lines_after_the_problem(working, statuses):
+    marked = mark_working(working.split(" | "))
+    assert [line.status for line in marked.lines[1:]] == statuses.split()
+
+
+@pytest.mark.parametrize(
+    ("cell", "key", "status"),
+    [
+        ("x^2-5x+6=0\nx=2\nor x=3", "x = 2 or x = 3", "right"),
+        ("x^2-5x+6=0\nx=2\nor x=4", "x = 2 or x = 3", "wrong"),
+        ("x=2\nx=3", "x = 2 or x = 3", "unclear"),
+        ("x=2\nx=4", "x = 2 or x = 3", "wrong"),
+        ("x>2\nx<-2", "x < -2 or x > 2", "unclear"),
+        ("x>2\nx<5", "2 < x < 5", "unclear"),
+        ("x=1+-sqrt(2)", "1 ± sqrt(2)", "unclear"),
+    ],
+)
+def test_a_set_in_a_cell(cell, key, status):
+    assert mark(cell, key).status == status
