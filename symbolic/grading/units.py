@@ -37,6 +37,13 @@ _MEASURES = (
     ("milligrams?|mg", "grams?|g", "kilograms?|kg", "tonnes?"),
     ("millilit(?:re|er)s?|ml", "lit(?:re|er)s?"),
 )
+_IMPLIED = {  # a rate or a letter names a unit too
+    "miles hours": r"\bmph\b",
+    "km hours": r"\bk[mp]h\b|\bkmph\b",
+    "hours": r"[\d/] ?h\b|\bhourly\b|\bknots?\b",
+    "minutes": r"\b[rb]pm\b",
+    "seconds": r"[\d/] ?s\b",
+}
 _POWERS = {"ten": 1, "hundred": 2, "thousand": 3, "million": 6, "billion": 9}
 _NEAREST = re.compile(
     rf"nearest (?:whole )?(?P<step>[£$€]?\d+(?:[, ]000)*(?:\.\d+)?|(?:(?:{'|'.join(_POWERS)})\b[ -]?)+)?"
@@ -77,6 +84,7 @@ def _places_of_unit(unit: str, words: str) -> int | None:
     if unit in ("penny", "cent", "p") or _has(_MAJOR, unit):
         is_in_pence = _is_in_pence(words)
         return None if is_in_pence is None else 2 * (not _has(_MAJOR, unit)) - 2 * is_in_pence
+    words = " ".join([words, *(name for name, x in _IMPLIED.items() if _has(x, words))])
     for kind in _MEASURES:
         if any(re.fullmatch(each, unit) for each in kind):
             named = [each for each in kind if _has(rf"(?<![a-z])(?:{each})\b", words)]

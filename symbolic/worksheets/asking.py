@@ -19,6 +19,7 @@ from symbolic.worksheets.solving import Solution
 Named = tuple[tuple[str, Expr], ...]
 _LEAST = re.compile(r"\b(?:least|smallest|fewest|minimum|how many)\b", re.IGNORECASE)
 _PERCENTAGE = re.compile(r"\b(?:as a|in|what|find the) per ?cent(?:age)?\b", re.IGNORECASE)
+_MANTISSA = re.compile(r"(?i)\b(?:standard (?:index )?form|scientific (?:notation|form))\b")
 _MEASURED = re.compile(
     r"(?i)(?!.*\b(?:answer|give|round|find)).*\b(?:is|are|was|were) (?:measured|recorded)\b"
 )
@@ -74,6 +75,8 @@ def in_words(
     else:
         nearest = (x for x in map(_sentences, contexts) if any(map(speaks_of_form, x)))
         found = _named(holding(next(nearest, []), is_chance), story, said(text), False)
+    if _MANTISSA.search(story) and any(each.kind == precision.PLACES for each in found):
+        return None  # 1.43 × 10⁻⁴ has 2 places, but the key would be 0.00
     return found.pop() if len(found) == 1 else None
 
 

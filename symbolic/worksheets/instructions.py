@@ -42,6 +42,7 @@ ASKS = re.compile(
     r"(?i)\b(?:find|calculate|compute|evaluate|estimate|work out|solve|determine|give|round|answers?|what|how)\b"
 )
 _OF_DATA = re.compile(r"(?i)\b(?:that|if|which|whose|given|when|where|bounds?|not)\b|\.\d+ ?\w*$")
+_OF_MEANS = re.compile(r"(?i)\b(?:us(?:e|ing)|tak(?:e|ing)|with)\b|[,;(] ?[a-z]{3,}ing\b")
 
 
 def speaks_of_form(text: str) -> bool:
@@ -65,15 +66,25 @@ def holding(sentences: Sequence[str], is_chance: bool | None) -> list[str]:
     return [each[0] for each in stock if not each["chances"]]
 
 
+def _start(request: str) -> int:
+    """What stands before the verb, as in "Use the table to find", is not what is rounded."""
+    return found.start() if (found := ASKS.search(request)) else 0
+
+
 def _is_request(sentence: str) -> bool:
-    """With no comma, the rounding in "Find the chance that it is 0.5 to 1 d.p." is the story's."""
+    """With no comma, the rounding in "Find the chance that it is 0.5 to 1 d.p." is the story's.
+
+    That in "Find the area, taking π to 2 d.p." is the working's.
+    """
     if (found := _REQUEST.fullmatch(sentence)) is None:
         return bool(_STOCK.fullmatch(sentence))
     request = found["request"] or found["after"] or ""
     if request.lower() in ("", "work", "give it") or _STOCK.fullmatch(sentence):
         return True
     is_apart = found["after"] or (found["apart"] and "(" not in found["apart"])
-    is_plain = is_apart or not _OF_DATA.search(request)
+    is_plain = is_apart or not (
+        _OF_DATA.search(request) or _OF_MEANS.search(request, _start(request))
+    )
     return bool(is_plain and ASKS.search(request) and not speaks_of_form(request))
 
 
