@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from symbolic.expr.errors import InputError
 from symbolic.grading.columns import FIELD, Column, Columns, Header
-from symbolic.grading.headings import heading
+from symbolic.grading.headings import PERSONAL, heading, meaning
 from symbolic.grading.keys import Papers
 from symbolic.grading.sheets import MAX_ROWS, Table
 from symbolic.grading.typed import FUNCTIONS
@@ -18,10 +18,13 @@ _NO_STUDENT = re.compile(
     r"(?: (?:marks?|points|scores?))?"
     r"|(?:(?:total|max|maximum|full|available|possible) )+(?:marks?|points|pts|scores?)(?: \w+ble)?"
     r"|(?:marks?|points|pts) ?(?:available|possible|out of|per \w+)|marks|points|out of|weight(?:ing)?"
-    r"|maximum|minimum|highest|lowest|standard deviation|st ?dev|(?:number |percent )?correct"
+    r"|maximum|minimum|highest|lowest|standard deviation|st ?dev|(?:number |percent |total )?correct"
     r"|(?:correct|right|model|expected) answers?|answers?(?: key)?|mark ?scheme|solutions?"
 )
 _MAY_BE_NO_STUDENT = ("", "max", "mark", "max mark")
+_OF_SUMMARY = re.compile(
+    r"\b(?:totals?|averages?|mean|median|correct|wrong|scores?|answers?|facility)\b|^key$"
+)
 _NO_ID = ("", "0", "na", "none", "unknown")
 _TOO_LONG = "has more cells than the header: an answer with a separator in it needs quotes"
 
@@ -37,6 +40,7 @@ class Script(NamedTuple):
     others: dict[str, str]  # the cells that match no part, by their headings
     is_askew: bool = False  # it has too many cells, so which is which is not known
     earlier: int = 0  # the row of this student's first attempt
+    is_renamed: bool = False  # that row shares only the ID, as two may share an address
 
 
 class Scripts(NamedTuple):
@@ -64,14 +68,37 @@ def _paper(cell: str, papers: Papers, place: str) -> int:
     return int(found[1])
 
 
-def scripts_in(tables: Iterable[Table], papers: Papers, name: object) -> Scripts:
+def _headed(tables: Iterable[Table], papers: Papers) -> Iterator[tuple[Table, int, Header]]:
     """The header is the first row that names the students beside another of our headings."""
     for table in tables:
         for at, row in enumerate(table.rows[:200]):
             if row[1:] and (header := Header(row, papers)).is_likely:
-                return _scripts(table, at, header, name)
-    wanted = ", ".join(("student", "paper", *next(iter(papers.values()))))
-    raise InputError(f"{name}: no row has the headings {wanted}")
+                yield table, at, header
+                break
+
+
+def scripts_in(tables: Iterable[Table], papers: Papers, name: object) -> Scripts:
+    headed = _headed(tables, papers)
+    if (first := next(headed, None)) is None:
+        wanted = ", ".join(("student", "paper", *next(iter(papers.values()))))
+        raise InputError(f"{name}: no row has the headings {wanted}")
+    read = _scripts(*first, name)
+    if not (title := first[0].title):  # the other tables are the same text, cut in other ways
+        return read
+    unread = [
+        f"Only the sheet '{title}' is marked. To mark '{other.title}', save it as a file of its own."
+        for other, _, _ in headed
+    ]
+    return read._replace(warnings=[*unread, *read.warnings])
+
+
+def _heads_again(row: list[str], titles: set[str]) -> bool:
+    """A second class may be pasted in with its own headings. `titles` are those of the answers."""
+    return titles <= set(map(heading, row)) and any(meaning(cell) in PERSONAL for cell in row)
+
+
+def _layout(row: list[str]) -> dict[int, str]:
+    return {at: meaning(cell) for at, cell in enumerate(row) if cell.strip()}
 
 
 def _split_number(row: list[str], header: list[str], answers: list[int]) -> str:
@@ -150,12 +177,15 @@ def _askew(row: list[str], at: int, columns: Columns, header: Header, place: str
 
 
 def _with_attempts(scripts: list[Script]) -> Iterator[Script]:
-    first: dict[str, int] = {}
+    first: dict[str, Script] = {}
     for script in scripts:
         known_as = script.student if heading(script.id) in _NO_ID else script.id
         who = " ".join(known_as.casefold().split())
-        row = first.setdefault(who, script.row) if who else script.row
-        yield script if row == script.row else script._replace(earlier=row)
+        other = first.setdefault(who, script) if who else script
+        is_renamed = heading(other.student) != heading(script.student)
+        yield (
+            script if other is script else script._replace(earlier=other.row, is_renamed=is_renamed)
+        )
 
 
 def _warnings(scripts: list[Script], header: Header, columns: Columns) -> Iterator[str]:
@@ -168,7 +198,12 @@ def _warnings(scripts: list[Script], header: Header, columns: Columns) -> Iterat
             yield f"Row {each.row} has no name."
         if each.is_askew:
             yield f"Row {each.row} {_TOO_LONG}. It is left for you to mark."
-        if each.earlier:
+        if each.is_renamed:
+            yield (
+                f"Row {each.row} has the ID of row {each.earlier} under another name, and may be"
+                " a second attempt. Both are marked."
+            )
+        elif each.earlier:
             yield (
                 f"Row {each.row} is a second attempt by {quoted(each.student)}, after row"
                 f" {each.earlier}. Both are marked: delete the one that does not count."
@@ -182,11 +217,19 @@ def _scripts(sheet: Table, start: int, header: Header, name: object) -> Scripts:
     columns = header.columns(rows, f"{name}, row {start + 1}")
     answers = [each.at for boxes in columns.parts.values() for each in boxes]
     ours = [*chain(*columns.names), columns.id, columns.paper, *answers]
+    titles = {heading(headings[each]) for each in answers}
     scripts, notes = [], []
     for at, row in enumerate(rows, start + 2):
         if row == headings or not any(_cell(row, each) for each in ours):
             continue
         place = f"{name}, row {at}"
+        if titles and _heads_again(row, titles):
+            if _layout(row) == _layout(headings):
+                continue
+            raise InputError(
+                f"{place} has other headings than row {start + 1}: make the columns the same,"
+                " or mark each table as a file of its own"
+            )
         label = _student(row, columns) or (_cell(row, 0) if 0 not in answers else "")
         said = " ".join(re.findall(r"[^\W_]+", label[:100].casefold()))
         holds_marks = bool(columns.names) and _holds_marks(row, columns, papers)
@@ -205,6 +248,8 @@ def _scripts(sheet: Table, start: int, header: Header, name: object) -> Scripts:
                 notes.append(
                     f"Row {at}, '{quoted(label)}', holds what each part is worth, and may be no student."
                 )
+            elif _OF_SUMMARY.search(said):
+                notes.append(f"Row {at}, '{quoted(label)}', is marked, but may be no student.")
     if not scripts:
         raise InputError(f"{name} has headings, but no students")
     scripts = list(_with_attempts(scripts))

@@ -75,7 +75,9 @@ class Marks(Printable):
             for name, mark in found.items()
             if mark.status != RIGHT
         ]
-        if script.earlier:
+        if script.is_renamed:
+            said.insert(0, f"The same ID as row {script.earlier} of the answers.")
+        elif script.earlier:
             said.insert(0, f"A second attempt, after row {script.earlier} of the answers.")
         total = _number(sum(marks.values())) if found else None
         feedback = " | ".join(said) if found else "No paper and no answers."

@@ -22,6 +22,7 @@ Cell = str | float | None
 class Table(NamedTuple):
     rows: list[list[str]]
     separator: str = ""  # a workbook has none
+    title: str = ""  # of a workbook's sheet
 
 
 def _cell(value: Any, formula: Any) -> str:
@@ -58,7 +59,7 @@ def _excel(data: bytes, name: object) -> Iterator[Table]:
                 list(map(_cell, values[:MAX_COLUMNS], formulas))
                 for (values, formulas), _ in zip(rows, range(MAX_ROWS + 1), strict=False)
             ]
-            yield Table(cells)
+            yield Table(cells, title=sheets[0].title)
     except Exception as error:  # openpyxl raises whatever its XML parser does
         raise InputError(f"cannot read '{name}' as an Excel workbook: {error}") from None
 

@@ -2,6 +2,7 @@
 
 import json
 
+import openpyxl
 import pytest
 
 from symbolic import InputError, mark_class
@@ -185,3 +186,35 @@ def test_a_row_goes_by_the_first_name_that_it_has():
     marks = marked(text)
     assert [row[0] for row in marks.rows[1:]] == ["Ann", "Ben", "c@x.org", ""]
     assert marks.warnings == ["Row 5 has no name."]
+
+
+def test_a_second_table_is_read_only_under_the_same_headings():
+    text = "Name,1,2,3\nAnn,2.4,-0.75,7\n\n{}\nBo,2.4,-0.75,7"
+    assert [row[0] for row in marked(text.format("NAME,Q1,Q2,Q3"), THREE).rows[1:]] == ["Ann", "Bo"]
+    for headings in ("Name,3,2,1", "1,2,3,Name", "Name,ID,1,2,3"):
+        with pytest.raises(InputError, match="row 4 has other headings than row 1"):
+            marked(text.format(headings), THREE)
+
+
+def test_a_sheet_that_is_not_marked_is_named(tmp_path):
+    book = openpyxl.Workbook()
+    for title in ("9A", "9B"):
+        sheet = book.create_sheet(title)
+        sheet.append(["Name", 1, 2, 3])
+        sheet.append(["Ann", 2.4, -0.75, 7])
+    book.save(tmp_path / "a.xlsx")
+    key = {"version": 1, "papers": [{"paper": 1, "parts": {x: {"answer": "7"} for x in "123"}}]}
+    (warning,) = mark_class(tmp_path / "a.xlsx", ("k.json", json.dumps(key))).warnings
+    assert "Only the sheet '9A' is marked. To mark '9B'" in warning
+
+
+@pytest.mark.parametrize("label", ["Total correct", "Key", "Number wrong", "9A average"])
+def test_a_row_that_may_be_a_summary_is_named(label):
+    (warning,) = marked(f"Name,1,2,3\nAnn,2.4,-0.75,7\n{label},1,1,1", THREE).warnings
+    assert label in warning and "no student" in warning
+
+
+def test_two_names_at_one_address_may_be_two_students():
+    marks = marked("Name,Email,1,2,3\nAnn,a@x.org,2.4,-0.75,7\nBo,a@x.org,2.4,-0.75,7", THREE)
+    assert "under another name" in marks.warnings[0]
+    assert marks.rows[2][-1] == "The same ID as row 2 of the answers."
