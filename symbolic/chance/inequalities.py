@@ -112,13 +112,11 @@ def bound(solver: Solver, question: Head) -> Rel:
                     solver.finish()
                     return relation(chance, op, w.line)
     need = (
-        "that is never negative, and a positive level"
+        "a quantity that is never negative, and a positive level"
         if is_markov
-        else "and an event that ends away from its mean"
+        else "an event that ends away from its mean"
     )
-    raise Impossible(
-        prose(f"this inequality needs a quantity {need}; that was not shown of {{}}", whole)
-    )
+    raise Impossible(prose(f"this inequality needs {need}; that was not shown of {{}}", whole))
 
 
 def _answers(solver: Solver, question: Head) -> Expr | None:

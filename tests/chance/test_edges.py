@@ -86,3 +86,19 @@ def test_an_infinite_generating_function_is_cited():
 def test_a_value_at_one_point_is_not_the_general_answer():
     value = steps("E(a*X)", ["X ~ StudentT(1)"], timeout=30).results["value"]
     assert [value.subs(*value.free_symbols, a) for a in (0, 1)] == [0, sympy.nan]
+
+
+@pytest.mark.parametrize(
+    "given, reason",
+    [
+        (["P(A) = 0.5", "A, B independent"], "diagram, the givens and independence"),
+        (["P(A) = 0.5", "P(B | A) = 0.4"], "diagram, and the givens"),
+    ],
+)
+def test_a_bound_names_what_it_needs(given, reason):
+    assert reason in " ".join(str(steps("bounds(P(A or B))", given)).split())
+
+
+def test_a_sample_is_independent_given_its_random_parameter():
+    page = str(steps("E(sum(X))", ["Q ~ Uniform(0, 1)", "X[1..3] ~ Bernoulli(Q)"]))
+    assert "Given Q, X_1, …, X_3 are independent" in " ".join(page.split())

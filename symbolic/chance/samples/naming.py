@@ -187,9 +187,10 @@ def _introduced(model: Model, sizes: Mapping[str, Expr], used: set[str]) -> Pros
     for name, size in sizes.items():
         x = model.variables[name]
         if name in used and not isinstance(x, Item) and size != ONE:
-            given = "given its parameters, " if model.parents(x) else ""
-            sentence = "{} are {}independent, each distributed as {}. "
-            said += prose(sentence, spelled(name, size), given, x.letter)
+            if parents := sorted(model.parents(x)):
+                said += prose("Given {}, ", listed(map(Sym, parents)))
+            sentence = "{} are independent, each distributed as {}. "
+            said += prose(sentence, spelled(name, size), x.letter)
     for s in model.variables.values():
         if isinstance(s, Statistic) and not s.has_notation:
             said += prose("Let {} be {}. ", s.letter, s.meaning())

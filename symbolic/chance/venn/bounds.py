@@ -1,12 +1,15 @@
 """`bounds(P(...))`: each bound is proved, and a case shows that none is better."""
 
+from dataclasses import replace
+
 from symbolic.chance.question import Question, ask, questions
 from symbolic.chance.venn import examples, laws, pictures, signs
 from symbolic.chance.venn.answers import cite, go_on, work_out
 from symbolic.chance.venn.examples import Case
 from symbolic.chance.venn.regions import both, leaves, negated, parts
 from symbolic.chance.venn.signs import Sign
-from symbolic.chance.venn.study import Study
+from symbolic.chance.venn.study import Study, solved
+from symbolic.chance.venn.system import System
 from symbolic.chance.venn.words import has_decimals, number
 from symbolic.derivation import results
 from symbolic.derivation.law import Move, NotApplicable
@@ -70,6 +73,21 @@ def _nearly(study: Study, q: Question, bound: Expr, edge: Sign, unit: Sign) -> C
     return case if is_reached and study.is_real(system, between, where) else None
 
 
+def _reason(system: System, label: Expr, line: Expr) -> str:
+    """It names what the equation needs besides the regions."""
+    givens = system.givens
+    shapes = tuple(each for each in givens.sentences if each.name != "independent")
+    fewer = {
+        "the regions of the Venn diagram": replace(givens, sentences=shapes, relations=()),
+        "the regions of the Venn diagram, and the givens": replace(givens, sentences=shapes),
+    }
+    for reason, each in fewer.items():
+        gap = solved(each, system.space.events, system.assumed).reduced(label - line)
+        if each == givens or (gap is not None and gap.top.is_zero()):
+            return reason
+    return "the regions of the Venn diagram, the givens and independence"
+
+
 def _bound(study: Study, q: Question, op: str) -> tuple[Expr, str, Case]:
     """The upper bound is 1 less the lower bound of the complement."""
     w, system, given = study.w, study.system(), q.given or TRUE
@@ -86,7 +104,7 @@ def _bound(study: Study, q: Question, op: str) -> tuple[Expr, str, Case]:
         rest /= ask("P", given)
     line = tree.total((bound, rest if op == ">=" or rest == ZERO else -rest))
     if line != q.head:
-        cite(study, system, q.head, line, "the regions of the Venn diagram")
+        cite(study, system, q.head, line, _reason(system, q.head, line))
     if rest != ZERO:
         plan = system.plan(study.asked)
         reason = "what is dropped is not negative" if line != q.head else "it is a chance"

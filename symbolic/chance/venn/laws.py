@@ -316,7 +316,7 @@ def _from_givens(model: Model, label: Expr, move: Move) -> Hypotheses:
     yield from follows(model, move.certificate, relation(label, "=", move.line))
 
 
-FROM_GIVENS = Law("{}", "chances add over the regions of a Venn diagram", _from_givens)
+FROM_GIVENS = Law("{}", "the addition of chances over the regions of a Venn diagram", _from_givens)
 
 
 # One case that meets the givens
