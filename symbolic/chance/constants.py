@@ -32,6 +32,10 @@ from symbolic.search import propose
 _USUAL = "ckCKA"  # for a constant, where one equation could fix any of several letters
 
 
+class Contradiction(InputError):
+    """No values of the letters, within their ranges, meet what is given."""
+
+
 def _is_about_laws(model: Model, fact: Expr) -> bool:
     variables = model.with_parents(fact.free)
     is_lawful = all(x.has_law for x in variables) and model.events.isdisjoint(fact.free)
@@ -144,7 +148,7 @@ def check_possible(
         used = tree.Add(tuple(relations)).free - unseen
         ranges = [text(r) for r in w.context.assumed.relations if r.free and r.free <= used]
         where = f", where {', '.join(ranges)}" if ranges else ""
-        raise InputError(f"what is given cannot all be true: {named}{where}")
+        raise Contradiction(f"what is given cannot all be true: {named}{where}")
 
 
 def record(w: Working, values: Mapping[str, Expr]) -> None:
@@ -191,7 +195,7 @@ def _independence(model: Model, facts: Sequence[Rel]) -> Iterator[str]:
             yield f"{' and '.join(x.name for x in found)} have separate laws, so are independent"
 
 
-def _begins(w: Working, problem: Given) -> Given | None:
+def _found(w: Working, problem: Given) -> Given | None:
     model = problem.model
     facts = [x for x in model.stated if _is_about_laws(model, x) and isinstance(x, Rel)]
     stated = (x.name for x in problem.stated)
@@ -234,6 +238,37 @@ def _begins(w: Working, problem: Given) -> Given | None:
     solved = (relation(Sym(name), "=", e) for name, e in values.items())
     w.say("So {}, which gives {}.", listed(equations), listed(solved))
     return put(w, problem, values, sources)
+
+
+def _ends(model: Model) -> dict[Rel, Rel]:
+    """Each strict range of a parameter whose law would allow its end, and the range with that end."""
+    needs = {need for x in model.variables.values() for need in x.needs()}
+    strict = (r for r in model.context.assumed.relations if r.ops in (("<",), (">",)))
+    closed = {r: Rel((r.ops[0] + "=",), r.sides) for r in strict}
+    return {r: wider for r, wider in closed.items() if wider in needs}
+
+
+def _begins(w: Working, problem: Given) -> Given | None:
+    """Letters are kept off the ends of their ranges, and that alone makes no contradiction."""
+    aside, ends_left_out = w.copy(), _ends(problem.model)
+    try:
+        return _found(w, problem)
+    except Contradiction:
+        if not ends_left_out:
+            raise
+    assumed = aside.context.assumed
+    wider = tuple(ends_left_out.get(r, r) for r in assumed.relations)
+    aside.context = replace(aside.context, assumed=assumed._replace(relations=wider))
+    try:
+        _found(aside, problem._replace(model=replace(problem.model, context=aside.context)))
+    except Contradiction:
+        raise
+    except InputError:
+        pass  # the ends are not ruled out
+    strict, closed = (", ".join(map(text, x)) for x in (ends_left_out, ends_left_out.values()))
+    raise InputError(
+        f"what is given is not met where {strict}: to allow the ends too, assume {closed}"
+    )
 
 
 TOPIC = Topic(begins=_begins)

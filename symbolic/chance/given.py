@@ -236,6 +236,8 @@ def _by_numerator(model: Model, need: Rel) -> Rel:
 
 def _conditions(model: Model, x: Random) -> Iterator[Rel]:
     """What its parameters need. A letter keeps off the ends, where many formulas divide by 0."""
+    from symbolic.chance.tables import has_letters_fixed  # it is a topic
+
     if x.law is None and (x.low == tree.INFINITY or x.high == -tree.INFINITY):
         raise InputError(f"the range of {x.name} is empty")
     if x.law is not None and any(map(tree.is_infinite, x.args)):
@@ -247,7 +249,7 @@ def _conditions(model: Model, x: Random) -> Iterator[Rel]:
                 raise InputError(f"{text(count)} counts members of a sample, but may not be whole")
             kind = x.law.name if x.law else "Mass"
             raise InputError(f"{x.name} ~ {kind} needs a whole number, but has {text(count)}")
-    so_far = model
+    so_far, is_fixed = model, has_letters_fixed(model, x)
     for each in x.needs():
         need = _by_numerator(so_far, each)
         (fact,), domain = facts(need), model.domain(need)
@@ -257,7 +259,7 @@ def _conditions(model: Model, x: Random) -> Iterator[Rel]:
             raise _out_of_range(x, need)
         is_count = ZERO in need.sides and need.sides[0] in x.counts
         is_end = is_count or not need.free & domain.integers
-        if is_end and not is_true(Fact(-fact.expr, ">="), domain):
+        if is_end and not is_fixed and not is_true(Fact(-fact.expr, ">="), domain):
             need = Rel((need.ops[0].rstrip("="),), need.sides)
         if need.ops == (">",) and need.free <= domain.integers and need.sides[0] in x.counts:
             need = relation(need.sides[0], ">=", computed(need.sides[1] + 1))

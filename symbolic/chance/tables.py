@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 from symbolic.chance import conditioning
 from symbolic.chance.laws import Hypotheses, as_mean, is_line, is_positive, require_question
 from symbolic.chance.model import Model
-from symbolic.chance.question import Question, ask, inner_questions
+from symbolic.chance.question import Question, ask, inner_questions, questions
 from symbolic.chance.solver import Solver
 from symbolic.chance.topic import Given, Topic
 from symbolic.chance.variable import Random
@@ -21,6 +21,7 @@ from symbolic.expr.tidy import computed
 from symbolic.expr.tree import FALSE, ONE, TRUE, ZERO, Expr, Head, Rel, Sym, Words, call, relation
 from symbolic.kernel.logic.condition import atoms, fact_of, folded
 from symbolic.kernel.logic.domain import Unsettled, require
+from symbolic.kernel.logic.linear import linear
 from symbolic.methods.cases import NoValue
 from symbolic.notation.prose import Prose, listed, prose
 from symbolic.notation.reading.givens import Variable
@@ -171,6 +172,20 @@ def read(v: Variable) -> Random | None:
     if len(rows) > MAX_ROWS:
         raise InputError(f"a table has at most {MAX_ROWS} chances")
     return Tabled.of_rows(v.name, rows)
+
+
+def has_letters_fixed(model: Model, x: Random) -> bool:
+    """Are its chances the unknowns of as many linear equations? Then one may well turn out to be 0."""
+    if not isinstance(x, Tabled) or any(linear(row.chance) is None for row in x.rows):
+        return False
+    facts = [each for each in model.stated if isinstance(each, Rel) and each.free & set(x.names)]
+    if not tree.Add(tuple(facts)).free <= x.total.free.union(x.names):
+        return False  # they are only put in terms of other letters
+    asked = (Question.of(head) for each in facts for head in questions(each))
+    if not all(q.is_plain("E") or q.is_plain("P") for q in asked):
+        return False
+    equations = sum(each.ops.count("=") for each in facts) + bool(computed(x.total).free)
+    return equations >= len(x.total.free)
 
 
 # Independence
