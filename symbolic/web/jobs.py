@@ -2,11 +2,14 @@
 
 import base64
 import io
+import logging
 import re
 import threading
+import unicodedata
 from collections import OrderedDict
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +27,28 @@ PUZZLES = {
 MAX_TRIALS, REMEMBERED = 10**6, 16
 _recent: OrderedDict[object, Any] = OrderedDict()
 _remembering, _drawing = threading.Lock(), threading.Lock()
+_heard: ContextVar[list[str]] = ContextVar("heard")
+_PERCENTAGE = re.compile(r"(?:[^%\\]|\\.)*\d ?%.*(?:\$|\\[(\[])")  # with mathematics after it
+
+
+def _hear(record: logging.LogRecord) -> bool:
+    if record.levelno >= logging.WARNING:
+        _heard.get([]).append(record.getMessage())
+    return True
+
+
+# A filter, since a handler would keep the server's own errors from the terminal.
+logging.getLogger("symbolic").addFilter(_hear)
+
+
+@contextmanager
+def _warnings() -> Iterator[list[str]]:
+    """What the package warns of in this block, and not in another job that runs meanwhile."""
+    token = _heard.set([])
+    try:
+        yield _heard.get()
+    finally:
+        _heard.reset(token)
 
 
 def _text(fields: Fields, name: str) -> str:
@@ -153,12 +178,15 @@ def simulate(fields: Fields) -> Fields:
 def _download(pages: Any, name: str) -> Fields:
     """One file, so LaTeX and Markdown go without the plots that would lie beside them."""
     single = pages.without_plots() if name.endswith((".tex", ".md")) else pages
-    return {"name": name, "data": base64.b64encode(single.contents(name)[Path(name)]).decode()}
+    with _warnings() as warnings:
+        data = single.contents(name)[Path(name)]
+    return {"name": name, "data": base64.b64encode(data).decode(), "warnings": warnings}
 
 
 def download(fields: Fields) -> Fields:
     name = _text(fields, "name")
-    if not re.fullmatch(r"[\w-]{1,80}\.\w{1,5}", name):
+    letters = "".join(c for c in name if unicodedata.category(c)[0] != "M")  # \w has no vowel signs
+    if not re.fullmatch(r"[\w-]{1,80}\.\w{1,5}", letters):
         raise InputError("a download needs a plain name, such as solution.pdf")
     result = _result(fields)
     if "set" in fields:
@@ -177,6 +205,16 @@ def decode(fields: Fields) -> Fields:
     raise InputError(f"cannot read '{name}': it is not a text file, or must be saved as UTF-8")
 
 
+def _percentages(name: str, text: str) -> list[str]:
+    """Pasted prose is read as LaTeX unless the form says otherwise, and "50%" then hides a line."""
+    return [
+        f"{name}:{number}: % starts a comment in LaTeX, so the rest of this line was not checked."
+        " For a percentage, write \\% or choose Markdown."
+        for number, line in enumerate(text.split("\n"), 1)
+        if name.endswith(".tex") and _PERCENTAGE.match(line)
+    ]
+
+
 def check(fields: Fields) -> Fields:
     name, data = _file(fields, "notes")
     report = symbolic.check(name, text=data)
@@ -187,7 +225,7 @@ def check(fields: Fields) -> Fields:
     (text,) = report.sources.values()
     return {
         "summary": report.summary,
-        "warnings": report.warnings,
+        "warnings": [*report.warnings, *_percentages(name, text)],
         "relations": relations,
         "text": text,
     }

@@ -98,3 +98,64 @@ def test_answers_mended_on_the_disk_are_not_marked_from_the_old_copy(sets, tmp_p
     expect(sets.locator("#sets .outcome")).to_be_empty()
     sets.set_input_files("#answers", answers)
     expect(mark_of_ada(sets)).to_have_text("1")
+
+
+def test_a_draft_outlives_a_changed_example(page):
+    page.goto("/")
+    problem = page.locator("#problem")
+    problem.fill("my draft")
+    page.get_by_role("link", name="A derivative").click()
+    expect(problem).to_have_value("diff(x^2 sin(3x), x)")
+    work_out(page, "1 + 1")
+    page.go_back()
+    expect(problem).to_have_value("diff(x^2 sin(3x), x)")
+    page.go_back()
+    expect(problem).to_have_value("my draft")
+
+
+def test_a_replaced_set_comes_back_and_is_not_lost_to_leaving(sets):
+    dropped(sets, "html", {"other.md": EDITED.encode()})
+    expect(sets.locator("#set")).to_contain_text("a: 4")
+    sets.fill("#seed", "2")
+    assert sets.evaluate(ASKS_BEFORE_LEAVING)
+    button(sets, "Bring it back").click()
+    assert set_text(sets) == QUIZ and not sets.evaluate(ASKS_BEFORE_LEAVING)
+
+
+def test_notes_too_long_to_keep_are_not_lost_to_leaving(page):
+    page.goto("/#notes")
+    page.evaluate("localStorage.full = 'x'.repeat(5 * 2 ** 20 - 300)")
+    page.fill("#pasted", "n" * 1000)
+    page.select_option("#markup", "md")
+    assert page.evaluate(ASKS_BEFORE_LEAVING)
+    page.fill("#pasted", "short")
+    assert not page.evaluate(ASKS_BEFORE_LEAVING)
+
+
+def test_the_last_file_dropped_is_the_one_that_stays(page):
+    page.goto("/#notes")
+    slow = []
+    page.route("**/api/decode", lambda route: slow.append(route), times=1)
+    with page.expect_request("**/api/decode"):
+        dropped(page, "html", {"a.md": b"$1 + 1 = 3$"})
+    dropped(page, "html", {"b.md": b"$2 + 2 = 5$"})
+    page.wait_for_timeout(500)  # room for the second to overtake
+    with page.expect_request("**/api/check"):
+        slow[0].continue_()
+    expect(page.locator("#notes .mistake")).to_contain_text("2 + 2 = 5")
+
+
+def test_papers_count_from_when_they_are_asked_for(sets):
+    sets.select_option("#format", "html")
+    slow = Held(sets, "download")
+    button(sets, "Papers").click()
+    sets.fill("#set", EDITED)
+    for name in ("Worked key", "Papers", "Key for marking"):  # only the first key is a misfit
+        button(sets, name).click()
+    slow.wait(4)
+    for route in reversed(slow.routes):
+        with sets.expect_download():
+            route.continue_()
+    expect(sets.locator("#tray .notice", has_text="may not fit")).to_have_count(1)
+    dropped(sets, "html", {"class.csv": b"student,paper,1\nAda,1,8\n"})
+    expect(mark_of_ada(sets)).to_have_text("1")

@@ -6,8 +6,17 @@ import { same, settle } from "./view.js";
 /** `fill` puts fields in the form, `solve` starts on them, and `subject` names them. Returns the part's `show`. */
 export function addressed(part, form, view, { fill, solve, subject }) {
   const [bare, link] = [`#${part}`, $(`header nav a[data-part=${part}]`)];
-  const draft = () => JSON.parse(sessionStorage.getItem(part));
   let sent;
+
+  // Each entry of the history has its own draft. A new entry starts from the part's latest.
+  const draft = () => JSON.parse(sessionStorage.getItem(history.state?.draft ?? part));
+
+  function keepDraft() {
+    const state = { draft: crypto.randomUUID(), isEdit: Boolean(sent) };
+    if (sent) history.pushState(state, "", bare);
+    else if (!history.state?.draft) history.replaceState(state, "", bare);
+    for (const name of [history.state.draft, part]) sessionStorage.setItem(name, JSON.stringify(view.typed()));
+  }
 
   function unsent() {
     sent = null;
@@ -25,18 +34,17 @@ export function addressed(part, form, view, { fill, solve, subject }) {
 
   form.addEventListener("input", () => {
     if (same(sent, view.typed())) return;
-    sessionStorage.setItem(part, JSON.stringify(view.typed()));
-    if (sent) history.pushState({ isDraft: true }, "", bare);
+    keepDraft();
     unsent();
   });
 
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     if (!subject()) return;
-    sessionStorage.removeItem(part); // only now, so that Back from an example finds the draft
+    for (const name of [history.state?.draft, part]) sessionStorage.removeItem(name);
     const isRepeat = same(sent, view.typed());
     if (isRepeat) view.clear(); // what ran out of time may succeed at a second try
-    send(isRepeat || history.state?.isDraft ? "replaceState" : "pushState");
+    send(isRepeat || history.state?.isEdit ? "replaceState" : "pushState");
   });
 
   return (fields) => {
@@ -46,5 +54,6 @@ export function addressed(part, form, view, { fill, solve, subject }) {
     if (!waiting && subject()) return send("replaceState");
     view.clear();
     unsent();
+    if (waiting) keepDraft();
   };
 }

@@ -57,6 +57,9 @@ export function worked(html) {
   return page;
 }
 
+/** Several lines, for a field of one. A browser would run them together, and "a = 2" and "b = 3" would say a = 2b = 3. */
+export const oneLine = (text) => text.trim().replace(/[\s;]*[\r\n][\s;]*/g, "; ");
+
 /** Say something that belongs to no one result. It stays until it is closed or, unless it is lasting, a form changes. */
 export function notice(element, { isLasting = false } = {}) {
   const close = make("button", { type: "button", ariaLabel: "Close", onclick: () => row.remove() }, "×");

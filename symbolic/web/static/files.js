@@ -4,10 +4,11 @@ import { $, hint, make, notice, problem } from "./common.js";
 import { ask, watched } from "./requests.js";
 
 const MAX_UPLOAD = 5 * 2 ** 20;
+let lastOpened; // the text of the file before, which may still be on its way
 
 /** Part of a file's name, from a problem or a title. */
 export function stem(text, otherwise) {
-  const words = text.normalize("NFKC").match(/[\p{L}\p{N}]+/gu) ?? [otherwise];
+  const words = text.normalize("NFKC").match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [otherwise];
   return [...words.join("-")].slice(0, 45).join("").replace(/-$/, "");
 }
 
@@ -33,12 +34,16 @@ export async function upload(file) {
   return { name: file.name, data: reader.result.split("base64,")[1] ?? "" };
 }
 
-/** The text of a file in any encoding; or null, with a notice of the reason. */
-export async function textOf(file) {
+async function decoded(file) {
   const copy = await copied(file);
   const found = copy && (await ask("decode", { file: await upload(copy) }));
   if (found?.error) notice(problem(found));
   return found?.text ?? null;
+}
+
+/** The text of a file in any encoding; or null, with a notice of the reason. Texts come in the order of asking. */
+export function textOf(file) {
+  return (lastOpened = Promise.allSettled([lastOpened]).then(() => decoded(file)));
 }
 
 /** The first of some files. A notice names the others. */
@@ -90,5 +95,6 @@ export async function download(name, fields) {
   if (!file) notice(hint(`${name} was cancelled.`));
   else if (file.error) notice(problem({ error: `${name}: ${file.error}` }), { isLasting: true });
   else save(file);
+  if (file?.warnings?.length) notice(make("div", {}, name, ...file.warnings.map(hint)), { isLasting: true });
   return Boolean(file?.name);
 }

@@ -1,13 +1,36 @@
 // What the browser keeps. Every tab follows the latest change, so an older one never writes over it.
 
-import { notice, problem } from "./common.js";
+import { $, hint, make, notice, problem } from "./common.js";
 import { settle } from "./view.js";
 
+const unkept = new Map(); // the notice of each text that did not fit
+
+/** Tell of work that a reload would lose. Until the notice is closed, the browser asks before leaving. */
+function atRisk(element) {
+  const row = notice(element, { isLasting: true });
+  row.classList.add("at-risk");
+  return row;
+}
+
+addEventListener("beforeunload", (event) => $("#tray .at-risk") && event.preventDefault());
+
+/** Offer to undo a replacement. */
+export function offerBack(words, label, restore) {
+  const back = make("button", {}, label);
+  const row = atRisk(make("div", {}, hint(words), back));
+  back.onclick = () => {
+    row.remove();
+    restore();
+  };
+}
+
 export function store(name, text) {
+  unkept.get(name)?.remove();
   try {
     localStorage.setItem(name, text);
   } catch {
-    notice(problem({ error: "This is too long for the browser to keep, and will be lost on reload. Save a copy." }));
+    const error = "This is too long for the browser to keep, and will be lost on reload. Save a copy.";
+    unkept.set(name, atRisk(problem({ error })));
   }
 }
 
@@ -32,7 +55,6 @@ export function follow(name, take) {
 export function keep(...fields) {
   for (const field of fields) {
     follow(field.id, (text) => (field.value = text));
-    // After the listener that clears old notices, so that a new one stays.
-    addEventListener("input", (event) => event.target === field && store(field.id, field.value));
+    field.addEventListener("input", () => store(field.id, field.value));
   }
 }

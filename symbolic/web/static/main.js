@@ -1,6 +1,6 @@
 // The address says which part is shown, and with what in it.
 
-import { $, all, notice, problem } from "./common.js";
+import { $, all, notice, oneLine, problem } from "./common.js";
 import { onDrop } from "./files.js";
 import * as notes from "./notes.js";
 import * as puzzles from "./puzzles.js";
@@ -28,6 +28,13 @@ function drop(files) {
   else notice(problem({ error: "This part takes no files. Drop notes on Notes, and a set or its answers on Problem sets." }));
 }
 
+function paste(event) {
+  const text = event.clipboardData.getData("text");
+  if (event.target.type !== "text" || !/[\r\n]/.test(text.trim())) return;
+  event.preventDefault();
+  document.execCommand("insertText", false, oneLine(text)); // the one way that Undo knows of
+}
+
 /** A class on the page that follows the system until its button is pressed. */
 function look(name, system) {
   const apply = () => {
@@ -45,5 +52,6 @@ function look(name, system) {
 look("dark", matchMedia("(prefers-color-scheme: dark)"));
 look("large", { matches: false });
 onDrop(drop);
+addEventListener("paste", paste);
 addEventListener("hashchange", route);
 addEventListener("load", route); // any sooner, and the browser would scroll to the part and take the focus

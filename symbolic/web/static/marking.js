@@ -68,7 +68,7 @@ export function marker(above) {
   }
 
   /** Has the set or the seed changed since the papers were downloaded? */
-  const hasChanged = () => Boolean(chosen()) && !same(madeFrom(chosen()), { ...above(), papers: chosen().papers });
+  const hasChanged = (since = chosen()) => Boolean(since) && !same(madeFrom(since), { ...above(), papers: since.papers });
 
   function keyWords() {
     if (stored.files[0]) return `the key in ${stored.files[0].name}.`;
@@ -105,10 +105,10 @@ export function marker(above) {
     mark();
   }
 
-  /** Papers were downloaded, so theirs is now the key to mark with. */
-  function printed(title, fields) {
-    const others = printings.filter((each) => !same(madeFrom(each), fields));
-    const text = JSON.stringify([{ ...fields, title, time: Date.now() }, ...others].slice(0, MAX_PRINTINGS));
+  /** Papers were downloaded, so the key to mark with is that of the last to be asked for, whichever came last. */
+  function printed(printing) {
+    const others = printings.filter((each) => !same(madeFrom(each), madeFrom(printing)));
+    const text = JSON.stringify([printing, ...others].sort((a, b) => b.time - a.time).slice(0, MAX_PRINTINGS));
     store("printings", text);
     list(text);
     choose(printings[0]);

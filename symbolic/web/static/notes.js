@@ -1,11 +1,12 @@
 // A teacher's notes, with each mistake beside its line.
 
-import { $, badge, entitle, hint, make, notice } from "./common.js";
+import { $, badge, entitle, make } from "./common.js";
 import { chooser, first, textOf, upload } from "./files.js";
-import { keep, store } from "./kept.js";
+import { keep, offerBack, store } from "./kept.js";
 import { View, settle } from "./view.js";
 
-const NOTHING = "No equation or inequality was found. Mathematics needs dollar signs round it, as in $6/36 = 1/6$.";
+const NOTHING = "No equation or inequality was found.";
+const DOLLARS = "Mathematics needs dollar signs round it, as in $6/36 = 1/6$.";
 const MARKUPS = { tex: /\.(tex|ltx|latex)$/i, ipynb: /\.ipynb$/i, md: /$/ };
 const [box, markup, everything] = [$("#pasted"), $("#markup"), $("#everything")];
 const typed = () => ({ text: box.value, markup: markup.value });
@@ -24,7 +25,8 @@ function list() {
     if (everything.checked || ["refuted", "undecided"].includes(each.status)) found.set(each.line, [...(found.get(each.line) ?? []), each]);
   }
   const isShown = (number) => everything.checked || [-1, 0, 1].some((gap) => found.has(number + gap));
-  view.show(make("p", { role: "status" }, report.relations.length ? `${report.summary}.` : NOTHING));
+  const nothing = report.warnings.length ? NOTHING : `${NOTHING} ${DOLLARS}`; // a warning gives the true cause
+  view.show(make("p", { role: "status" }, report.relations.length ? `${report.summary}.` : nothing));
   for (const warning of report.warnings) view.outcome.append(make("p", { className: "undecided" }, warning));
   report.text.split("\n").forEach((text, i) => {
     if (!isShown(i + 1)) return;
@@ -54,12 +56,7 @@ function replace(fields) {
   for (const field of [markup, box]) store(field.id, field.value);
   settle();
   if (!old.text.trim() || [opened, box.value].includes(old.text)) return;
-  const back = make("button", {}, "Bring them back");
-  const row = notice(make("div", {}, hint("The notes that were in the box have been replaced."), back), { isLasting: true });
-  back.onclick = () => {
-    row.remove();
-    replace(old);
-  };
+  offerBack("The notes that were in the box have been replaced.", "Bring them back", () => replace(old));
 }
 
 export async function take(files) {

@@ -3,7 +3,7 @@
 import { $, all, entitle, hint, make, notice, worked } from "./common.js";
 import { editor } from "./editor.js";
 import { chooser, download, first, saveBlob, stem, textOf } from "./files.js";
-import { follow, keep, store } from "./kept.js";
+import { follow, keep, offerBack, store } from "./kept.js";
 import { marker } from "./marking.js";
 import { View, settle } from "./view.js";
 
@@ -12,7 +12,8 @@ const KINDS = { set: /\.(md|markdown)$/i, stored: /\.json$/i, answers: /$/ };
 const [papers, seed, format] = [$("#papers"), $("#seed"), $("#format")];
 const set = editor($("#editor"), localStorage.getItem("set") ?? "", { id: "set", "aria-labelledby": "set-label" }, edited);
 const typed = () => ({ set: set.value, papers: papers.value, seed: seed.value });
-const title = () => set.value.match(/^# +(.+)/m)?.[1].trim() ?? "Problem set";
+const prose = () => set.value.replace(/^ *(```|~~~)[^]*?^ *\1|<!--[^]*?-->/gm, ""); // in a block, # starts a comment
+const title = () => prose().match(/^# +(.+)/m)?.[1].trim() ?? "Problem set";
 const marking = marker(typed);
 const preview = new View({
   typed: () => ({ set: set.value, seed: seed.value }),
@@ -22,6 +23,8 @@ const preview = new View({
   delay: 500,
   point,
 });
+const safe = new Set(); // texts that were opened or saved, and the starter
+const printing = new Set(); // the fields of papers that are on their way
 let pages;
 let scrolled = 0; // kept through a slip, which empties the preview
 
@@ -50,21 +53,37 @@ async function refresh() {
   display();
 }
 
-async function open(file) {
-  const text = await textOf(file);
-  if (text === null) return;
+/** Put another set in the editor, and offer back one that is nowhere else. */
+function replace(text) {
+  const old = set.value;
   set.value = text;
   edited();
   marking.opened(title());
-  notice(hint(`“${file.name}” is open. Undo in the editor brings back the set that was there.`));
+  if (!old.trim() || old === set.value || safe.has(old)) return;
+  offerBack("The set that was in the editor has been replaced.", "Bring it back", () => replace(old));
+}
+
+async function open(file) {
+  const text = await textOf(file);
+  if (text === null) return;
+  replace(text);
+  safe.add(text);
+}
+
+function saveSet() {
+  saveBlob(`${stem(title(), "set")}.md`, set.value);
+  safe.add(set.value);
 }
 
 async function makeFile({ name, key }) {
-  const [fields, heading] = [typed(), title()];
+  const [fields, heading, time] = [typed(), title(), Date.now()];
   const ending = name.includes(".") ? name : `${name}.${format.value}`;
-  const mayDiffer = key && marking.hasChanged();
-  if (!(await download(`${stem(heading, "set")}-${ending}`, { ...fields, key }))) return;
-  if (name === "papers") marking.printed(heading, fields);
+  const mayDiffer = key && marking.hasChanged([...printing].at(-1));
+  if (name === "papers") printing.add(fields);
+  const isSaved = await download(`${stem(heading, "set")}-${ending}`, { ...fields, key });
+  printing.delete(fields);
+  if (!isSaved) return;
+  if (name === "papers") marking.printed({ ...fields, title: heading, time });
   if (mayDiffer) notice(hint(MISFIT), { isLasting: true });
 }
 
@@ -81,11 +100,12 @@ chooser($("#open-set"), $("#set-file"), ([file]) => open(file));
 preview.outcome.onscroll = () => preview.outcome.hasChildNodes() && (scrolled = preview.outcome.scrollTop);
 for (const choice of all("[name=view]")) choice.onchange = () => preview.outcome.hasChildNodes() && display();
 for (const button of all("#sets [data-name]")) button.onclick = () => makeFile(button.dataset);
-$("#save-set").onclick = () => saveBlob(`${stem(title(), "set")}.md`, set.value);
+$("#save-set").onclick = saveSet;
 
 export async function show() {
   if (set.value.trim()) return;
   const starter = await (await fetch("starter.md")).text();
+  safe.add(starter);
   if (!set.value.trim()) set.value = starter;
   settle();
 }

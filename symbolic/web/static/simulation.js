@@ -8,8 +8,11 @@ const WATCHED = {
   bridge: ["expected_survivors", "the mean number of survivors"],
   monty_hall: ["switch", "the share that switching wins"],
 };
+const KEPT = { ignorant: "the host showed no car", biased: "the host opened door 3" };
 const [LEFT, RIGHT, TOP, BOTTOM, DECADES] = [70, 600, 12, 225, 5]; // from 10 games to a million
 const short = (x, digits) => Number(x.toPrecision(digits));
+const isTiny = (x) => x !== 0 && Math.abs(x) < 0.001;
+const figures = (x, digits) => (isTiny(x) ? short(x, digits).toExponential() : short(x, digits));
 const counted = (games) => games.toLocaleString("en");
 
 function draw(figure, points, exact) {
@@ -22,7 +25,7 @@ function draw(figure, points, exact) {
   });
   const up = [-0.9, 0, 0.9].map((share) => exact + share * reach);
   $("svg", figure).innerHTML = `${across.join("")}
-    ${up.map((value) => `<text x="${LEFT - 8}" y="${y(value) + 4}" text-anchor="end">${short(value, 3)}</text>`).join("")}
+    ${up.map((value) => `<text x="${LEFT - 8}" y="${y(value) + 4}" text-anchor="end">${figures(value, 3)}</text>`).join("")}
     <text x="${(LEFT + RIGHT) / 2}" y="${BOTTOM + 48}" text-anchor="middle">games played</text>
     <path class="exact" d="M${LEFT} ${y(exact)}H${RIGHT}"/>
     <polyline class="path" points="${points.map(([games, value]) => `${x(games)},${y(value)}`).join(" ")}"/>`;
@@ -43,11 +46,12 @@ export async function simulate(view, signal) {
     const { estimate, exact, games } = run.results[name] ?? Object.values(run.results)[0];
     [played, kept, total] = [played + trials, kept + games, total + games * estimate];
     if (!kept) continue;
-    points.push([played, total / kept]);
+    const mean = total / kept;
+    points.push([played, mean]);
     draw(figure, points, exact);
-    const which = kept < played ? `In the ${counted(kept)} games where the host showed no car` : `After ${counted(kept)} games`;
+    const which = kept < played ? `In the ${counted(kept)} games where ${KEPT[fields.host]}` : `After ${counted(kept)} games`;
     $("figcaption", figure).textContent =
-      `${which}, ${meaning} is ${(total / kept).toFixed(4)}. The exact value, dashed, is ${short(exact, 7)}.`;
+      `${which}, ${meaning} is ${isTiny(mean) ? figures(mean, 3) : mean.toFixed(4)}. The exact value, dashed, is ${figures(exact, 7)}.`;
     if (!figure.isConnected) {
       view.show(figure);
       view.reveal();

@@ -1,7 +1,7 @@
 // One box: a problem or a claim.
 
 import { addressed } from "./address.js";
-import { $, make } from "./common.js";
+import { $, make, oneLine } from "./common.js";
 import examples from "./examples.js";
 import { stem } from "./files.js";
 import { derive } from "./solution.js";
@@ -24,7 +24,7 @@ async function echo() {
 }
 
 function fill(fields) {
-  [box.value, assume.value] = [fields.problem ?? "", fields.assume ?? ""];
+  [box.value, assume.value] = [fields.problem ?? "", oneLine(fields.assume ?? "")];
   if (!fields.problem) box.focus();
 }
 
