@@ -8,10 +8,12 @@ from symbolic.chance.question import questions
 from symbolic.expr import tree
 from symbolic.expr.functions import uses
 from symbolic.expr.tree import Expr
+from symbolic.notation.reading.ellipsis import seem_equal
 from symbolic.notes import cues, units
 from symbolic.notes.chains import RELATIONS, Chain
 from symbolic.notes.formulas import Formula
-from symbolic.notes.sides import Read
+from symbolic.notes.macros import spelled
+from symbolic.notes.sides import Context, Read, read
 
 _APPLIED = re.compile(
     r"(?<![a-zA-Z\\])([a-zA-Z])\s*(?:\\left)?\(\s*(?:[a-zA-Z]|\d+|[^()]*,[^()]*)\s*(?:\\right)?\)"
@@ -50,6 +52,10 @@ _COMPOUND = re.compile(  # as in 1 h 15 min
     r"\s*(h|hrs?|hours?|min(ute)?s?|days?|weeks?|years?|ft|f(oo|ee)t|lbs?|st|kg|k?m|cm|tens?|hundreds?)"
     r"\.?,? (and )?[@\d]+ ?[a-z]"
 )
+_OPERATOR = r"(?:[+×·]|\\(?:times|cdot|div)(?![a-z]))"
+_STARTS_OPEN = re.compile(rf"(?:[\s&]|\{{\}}|\\q?quad)*(?:{_OPERATOR}|\^(?!\{{?\\circ))")
+_ENDS_OPEN = re.compile(rf"(?:{_OPERATOR}|-)\s*$")
+_GOES_ON = re.compile(r"\s*[+×]\s*[@\d]|\^\s*[-@\d]|<sup>|[²³⁰⁴-⁹⁻ⁿ]")
 _NAMES_AMOUNT = re.compile(r"\s*([A-Za-z])\s*=\s*[\d.]")
 _CONSTANTS = frozenset("CcKk")  # of integration
 _CIRCULAR = ("sin", "cos", "tan", "cot", "sec", "csc")
@@ -96,6 +102,44 @@ def _is_cut(formula: Formula) -> bool:
         re.match(r"\s*[-+×*/](?!-)\s*[@\d]", formula.after)
         or re.search(r"[@\d]\s*[+×*/]\s*$", formula.before)
     )
+
+
+def _starts_earlier(formula: Formula) -> bool:
+    r"""As in 3$\frac12$, sin $x$, or the second of two formulas that are one sum."""
+    text = spelled(formula.tokens)
+    if formula.previous:
+        return bool(_ENDS_OPEN.search(formula.previous) or _STARTS_OPEN.match(text))
+    gap = " ?" if re.match(r"\s*\\[dt]?frac\s*\{?\d", text) else ""
+    leads = rf"(\d{gap}|(√|\b(arc)?(sin|cos|tan|sec|csc|cot|log|ln|exp)) ?)$"
+    return not formula.display and bool(re.search(leads, formula.before))
+
+
+def ends_later(formula: Formula) -> bool:
+    """With a term or a power, in the text or in the next formula."""
+    is_term = re.match(r"[\s&]*-(?!.*(=|<|>|\\[lg]e|\\approx))", formula.following)
+    if is_term or _STARTS_OPEN.match(formula.following):
+        return True
+    return not formula.display and bool(_GOES_ON.match(formula.after))
+
+
+def _has_point_for_times(text: str) -> bool:
+    """Some books print 5·4 as 5.4."""
+    products = re.sub(r"(?<![\d.])([1-9]\d*)\.(?=[1-9])", r"\1 \\cdot ", text)
+    if products == text or re.search(r"\.\d", products):
+        return False
+    found = [read(side, Context()) for side in products.split("=")]
+    values = [side.forms[0].expr for side in found if isinstance(side, Read)]
+    return len(found) == len(values) == 2 and seem_equal(*values)
+
+
+def _absorbs_constant(formula: Formula, left: Expr, right: Expr) -> bool:
+    """As in (x + 1)² + C = x² + 2x + C, where C takes in the 1."""
+    names = _CONSTANTS if "\\int" in spelled(formula.tokens) else frozenset("C")
+    if not all(any(tree.Sym(x) in tree.terms_of(e) for x in names) for e in (left, right)):
+        return False
+    gap = left - right
+    moved = tree.substitute(gap, {x: tree.Sym(x) * 5 / 7 for x in gap.free - names})
+    return moved != gap and seem_equal(gap, moved)
 
 
 class Usage:
@@ -172,6 +216,10 @@ class Usage:
             yield "it may be the test of a point"
         if _is_cut(formula):
             yield "the formula seems to go on in the text"
+        if is_equation and _has_point_for_times(text):
+            yield "a point may stand for times"
+        if is_equation and _absorbs_constant(formula, *sides):
+            yield "the constant of integration may take in the difference"
         if _lacks_degree_sign(*sides):
             yield "a degree sign may be left out"
         if _changes_variable(*sides):
@@ -194,8 +242,10 @@ class Usage:
             yield "this kind of relation is not checked with a modulus"
         if left.differs_in_unit(right) and (left.unit or _SCALES.search(right.unit)):
             yield "the sides may be in different units"
-        if is_last and not formula.display and re.match(r"\s*[+×]\s*[@\d]", formula.after):
+        if is_last and ends_later(formula):
             yield "the formula seems to go on in the text"
+        if at == 0 and _starts_earlier(formula):
+            yield "the formula seems to start earlier in the text"
         e = left.forms[0].expr + right.forms[0].expr
         text = " ".join(side.text() for side in chain.sides[at : at + 2])
         yield from (f"the letters may be {kind}" for kind in self._other_objects(formula, text, e))

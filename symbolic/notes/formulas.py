@@ -20,6 +20,7 @@ _WORDY = re.compile(r"[A-Za-z]{2,}\s+[A-Za-z]{2,}\s+[A-Za-z]{2,}|\$|\\[(\[]|\\be
 _NO_DISPLAY = re.compile(
     r"document|frame|tabular\w*\*?|figure\*?|algo\w+|center|\w*picture|axis|scope"
 )
+_BLANKS = (" ", "~", "\\\\", "\\newline", PARAGRAPH)
 _LOOKAHEAD = 3000  # tokens
 _CONTEXT = 400  # characters
 
@@ -51,6 +52,8 @@ class Formula:
     place: tuple[int, ...] = ()  # its section, environment and item
     paragraph: int = 0
     sentence: int = 0
+    previous: str = ""  # the formulas on each side, where only space stands between
+    following: str = ""
 
 
 @dataclass
@@ -132,8 +135,11 @@ class Scanner:
         stream = (token for _, token in numbered)
         words, sentence = "", 0
         waiting: list[Formula] = []  # for the words that follow them
+        touching: Formula | None = None  # the last one, while only space has followed it
         for at, token in numbered:
             opening: Token | None = token if self._is_opening(tokens, at) else None
+            if opening is None and token.text not in _BLANKS:
+                touching = None
             if token.text.startswith(DIRECTIVE):
                 self._obey(token, inside=False)
             elif opening is None and (
@@ -152,6 +158,7 @@ class Scanner:
                     words, waiting, sentence = "", [], sentence + 1
             elif opening is None:
                 text = " " if token.text[0] in "\\{}~" and token.text != "\\%" else token.text
+                text = "^" if token.text == "\\textsuperscript" else text
                 text = "" if text.isspace() and words[-1:] in ("", " ") else text
                 if text in (" ", "?", ".", ":") and (asked := ASKS.search(words[-30:])):
                     where.ask(asked[0])
@@ -183,6 +190,10 @@ class Scanner:
                         sentence,
                     )
                 )
+                if touching:
+                    touching.following = spelled(body)
+                    self.formulas[-1].previous = spelled(touching.tokens)
+                touching = self.formulas[-1]
                 if display or any(each.text in ("=", "\\approx") for each in body):
                     self.skip_next = False
                 ends = "".join(each.text for each in body[-6:]).rstrip(" \\,;").endswith(".")

@@ -15,7 +15,7 @@ from symbolic.notation.reading.dependence import DEPENDENT_LETTERS
 from symbolic.notation.reading.scope import Definition
 from symbolic.notes import cues, directives, sides, spellings
 from symbolic.notes.chains import RELATIONS, Chain, chains
-from symbolic.notes.doubts import Usage
+from symbolic.notes.doubts import Usage, ends_later
 from symbolic.notes.formulas import Formula, Scanner
 from symbolic.notes.learning import Learner, function_defined, is_name
 from symbolic.notes.lexer import Token
@@ -100,7 +100,8 @@ class Reader:
                 read, number = self.read(formula, chain), next(self.count)
                 for at in range(len(chain.signs)):
                     yield self.link(formula, chain, at, read, number)
-                self.learner.learn(formula, chain, read)
+                if not ends_later(formula):  # half a definition would be a false one
+                    self.learner.learn(formula, chain, read)
 
     def directive(self, formula: Formula, sign: Token) -> Assumptions:
         try:
