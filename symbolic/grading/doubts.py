@@ -49,6 +49,7 @@ _RESPELLINGS = {
         r"(sin|cos|tan|sec|csc|cot)([23]) ?(?=[a-zθ(])",
         r"\1^\2 ",
     ),
+    "the number after the bracket is a power": (r"\)(\d+)(?![\d.^])", r")^(\1)"),
     "the ! is an exclamation mark": (r"^(\d{3,}|\d+/\d+)!+$", r"\1"),
     "In is ln": (r"\bIn ?(?=[a-z(|\d])", "ln "),
     "the letter O is a zero": (r"\b[Oo](?=\.\d)|(?<=\d)O", "0"),

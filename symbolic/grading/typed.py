@@ -25,9 +25,9 @@ _DATE = re.compile(
 )
 FUNCTIONS = "arcsin|arccos|arctan|sinh|cosh|tanh|sqrt|cosec|sin|cos|tan|sec|csc|cot|exp|log|ln|pi"
 _MEASURE = re.compile(  # plurals that count no things: a number changes with them, or has a unit
-    r"\w*(?:illion|thousand|hundred|dozen|halve|third|quarter|month|met(?:re|er)|lit(?:re|er)"
+    r"\w*(?:ill?ion|thousand|hundred|dozen|hal(?:f|ve)|third|quar?ter|month|met(?:re|er)|lit(?:re|er)"
     r"|gram|gramme|second|byte|watt|joule|newton|volt|cent)s"
-    r"|\w*(?:four|fif|six|en|eigh|nin|twelf|tie|hundred|thousand|illion)ths"
+    r"|\w*(?:fou?r|fif|five|six|en|eight?|nine?|twel(?:f|ve?)?|tie|hundred|thousand|illion)ths"
     r"|(?:two|three|four|five|sixe|seven|eight|nine|ten|score|lakh|crore|pair|minute|min|sec|hour|week|year|decade|centurie|degree|deg|radian"
     r"|rad|inche|yard|mile|acre|hectare|pound|ounce|ton|tonne|kilo|gallon|pint|dollar|euro|pennie"
     r"|rupee|buck|grand|thou|mil|factorial|root|square|cube|plu|minu|les|perhap|gues|toe|onward|upward|ha|wa)s"

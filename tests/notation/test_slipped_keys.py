@@ -2,7 +2,7 @@
 
 import pytest
 
-from symbolic import InputError, mark, read
+from symbolic import InputError, mark, read, steps
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,18 @@ def test_read(text, plain):
         ("sec2x", "sec(x)^2", "unclear"),
         ("cos2x", "cos(2x)", "right"),
         ("sin(30)°", "1/2", "unclear"),
+        ("(x+1)2", "(x+1)^2", "unclear"),
+        ("1-(5/6)4", "1 - (5/6)^4", "unclear"),
+        ("(x+1)3", "(x+1)^2", "wrong"),
+        ("2 halfs", "2", "unclear"),
+        ("3 forths", "3", "unclear"),
     ],
 )
 def test_marked(answer, key, status):
     assert mark(answer, key).status == status
+
+
+@pytest.mark.parametrize("text", ["EX^2", "E X", "E|X|", "VX"])
+def test_a_mean_without_brackets(text):
+    with pytest.raises(InputError, match="needs brackets"):
+        steps(text, assume=["X ~ Poisson(2)"])

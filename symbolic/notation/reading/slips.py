@@ -107,6 +107,16 @@ def _operators(p: Parser, e: Expr, loose: frozenset[str]) -> Iterator[ReadError]
             yield _at(p, "d", "a partial derivative is written \\frac{\\partial}{\\partial x}")
 
 
+def _bare_means(p: Parser, loose: frozenset[str]) -> Iterator[ReadError]:
+    """Where X is random, EX is no product."""
+    for name, meant in (("E", "E"), ("V", "Var"), ("D", "Var")):
+        for at in _places(p, name) if name in loose else ():
+            letter = next(t.text for t in p.tokens[at + 1 :] if t.kind not in ("|", "|(", "{"))
+            if letter in p.scope.random:
+                advice = f'write {meant}({letter}), or for a letter assume "{name} real"'
+                yield p.error(f"{name} before {letter} needs brackets: {advice}", p.tokens[at])
+
+
 def _starts_with(e: Expr, name: str) -> bool:
     first = tree.factors_of(e)[0]
     return (first.base if isinstance(first, tree.Pow) else first) == Sym(name)
@@ -181,6 +191,7 @@ def check(p: Parser, e: Expr) -> None:
         _miscased(p, e),
         _constants(p, e, loose),
         _operators(p, e, loose),
+        _bare_means(p, loose),
         _primes(p, e, loose),
         _arithmetic(p, loose),
         _numerals(p, e),
