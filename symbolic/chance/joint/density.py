@@ -4,7 +4,7 @@ The laws are trusted as those of `laws` are.
 """
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import partial, reduce
 
 from symbolic.chance import conditioning, means
 from symbolic.chance.defined import check_defined
@@ -240,7 +240,8 @@ def write_total(w: Working, model: Model, x: Jointly) -> None:
     line = definition.line
     if cells.cells and not polar:
         line = _in_own_letters(line, [span.variable.name.lower() for span in cells.cells[0].spans])
-        w.say("In the region, {}.", listed(_limits(x, cells), "; or "))
+        parts = reduce(lambda said, part: listed((said, part), "; or "), _limits(x, cells))
+        w.say("In the region, {}.", parts)
     w.cite(Words("the total"), Move(line, TOTAL, _IN_RINGS if polar else ""), hypotheses)
 
 
