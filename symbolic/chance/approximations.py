@@ -14,7 +14,7 @@ from symbolic.chance.model import Model
 from symbolic.chance.multivariate.multinomial import Category
 from symbolic.chance.question import Question, ask, inner_questions
 from symbolic.chance.regions import partition
-from symbolic.chance.restating import one_quantity
+from symbolic.chance.restating import one_quantity, with_letter
 from symbolic.chance.samples import families, known
 from symbolic.chance.samples.statistic import RANKED, Statistic
 from symbolic.chance.solver import Solver
@@ -26,7 +26,7 @@ from symbolic.derivation.law import Hypothesis, Law, Move
 from symbolic.derivation.working import FAILURES
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
-from symbolic.expr.evaluate import rational
+from symbolic.expr.evaluate import integer, rational
 from symbolic.expr.tidy import computed
 from symbolic.expr.tree import INFINITY, ONE, ZERO, Expr, Head, Num, Rel, Sym, call, lift, relation
 from symbolic.kernel.logic.condition import atoms
@@ -205,14 +205,41 @@ def _as_typed(model: Model, g: Expr) -> Expr:
     return tree.substitute(g, {x.name: x.formula_as_typed for x in found})
 
 
-def _poisson(solver: Solver, g: Expr, y: Sym) -> tuple[Random, list[Hypothesis]]:
-    model = solver.model
-    grid = _grid(model, g)
-    is_count = grid is not None and all(map(model.context.is_whole, grid))
-    if not is_count or not model.surely(g, ">="):
+def _is_count(model: Model, g: Expr) -> bool:
+    """A Poisson variable takes every whole value from 0, so there may be no gaps."""
+    if (grid := _grid(model, g)) is None or not all(map(model.context.is_whole, grid)):
+        return False
+    return integer(grid.step) in (0, 1) and model.surely(g, ">=")
+
+
+def _rare_count(solver: Solver, whole: Expr, g: Expr, event: Expr, y: Sym) -> tuple[Expr, Expr]:
+    """X and 20 - X give different approximations. The count of rare things has the least mean."""
+    w, model, events = solver.w, solver.model, {g: event}
+    for total in whole.find(tree.Add):
+        if model.among(total) and not model.among(rest := with_letter(model, whole, total, y)):
+            events[total] = rest
+    counts = [each for each in events if _is_count(model, each)]
+    if not counts:
         cause = "the Poisson approximation is for a count, and {} may not be one"
         raise Impossible(prose(cause, _as_typed(model, g)))
-    mean = _moment(solver, "E", g)
+    least = counts[0]
+    if counts[1:]:
+        before = w.copy()
+        mean = {each: _moment(solver, "E", each) for each in counts}
+        w.restore(before)
+        for each in counts[1:]:
+            if w.holds(relation(mean[least], "<=", mean[each])):
+                continue
+            if not w.holds(relation(mean[each], "<=", mean[least])):
+                cause = "the Poisson approximation is for the rarer of {} and {}: say whether {}"
+                both = (_as_typed(model, x) for x in (least, each))
+                raise Impossible(prose(cause, *both, relation(mean[each], "<", mean[least])))
+            least = each
+    return least, events[least]
+
+
+def _poisson(solver: Solver, g: Expr, y: Sym) -> tuple[Random, list[Hypothesis]]:
+    model, mean = solver.model, _moment(solver, "E", g)
     return Random.named(y.name, BY_SPELLING["poisson"], (mean,)), [always(model, g, ">=", ZERO)]
 
 
@@ -234,7 +261,7 @@ def _answers(solver: Solver, question: Head) -> Expr | None:
     if whole.free & model.events or (found := one_quantity(model, whole, y)) is None:
         cause = "approx needs one variable or sum compared with constants, not {}"
         raise Impossible(prose(cause, whole))
-    g, event = found
+    g, event = _rare_count(solver, whole, *found, y) if kind == "poisson" else found
     new, hypotheses = (_poisson if kind == "poisson" else _normal)(solver, g, y)
     if kind != "normal" and not all(x.has_law for x in model.with_parents(g.free)):
         w.say("This approximation takes each variable to have whole values.")

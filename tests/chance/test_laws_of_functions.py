@@ -109,3 +109,10 @@ def test_a_covariance_is_quoted_only_of_its_law(law, given, line, other):
     assert takes(law, "Cov(X, Y)", [given], line)
     assert not takes(law, "Cov(X, Y)", [given], "1/2")
     assert not takes(law, "Cov(X, Y)", [other], line)
+
+
+def test_a_claim_is_not_refuted_at_a_jump_inside_a_floor():
+    given = ["X ~ Bernoulli(1/3)", "Y ~ Uniform(0, 2)", "1 < y <= 2"]
+    found = verify("pdf(X + Y, y) = 1/2", given, timeout=30)
+    assert (found.status, found.conditions) == ("proved", ["y != 2"])
+    assert mark("1/2", "pdf(X + Y, y)", given).status == "right"

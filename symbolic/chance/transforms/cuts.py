@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from symbolic.derivation.context import Context
 from symbolic.expr import tree
-from symbolic.expr.tree import Expr, Head, Rel, Sym, relation
+from symbolic.expr.tree import Call, Expr, Head, Rel, Sym, call, relation
 
 
 def place_of(question: Expr | None) -> Expr | None:
@@ -31,6 +31,12 @@ def cuts(e: Expr, place: Expr) -> dict[Expr, list[Expr]]:
     return found
 
 
+def stairs(e: Expr, place: Expr) -> list[Call]:
+    """A count in a sum leaves floors in the density, which changes its formula at each step."""
+    found = (x for x in e.find(Call) if x.name in ("floor", "ceiling"))
+    return list(dict.fromkeys(x for x in found if x.free & place.free))
+
+
 def off_jumps(context: Context, density: Expr, place: Expr) -> list[Rel]:
     """What must be assumed, for the place to be at no jump of the density."""
 
@@ -41,5 +47,7 @@ def off_jumps(context: Context, density: Expr, place: Expr) -> list[Rel]:
         return all(context.holds(relation(first, "=", other)) for other in others)
 
     jumps = (cut for cut, formulas in cuts(density, place).items() if not is_smooth(cut, formulas))
-    needs = (relation(place, "!=", cut) for cut in jumps)
-    return [need for need in needs if not context.holds(need)]
+    needs = [relation(place, "!=", cut) for cut in jumps]
+    insides = (x.args[0] for x in stairs(density, place))
+    needs += [relation(e, "!=", call("floor", e)) for e in insides if not context.is_whole(e)]
+    return [need for need in dict.fromkeys(needs) if not context.holds(need)]

@@ -7,10 +7,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from symbolic.chance.restating import settled
+from symbolic.chance.transforms.cuts import stairs
 from symbolic.derivation.law import NotApplicable
 from symbolic.derivation.working import Working
 from symbolic.expr import tree
 from symbolic.expr.errors import Unsure
+from symbolic.expr.evaluate import rational
 from symbolic.expr.functions import uses
 from symbolic.expr.tidy import computed
 from symbolic.expr.tree import INFINITY, ONE, ZERO, Expr, Head, Rel, Sym, relation
@@ -24,6 +26,8 @@ from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.search import propose
 
 MAX_DEPTH = 12  # cuts, one inside another
+MAX_STAIRS = 4  # of a floor, for each to have a case of its own
+_CHANGES = "the density changes its formula at {}, and has no one value there"
 
 
 class Piece(NamedTuple):
@@ -76,6 +80,19 @@ def _cut(w: Working, fact: Fact, y: Sym, low: Expr, high: Expr) -> Expr | None:
     return None
 
 
+def _stair_cut(piece: Piece, y: Sym) -> Expr | None:
+    """A place inside at which a floor steps, if it has only a few."""
+    for stair in stairs(piece.value, y):
+        first, last = (rational(tree.substitute(stair.args[0], {y.name: e})) for e in piece[:2])
+        if first is None or last is None:
+            continue
+        steps = range(int(min(first, last).floor()) + 1, int(max(first, last).ceil()))
+        if steps and steps.stop - steps.start <= MAX_STAIRS:
+            share = (steps[len(steps) // 2] - first) / (last - first)
+            return computed(piece.low + tree.lift(share) * (piece.high - piece.low))
+    return None
+
+
 def _written(w: Working, label: Expr, where: Sequence[Rel], work: Callable[[], Expr]) -> Expr:
     """A book only states what happens outside the range."""
     start = len(w.entries)
@@ -97,7 +114,7 @@ def in_pieces(w: Working, label: Expr, y: Sym, work: Callable[[], Expr]) -> list
         before, span = w.copy(), Piece(low, high, ZERO)
         try:
             with within(w, [*span.links(y), *facts]):
-                return [span._replace(value=_written(w, label, span.range(y), work))]
+                found = span._replace(value=_written(w, label, span.range(y), work))
         except Unsettled as unsettled:
             w.restore(before)
             fact = unsettled.question
@@ -108,6 +125,11 @@ def in_pieces(w: Working, label: Expr, y: Sym, work: Callable[[], Expr]) -> list
                 raise
             w.restore(before)
             fact = Fact(y, ">")
+        else:
+            if depth >= MAX_DEPTH or (cut := _stair_cut(found, y)) is None:
+                return [found]
+            w.restore(before)
+            return explored(low, cut, facts, depth + 1) + explored(cut, high, facts, depth + 1)
         if depth < MAX_DEPTH and (cut := _cut(w, fact, y, low, high)) is not None:
             return explored(low, cut, facts, depth + 1) + explored(cut, high, facts, depth + 1)
         with within(w, span.links(y)):
@@ -176,10 +198,36 @@ def density(w: Working, pieces: Sequence[Piece], y: Sym) -> Expr:
     return in_cases(pieces, y, owners)
 
 
+def _check_stairs(w: Working, e: Expr, y: Sym, place: Expr) -> None:
+    """Where the inside of a floor is whole, the formula must have one limit from both sides."""
+    left, right = dict[Expr, Expr](), dict[Expr, Expr]()
+    for stair in stairs(e, y):
+        inside = computed(tree.substitute(stair.args[0], {y.name: place}))
+        if not w.context.is_whole(inside):
+            continue
+        slope = tree.derivative(stair.args[0], y.name)
+        ends = (inside - 1, inside) if stair.name == "floor" else (inside, inside + 1)
+        if w.holds(relation(slope, ">", 0)):
+            left[stair], right[stair] = ends
+        elif w.holds(relation(slope, "<", 0)):
+            right[stair], left[stair] = ends
+        else:
+            raise NotApplicable("the density may jump there")
+    if not left:
+        return
+    below, above = (tree.substitute(tree.replaced(e, at), {y.name: place}) for at in (left, right))
+    if w.holds(relation(below, "!=", above)):
+        raise Impossible(prose(_CHANGES, place))
+    at_place = tree.substitute(e, {y.name: place})
+    if not all(w.holds(relation(at_place, "=", each)) for each in (below, above)):
+        raise NotApplicable("the density may jump there")
+
+
 def density_at(w: Working, pieces: Sequence[Piece], y: Sym, place: Expr) -> Expr:
     """At a place of which something is known. It has no value at a jump."""
     for piece in pieces:
         if all(map(w.holds, piece.links(place))):
+            _check_stairs(w, piece.value, y, place)
             value = tree.substitute(piece.value, {y.name: place})
             if place.free or w.holds(relation(value, "=", value)):
                 return value
@@ -191,7 +239,5 @@ def density_at(w: Working, pieces: Sequence[Piece], y: Sym, place: Expr) -> Expr
                 left.has(tree.Limit) and right.has(tree.Limit)
             ):
                 return known(computed(right if left.has(tree.Limit) else left))
-            raise Impossible(
-                prose("the density changes its formula at {}, and has no one value there", place)
-            )
+            raise Impossible(prose(_CHANGES, place))
     return tree.substitute(density(w, pieces, y), {y.name: place})
