@@ -73,7 +73,8 @@ def of_cases(logic: Threads, whole: Thread, unread: list[int], end: int) -> Iter
         yield Ending(last.first, doubt)
     elif cases[1:]:
         said = words(prose("The cases leave out {}.", wording.place(verdict)))
-        yield Ending(last.first, Finding(WRONG, said))
+        blamed = next((t for t in cases if t.is_stray), last)
+        yield Ending(blamed.first, Finding(WRONG, said))
     else:
         yield Ending(last.first, _loss(logic, whole, last))
 

@@ -12,6 +12,7 @@ from symbolic.grading.findings import RIGHT, UNCLEAR, Finding
 from symbolic.grading.reading_lines import Typed, values_in
 from symbolic.grading.shapes import (
     both,
+    boundary,
     branches,
     critical,
     either,
@@ -20,6 +21,7 @@ from symbolic.grading.shapes import (
     is_linear,
     is_solved,
     suppositions,
+    with_ends,
 )
 from symbolic.grading.statements import FOLLOWS, IS_RIGHT
 from symbolic.grading.threads import Role, Thread, Threads
@@ -141,6 +143,7 @@ class Explainer(Threads):
             return None
         for whole in self.current.lineage():
             is_alike = is_inequality(whole.forms[0]) == is_inequality(new)
+            is_alike = is_alike or self.is_end_left_open(whole, new)
             if not new.free <= whole.letters or not is_alike or whole.role is Role.RESTRICTION:
                 continue
             if is_inequality(new) and self.implies(whole.now, new):
@@ -151,6 +154,7 @@ class Explainer(Threads):
             if self.is_within(whole, new) or any(self.is_branch(e, new) for e in written):
                 is_stray = self.is_stray(whole, new)
                 self.begin(Role.CASE, new, whole)
+                self.current.is_stray = is_stray
                 return _STRAY if is_stray else CASE
         return None
 
@@ -158,14 +162,29 @@ class Explainer(Threads):
         """x > 5 lies within 4x > 3, but nothing there gives such a case, so it may be a slip."""
         if not is_inequality(new):
             return False
-        if list(atoms(new))[1:] and any(f.name != "abs" for f in whole.now.find(tree.Call)):
-            return False  # a case may also end where a function has no value
         if any(self.are_same(each, new) for e in whole.forms for each in branches(e)):
             return False
-        if is_linear(whole.now):
+        if is_linear(whole.now) or self.drops_an_end(whole, new):
             return True
+        if list(atoms(new))[1:] and any(f.name != "abs" for f in whole.now.find(tree.Call)):
+            return False  # a case may also end where a function has no value
         edges = (critical(each) for e in whole.forms for each in (e, *suppositions(e)))
         return not self.implies(critical(new), either(*edges))
+
+    def drops_an_end(self, whole: Thread, new: Expr) -> bool:
+        """x > 2 after x^2 >= 4. Only where cases meet may an end be left to the other one."""
+        joints = (boundary(each) for e in whole.forms for each in suppositions(e))
+        others = (*(t.now for t in whole.under(Role.CASE)), *self.later_conditions())
+        apart = (e for e in others if e.free == new.free and self.is_empty(e, new))
+        beside = (e for e in apart if self.implies(e, whole.now))
+        return not self.implies(both(with_ends(new), whole.now), either(new, *joints, *beside))
+
+    def is_end_left_open(self, whole: Thread, new: Expr) -> bool:
+        """x = 2, as a case of its own beside x > 2."""
+        cases = [t.start for t in whole.under(Role.CASE) if is_inequality(t.start)]
+        if not cases or not is_equation(new) or not self.is_empty(new, either(*cases)):
+            return False
+        return self.implies(new, both(whole.now, either(*map(boundary, cases))))
 
     def is_summing_up(self, whole: Thread, new: Expr) -> bool:
         """A last line that adds nothing to the finished cases is the answer, and must have them all."""

@@ -31,6 +31,7 @@ from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.workers.clock import limited
 
 _CHECKED = Finding(RIGHT, "Right: this check holds.")
+_AFTER_UNREAD = Finding(UNCLEAR, "It cannot be checked: a line above it could not be read.")
 
 
 class Judged(NamedTuple):
@@ -215,18 +216,31 @@ class _Marker(Calculations):
         found = self.calculation(e.sides, e.ops, line)
         return _CHECKED if found.status == RIGHT else found
 
+    def is_taken_on_trust(self, line: Typed, finding: Finding, before: list[Judged]) -> bool:
+        """It is taken for the problem, which may instead stand in a line that could not be read."""
+        if finding.status != RIGHT or not before or before[0].reading is not None:
+            return False
+        read = [each.finding for each in before if each.reading is not None]
+        if not set(read) <= {GIVEN, _AFTER_UNREAD}:
+            return False
+        is_posed = any(t.parent is None and t.first == self.at for t in self.threads)
+        return finding == GIVEN or is_posed or (line.goes_on and not read)
+
     def up_to(self, end: int) -> list[Judged]:
         found = []
         for self.at, line in enumerate(self.lines[:end]):  # noqa: B020
             if isinstance(line, Finding):
                 found.append(Judged(line))
                 continue
-            finding = UNDECIDED
+            finding, defined = UNDECIDED, len(self.definitions)
             with suppress(*FAILURES), limited(SECONDS):
                 finding = self.line(line)
             self.is_after_check = finding is _CHECKED
             if finding.status == WRONG and found and found[-1].reading is None:
                 finding = Finding(UNCLEAR, "The line before it could not be read.")
+            is_definition = len(self.definitions) > defined
+            if not is_definition and self.is_taken_on_trust(line, finding, found):
+                finding = _AFTER_UNREAD
             found.append(
                 Judged(finding, line.expr, finding.status == WRONG, is_check=finding is _CHECKED)
             )

@@ -19,6 +19,7 @@ from symbolic.grading.findings import RIGHT, ROUNDED, UNCLEAR, WRONG, Finding
 from symbolic.grading.judge import SECONDS, Key
 from symbolic.grading.lines import Judged, judged_lines
 from symbolic.grading.reading_lines import grouped
+from symbolic.grading.shapes import is_solved
 from symbolic.grading.statements import FAILURES
 from symbolic.grading.threads import SECONDS as LINE_SECONDS
 from symbolic.kernel import PROVED
@@ -213,12 +214,35 @@ def in_view_of(found: list[Judged], answer: Mark) -> Mark:
     return replace(answer, status=UNCLEAR, feedback=_NOT_LAST)
 
 
+def _is_a_list(texts: Sequence[str], found: list[Judged], key: Key) -> bool:
+    """Bare answers, of which neither the first nor the last is the whole set, may be its pieces."""
+    if not isinstance(key.expr, tree.Solutions) or not any(each.is_fault for each in found):
+        return False
+    for text, e in zip(texts, (each.reading for each in found), strict=True):
+        if e is None or text.startswith("="):
+            return False
+        if not (is_solved(e) if isinstance(e, tree.Rel) else not e.free):
+            return False
+    return all(marked(text, key).status == WRONG for text in (texts[0], texts[-1]))
+
+
+def with_answer(texts: Sequence[str], found: list[Judged], key: Key) -> tuple[list[Judged], Mark]:
+    """The lines as they stand in view of the key, and the answer that they come to."""
+    answer = in_view_of(found, last_answer(texts, found, key))
+    if not _is_a_list(texts, found, key):
+        return found, answer
+    piece = Finding(UNCLEAR, "It may be one more piece of the answer, and not a step.")
+    if answer.status == WRONG:  # what the last line leaves out may stand on another
+        answer = replace(answer, feedback="These are not the solutions.")
+    return [Judged(piece, x.reading) if x.is_fault else x for x in found], answer
+
+
 def _of_working(texts: list[str], key: Key) -> Mark:
     found = judged_lines(texts, key.assumed)
-    answer = last_answer(texts, found, key)
     if all(each.reading is None for each in found[:-1]):  # words, and then an answer
         return marked(" ".join(texts), key)
-    answer = replace(in_view_of(found, answer), lines=tuple(each.finding for each in found))
+    found, answer = with_answer(texts, found, key)
+    answer = replace(answer, lines=tuple(each.finding for each in found))
     faults = [at for at, each in enumerate(found) if each.is_fault]
     if not faults:
         return answer

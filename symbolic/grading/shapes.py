@@ -63,6 +63,14 @@ def boundary(e: Expr) -> Expr:
     return either(*(relation(a.sides[0], "=", a.sides[1]) for a in atoms(e)))
 
 
+def with_ends(e: Expr) -> Expr:
+    """An inequality with each < as <=, and each > as >=."""
+    if not isinstance(e, Rel):
+        return e
+    ops = tuple({"<": "<=", ">": ">="}.get(op, op) for op in e.ops)
+    return Rel(ops, tuple(map(with_ends, e.sides)))
+
+
 def critical(e: Expr) -> Expr:
     """Where an inequality may change from true to false."""
     return either(boundary(e), *(relation(each, "=", tree.ZERO) for each in divisors(e)))

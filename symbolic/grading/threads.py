@@ -46,6 +46,7 @@ class Thread:
     forms: list[Expr] = field(default_factory=list)  # all with the same solutions
     rounded: Expr | None = None  # what the last line says, if that rounds the last form
     is_own: bool = False  # a line did not follow, so that it may no longer stand as its role says
+    is_stray: bool = False  # a case that the problem does not give, so that it may be a slip
     supposed: Expr | None = None  # the sign that a case supposes, which its lines leave unsaid
     children: list["Thread"] = field(default_factory=list)
 

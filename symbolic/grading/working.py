@@ -8,7 +8,7 @@ from symbolic.expr.errors import InputError, Unsure
 from symbolic.expr.tree import Expr
 from symbolic.grading.findings import RIGHT, UNCLEAR
 from symbolic.grading.lines import judged_lines
-from symbolic.grading.mark import MAX_LINES, Mark, in_view_of, key_of, last_answer
+from symbolic.grading.mark import MAX_LINES, Mark, key_of, last_answer, with_answer
 from symbolic.grading.threads import SECONDS
 from symbolic.notation.reading.assumptions import assumptions
 from symbolic.pages import model as m
@@ -84,10 +84,12 @@ def mark_working(lines: object, assume: object = (), key: object = None) -> Mark
         return MarkedWorking(
             unclear, None, None if wanted is None else last_answer(texts, [], wanted)
         )
+    answer = None
+    if wanted is not None:
+        found, answer = with_answer(texts, found, wanted)
     marked = [
         MarkedLine(text, *each.finding[:2], each.reading)
         for text, each in zip(texts, found, strict=True)
     ]
     first = next((at for at, each in enumerate(found, 1) if each.is_fault), None)
-    answer = None if wanted is None else last_answer(texts, found, wanted)
-    return MarkedWorking(marked, first, answer and in_view_of(found, answer))
+    return MarkedWorking(marked, first, answer)

@@ -30,6 +30,18 @@ from symbolic import mark, mark_working
         ("|x-1|<3 | 1<=x<4 | -2<x<1 | -2<x<4", "right right right"),
         ("x^2>4 | x>4 | x>2 or x<-2", "unclear right"),
         ("x^2>4 | x>2 | x>2 or x<-2", "right right"),
+        ("x^2>=4 | x>2 | x<=-2 | x>=2 or x<=-2", "unclear right right"),
+        ("x^2>=4 | x>=2 | x<=-2 | x>=2 or x<=-2", "right right right"),
+        ("x^2>=4 | x>2 | x<=-2", "wrong right"),
+        ("|x-1|<=3 | 1<x<=4 | -2<=x<=1 | -2<=x<=4", "right right right"),
+        ("x^2>=4 | x>2 or x<-2 | x=±2", "right right"),
+        ("sqrt(x+2)>x | -2<=x<0 | 0<=x<2 | -2<=x<2", "right right right"),
+        ("2x+)3=7 | 2x=10 | x=5", "unclear right"),
+        ("2x+)3=7 | 2x=7+3=10 | x=5", "unclear right"),
+        ("2(x+)3 | =2x+3", "unclear"),
+        ("2x+)y=7 | x-y=2 | x+y=4 | x=3 | y=1", "unclear unclear right right"),
+        ("4^x+)=2 | let u=2^x | u^2=2", "right unclear"),
+        ("2+)3 | 2+3=5", "right"),
     ],
 )
 def test_the_lines_after_the_problem(working, statuses):
@@ -51,3 +63,20 @@ def test_the_lines_after_the_problem(working, statuses):
 )
 def test_a_set_in_a_cell(cell, key, status):
     assert mark(cell, key).status == status
+
+
+@pytest.mark.parametrize(
+    ("working", "status", "first_wrong"),
+    [
+        ("x=2 | x=3", "unclear", None),
+        ("2 | 3", "unclear", None),
+        ("x=4 | x=2", "wrong", None),
+        ("x=(5±1)/2 | x=3 or x=1", "wrong", 2),
+        ("x=7 | x=2 or x=3", "right", 2),
+    ],
+)
+def test_a_piece_of_a_set_is_no_step(working, status, first_wrong):
+    lines, key = working.split(" | "), "x = 2 or x = 3"
+    marked = mark_working(lines, key=key)
+    assert (marked.answer.status, marked.first_wrong) == (status, first_wrong)
+    assert ("Line" in mark("\n".join(lines), key).feedback) == (first_wrong is not None)
