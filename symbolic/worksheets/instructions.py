@@ -43,6 +43,14 @@ ASKS = re.compile(
 )
 _OF_DATA = re.compile(r"(?i)\b(?:that|if|which|whose|given|when|where|bounds?|not)\b|\.\d+ ?\w*$")
 _OF_MEANS = re.compile(r"(?i)\b(?:us(?:e|ing)|tak(?:e|ing)|with)\b|[,;(] ?[a-z]{3,}ing\b")
+_OF_OTHERS = re.compile(  # "round each number" may be the first step of an estimate
+    r"(?i)\bround (?:each|all|both|every|the|them|these|your)\b(?!.*\b(?:answer|result)s?$)"
+    r"|\b(?:each|every|both|all) (?:of the )?numbers?$"
+)
+_GOES_ON = re.compile(
+    r"(?i)^(?:(?:hence|then|now|so)\b|use (?:it|this|these|your)\b)"
+    r"|\b(?:find|calculate|compute|evaluate|estimate|work out|solve|determine|what is|how m(?:any|uch))\b"
+)
 
 
 def speaks_of_form(text: str) -> bool:
@@ -81,6 +89,8 @@ def _is_request(sentence: str) -> bool:
     request = found["request"] or found["after"] or ""
     if request.lower() in ("", "work", "give it") or _STOCK.fullmatch(sentence):
         return True
+    if _OF_OTHERS.search(request):
+        return False
     is_apart = found["after"] or (found["apart"] and "(" not in found["apart"])
     is_plain = is_apart or not (
         _OF_DATA.search(request) or _OF_MEANS.search(request, _start(request))
@@ -88,7 +98,16 @@ def _is_request(sentence: str) -> bool:
     return bool(is_plain and ASKS.search(request) and not speaks_of_form(request))
 
 
+def _is_step(sentence: str, later: Sequence[str]) -> bool:
+    """In "Find the radius to 1 d.p. Hence find the area", what is rounded is not the answer."""
+    if _STOCK.fullmatch(sentence) or not (verb := ASKS.search(sentence)):
+        return False
+    return bool(later) if verb[0].lower() == "round" else any(map(_GOES_ON.search, later))
+
+
 def requesting(sentences: Sequence[str]) -> list[str]:
     """Of a part's own: those on the form of its answer, if each is a request for a rounding."""
     bearing = list(filter(speaks_of_form, sentences))
+    if bearing and _is_step(bearing[-1], sentences[sentences.index(bearing[-1]) + 1 :]):
+        return []
     return bearing if all(map(_is_request, bearing)) else []
