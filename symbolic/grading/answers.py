@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from symbolic.expr.errors import InputError
 from symbolic.grading.columns import FIELD, Column, Columns, Header
-from symbolic.grading.headings import PERSONAL, heading, meaning
+from symbolic.grading.headings import CLASS, PERSONAL, heading, meaning
 from symbolic.grading.keys import Papers
 from symbolic.grading.sheets import MAX_ROWS, Table
 from symbolic.grading.typed import FUNCTIONS
@@ -40,7 +40,8 @@ class Script(NamedTuple):
     others: dict[str, str]  # the cells that match no part, by their headings
     is_askew: bool = False  # it has too many cells, so which is which is not known
     earlier: int = 0  # the row of this student's first attempt
-    is_renamed: bool = False  # that row shares only the ID, as two may share an address
+    shares_only: str = ""  # "ID" or "name", where that row may be another student's
+    group: tuple[str, ...] = ()  # the class, teacher and the like, which tell namesakes apart
 
 
 class Scripts(NamedTuple):
@@ -165,7 +166,9 @@ def _script(row: list[str], at: int, columns: Columns, header: Header, place: st
     is_absent = not paper and not any(answers.values())
     number = 0 if is_absent else _paper(paper, header.papers, place)
     others = {header.cells[each]: _cell(row, each) for each in columns.unmatched}
-    return Script(_student(row, columns), number, answers, at, _personal(row, columns.id), others)
+    group = tuple(heading(_cell(row, i)) for i, x in enumerate(header.headings) if x == CLASS)
+    student, id = _student(row, columns), _personal(row, columns.id)
+    return Script(student, number, answers, at, id, others, group=group)
 
 
 def _askew(row: list[str], at: int, columns: Columns, header: Header, place: str) -> Script:
@@ -179,13 +182,17 @@ def _askew(row: list[str], at: int, columns: Columns, header: Header, place: str
 def _with_attempts(scripts: list[Script]) -> Iterator[Script]:
     first: dict[str, Script] = {}
     for script in scripts:
-        known_as = script.student if heading(script.id) in _NO_ID else script.id
-        who = " ".join(known_as.casefold().split())
+        has_id = heading(script.id) not in _NO_ID
+        who = " ".join((script.id if has_id else script.student).casefold().split())
         other = first.setdefault(who, script) if who else script
-        is_renamed = heading(other.student) != heading(script.student)
-        yield (
-            script if other is script else script._replace(earlier=other.row, is_renamed=is_renamed)
-        )
+        if other is script:
+            yield script
+        elif heading(other.student) != heading(script.student):
+            yield script._replace(earlier=other.row, shares_only="ID")
+        elif not has_id and other.group != script.group:
+            yield script._replace(earlier=other.row, shares_only="name")
+        else:
+            yield script._replace(earlier=other.row)
 
 
 def _warnings(scripts: list[Script], header: Header, columns: Columns) -> Iterator[str]:
@@ -198,10 +205,11 @@ def _warnings(scripts: list[Script], header: Header, columns: Columns) -> Iterat
             yield f"Row {each.row} has no name."
         if each.is_askew:
             yield f"Row {each.row} {_TOO_LONG}. It is left for you to mark."
-        if each.is_renamed:
+        if each.shares_only:
+            other = "under another name" if each.shares_only == "ID" else "with other details"
             yield (
-                f"Row {each.row} has the ID of row {each.earlier} under another name, and may be"
-                " a second attempt. Both are marked."
+                f"Row {each.row} has the {each.shares_only} of row {each.earlier} {other}, and may"
+                " be a second attempt. Both are marked."
             )
         elif each.earlier:
             yield (

@@ -75,8 +75,8 @@ class Marks(Printable):
             for name, mark in found.items()
             if mark.status != RIGHT
         ]
-        if script.is_renamed:
-            said.insert(0, f"The same ID as row {script.earlier} of the answers.")
+        if script.shares_only:
+            said.insert(0, f"The same {script.shares_only} as row {script.earlier} of the answers.")
         elif script.earlier:
             said.insert(0, f"A second attempt, after row {script.earlier} of the answers.")
         total = _number(sum(marks.values())) if found else None

@@ -99,6 +99,13 @@ def _of_moodle(places: list[int], cloze: set[int], papers: Papers) -> list[Match
     return [] if left else matches
 
 
+def _holds(rows: list[list[str]], whole: int, half: int) -> bool:
+    """One column has the whole of each name, and the other repeats a part of it."""
+    filled = (row for row in rows if row[max(whole, half) :] and row[whole] and row[half])
+    found = [heading(row[half]) in heading(row[whole]) for row in filled]
+    return 2 * sum(found) > len(found)
+
+
 class Header:
     """A row that may be the headings."""
 
@@ -234,9 +241,10 @@ class Header:
             raise self._missing("paper", place)
         parts = self._parts({x for x in self.responses if any(map(FIELD.match, held(x)))}, place)
         given, surname = filled(*h.GIVEN_NAMES)[:1], filled(*h.SURNAMES)[:1]
-        names = [[at] for at in filled(*h.NAMES)]
-        if names and surname and not given and self.headings[names[0][0]] == "name":
-            names[0] += surname
+        # An aside may make it another's, as in "Name (parent)".
+        names = [[at] for at in sorted(filled(*h.NAMES), key=lambda at: "(" in self.cells[at])]
+        if names and len(half := given + surname) == 1 and not _holds(rows, names[0][0], half[0]):
+            names[0] = [*given, *names[0], *surname]
         names += [[*given, *surname]] if given or surname else []
         ids = filled(*h.IDS[:-1]) if self.is_form else filled(*h.IDS)  # a form's ID counts its rows
         ids += [

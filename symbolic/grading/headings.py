@@ -49,17 +49,25 @@ def _bare(cell: str) -> str:
     return heading(re.sub(rf"(?i)^{_NUMBER}|\([^()]*\)", "", cell[:100].strip()))
 
 
+def _synonym(asked: str) -> str:
+    return next((x for x, others in _SYNONYMS.items() if re.fullmatch(others, asked)), "")
+
+
 def meaning(cell: str) -> str:
     """A form may ask "1. What is your name?", and heads a second column of names "Name2"."""
     own = heading(cell)
     if own in (*PERSONAL, *PAPERS):
         return own
     asked = _ASKING.sub("", _bare(cell))
+    if asked == "name" and (aside := re.search(r"\(([^()]*)\)", cell[:100])):
+        whose = heading(aside[1]).removesuffix("name") + "name"  # "Name (last)", "Name (teacher)"
+        if known := whose if whose in PERSONAL else _synonym(whose):
+            return known
     if asked in (*PERSONAL, *PAPERS):
         return asked
     if re.fullmatch(r"\D+\d", asked) and asked[:-1] in PERSONAL:
         return "fullname" if asked[:-1] in NAMES else asked[:-1]
-    return next((x for x, others in _SYNONYMS.items() if re.fullmatch(others, asked)), own)
+    return _synonym(asked) or own
 
 
 def is_remark(cell: str) -> bool:

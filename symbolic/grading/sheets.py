@@ -3,10 +3,12 @@
 import csv
 import datetime
 import io
+import math
 import re
 import warnings
 import zipfile
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from symbolic.expr.errors import InputError
@@ -16,6 +18,7 @@ from symbolic.notation.reading.files import as_text
 SUFFIXES = {".csv": "csv", ".xlsx": "excel"}
 READABLE = SUFFIXES | {".tsv": "csv", ".txt": "csv"}
 MAX_ROWS, MAX_COLUMNS, MAX_UNPACKED = 100_000, 500, 200 * 2**20
+MAX_DENOMINATOR = 100_000
 Cell = str | float | None
 
 
@@ -25,13 +28,26 @@ class Table(NamedTuple):
     title: str = ""  # of a workbook's sheet
 
 
-def _cell(value: Any, formula: Any) -> str:
+def _formatted(number: float, format: str) -> str:
+    """A spreadsheet keeps a typed 1 1/3, or the zeros of an ID such as 007, only in its format."""
+    if re.search(r"[?#]/[?#\d]", format):
+        fraction = Fraction(number).limit_denominator(MAX_DENOMINATOR)
+        return str(fraction) if math.isclose(fraction, number, rel_tol=1e-14) else ""
+    if re.fullmatch("00+", format) and number >= 0 and number == int(number):
+        return str(int(number)).zfill(len(format))
+    return ""
+
+
+def _cell(cell: Any, typed: Any) -> str:
+    value, formula = cell.value, typed.value
     if isinstance(formula, str) and (value is None or not re.search("[A-Za-z]", formula)):
         value = re.sub(r"\b([A-Z]+\d+)\b", r"cell \1", formula) if formula[:1] == "=" else formula
     if isinstance(value, datetime.date | datetime.time | datetime.timedelta):
         return (
             f"{value:%Y-%m-%d}" if isinstance(value, datetime.date) else f"1900-01-01 {value}"[:19]
         )
+    if type(value) in (int, float) and (text := _formatted(value, cell.number_format)):
+        return text
     if isinstance(value, float):
         return str(int(value)) if value.is_integer() and abs(value) < 1e15 else f"{value:.15g}"
     return "" if value is None else str(value)
@@ -54,7 +70,7 @@ def _excel(data: bytes, name: object) -> Iterator[Table]:
         for sheets in zip(*(book.worksheets for book in books), strict=True):
             for sheet in sheets:
                 sheet.reset_dimensions()  # some programs state them wrongly
-            rows = zip(*(sheet.iter_rows(values_only=True) for sheet in sheets), strict=True)
+            rows = zip(*(sheet.iter_rows() for sheet in sheets), strict=True)
             cells = [
                 list(map(_cell, values[:MAX_COLUMNS], formulas))
                 for (values, formulas), _ in zip(rows, range(MAX_ROWS + 1), strict=False)

@@ -218,3 +218,46 @@ def test_two_names_at_one_address_may_be_two_students():
     marks = marked("Name,Email,1,2,3\nAnn,a@x.org,2.4,-0.75,7\nBo,a@x.org,2.4,-0.75,7", THREE)
     assert "under another name" in marks.warnings[0]
     assert marks.rows[2][-1] == "The same ID as row 2 of the answers."
+
+
+ONE_PART = (
+    "key.json",
+    '{"version": 1, "papers": [{"paper": 1, "parts": {"1": {"answer": "4/3", "precision": "exactly"}}}]}',
+)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,First name,1\nLi,Ann,4/3",
+        "Student,Surname,1\nAnn,Li,4/3",
+        "Name,Surname,1\nAnn Li,Li,4/3",
+        "Name,First name,1\nAnn Li,Ann,4/3",
+        "Name (First),Name (Last),1\nAnn,Li,4/3",
+        "Name (teacher),Name (student),1\nMr T,Ann Li,4/3",
+        "Name (parent),Full name,1\nMr Li,Ann Li,4/3",
+        "Name (as on the register),1\nAnn Li,4/3",
+    ],
+)
+def test_the_name_is_whole_and_the_students_own(text):
+    assert mark_class(("a.csv", text), ONE_PART).rows[1][0] == "Ann Li"
+
+
+def test_a_namesake_in_another_class_is_not_called_a_second_attempt():
+    marks = mark_class(("a.csv", "Name,Class,1\nAnn,9A,4/3\nAnn,9B,4/3"), ONE_PART)
+    assert marks.rows[2][-1] == "The same name as row 2 of the answers."
+    assert "may be a second attempt" in marks.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("value", "format", "earned"),
+    [(4 / 3, "# ?/?", 1), (1.333, "# ?/?", 0), (1.333, "General", 0), (-4 / 3, "# ??/??", 0)],
+)
+def test_a_cells_format_keeps_a_fraction_and_the_zeros_of_an_id(tmp_path, value, format, earned):
+    book = openpyxl.Workbook()
+    book.active.append(["Name", "ID", None, 1])
+    book.active.append(["Ann", 7, None, value])
+    book.active["B2"].number_format, book.active["D2"].number_format = "00000", format
+    book.save(tmp_path / "a.xlsx")
+    row = mark_class(tmp_path / "a.xlsx", ONE_PART).rows[1]
+    assert row[:4] == ["Ann", "00007", 1, earned]
