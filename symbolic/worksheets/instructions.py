@@ -39,9 +39,10 @@ _REQUEST = re.compile(
     re.IGNORECASE,
 )
 ASKS = re.compile(
-    r"(?i)\b(?:find|calculate|compute|evaluate|estimate|work out|solve|determine|give|round|answers?|what|how)\b"
+    r"(?i)\b(?:find|calculate|compute|evaluate|estimate|work out|solve|determine|give|write|state|express|round|answers?|what|how)\b"
 )
 _OF_DATA = re.compile(r"(?i)\b(?:that|if|which|whose|given|when|where|bounds?|not)\b|\.\d+ ?\w*$")
+_OF_A_NUMBER = re.compile(r"(?i)(?:write|round|give|express) [-−]?[\d,]*\.\d+")
 _OF_MEANS = re.compile(r"(?i)\b(?:us(?:e|ing)|tak(?:e|ing)|with)\b|[,;(] ?[a-z]{3,}ing\b")
 _OF_OTHERS = re.compile(  # "round each number" may be the first step of an estimate
     r"(?i)\bround (?:each|all|both|every|the|them|these|your)\b(?!.*\b(?:answer|result)s?$)"
@@ -92,8 +93,10 @@ def _is_request(sentence: str) -> bool:
     if _OF_OTHERS.search(request):
         return False
     is_apart = found["after"] or (found["apart"] and "(" not in found["apart"])
-    is_plain = is_apart or not (
-        _OF_DATA.search(request) or _OF_MEANS.search(request, _start(request))
+    is_plain = (
+        is_apart
+        or _OF_A_NUMBER.fullmatch(request)
+        or not (_OF_DATA.search(request) or _OF_MEANS.search(request, _start(request)))
     )
     return bool(is_plain and ASKS.search(request) and not speaks_of_form(request))
 

@@ -179,6 +179,7 @@ def test_an_answer_that_only_a_doubtful_instruction_explains_is_unclear():
         ("Find the mean. Round it to 1 decimal place.", True),
         ("Find the mean, and round your answer to 1 decimal place.", True),
         ("Find the mean. (1 d.p.)", True),
+        ("Write 0.0333 to 2 significant figures.", True),
         ("Find the mean. Tables give 4 decimal places.", False),
         ("Find the mean as a fraction, not to 2 decimal places.", False),
         ("Find the mean, rounded down to 1 decimal place.", False),
