@@ -140,3 +140,14 @@ def test_a_class_is_told_from_the_others():
     d = steps("P(count(X > 2) = 2 and count(X < 5) = 2)", ["X[1..3] ~ Draw(1..8)"])
     reasons = " ".join(step.reason for step in d.steps)
     assert "of the 4 with X > 2 and X ≥ 5" in reasons
+
+
+@pytest.mark.parametrize(
+    "question, law, reason",
+    [
+        ("P(count(X = 6) = 3)", "Choice(1..6)", "fill 3 from the 1 with X = 6 and 2 from the 5"),
+        ("P(count(X = ace) = 5)", "Draw(ace: 4, other: 48)", "too few items to choose 5 of those"),
+    ],
+)
+def test_no_reason_takes_more_items_than_there_are(question, law, reason):
+    assert any(reason in step.reason for step in steps(question, [f"X[1..5] ~ {law}"]).steps)

@@ -7,6 +7,7 @@ from symbolic.chance.samples.classes import Class, weight_of_all
 from symbolic.chance.samples.urn import Item, population
 from symbolic.chance.variable import Random
 from symbolic.expr import tree
+from symbolic.expr.evaluate import rational
 from symbolic.expr.functions import binomial, factorial
 from symbolic.expr.tidy import computed
 from symbolic.expr.tree import ONE, ZERO, Expr, call
@@ -119,25 +120,29 @@ class Products(NamedTuple):
         return listed(said, "; ")
 
     def choosing(self, falls: Sequence[Fall]) -> Prose:
+        def those(c: Class) -> Prose:
+            return prose("those {}" if c.said[1:] else "the {}", c.said)
+
         def items(c: Class) -> Prose:
             is_plain = (
                 isinstance(self.x, Item) and not falls[0].placed and not c.weight.has(tree.Head)
             )
-            if is_plain:
-                return prose("the {} {}", c.weight, c.said)
-            return prose("those {}" if c.said[1:] else "the {}", c.said)
+            return prose("the {} {}", c.weight, c.said) if is_plain else those(c)
 
         kinds = list(dict.fromkeys(c for fall in falls for c, _ in fall.rest))
         if len(kinds) > 3 and (sets := [_values(fall) for fall in falls]) and all(sets):
             counted = "hands" if population(self.x) is not None else "orders"
             return prose("a term for the {} of each of {}", counted, listed(filter(None, sets)))
-        if falls[1:]:
-            among = listed(map(items, kinds)) if len(kinds) <= 4 else ("each value",)
-            chosen = prose("some of {}", among)
-        else:
-            chosen = listed(prose("{} of {}", count, items(c)) for c, count in falls[0].rest)
+        among = listed(map(items, kinds)) if len(kinds) <= 4 else ("each value",)
         opening = "in each term, " if falls[1:] else ""
-        if population(self.x) is None:
-            return prose("{}choose the places, and fill them with {}", opening, chosen)
+        if population(self.x) is None:  # an item may come again, so a count is of places, not items
+            each = listed(prose("{} from {}", count, items(c)) for c, count in falls[0].rest)
+            filled = prose("them from {}", among) if falls[1:] else each
+            return prose("{}choose the places, and fill {}", opening, filled)
+        for c, count in () if falls[1:] else falls[0].rest:
+            if (rational(c.weight - falls[0].placed.count(c) - count) or 0) < 0:
+                return prose("there are too few items to choose {} of {}", count, those(c))
+        each = listed(prose("{} of {}", count, items(c)) for c, count in falls[0].rest)
+        chosen = prose("some of {}", among) if falls[1:] else each
         ending = {"P": ", out of all hands", "ways": ", and put them in order", "hands": ""}
         return prose("{}choose {}{}", opening, chosen, ending[self.name])
