@@ -17,6 +17,8 @@ FORGERIES = [
         {"question": "E(X | X > 5)", "line": "0"},
         {"question": "E(Y)", "assume": [TABLE, "Y ~ Poisson(X)"], "line": "E(Y)"}),
     (laws.STATED, ("SD(X)", SPREADS, "2"), {"line": "3"}, {"question": "Var(X)"}),
+    (laws.WITHIN_BOUNDS, ("P(X = 0)", ["X > 0", "E(X) = 2"], "0"), {"line": "1"}, {"line": "1/2"},
+        {"assume": ["X >= 0", "E(X) = 2"]}, {"question": "P(X = 1)"}),
     (laws.SQUARE, ("Var(X)", SPREADS, "SD(X)^2"), {"line": "SD(X)"}),
     (laws.FROM_CORRELATION, ("Cov(X, Y)", TIED, "Corr(X, Y)*SD(X)*SD(Y)"), {"line": "Corr(X, Y)*SD(X)"}),
     (laws.MEAN_PRODUCT, ("E(X*Y)", TIED, "Cov(X, Y) + E(X)*E(Y)", (e("X"), e("Y"))),
@@ -57,3 +59,9 @@ def test_an_open_answer_names_what_is_missing_and_two_cases():
 def test_a_table_can_be_simulated():
     law = "(X, Y) ~ Table([[0.1, 0.4], [0.3, 0.2]])"
     assert steps("E(X*Y)", [law]).simulate(50_000, seed=1).agrees
+
+
+def test_a_chance_that_a_mean_needs_is_named_only_if_it_is_open():
+    strict, closed = (steps("E(1/X)", [bound, "E(X) = 2"]) for bound in ("X > 0", "X >= 0"))
+    assert not strict.results and "P(X = 0)" not in str(strict)
+    assert not closed.results and "E[1/X] turns on P(X = 0)" in str(closed)

@@ -30,9 +30,21 @@ def _answers(solver: Solver, question: Head) -> Expr | None:
     if question.name not in NAMES or inner_questions(question) or not unknowns(model, question):
         return None
     q = Question.of(question)
-    if q.name == "P" or (q.given is not None and model.among(q.given)):
+    if q.name == "P":
+        return _chance(solver, question)
+    if q.given is not None and model.among(q.given):
         raise NotFixed(question)
     return solver.by_methods(question, laws.METHODS)
+
+
+def _chance(solver: Solver, question: Head) -> Expr:
+    """It is known only if the given bounds rule the event out, or make it sure."""
+    with suppress(NotApplicable):
+        return solver.by_methods(question, [laws.ruled_out, laws.sure])
+    asked = solver.boxed
+    if isinstance(asked, Head) and asked.name in NAMES and asked.name != "P":
+        raise Open(prose("{} turns on {}, which was not found from the moments", asked, question))
+    raise NotFixed(question)
 
 
 class NotFixed(NotApplicable):

@@ -17,12 +17,20 @@ from symbolic.chance.laws import (
 )
 from symbolic.chance.model import Model
 from symbolic.chance.question import Question, ask
-from symbolic.chance.unknown.variable import Unknown, conditions, is_monomial, normal, values
-from symbolic.derivation.law import Law, Move
+from symbolic.chance.unknown.variable import (
+    Unknown,
+    conditions,
+    is_monomial,
+    normal,
+    unknowns,
+    values,
+)
+from symbolic.derivation.law import Hypothesis, Law, Move
 from symbolic.derivation.step import Step
 from symbolic.expr import tree
 from symbolic.expr.tidy import computed, tidy
-from symbolic.expr.tree import TWO, Expr, Head, Sym
+from symbolic.expr.tree import FALSE, ONE, TRUE, TWO, ZERO, Expr, Head, Sym, relation
+from symbolic.kernel.logic.condition import SAME
 from symbolic.kernel.logic.domain import require
 from symbolic.notation.prose import listed
 
@@ -32,6 +40,14 @@ def _stated(model: Model, q: Question, move: Move) -> Hypotheses:
         values(model).get(normal(model, q.head)) == move.line, "a value is the one that is stated"
     )
     yield from ()
+
+
+def _within_bounds(model: Model, q: Question, move: Move) -> Hypotheses:
+    require_question(q, "P")
+    require(move.line in (ZERO, ONE), "an event never happens, or always")
+    truth = FALSE if move.line == ZERO else TRUE
+    ends = (r for x in unknowns(model, q.subject) for r in x.around(x.letter))
+    yield Hypothesis(relation(q.subject, SAME, truth), model.support(q.subject).given(*ends))
 
 
 def _square(model: Model, q: Question, move: Move) -> Hypotheses:
@@ -126,6 +142,7 @@ def _named(model: Model, q: Question, move: Move) -> Hypotheses:
 
 
 STATED = Law("given", "the moments that are given", _stated, defines=True)
+WITHIN_BOUNDS = Law("{}", "the bounds that are given", _within_bounds)
 SQUARE = Law("the definition of a standard deviation", "", _square)
 FROM_CORRELATION = Law("the definition of a correlation", "", _from_correlation)
 MEAN_PRODUCT = Law(
@@ -144,6 +161,14 @@ NAMED = Law(
 def stated(model: Model, q: Question) -> Move | None:
     value = values(model).get(normal(model, q.head))
     return None if value is None else Move(value, STATED)
+
+
+def ruled_out(model: Model, q: Question) -> Move | None:
+    return Move(ZERO, WITHIN_BOUNDS, "it cannot happen") if q.is_plain("P") else None
+
+
+def sure(model: Model, q: Question) -> Move | None:
+    return Move(ONE, WITHIN_BOUNDS, "it is sure to happen") if q.is_plain("P") else None
 
 
 def _has(model: Model, question: Head) -> bool:
