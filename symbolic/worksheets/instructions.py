@@ -39,7 +39,8 @@ _REQUEST = re.compile(
     re.IGNORECASE,
 )
 ASKS = re.compile(
-    r"(?i)\b(?:find|calculate|compute|evaluate|estimate|work out|solve|determine|give|write|state|express|round|answers?|what|how)\b"
+    r"(?i)\b(?:find|calculate|compute|evaluate|estimate|work out|solve|determine"
+    r"|give|write|state|express|round|answers?|what|how)\b"
 )
 _OF_DATA = re.compile(r"(?i)\b(?:that|if|which|whose|given|when|where|bounds?|not)\b|\.\d+ ?\w*$")
 _OF_A_NUMBER = re.compile(r"(?i)(?:write|round|give|express) [-−]?[\d,]*\.\d+")
