@@ -127,8 +127,11 @@ def lines(box: Box, room: float, measure: Measure = width) -> list[Box]:
 
 
 def _may_break(line: list[Box], at: int) -> bool:
-    """Not straight after a sign, which would be left without what it joins."""
-    before = line[at - 1]
+    """Not straight after a sign, which would be left without what it joins. Nor at a dx."""
+    before, d = line[at - 1], Mark("letter", "d")
+    ends_integral = line[at : at + 2] in ([L.THIN], [L.THIN, d]) or line[at - 2 : at] == [L.THIN, d]
+    if ends_integral:
+        return False
     joins = isinstance(before, Mark) and before.kind in ("operator", "relation", "product", "space")
     return not joins and before != L.SLASH and not isinstance(before, L.Big)
 

@@ -182,6 +182,8 @@ class _Layout:
                 return row(Mark("sign", "−"), self.term(arg))
             case tree.Mul(factors):
                 return self.product(factors)
+            case tree.Div() if fractions := _fractions(e):
+                return self.product(fractions)
             case tree.Div(top, bottom) if self.inline:
                 closed = self.term(top)
                 if _is_open(tree.factors_of(top)[-1]):
@@ -295,6 +297,7 @@ class _Layout:
         return brackets(self.of(e)) if loose or unended else self.term(e)
 
     def product(self, factors: tuple[Expr, ...]) -> Box:
+        factors = tuple(each for e in factors for each in _fractions(e) or (e,))
         parts: list[Box] = []
         for i, e in enumerate(factors):
             box = self.factor(e, last=i == len(factors) - 1)
@@ -382,7 +385,7 @@ class _Layout:
         assert isinstance(e, tree.Binder)
         var, body, d = letter(e.var), self.term(e.body), Mark("letter", "d")
         loose = (tree.Mul, tree.Div) if self.inline else tree.Mul
-        if isinstance(e, tree.Product | tree.Derivative) and isinstance(e.body, loose):
+        if isinstance(e, tree.Product | tree.Derivative) and isinstance(_written(e.body), loose):
             body = brackets(body)  # or its last factors might be taken to stand outside
         if isinstance(e, tree.Derivative):
             whole = row(Fraction(d, row(d, var)), TIMES, body)
@@ -421,7 +424,19 @@ def _is_event(e: Expr) -> bool:
     return isinstance(e, tree.Rel) and e.ops != ("|",)
 
 
+def _fractions(e: Expr) -> tuple[Expr, ...]:
+    """2/3*3/4 is read from the left, but is meant as a product of fractions, which has its value."""
+    match e:
+        case tree.Div(tree.Mul((tree.Div() as first, tree.Num(_, 0) as top)), tree.Num(_, 0) as n):
+            is_plain = all(isinstance(part, tree.Num) for part in first.children)
+            if before := (first,) if is_plain else _fractions(first):
+                return (*before, tree.Div(top, n))
+    return ()
+
+
 def _written(e: Expr) -> Expr:
+    if fractions := _fractions(e):
+        return tree.Mul(fractions)
     return e.written() if isinstance(e, tree.Poly) else e
 
 

@@ -52,7 +52,7 @@ def _row(items: tuple[Box, ...]) -> str:
         before, after = items[max(i - 1, 0) : i], items[i + 1 : i + 2]
         if item == L.TIMES and before and after:
             simple = isinstance(before[0], Mark | L.Fence) and isinstance(after[0], Mark | L.Fence)
-            named = _is_name(after[0])
+            named = _is_name(after[0]) or (isinstance(after[0], L.Big) and after[0].symbol == "lim")
             number = isinstance(before[0], Mark) and before[0].kind == "number"
             is_close = simple or number or _is_monomial(before[0], after[0])
             parts.append("" if is_close and not named else " ")
