@@ -9,7 +9,7 @@ from symbolic.expr.evaluate import integer
 from symbolic.expr.functions import uses
 from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import ZERO, Expr, Head, Sym, relation
-from symbolic.methods import problems
+from symbolic.methods import problems, undefined
 from symbolic.methods.expanding import expand
 from symbolic.methods.factorising import factor
 from symbolic.methods.taylor import series
@@ -94,6 +94,8 @@ def _rewrite(w: Working, name: str, f: Expr) -> None:
 def solve(w: Working, e: Head) -> None:
     f, before = _formula(e), w.copy()
     w.context = w.context.settled(f)
+    if undefined.show(w, f):
+        return None
     try:
         if e.name != "series":
             return _rewrite(w, e.name, f)

@@ -26,6 +26,7 @@ from symbolic.methods import (
     laws,
     sequences,
     sums,
+    undefined,
 )
 from symbolic.methods.forms import degree, forms
 from symbolic.methods.optimum import NoOptimum, Range, optimum
@@ -151,7 +152,8 @@ def _calculation(w: Working, e: Expr, values: Mapping[str, Expr]) -> Expr:
     else:
         work_out(w)
     if not w.steps:
-        w.say("This is already as simple as it can be.").fact(relation(e, "=", e))
+        w.fact(relation(e, "=", e))
+        w.say("This is already as simple as it can be.")
     return w.line
 
 
@@ -182,6 +184,8 @@ def _sum(w: Working, e: Expr) -> bool:
 def value(w: Working, e: Expr) -> None:
     w.context = replace(w.context, assumed=boundaries.with_ranges(e, w.context.assumed)).settled(e)
     stated, domain = w.context.assumed, w.context.setting(e).domain
+    if undefined.show(w, e):
+        return
     if divergence.seems_divergent(e, domain) and divergence.show(w, e, domain):
         return
     is_sum = isinstance(e, tree.Sum | tree.Product) and not has_calculus(e)
