@@ -190,8 +190,9 @@ def _in_order(e: Expr) -> Expr:
     if len(set(bases)) < len(bases):
         return merged(e)
     match e:
-        case tree.Mul((tree.Sym() as x, tree.Sym() as a, *rest)) if a.name < x.name:
-            return tree.Mul((a, x, *rest))
+        case tree.Mul((tree.Sym(x) | tree.Pow(tree.Sym(x), tree.Num()), tree.Sym(a), *rest)):
+            if a < x:
+                return tree.Mul((e.factors[1], e.factors[0], *rest))
     return e
 
 

@@ -232,6 +232,25 @@ def absorb(w: Working) -> None:
         said = relation(tree.Mul(old), "=", tree.Mul(new))
         with w.trial():
             w.write(replace(e, body=tree.Mul((*new, *factors[2:]))), "absorption: {}", said)
+    elif factors[:3] == (k, k - 1, old[1]):
+        with w.trial():
+            _absorb_twice(w, e, factors[3:])
+
+
+def _absorb_twice(w: Working, e: tree.Sum, rest: tuple[Expr, ...]) -> None:
+    """For E[X(X - 1)]. After k, it is k + 1 that the coefficient takes in, and not k - 1."""
+    k, r = tree.Sym(e.var), e.low
+    once, twice = binomial(k, r), binomial(k + 1, computed(r + 1))
+
+    def total(*factors: Expr) -> Expr:
+        return replace(e, body=tree.Mul((*factors, *rest)))
+
+    said = relation(k * binomial(k - 1, r - 1), "=", r * once)
+    w.write(r * total(k - 1, once), "absorption: {}", said)
+    parted = relation(k - 1, "=", tree.Add((k + 1, -tree.TWO)))
+    said = relation((k + 1) * once, "=", (r + 1) * twice)
+    line = tree.product((r, r + 1, total(twice))) - tree.product((tree.TWO, r, total(once)))
+    w.write(line, "write {}; absorption: {}", parted, said)
 
 
 KNOWN = (constant, quoted, likewise)  # these need no working of their own

@@ -194,6 +194,10 @@ class Solver:
         w, parts = self.w, questions(move.line)
         for hypothesis in hypotheses:
             self.look_into(hypothesis.relation, parts)
+        if move.law is conditioning.TOTAL_VARIANCE:  # citing the law proves both
+            variance, mean = move.certificate
+            said = "Given {}, {} has the mean {} and the variance {}."
+            w.say(said, *move.bindings, q.subject, mean, variance)
         known: dict[Expr, Step] = {}
         start = len(w.entries)
         for part in sorted(parts, key=lambda x: (x.name == "P", x.name != "E", size(x))):
@@ -228,7 +232,7 @@ class Solver:
         is_ratio = move.law is laws.DEFINITION and q.given is not None
         if is_ratio and total.has(tree.Binder) and has_moments(self.model, q.subject):
             with w.trial():
-                work_out(w.say("The numerator of {} is", q.head).start(total))
+                work_out(w.say("The numerator of {} is {}.", q.head, total).start(total))
                 w.prove(relation(total, "=", w.line))
                 return {total: w.line}
         return {}

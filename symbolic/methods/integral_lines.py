@@ -1,12 +1,13 @@
 """Write out a plan for an integral: a line for each move, and then each new letter put back."""
 
+import math
 from dataclasses import replace
 
 from symbolic.derivation.law import Move
-from symbolic.derivation.working import Working
+from symbolic.derivation.working import Reason, Working
 from symbolic.expr import tree
 from symbolic.expr.evaluate import integer
-from symbolic.expr.functions import uses
+from symbolic.expr.functions import sqrt, uses
 from symbolic.expr.tidy import joined, split, tidy
 from symbolic.expr.tree import ONE, ZERO, Bar, Expr, Indefinite, Integral, Limit, Sym, relation
 from symbolic.kernel import rules
@@ -17,6 +18,7 @@ from symbolic.methods.integral_moves import Change, antiderivative, integral, la
 from symbolic.notation.prose import listed, prose
 from symbolic.search import propose
 from symbolic.search.tactics import is_defined
+from symbolic.search.written import size
 
 Part = Integral | Indefinite
 
@@ -80,6 +82,13 @@ class Presenter:
         terms = (times(c, self.wait(like, each)) for (c, _), each in pairs)
         return Move(tree.total((self.outside(e, outside(plan)), *terms)), reason)
 
+    def write(self, line: Expr, reason: Reason) -> None:
+        line = tidy(line)
+        if (shorter := _in_one_bar(line)) != line:
+            with self.w.trial():
+                return self.w.write(shorter, reason)
+        return self.w.write(line, reason)
+
     def run(self, e: Part, c: Expr, plan: Move) -> None:
         w = self.w
         if isinstance(e, Integral):
@@ -91,7 +100,7 @@ class Presenter:
             )
         if plan.submoves or c == ONE:
             first = self.moved(self.wait(e, plan), plan)
-            w.write(tidy(_spread(tree.replaced(w.line, {e: times(c, first.line)}))), first.reason)
+            self.write(_spread(tree.replaced(w.line, {e: times(c, first.line)})), first.reason)
         else:
             put(w, {e: self.outside(e, tidy(c * antiderivative(plan)))}, plan.law, *plan.bindings)
         while parts := [
@@ -109,7 +118,7 @@ class Presenter:
             line = _spread(line)
             if isinstance(e, Indefinite):
                 line = multiplied_through(line, {e.var, *(new.var for new, _ in self.changes)})
-            w.write(tidy(line), listed(dict.fromkeys(x.reason for x in made.values())))
+            self.write(line, listed(dict.fromkeys(x.reason for x in made.values())))
         return self.put_back()
 
     def come_back(self, e: Part, c: Expr, plan: Move) -> None:
@@ -135,6 +144,29 @@ class Presenter:
             w.forget(new.var)
 
 
+def _in_one_bar(line: Expr) -> Expr:
+    """Bars with the same ends are joined, and a constant that cancels is taken inside."""
+    groups: dict[Expr, list[tuple[Expr, Expr]]] = {}
+    for term in tree.terms_of(line):
+        scale, above, below = split(term)
+        bar = next((f for f in above if isinstance(f, Bar)), None)
+        c = joined(scale, [f for f in above if f is not bar], below)
+        if bar is None or bar.var in c.free or c.has(tree.Binder):
+            groups.setdefault(term, []).append((term, term))
+        else:
+            inside = tree.total(merged(tidy(c * each)) for each in tree.terms_of(bar.body))
+            groups.setdefault(replace(bar, body=ZERO), []).append((term, inside))
+    terms: list[Expr] = []
+    for ends, members in groups.items():
+        old, bodies = zip(*members, strict=True)
+        if isinstance(ends, Bar) and old != bodies:
+            new = replace(ends, body=tidy(tree.total(bodies)))
+            cancels = size(new) < size(old[0].find(Bar)[0])
+            old = (new,) if old[1:] or cancels else old
+        terms += old
+    return tree.total(terms) if set(terms) != set(tree.terms_of(line)) else line
+
+
 def _single_angles(e: Expr, angle: Sym) -> Expr:
     multiples = [c for c in e.find(tree.Call) if c.name in WAVES and c.args != (angle,)]
     opened: dict[Expr, Expr] = {
@@ -149,6 +181,11 @@ def _squared_out(e: Expr) -> Expr:
     match e := e.map(_squared_out):
         case tree.Pow(tree.Call("sqrt", (base,)), tree.Num(2, 0)):
             return base
+        case tree.Pow(tree.Call("root", (base, tree.Num(n, 0))), tree.Num(k, 0)):
+            if (common := math.gcd(n, k)) > 1:
+                n, k = n // common, k // common
+                root = {1: base, 2: sqrt(base)}.get(n, tree.call("root", base, n))
+                return tidy(root**k)
     return e
 
 

@@ -94,7 +94,11 @@ def _over_quadratic(base: Expr, c: Expr, a: Expr, u: Sym, domain: Domain) -> Exp
     scale = propose.root_of(a, domain)
     if is_true(Fact(c, ">="), domain):
         size = propose.root_of(c, domain)
-        return call("atan", tidy(scale * u / size)) / tidy(scale * size)
+        rate, divisor = scale / size, scale * size
+        if uses(scale, "sqrt") and uses(size, "sqrt") and not divisor.free:  # the surds combine
+            rate, divisor = (propose.evaluated(e, domain) for e in (rate, divisor))
+            return call("atan", tidy(rate * u)) / divisor
+        return call("atan", tidy(scale * u / size)) / tidy(divisor)
     if not is_true(Fact(c, "!="), domain) or not is_true(Fact(-c, ">="), domain):
         return None
     size = propose.root_of(tidy(-c), domain)
