@@ -9,7 +9,7 @@ from symbolic.expr import tree
 from symbolic.expr.functions import uses
 from symbolic.expr.tree import Expr
 from symbolic.notation.reading.ellipsis import seem_equal
-from symbolic.notes import cues, units
+from symbolic.notes import columns, cues, units
 from symbolic.notes.chains import RELATIONS, Chain
 from symbolic.notes.formulas import Formula
 from symbolic.notes.macros import spelled
@@ -41,7 +41,7 @@ _SEQUENCES = {
 _TOPICS = {
     "matrices": r"\bmatri(x|ces)\b",
     "sets": r"\b(sub)?sets @",
-    "vectors": r"\bvectors?\b",
+    "vectors": r"\b(vector|(dot|scalar) product)s?\b",
     "complex numbers": r"\b(complex (number|plane|conjugate|root)|imaginary)",
     "residue symbols": r"\b(legendre|jacobi|kronecker) symbol|\bquadratic (residue|reciprocity)",
 }
@@ -56,6 +56,10 @@ _OPERATOR = r"(?:[+×·]|\\(?:times|cdot|div)(?![a-z]))"
 _STARTS_OPEN = re.compile(rf"(?:[\s&]|\{{\}}|\\q?quad)*(?:{_OPERATOR}|\^(?!\{{?\\circ))")
 _ENDS_OPEN = re.compile(rf"(?:{_OPERATOR}|-)\s*$")
 _GOES_ON = re.compile(r"\s*[+×]\s*[@\d]|\^\s*[-@\d]|<sup>|[²³⁰⁴-⁹⁻ⁿ]")
+_LABEL = re.compile(  # as in = 15 \; (2)
+    r"(?:[\d})]|(?<![a-zA-Z\\])[a-z])\s*(?:(?:\\[,;: ]|~|\\hspace\*?\{[^{}]*\})\s*)+\(\d\d?\)[\s.,]*$"
+)
+_BLANK = re.compile(r"\\phantom\s*\{\d*[1-9]\d*\}")  # zeros only align
 _NAMES_AMOUNT = re.compile(r"\s*([A-Za-z])\s*=\s*[\d.]")
 _CONSTANTS = frozenset("CcKk")  # of integration
 _CIRCULAR = ("sin", "cos", "tan", "cot", "sec", "csc")
@@ -120,6 +124,12 @@ def ends_later(formula: Formula) -> bool:
     if is_term or _STARTS_OPEN.match(formula.following):
         return True
     return not formula.display and bool(_GOES_ON.match(formula.after))
+
+
+def may_end_in_label(formula: Formula, last_side: str) -> bool:
+    """With the number of the equation, which would be read as a factor."""
+    is_last = bool(_LABEL.search(spelled(formula.tokens))) and last_side.endswith(")")
+    return formula.display and (is_last or bool(_LABEL.search(last_side)))
 
 
 def _has_point_for_times(text: str) -> bool:
@@ -214,6 +224,10 @@ class Usage:
         is_equation = all(RELATIONS[sign.text] in ("=", "~=") for sign in chain.signs)
         if not is_equation and not e.free and cues.tries_a_point(formula):
             yield "it may be the test of a point"
+        if _BLANK.search(spelled(formula.tokens)):
+            yield "a gap may be left for the reader to fill"
+        if is_equation and columns.hold_by_rows(text, *sides):
+            yield "the binomials may be column vectors"
         if _is_cut(formula):
             yield "the formula seems to go on in the text"
         if is_equation and _has_point_for_times(text):
@@ -244,11 +258,16 @@ class Usage:
             yield "the sides may be in different units"
         if is_last and ends_later(formula):
             yield "the formula seems to go on in the text"
+        if is_last and may_end_in_label(formula, chain.sides[-1].text()):
+            yield "the last number in brackets may be a label"
         if at == 0 and _starts_earlier(formula):
             yield "the formula seems to start earlier in the text"
         e = left.forms[0].expr + right.forms[0].expr
         text = " ".join(side.text() for side in chain.sides[at : at + 2])
         yield from (f"the letters may be {kind}" for kind in self._other_objects(formula, text, e))
+        has_vectors = "vectors" in self.topics[formula.place[:1]]
+        if columns.are_likely(text, left.forms[0].expr, right.forms[0].expr, has_vectors):
+            yield "the binomials may be column vectors"
         if units.are_mixed(self.units.get((formula.place[:1], name), "") for name in e.free):
             yield "its letters were given in different units"
         is_about_residues = "residue symbols" in self.topics[formula.place[:1]]

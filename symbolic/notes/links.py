@@ -15,7 +15,7 @@ from symbolic.notation.reading.dependence import DEPENDENT_LETTERS
 from symbolic.notation.reading.scope import Definition
 from symbolic.notes import cues, directives, sides, spellings
 from symbolic.notes.chains import RELATIONS, Chain, chains
-from symbolic.notes.doubts import Usage, ends_later
+from symbolic.notes.doubts import Usage, ends_later, may_end_in_label
 from symbolic.notes.formulas import Formula, Scanner
 from symbolic.notes.learning import Learner, function_defined, is_name
 from symbolic.notes.lexer import Token
@@ -100,7 +100,8 @@ class Reader:
                 read, number = self.read(formula, chain), next(self.count)
                 for at in range(len(chain.signs)):
                     yield self.link(formula, chain, at, read, number)
-                if not ends_later(formula):  # half a definition would be a false one
+                # Half a definition would be a false one, and so would one times its label.
+                if not (ends_later(formula) or may_end_in_label(formula, chain.sides[-1].text())):
                     self.learner.learn(formula, chain, read)
 
     def directive(self, formula: Formula, sign: Token) -> Assumptions:

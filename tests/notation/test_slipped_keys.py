@@ -16,6 +16,12 @@ from symbolic import InputError, mark, read, steps
         ("2*40 + 10%", "amount before"),
         ("(30 + 20) - 10%", "amount before"),
         ("160/2 + 10%", "amount before"),
+        (r"\log{2}{8}", "the base"),
+        ("log(2)8", "the base"),
+        (r"\sqrt{3}{8} = 2", "index of the root"),
+        ("√4/9 = 2/3", "whole fraction"),
+        (r"\sin x / 2", "where does the argument"),
+        (r"\sin x / \ln 2", "where does the argument"),
         ("sin(30)°", "degree sign"),
         (r"\cos^2(90 - x)^\circ", "degree sign"),
         ("3/4 / 1/2 = 3/2", "whole fraction"),
@@ -37,6 +43,9 @@ def test_refused(text, cause):
         (r"\binom52", "C(5, 2)"),
         ("1/2 + 25%", "1/2 + 25/100"),
         ("2*80% + 5%", "2*(80/100) + 5/100"),
+        (r"\tan x = \sin x / \cos x", "tan(x) = sin(x)/cos(x)"),
+        (r"\ln 8/\ln 2", "ln(8)/ln(2)"),
+        ("√3/2", "sqrt(3)/2"),
         ("1 - 25%", "1 - 25/100"),
         (r"\sum_{n=1}^N N", "sum(N, n, 1, N)"),
     ],
@@ -54,6 +63,9 @@ def test_read(text, plain):
         ("(x+1)2", "(x+1)^2", "unclear"),
         ("1-(5/6)4", "1 - (5/6)^4", "unclear"),
         ("(x+1)3", "(x+1)^2", "wrong"),
+        ("log2x", "log(x, 2)", "unclear"),
+        ("√3/2", "sqrt(3)/2", "right"),
+        ("√3/3", "sqrt(3)/2", "wrong"),
         ("2 halfs", "2", "unclear"),
         ("3 forths", "3", "unclear"),
     ],
@@ -62,7 +74,7 @@ def test_marked(answer, key, status):
     assert mark(answer, key).status == status
 
 
-@pytest.mark.parametrize("text", ["EX^2", "E X", "E|X|", "VX"])
+@pytest.mark.parametrize("text", ["EX^2", "E X", "E|X|", "VX", "E2X", "E a X", r"E\frac{X}{3}"])
 def test_a_mean_without_brackets(text):
     with pytest.raises(InputError, match="needs brackets"):
         steps(text, assume=["X ~ Poisson(2)"])

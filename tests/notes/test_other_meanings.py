@@ -11,6 +11,14 @@ from symbolic import check
         (r"The price is $80 + 25\% = 100$.", False),
         (r"The Legendre symbol $\left(\frac{2}{7}\right) = 1$.", False),
         ("- [ ] $2 + 2 = 5$", False),
+        (r"So $2\binom31 = \binom62$.", False),
+        (r"So $\binom31 \cdot \binom24 = 10$.", False),
+        (r"The vector has length $|\binom43| = 5$.", False),
+        (r"So $\binom52 + \binom53 = \binom62$.", True),
+        (r"So $12 \times \phantom{1}2 = 144$.", False),
+        (r"$$3 \times 5 = 15 \; (2)$$", False),
+        (r"$$3 \times 5 = 15 \hspace{1cm} (2)$$", False),
+        (r"$$3 \times 5 = 15(2)$$", True),
         (r"Then $3 + 4 = 7 \times 2 = 14$ is bad notation.", False),
         (r"A common misconception is that $(a+b)^2 = a^2+b^2$.", False),
         (r"Many pupils believe that $0.1 \times 0.1 = 0.1$.", False),
@@ -68,3 +76,17 @@ def test_alarm(text, is_mistake):
 def test_letters_in_different_units(unit, status):
     text = f"Let $x = 3$ cm and $y = 2$ {unit}. Then $x + y = 5$."
     assert check("notes.md", text=text, timeout=20).relations[-1].status == status
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        (r"$\binom12 + \binom34 = \binom47$", "skipped"),
+        (r"${1 \choose -2} + {3 \choose -4} = {4 \choose -7}$", "skipped"),
+        (r"$\binom35 = 0$", "proved"),
+        (r"$\binom52 + \binom53 = \binom63$", "proved"),
+        (r"$$3 \times 10 = 15 \; (2)$$", "skipped"),
+    ],
+)
+def test_a_vector_or_a_label_proves_nothing(text, status):
+    assert [each.status for each in check("notes.md", text=text).relations] == [status]

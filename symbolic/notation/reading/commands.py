@@ -10,6 +10,7 @@ from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import Expr, Num, Sym, call
 from symbolic.notation.letters import FUNCTION_LETTERS
 from symbolic.notation.reading import binders, conditions, course, derivatives, reach, sets
+from symbolic.notation.reading.conventions import Convention
 from symbolic.notation.reading.functions import arguments, cases, function, has_comma, known
 from symbolic.notation.reading.parser import RELATIONS, Parser
 from symbolic.notation.reading.tokens import HEADS, NAMES, Token, UnknownFunction
@@ -67,7 +68,11 @@ def _root(p: Parser, token: Token) -> Expr:
         return call("sqrt", reach.of_radical(p, token))
     if p.sees("(") or (p.sees("number") and len(p.peek().text) > 1):
         raise p.error("LaTeX puts only one character under the root: add braces")
-    return call("sqrt", p.argument())
+    radicand = p.argument()
+    is_index = isinstance(radicand, tree.Num) and not radicand.places and radicand.digits > 1
+    if is_index and p.sees("{") and p.follows(Convention.ROOT_INDEX, token):
+        return call("root", p.argument(), radicand)
+    return call("sqrt", radicand)
 
 
 def _decorated(p: Parser, token: Token) -> Expr:

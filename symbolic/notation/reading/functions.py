@@ -80,6 +80,9 @@ def function(p: Parser, token: Token) -> Expr:
         bare = _bare_argument(p, name, token)
         args = [reach.of_argument(p, bare, token, is_angle=name in _CIRCULAR)]
     if token.text == "log" and len(args + base) == 1:
+        if isinstance(args[0], Num) and p.sees("{", "number"):
+            advice = "Write \\log_2 8 or log(8, 2), or * for a product"
+            raise p.error(f"is {args[0]} the base of the logarithm? {advice}", token)
         p.notes.append(Customary(("log is the natural logarithm",)))
     e = _by_convention(p, known(p, name, args + base, token), token)
     return e if power is None else e**power
@@ -146,6 +149,12 @@ def _by_convention(p: Parser, e: Expr, token: Token) -> Expr:
     return e
 
 
+def _divides_by_its_kind(p: Parser, name: str) -> bool:
+    """Nobody means the sine of x/cos x by sin x / cos x."""
+    below = NAMES.get(p.peek(1).text) if p.peek(1).kind == "function" else None
+    return below == name == "log" or {below, name} <= set(_INVERSES)
+
+
 def _bare_argument(p: Parser, name: str, token: Token) -> Expr:
     factors = [p.factor()]
     while p.sees("letter", "pi") and p.starts_factor():
@@ -153,7 +162,8 @@ def _bare_argument(p: Parser, name: str, token: Token) -> Expr:
     angle = (FUNCTIONS[name].short and name != "log") or (
         len(factors) == 2 and isinstance(factors[0], Num)
     )
-    if p.sees("/", "(", "number") or (len(factors) > 1 and not angle):
+    goes_on = p.sees("(", "number") or (p.sees("/") and not _divides_by_its_kind(p, name))
+    if goes_on or (len(factors) > 1 and not angle):
         raise p.error(f"where does the argument of {token.text} end? Add brackets", token)
     return tree.product(factors) if len(factors) > 1 else factors[0]
 

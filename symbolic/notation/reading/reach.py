@@ -50,4 +50,8 @@ def of_radical(p: Parser, sign: Token) -> Expr:
     radicand = p.primary()
     if radicand.free and p.sees("^"):
         raise p.error("is the power under the root? Write √(x^2) or (√x)^2", sign)
+    is_over = p.sees("/") and p.peek(1).kind in ("number", "letter", "pi")
+    if is_over and p.follows(Convention.LONG_RADICAND, sign):
+        p.take()
+        return radicand / p.primary()
     return of_argument(p, radicand, sign)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from symbolic.expr import tree
 from symbolic.expr.functions import exp
 from symbolic.expr.tree import Expr, Sym
-from symbolic.notation.reading.parser import Parser
+from symbolic.notation.reading.parser import RELATIONS, Parser
 from symbolic.notation.reading.tokens import ReadError, Token
 
 _SHARING = (tree.Integral, tree.Pointed, tree.Bar, tree.Term)  # their letter may stand outside too
@@ -20,6 +20,8 @@ _PREFIXED = re.compile(
     r"[\s\\,;!]+(?P<name>(?:sin|cos|tan|cot|sec|csc)h?)"
 )
 _SCIENTIFIC = re.compile(r"(?<![\w.^])(?:[\d.]+[eE]|(?:1|\d*\.\d+)[eE][+-])\d+")
+_MEANS = {"E": "E", "V": "Var", "D": "Var"}
+_AFTER_TERM = ("+", "-", "*", "/", ",", ")", "]", "head", *RELATIONS)
 _OPERANDS = ("letter", "function", "(", "[", "{")
 
 
@@ -108,13 +110,21 @@ def _operators(p: Parser, e: Expr, loose: frozenset[str]) -> Iterator[ReadError]
 
 
 def _bare_means(p: Parser, loose: frozenset[str]) -> Iterator[ReadError]:
-    """Where X is random, EX is no product."""
-    for name, meant in (("E", "E"), ("V", "Var"), ("D", "Var")):
-        for at in _places(p, name) if name in loose else ():
-            letter = next(t.text for t in p.tokens[at + 1 :] if t.kind not in ("|", "|(", "{"))
-            if letter in p.scope.random:
-                advice = f'write {meant}({letter}), or for a letter assume "{name} real"'
-                yield p.error(f"{name} before {letter} needs brackets: {advice}", p.tokens[at])
+    """Where X is random, neither EX nor E2X is a product."""
+    for at, token in enumerate(p.tokens):
+        stem = token.text.partition("_")[0]
+        if token.kind != "letter" or stem not in _MEANS:
+            continue
+        names = sorted(name for name in loose if name.partition("_")[0] == stem)
+        term = itertools.takewhile(lambda t: t.kind not in _AFTER_TERM, p.tokens[at + 1 :])
+        letter = next((t.text for t in term if t.text in (*p.scope.random, "E")), "E")
+        if names and letter in p.scope.random and not _is_applied(p, at):
+            advice = f'write {_MEANS[stem]}({letter}), or for a letter assume "{names[0]} real"'
+            yield p.error(f"{stem} before {letter} needs brackets: {advice}", token)
+
+
+def _is_applied(p: Parser, at: int) -> bool:
+    return p.tokens[at].text == "E" and p.tokens[at + 1].kind in ("(", "[")
 
 
 def _starts_with(e: Expr, name: str) -> bool:
