@@ -91,9 +91,24 @@ def _remembered(key: object, make: Callable[[], Any], afresh: bool = False) -> A
     return found
 
 
+def _stands_alone(text: str, assume: tuple[str, ...]) -> bool:
+    with suppress(InputError):
+        symbolic.read(text, assume=assume)
+        return not text.lstrip().startswith("+")  # the rest of a long sum
+    return False
+
+
 def _problem(fields: Fields) -> tuple[str, tuple[str, ...]]:
+    """To the reader a line break is a space, so "x = 2" above "y = 3" would say x = 2y = 3."""
     text, lines = _text(fields, "problem"), _text(fields, "assume").splitlines()
-    return text, tuple(line for line in lines if line.strip())
+    assume = tuple(line for line in lines if line.strip())
+    for gap in re.finditer(r"\n\s*", text):
+        if all(_stands_alone(side, assume) for side in (text[: gap.start()], text[gap.end() :])):
+            raise InputError(
+                "these lines may be separate problems: put one problem on one line."
+                " What is given goes under Assuming, and steps to be marked go in Working"
+            )
+    return text, assume
 
 
 def _solution(text: str, assume: tuple[str, ...]) -> Any:

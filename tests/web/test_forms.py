@@ -196,9 +196,13 @@ def test_a_key_file_is_in_force_only_while_its_field_shows_it(sets):
 def test_in_a_classroom(page):
     page.goto("/#puzzles?puzzle=monty_hall")
     tree = page.locator("#puzzles .symbolic svg").first
-    small = tree.bounding_box()["width"]
+    button(page, "Simulate").click()
+    figures = (tree, page.locator("#played svg"))
+    widths = [figure.bounding_box()["width"] for figure in figures]
+    page.keyboard.press("Escape")
     button(page, "Large").click()
-    assert tree.bounding_box()["width"] > 1.3 * small
+    for figure, small in zip(figures, widths, strict=True):
+        assert figure.bounding_box()["width"] > 1.3 * small
     visit(page, "Steps")
     work_out(page, "diff(x sin x, x)")
     expect(page.locator("#steps .result")).to_be_in_viewport()

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.support import QUIZ, button, download, visit
+from tests.web.support import QUIZ, button, download, visit, work_out
 
 
 def test_pasted_lines_stay_apart(page):
@@ -59,3 +59,31 @@ def test_the_warnings_of_a_download_reach_the_page(sets):
         expect(sets.locator("#tray .notice", has_text="[U+18B00]")).to_have_count(count)
     download(sets, "Key for marking")
     expect(sets.locator("#tray .notice")).to_have_count(2)
+
+
+def test_two_problems_are_not_run_together(page):
+    page.goto("/")
+    for lines in ("x = 2\ny = 3", "x + y = 3\n\n-x + y = 1", "sin x\ncos x\ntan x"):
+        work_out(page, lines)
+        expect(page.locator("#steps .work")).to_contain_text("may be separate problems")
+        expect(page.locator("#misread")).to_contain_text("may be separate problems")
+    for lines in ("20\n+ 22\n", "\n6 *\n7", "\\[\n\\sum_{k=1}^6\n2k\n\\]"):
+        work_out(page, lines)
+        expect(page.locator("#steps .result")).to_contain_text("42")
+
+
+def test_a_title_may_be_written_in_any_way_of_markdown(sets):
+    for heading in ("Sums\n====", "# Sums #", "#\tSums", " # Sums"):
+        sets.fill("#set", QUIZ.replace("# Sums", heading))
+        assert download(sets, "The set itself").suggested_filename == "Sums.md"
+        expect(sets).to_have_title("Sums · symbolic")
+
+
+def test_an_arrow_is_not_shown_as_an_equals_sign(page):
+    page.goto("/#working")
+    lines = page.locator("#working .line math")
+    page.fill("#lines", "2x + 3 = 7\n=> 2x = 4\n==> x = 2")
+    expect(lines).to_have_text([re.compile("^[^=]+=[^=]+$")] * 3)
+    page.fill("#lines", "1 + 2\n= 3")
+    expect(lines).to_have_text(["1+2", "=3"])
+    assert lines.last.locator("mo").evaluate("sign => sign instanceof MathMLElement")

@@ -11,9 +11,11 @@ from tests.web.support import (
     Held,
     button,
     download,
+    downloaded,
     dropped,
     mark_of_ada,
     set_text,
+    visit,
     work_out,
 )
 
@@ -159,3 +161,30 @@ def test_papers_count_from_when_they_are_asked_for(sets):
     expect(sets.locator("#tray .notice", has_text="may not fit")).to_have_count(1)
     dropped(sets, "html", {"class.csv": b"student,paper,1\nAda,1,8\n"})
     expect(mark_of_ada(sets)).to_have_text("1")
+
+
+def test_back_does_not_give_an_older_copy_of_a_draft(page):
+    page.goto("/")
+    page.fill("#problem", "my draft")
+    visit(page, "Notes")
+    expect(page.locator("#pasted")).to_be_visible()
+    visit(page, "Steps")
+    page.fill("#problem", "my draft, and more")
+    page.go_back()
+    expect(page.locator("#pasted")).to_be_visible()
+    page.go_back()
+    expect(page.locator("#problem")).to_be_visible()
+    assert page.input_value("#problem") == "my draft, and more"
+
+
+def test_papers_from_another_tab_remove_a_key_file(sets):
+    dropped(sets, "html", {"old.json": downloaded(sets, "Key for marking"), **ANSWERS})
+    expect(mark_of_ada(sets)).to_have_text("1")
+    other = sets.context.new_page()
+    other.goto("/#sets")
+    other.fill("#set", EDITED)
+    other.select_option("#format", "html")
+    download(other, "Papers")
+    expect(sets.locator("#stored")).to_have_value("")
+    button(sets, "Mark").click()
+    expect(mark_of_ada(sets)).to_have_text("0")

@@ -8,14 +8,16 @@ export function addressed(part, form, view, { fill, solve, subject }) {
   const [bare, link] = [`#${part}`, $(`header nav a[data-part=${part}]`)];
   let sent;
 
-  // Each entry of the history has its own draft. A new entry starts from the part's latest.
-  const draft = () => JSON.parse(sessionStorage.getItem(history.state?.draft ?? part));
+  // An entry of the history names its draft. A new entry shares the part's latest, so Back never gives an older copy.
+  const draftName = () => history.state?.draft ?? sessionStorage.getItem(part);
+  const draft = () => JSON.parse(sessionStorage.getItem(draftName()));
 
-  function keepDraft() {
-    const state = { draft: crypto.randomUUID(), isEdit: Boolean(sent) };
+  function keepDraft(name = crypto.randomUUID()) {
+    const state = { draft: name, isEdit: Boolean(sent) };
     if (sent) history.pushState(state, "", bare);
     else if (!history.state?.draft) history.replaceState(state, "", bare);
-    for (const name of [history.state.draft, part]) sessionStorage.setItem(name, JSON.stringify(view.typed()));
+    sessionStorage.setItem(history.state.draft, JSON.stringify(view.typed()));
+    sessionStorage.setItem(part, history.state.draft);
   }
 
   function unsent() {
@@ -54,6 +56,6 @@ export function addressed(part, form, view, { fill, solve, subject }) {
     if (!waiting && subject()) return send("replaceState");
     view.clear();
     unsent();
-    if (waiting) keepDraft();
+    if (waiting) keepDraft(draftName());
   };
 }

@@ -65,6 +65,7 @@ export function marker(above) {
     printings = JSON.parse(text);
     const options = printings.map((each) => new Option(described(each), each.time));
     source.replaceChildren(...options, new Option("the set above, as it is now", ""));
+    if (stored.files.length) hold(stored, null); // there are newer papers, from whichever tab
   }
 
   /** Has the set or the seed changed since the papers were downloaded? */

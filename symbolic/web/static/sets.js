@@ -9,11 +9,12 @@ import { View, settle } from "./view.js";
 
 const MISFIT = "The set or the seed has changed since the papers were downloaded, so this key may not fit them.";
 const KINDS = { set: /\.(md|markdown)$/i, stored: /\.json$/i, answers: /$/ };
+const TITLE = /^ {0,3}(?:#[ \t]+(.+?)(?:[ \t]+#+)?|([^#\s].*)\n {0,3}=+)[ \t]*$/m; // Markdown's two ways
 const [papers, seed, format] = [$("#papers"), $("#seed"), $("#format")];
 const set = editor($("#editor"), localStorage.getItem("set") ?? "", { id: "set", "aria-labelledby": "set-label" }, edited);
 const typed = () => ({ set: set.value, papers: papers.value, seed: seed.value });
 const prose = () => set.value.replace(/^ *(```|~~~)[^]*?^ *\1|<!--[^]*?-->/gm, ""); // in a block, # starts a comment
-const title = () => prose().match(/^# +(.+)/m)?.[1].trim() ?? "Problem set";
+const title = () => prose().match(TITLE)?.slice(1).join("").trim() || "Problem set";
 const marking = marker(typed);
 const preview = new View({
   typed: () => ({ set: set.value, seed: seed.value }),

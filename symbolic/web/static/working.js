@@ -17,8 +17,7 @@ function row(label, written, { status, feedback }) {
 function formula(text, html) {
   if (!html) return make("code", {}, text);
   const shown = make("div", { innerHTML: html });
-  if (text.startsWith("=")) $("math", shown).prepend(document.createElementNS($("math", shown).namespaceURI, "mo"));
-  if (text.startsWith("=")) $("math", shown).firstChild.textContent = "=";
+  if (/^=(?!=*\s*>)/.test(text)) $("math", shown).insertAdjacentHTML("afterbegin", "<mo>=</mo>"); // => is an arrow
   return shown;
 }
 
