@@ -107,3 +107,9 @@ def test_a_divisor_that_may_be_a_whole_fraction_needs_brackets(work, text):
     with pytest.raises(symbolic.InputError, match="whole fraction"):
         work(text)
     assert symbolic.evaluate("6/1/2", 2) == "3.0"
+
+
+@pytest.mark.parametrize("text", ["x = 2\ny = 3", "solve(x + y = 3\nx - y = 1, x)"])
+def test_two_lines_are_not_multiplied(text):
+    with pytest.raises(symbolic.InputError, match="run together"):
+        symbolic.steps(text)

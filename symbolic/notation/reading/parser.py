@@ -265,6 +265,11 @@ class Parser(Cursor, ABC):
     def adjacent(self, previous: Expr) -> list[Expr]:
         """The last factor, and the next, which has no sign before it."""
         before, token = self.tokens[self.at - 1], self.peek()
+        is_broken = "\n" in self.text[before.end : token.start] and token.kind != "("
+        if is_broken and not self.latex:
+            raise self.error(
+                "these lines would run together: put *, a comma or `and` between them", token
+            )
         factor = self.factor()
         is_split = before.kind == token.kind == "number" and before.end == token.start
         if is_split and self.latex and token.text.isdigit():
