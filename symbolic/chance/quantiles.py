@@ -18,6 +18,7 @@ from symbolic.chance.tables import Tabled
 from symbolic.chance.topic import Topic
 from symbolic.chance.variable import Random
 from symbolic.derivation.law import Hypothesis, Law, Move, NotApplicable
+from symbolic.derivation.working import Working
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
 from symbolic.expr.evaluate import integer, rational
@@ -34,6 +35,7 @@ from symbolic.search.tactics import approximately
 
 MAX_ADDED = 20_000  # masses, on the way to a quantile
 MAX_LISTED = 5000  # outcomes, of a quantity that is not whole
+MAX_PLACES = 10
 HALF = tree.ONE / tree.TWO
 
 
@@ -107,6 +109,17 @@ def _searched(solver: Solver, e: Expr, p: Expr) -> int | fmpq:
     return high
 
 
+def _beside(w: Working, chance: Head, op: str, p: Expr) -> Rel:
+    """With enough places to show on which side of the level it is, or else exactly."""
+    value = w.context.expanded(chance)
+    if w.holds(relation(value, "=", p)):
+        return relation(chance, "=", p)
+    for places in range(4, MAX_PLACES + 1):
+        if w.holds(relation(rounded := digits.fixed(value, places), op, p)):
+            return relation(chance, "~=", rounded)
+    return relation(chance, "=", value)
+
+
 def _of_count(solver: Solver, question: Head, e: Expr, p: Expr) -> Expr:
     w, guess = solver.w, _guess(solver.model, e, p)
     k = _searched(solver, e, p) if guess is None else guess
@@ -116,9 +129,7 @@ def _of_count(solver: Solver, question: Head, e: Expr, p: Expr) -> Expr:
     below, up_to = map(w.context.expanded, chances)
     if not all(w.holds(each.relation) for each in _steps_over(below, p, up_to)):
         raise NotApplicable("the chance does not step over the level at that value")
-    before, at = (
-        relation(each, "~=", digits.fixed(w.context.expanded(each), 4)) for each in chances
-    )
+    before, at = _beside(w, chances[0], "<", p), _beside(w, chances[1], ">=", p)
     w.say("So {} is below {}, and {} is not.", before, p, at)
     move = Move(
         lift(k),

@@ -89,3 +89,31 @@ def test_the_working_shows(question, given, words):
 )
 def test_a_solution_claims_no_more_than_holds(question, given, words):
     assert words in flat(steps(question, given.split("; ")))
+
+
+@pytest.mark.parametrize(
+    ("event", "chain", "settles"),
+    [
+        ("X[n] = 1 | X[0] = 1", "[[0,1,0],[0,0,1],[0,1,0]]", False),
+        ("X[n] = 4 | X[0] = 1", "[[0,1/2,0,1/2],[0,0,1,0],[0,1,0,0],[0,0,0,1]]", False),
+        ("X[n] <= 2", "[[0,1,0,0],[0,0,1,0],[0,0,0,1],[1,0,0,0]], start = [1/2,0,1/2,0]", False),
+        ("X[n] = 4 | X[0] = 1", "[[0,1/2,0,1/2],[0,0,1,0],[0,1/2,1/2,0],[0,0,0,1]]", True),
+    ],
+)
+def test_a_periodic_chain_is_not_said_to_settle(event, chain, settles):
+    solution = steps(f"limit(P({event}), n, oo)", [f"X ~ Chain({chain})"])
+    assert "value" in solution.results
+    assert ("settles" in str(solution)) == settles
+
+
+@pytest.mark.parametrize(
+    ("question", "law", "said"),
+    [
+        ("median(X)", "Table(0: 0.49999, 1: 0.50001)", "P(X < 1) ≈ 0.49999 is below"),
+        ("quantile(X, 0.9999)", "Poisson(1/10)", "P(X < 3) ≈ 0.9998 is below"),
+        ("quantile(X, 0.99999)", "Poisson(1)", "P(X < 8) ≈ 0.9999898 is below"),
+        ("quantile(X, 1/3)", "DiscreteUniform(1, 6)", "P(X ≤ 2) = 1/3 is not"),
+    ],
+)
+def test_a_rounded_chance_is_on_the_side_of_the_level_that_is_said(question, law, said):
+    assert said in flat(steps(question, [f"X ~ {law}"]))

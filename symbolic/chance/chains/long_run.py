@@ -92,7 +92,7 @@ def _describe(m: Matrix, classes: Sequence[Class]) -> None:
     def one(c: Class) -> Prose:
         if not c.states[1:]:
             return prose("the absorbing state {}", m.states[c.states[0]])
-        return prose("the class {}, which has period {}", _named(m, c), c.period)
+        return prose("the class {} of period {}", _named(m, c), c.period)
 
     if len(classes[0].states) == len(m.states):
         m.w.say("Every state leads to every other, and the period is {}.", classes[0].period)
@@ -207,13 +207,17 @@ def limit(m: Matrix, question: Head) -> None:
         _balance(m, c)
     cycle = math.lcm(*(c.period for c in mixed if _swings(m, c, worth)))
     along = partial(_along, m, classes, worth, starts, cycle)
-    reason = "the chain settles into the stationary law of the class that it ends in"
     if cycle > 1:
         line = _periodic(m, question, starts, cycle, along)
+        reason = "each remainder gives this limit"
     elif classes[1:] or not mixed:
         line = m.mixed(starts, along(0))
         if not any(c.states[1:] for c in classes):
             reason = "in the end, the chain is absorbed"
+        elif all(c.period == 1 for c in classes):
+            reason = "the chain settles into the stationary law of the class that it ends in"
+        else:  # the law itself may go round for ever
+            reason = "in the class that the chain ends in, each phase gives the same value"
     else:
         line = tree.total(times(worth[i], _pi(m, i)) for i in classes[0].states)
         start = "any start" if len(m.reached(starts)) == len(m.states) else "this start"
