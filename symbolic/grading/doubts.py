@@ -30,6 +30,13 @@ _RESPELLINGS = {
     "the number before the root is its index": (r"(\d)√\s*(\d+|\([^()]*\))", r"root(\2, \1)"),
     "it is a mixed number": (r"^(\d+)\s*\((\d+/\d+)\)$", r"\1+\2"),
     "the hyphen joins a mixed number": (r"^(\d+)-(\d+/\d+)$", r"\1+\2"),
+    "the point or comma joins a mixed number": (r"^(-?)(\d+)[.,](\d+/\d+)$", r"\1(\2+\3)"),
+    "a point stands for times": (
+        r"(?<![\d.])([1-9]\d*)\.(?=[1-9][\d.]*[\^!/²³ⁿ])",  # 2.5 alone is never 10
+        r"\1*",
+    ),
+    "the sign × is the letter x": (r"×(?!\s*\d)", "x"),
+    "the letter χ is x": ("χ", "x"),
     "e is Euler's number": (r"(?<=\d)[eE](?=[+-]\d)", "*e"),
     "e is Euler's number, with a power": (r"(?<=\d)e(-?\d+)", r"*e^(\1)"),
     "the raised point is a decimal point": (r"(?<=\d)[·⋅∙](?=\d)", "."),

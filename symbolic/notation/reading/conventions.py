@@ -27,6 +27,8 @@ class Convention(Enum):
     RECURRING = "the digits in brackets recur", "write 0.1\\overline{6}, or * for a product"
     LOST_POWER = "the number after the bracket is a power", "write ^ or * before it"
     DECIMAL_POINT = "the raised dot is a decimal point", "write 2.5, or 2*5"
+    POINT_FOR_TIMES = "the point stands for times", "write 3*2^n or 3 \\cdot 2^n"
+    CROSS = "the sign × is the letter x", "type the letter"
     THOUSANDS = "the point marks thousands", "write 1000, with no point"
     EXCLAMATION = "the ! ends the sentence", "leave it out"
     REAL_ROOT = "the power is the real root", "write root(x, 3) or \\sqrt[3]{x}"

@@ -10,7 +10,7 @@ from typing import TypeAlias
 from symbolic.expr import tree
 from symbolic.expr.functions import binomial, exp, uses
 from symbolic.expr.tree import Expr, Num, Sym, call
-from symbolic.notation.reading import exclamation, numerals, words
+from symbolic.notation.reading import exclamation, lookalikes, numerals, words
 from symbolic.notation.reading.bars import sorted_out
 from symbolic.notation.reading.conventions import Convention
 from symbolic.notation.reading.cursor import Cursor
@@ -46,6 +46,7 @@ class Parser(Cursor, ABC):
         if Convention.FACTORIAL in scope.chosen:
             tokens = exclamation.as_factorials(tokens, self.exclamations)
         super().__init__(text, sorted_out(text, tokens), scope.chosen)
+        self.tokens = list(lookalikes.respelled(self))
         self.miscased = words.miscased(self.tokens, scope.letters)
         self.heads = heads  # allow labels such as P(X = 1)
         self.notes: list[Note] = []  # conventions used, to be echoed

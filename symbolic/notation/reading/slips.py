@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from symbolic.expr import tree
 from symbolic.expr.functions import exp
 from symbolic.expr.tree import Expr, Sym
+from symbolic.notation.reading.lookalikes import is_cross
 from symbolic.notation.reading.parser import RELATIONS, Parser
 from symbolic.notation.reading.tokens import ReadError, Token
 
@@ -62,6 +63,15 @@ def _miscased(p: Parser, e: Expr) -> Iterator[ReadError]:
         if node.var not in letters and other in letters - p.scope.letters and not is_limit:
             advice = f'write it in one way, or for two letters assume "{other} real"'
             yield _at(p, other, f"is {other} the variable {node.var}? Then {advice}")
+
+
+def _crosses(p: Parser, e: Expr) -> Iterator[ReadError]:
+    """Beside an x, 2×+1 is no product. 3×-2 may be one, unless it is a function of x."""
+    lacks_x = any(x.var == "x" and "x" not in x.children[0].free for x in e.find(tree.Binder))
+    signs = ("+", "-") if lacks_x else ("+",) if _places(p, "x") else ()
+    for token, following in itertools.pairwise(p.tokens):
+        if token.kind == "*" and is_cross(p, token) and following.kind in signs:
+            yield p.error("is this × the letter x? Type the letter, or * for times", token)
 
 
 def _constants(p: Parser, e: Expr, loose: frozenset[str]) -> Iterator[ReadError]:
@@ -199,6 +209,7 @@ def check(p: Parser, e: Expr) -> None:
     found = itertools.chain(
         _scopes(p, e),
         _miscased(p, e),
+        _crosses(p, e),
         _constants(p, e, loose),
         _operators(p, e, loose),
         _bare_means(p, loose),
