@@ -71,7 +71,9 @@ def in_words(
     if units.ONE_WAY.search(said(text)):
         return None
     if speaks_of_form(" ".join(own := _sentences(text))):
-        found = _named(requesting(own), story, " ".join(own), True)
+        # Where the key is surely no chance, one that the part mentions is only its story.
+        asked = "" if is_chance is False else " ".join(own)
+        found = _named(requesting(own), story, asked, True)
     else:
         nearest = (x for x in map(_sentences, contexts) if any(map(speaks_of_form, x)))
         found = _named(holding(next(nearest, []), is_chance), story, said(text), False)

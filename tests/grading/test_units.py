@@ -53,6 +53,17 @@ def marks_of(words, task, answers, student="S"):
         ("Find it to the nearest 5.", "22/3", {"5": "unclear", "10": "wrong"}),
         ("Find the upper bound of 7 cm, to the nearest cm.", "15/2", {"8": "unclear"}),
         ("Give costs to the nearest penny. Find the chance.", "1/6", {"0.17": "rounded"}),
+        (
+            "A £2 ticket wins £50 with chance 1/30. Find the mean profit to the nearest penny.",
+            "50/30 - 2",
+            {"-£0.33": "right", "-0.34": "wrong"},
+        ),
+        (
+            "Find the wait that has a chance of 1 in 20, to the nearest minute.",
+            "22/3",
+            {"7": "right"},
+        ),
+        ("The chance is $p$. Find $p$. Work to the nearest minute.", "1/9", {"0": "unclear"}),
         ("What percentage of 30 is 7?", "7/30", {"23.3": "unclear", "24.3": "wrong"}),
         ("Find it to the nearest percent.", "1/21", {"5%": "right", "5": "unclear"}),
         ("Find the chance.", "7/30", {"23.3": "wrong"}),
