@@ -38,6 +38,7 @@ _REQUEST = re.compile(
     rf"(?:{_TO}|(?<=\(){_ROUNDING}\.?)\)?[.?]?|{_TO}, (?P<after>.*)",
     re.IGNORECASE,
 )
+_BARE = re.compile(rf"give (?!the ){_ROUNDING}\.?", re.IGNORECASE)
 ASKS = re.compile(
     r"(?i)\b(?:find|calculate|compute|evaluate|estimate|work out|solve|determine"
     r"|give|write|state|express|round|answers?|what|how)\b"
@@ -87,7 +88,7 @@ def _is_request(sentence: str) -> bool:
     That in "Find the area, taking π to 2 d.p." is the working's.
     """
     if (found := _REQUEST.fullmatch(sentence)) is None:
-        return bool(_STOCK.fullmatch(sentence))
+        return bool(_STOCK.fullmatch(sentence) or _BARE.fullmatch(sentence))
     request = found["request"] or found["after"] or ""
     if request.lower() in ("", "work", "give it") or _STOCK.fullmatch(sentence):
         return True

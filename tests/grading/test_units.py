@@ -50,6 +50,8 @@ def marks_of(words, task, answers, student="S"):
         ("Use the table to find it to 2 decimal places.", "1/7", {"0.14": "right"}),
         ("Find it in standard form, to 2 decimal places.", "1/7000", {"9e-4": "unclear"}),
         ("Find it in standard form, to 2 significant figures.", "1/7000", {"0.00014": "right"}),
+        ("Find it. Give three significant figures.", "1/7", {"0.143": "right"}),
+        ("Find the radius. Give 1 decimal place. Hence find the area.", "1/7", {"0.1": "unclear"}),
         ("Find it to the nearest 5.", "22/3", {"5": "unclear", "10": "wrong"}),
         ("Find the upper bound of 7 cm, to the nearest cm.", "15/2", {"8": "unclear"}),
         ("Give costs to the nearest penny. Find the chance.", "1/6", {"0.17": "rounded"}),
