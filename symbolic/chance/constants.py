@@ -75,13 +75,14 @@ def _totals(model: Model, x: Random) -> list[Rel]:
 
 
 def _from_totals(w: Working, model: Model, x: Random) -> Iterator[Rel]:
+    has_chances = x.is_discrete or isinstance(x, Tabled)  # whose values need not be whole
     for each in _totals(model, x):
         before = w.copy()
         with w.trial():
             w.say(
                 "At an end it is {}."
                 if isinstance(x, Cumulative)
-                else f"The {'chances have' if x.is_discrete else 'density has'} total {{}}.",
+                else f"The {'chances have' if has_chances else 'density has'} total {{}}.",
                 each.sides[1],
             )
             if isinstance(x, Jointly):

@@ -65,3 +65,23 @@ def test_a_chance_that_a_mean_needs_is_named_only_if_it_is_open():
     strict, closed = (steps("E(1/X)", [bound, "E(X) = 2"]) for bound in ("X > 0", "X >= 0"))
     assert not strict.results and "P(X = 0)" not in str(strict)
     assert not closed.results and "E[1/X] turns on P(X = 0)" in str(closed)
+
+
+@pytest.mark.parametrize("rows", ["1: k, 2: 3k", "0.5: k, 1.5: 3k", "red: k, blue: 3k"])
+def test_a_table_is_never_called_a_density(rows):
+    page = str(steps("k", [f"X ~ Table({rows})"]))
+    assert "The chances have total 1" in page and "density" not in page
+
+
+@pytest.mark.parametrize(
+    ("question", "given"),
+    [
+        ("P(X = 2)", ["E(X) = 2", "Var(X) = 0"]),
+        ("P(sum(X) > 0)", ["X[1..3] iid", "X > 0", "E(X) = 1"]),
+        ("E(X | X > 0)", ["X > 0", "E(X) = 2"]),
+    ],
+)
+def test_what_the_moments_fix_is_not_said_to_be_open(question, given):
+    page = " ".join(str(steps(question, given)).split())
+    assert "was not found from the moments" in page
+    assert ("markov" in page) == question.startswith("P")

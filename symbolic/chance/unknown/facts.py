@@ -48,10 +48,12 @@ def _chance(solver: Solver, question: Head) -> Expr:
 
 
 class NotFixed(NotApplicable):
+    """It claims no more than that none was found: a variance of 0, say, does fix a chance."""
+
     def __init__(self, question: Head) -> None:
-        super().__init__(
-            f"Moments alone do not give {text(question)}; markov(...) or chebyshev(...) may bound a chance"
-        )
+        can_bound = Question.of(question).is_plain("P")
+        hint = "; markov(...) or chebyshev(...) may bound a chance" if can_bound else ""
+        super().__init__(f"{text(question)} was not found from the moments{hint}")
 
 
 class Open(NotFixed):
