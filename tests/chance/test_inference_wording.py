@@ -117,3 +117,8 @@ def test_a_periodic_chain_is_not_said_to_settle(event, chain, settles):
 )
 def test_a_rounded_chance_is_on_the_side_of_the_level_that_is_said(question, law, said):
     assert said in flat(steps(question, [f"X ~ {law}"]))
+
+
+def test_assumptions_that_share_a_factor_do_not_exhaust_the_search():
+    given = ["X[1..4] ~ Table(0: p^2, 1: 2p(1 - p), 2: (1 - p)^2)", "X observed [0, 0, 0, 0]"]
+    assert "memory" not in flat(steps("mle(p)", given))

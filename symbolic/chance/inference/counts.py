@@ -62,7 +62,7 @@ class CountTest(NamedTuple):
 
     def freedom(self, s: Sheet) -> Expr:
         if "df" in self.options:
-            s.w.say("We use {} degrees of freedom, as asked.", self.options["df"])
+            s.w.say("The number of degrees of freedom is {}, as asked.", self.options["df"])
             return self.options["df"]
         formula = lift(len(self.observed[0])) - 1
         if not self.chances:

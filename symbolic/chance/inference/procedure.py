@@ -227,7 +227,10 @@ def _of_means(s: Sheet, p: Procedure, symbols: list[Symbols]) -> None:
         freedom, meaning = first.size - 1, "the degrees of freedom"
         s.define(ERROR, first.spread / sqrt(first.size), "the standard error")
     if "df" in p.options:
-        s.w.say("We use {} degrees of freedom, as asked.", s.value(s.name(p.nu, p.options["df"])))
+        s.w.say(
+            "The number of degrees of freedom is {}, as asked.",
+            s.value(s.name(p.nu, p.options["df"])),
+        )
     elif p.uses_t:
         s.define(p.nu, freedom, meaning)
 

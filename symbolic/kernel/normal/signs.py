@@ -154,7 +154,8 @@ class Signs:
         for fact, op in self.facts():
             cofactor, rest = divmod(fact, poly)
             if ">" in op and rest.is_zero() and not cofactor.is_constant():
-                others = self._polynomial(cofactor)
+                lead = cofactor.leading_coefficient()  # or its multiples could be asked for ever
+                others = _product((frozenset((sign(lead),)), self._polynomial(cofactor / lead)))
                 if op == ">" or 0 not in others:
                     result &= _product((frozenset(SIGNS[op]), others - {0}))
         return result
