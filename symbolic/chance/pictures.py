@@ -68,6 +68,17 @@ def _one(
     return series
 
 
+def _atoms(x: Random, drawn: Any, event: Expr | None, letters: Mapping[str, float]) -> list[Series]:
+    """For values that need not be whole, as those of a table or of a mean of dice."""
+    xs, counts = np.unique(drawn.round(9), return_counts=True)
+    ys = counts / len(drawn)
+    series = [Series("mass", list(xs), list(ys), "bars")]
+    if event is not None and event.free <= {x.name, *letters}:
+        inside = sampling.values_of(event, {**letters, x.name: xs}) == 1
+        series.append(Series(text(event)[:50], list(xs), list(np.where(inside, ys, 0)), "bars"))
+    return series
+
+
 @np.errstate(all="ignore")
 def chart(model: Model, e: Expr, letters: Mapping[str, float]) -> Chart:
     if e.has(tree.Words):
@@ -89,16 +100,18 @@ def chart(model: Model, e: Expr, letters: Mapping[str, float]) -> Chart:
         alt = f"1,500 draws of {pair[0].name} and {pair[1].name}, with those in the event {text(event)} marked."
         return Chart(f"1,500 draws{where}", pair[0].name, pair[1].name, series, alt)
     x = model.among(event or e)[-1]
-    kind, how = (
-        "mass" if x.is_discrete else "density",
-        ", by simulation" * bool(model.parents(x) or not x.has_mass),
-    )
+    drawn = draws[x.name]
+    has_atoms = not (x.is_discrete or x.has_mass) and len(np.unique(drawn.round(9))) < size / 10
+    kind = "mass" if x.is_discrete or has_atoms else "density"
+    how = ", by simulation" if model.parents(x) or not x.has_mass else ""
     alt = f"The {kind} of {x.name}" + (f", with {text(event)} shaded." if event else ".")
-    series = tuple(_one(x, draws[x.name], event, letters, model))
+    series = tuple(
+        _atoms(x, drawn, event, letters) if has_atoms else _one(x, drawn, event, letters, model)
+    )
     return Chart(
         f"The {kind} of {x.name}{where}{how}",
         x.name,
-        "probability" if x.is_discrete else "density",
+        "probability" if kind == "mass" else "density",
         series,
         alt,
     )

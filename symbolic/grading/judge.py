@@ -302,11 +302,12 @@ class Key:
             yield 1 - key, "This is the complement: 1 minus the right answer."
         if abs(got * wanted - 1) < 1e-8:
             yield 1 / key, "This is upside down."
+        what = "It" if wanted > 0 else "Its size"  # -4 is not larger than -1
         for k in (*range(2, 13), 100):
             if abs(got - k * wanted) < 1e-8 * abs(got):
-                yield k * key, f"It is too large by a factor of {k}."
+                yield k * key, f"{what} is too large by a factor of {k}."
             if abs(k * got - wanted) < 1e-8 * abs(wanted):
-                yield key / k, f"It is too small by a factor of {k}."
+                yield key / k, f"{what} is too small by a factor of {k}."
 
     def wrong(self, verdict: Verdict, subject: str = "it") -> Finding:
         answer, key = verdict.claim.left, verdict.claim.right

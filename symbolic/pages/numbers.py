@@ -197,6 +197,10 @@ class Numbers:
 
     def boxed(self, formula: Expr) -> Expr:
         """A box is a name, its exact value, and perhaps a decimal."""
+        if isinstance(formula, Rel) and formula.ops in (("<=", "="), (">=", "=")):
+            name, bound, number = map(self.exact, formula.sides)
+            if bound == number:
+                return Rel(formula.ops[:1], (name, bound))
         if not isinstance(formula, Rel) or formula.ops not in (("=",), ("=", "="), ("=", "~=")):
             return self.exact(formula)
         name, value, *decimal = formula.sides

@@ -85,3 +85,14 @@ def test_what_the_moments_fix_is_not_said_to_be_open(question, given):
     page = " ".join(str(steps(question, given)).split())
     assert "was not found from the moments" in page
     assert ("markov" in page) == question.startswith("P")
+
+
+def test_a_table_of_fractions_is_plotted_as_a_mass():
+    d = steps("P(X > 1)", ["X ~ Table(0.5: 1/4, 1.5: 3/4)"])
+    chart = d.handout.chart(next(iter(d.plots)))
+    assert chart.title.startswith("The mass of X") and list(chart.series[0].x) == [0.5, 1.5]
+
+
+def test_a_bound_that_is_a_decimal_is_boxed_once():
+    d = steps("chebyshev(P(abs(mean(X) - 1/2) >= 0.1))", ["X[1..100] ~ Bernoulli(1/2)"])
+    assert "≤ 0.25" in str(d) and "0.25 = 0.25" not in str(d)

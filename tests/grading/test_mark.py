@@ -59,6 +59,7 @@ x^2/2 + 7 | integral(x, x) | right
 0.861 | 5/36 | wrong | complement
 -5/36 | 5/36 | wrong | sign
 5/18 | 5/36 | wrong | factor of 2
+-4 | -1 | wrong | Its size is too large
 36/5 | 5/36 | wrong | upside down
 2x | x^2 | wrong | At x = 1
 x^2 + c | x^2/2 + C | wrong | derivative

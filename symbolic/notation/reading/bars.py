@@ -7,7 +7,7 @@ _ENDS = ("number", "letter", "pi", "oo", "!", "|", "|)", "⌋", "⌉", *_CLOSES)
 
 
 def _ends(token: Token) -> bool:
-    return token.kind in _ENDS or token.text == "oo"
+    return token.kind in _ENDS or token.text in ("oo", "'", "′", "’")
 
 
 def _groups(tokens: list[Token]) -> list[list[int]]:
