@@ -5,7 +5,7 @@ from symbolic.expr.evaluate import integer, rational
 from symbolic.expr.tree import FALSE, Expr, Sym, relation
 from symbolic.grading.findings import RIGHT, UNCLEAR, Finding
 from symbolic.grading.reading_lines import values_in
-from symbolic.grading.shapes import both, divisors, is_equation, is_inequality, is_solved
+from symbolic.grading.shapes import both, divisors, either, is_equation, is_inequality, is_solved
 from symbolic.grading.threads import Thread, Threads
 from symbolic.kernel.logic.condition import atoms
 from symbolic.notation.prose import prose, words
@@ -109,7 +109,32 @@ def doubt(logic: Threads, old: Expr, new: Expr) -> Finding | None:
         return Finding(UNCLEAR, "The angle may be in degrees.")
     if _has_rounded_figures(old, new):
         return Finding(UNCLEAR, "It is close, and may differ only by rounding.")
-    return _for_counts(logic, old, new)
+    return _for_whole_numbers(logic, old, new) or _for_counts(logic, old, new)
+
+
+def _for_whole_numbers(logic: Threads, old: Expr, new: Expr) -> Finding | None:
+    """x = -1, 0, 1 after -2 < x <= 1."""
+    if len(old.free) != 1 or new.free != old.free or not is_inequality(old):
+        return None
+    if not is_equation(new) or not is_solved(new):
+        return None
+    x, values = min(old.free), [values_in(atom) for atom in atoms(new)]
+    if not all(x in each and integer(each[x]) is not None for each in values):
+        return None
+    listed = either(*atoms(new))
+    if not logic.implies(listed, old):
+        return None
+    above = logic.current.now
+    if not values[1:] and values_in(above).keys() == {x} and logic.implies(above, old):
+        return Finding(UNCLEAR, "It may be one of a list of the integers that meet the inequality.")
+    for kind, bounds in (
+        ("an integer", []),
+        ("an integer and not negative", [f"{x} >= 0"]),
+        ("a positive integer", [f"{x} >= 1"]),
+    ):
+        if _holds_if(logic, [f"{x} integer", *bounds], old, listed):
+            return Finding(UNCLEAR, f"It is right only if {x} is {kind}.")
+    return None
 
 
 def _for_counts(logic: Threads, old: Expr, new: Expr) -> Finding | None:

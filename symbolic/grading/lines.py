@@ -21,6 +21,7 @@ from symbolic.grading.reading_lines import (
     as_roots,
     grouped,
     other_readings,
+    side_by_side,
     typed_lines,
     values_in,
 )
@@ -32,6 +33,9 @@ from symbolic.workers.clock import limited
 
 _CHECKED = Finding(RIGHT, "Right: this check holds.")
 _AFTER_UNREAD = Finding(UNCLEAR, "It cannot be checked: a line above it could not be read.")
+_TWO_THINGS = Finding(
+    UNCLEAR, "It may be two things side by side: join them by 'or' or 'and', or give each a line."
+)
 
 
 class Judged(NamedTuple):
@@ -304,9 +308,30 @@ def _but_for_brackets(texts: list[str], found: list[Judged], assumed: Assumption
     return amended
 
 
+def _but_for_gaps(texts: list[str], found: list[Judged], assumed: Assumptions) -> list[Judged]:
+    """No fault may rest on reading two things as one, so such a line is left unread."""
+    doubtful = [
+        at
+        for at in side_by_side(texts)
+        if found[at].reading is not None and any(each.is_fault for each in found[at:])
+        if at == 0 or found[at].finding.status != RIGHT or found[at].finding == GIVEN
+    ]
+    if not doubtful:
+        return found
+    lines = typed_lines(texts, assumed)
+    for at in doubtful:
+        lines[at] = _TWO_THINGS
+    amended = []
+    for own, other in zip(found, _Marker(lines, assumed).judged(), strict=True):
+        is_new_fault = other.is_fault and not own.is_fault
+        amended.append(Judged(_AFTER_UNREAD, other.reading) if is_new_fault else other)
+    return amended
+
+
 def judged_lines(texts: list[str], assumed: Assumptions) -> list[Judged]:
     found = _Marker(typed_lines(texts, assumed), assumed).judged()
     found = _but_for_brackets(texts, found, assumed)
+    found = _but_for_gaps(texts, found, assumed)
     for supposed, lines in other_readings(texts, assumed):
         if not any(each.is_fault for each in found):
             break

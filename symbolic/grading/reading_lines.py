@@ -28,6 +28,11 @@ _PRECISION = re.compile(
 _FUNCTION = re.compile(r"(?i:let\s+)?(([A-Za-z])(?:\([a-z]\))?)\s*=(?P<body>[^=]+)")
 _REMARK = re.compile(r"(?i)^(?:case \w{1,3}[:.]|when|if|at|for)\s+(?=\S.*[=<>≤≥])")
 _OR = re.compile(r"(?i)\s*or\s")
+_SIGN = re.compile(r"[<>!]?=|[<>≤≥≠≈]|\\[lgn]eq?(?![a-z])")
+_WORD = r"(?<![A-Za-z])(?:or|and|ln|log|sin|cos|tan|sqrt)(?![A-Za-z])"
+# White space after a finished term. It is kept with a word that needs it, as in "ln 2".
+_GAP = re.compile(rf"\s*{_WORD}\s*|(?<=[\w)\]}}])(?P<gap>\s+)(?=[^\s=<>≤≥≠≈!])")
+_OPERATION = re.compile(r"\([-−+×÷*/]\s*\w+\)")
 
 
 class Typed(NamedTuple):
@@ -152,6 +157,39 @@ def typed_lines(texts: list[str], assumed: Assumptions) -> list[Typed | Finding]
             line = line._replace(expr=_as_system(line.expr))
         lines += [line for _ in group]
     return lines
+
+
+def _outside_brackets(text: str) -> str:
+    """With a 0 for each character inside them, so that the sign in P(X = 4) is not seen."""
+    kept, depth = "", 0
+    for char in text:
+        depth -= char in ")]}"
+        kept += "0" if depth > 0 else char
+        depth += char in "([{"
+    return kept
+
+
+def _may_be_two(text: str) -> bool:
+    """Is a second relation, or a note such as -3, parted from the first by white space alone?"""
+    text = _without_precision(text)[0]
+    outer = _outside_brackets(text)
+    for found in _GAP.finditer(outer):
+        before, after = outer[: found.start()], outer[found.end() :]
+        has_letter = any(map(str.isalpha, text[: found.start()]))
+        if not found["gap"] or not _SIGN.search(before) or not has_letter:
+            continue
+        is_wide = len(found["gap"].expandtabs()) > 1
+        is_joined_on = re.match(r"[-−+]\s|[*/^×÷·]", after)
+        is_second = not is_joined_on and _SIGN.search(re.split(r"[,;]|\b(?:or|and)\b", after)[0])
+        if is_wide or is_second or _OPERATION.fullmatch(text[found.end() :]):
+            return True
+    return False
+
+
+def side_by_side(texts: list[str]) -> list[int]:
+    """The lines that may hold two things, as x = -3 x = 2 does."""
+    plain = enumerate(_unnumbered(texts))
+    return [at for at, text in plain if len(text) <= MAX_LENGTH and _may_be_two(text)]
 
 
 def other_readings(
