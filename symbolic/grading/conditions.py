@@ -194,6 +194,9 @@ class Conditions(Explainer):
             return found
         if compared.standing is Standing.WIDER and slip is None:
             return self.widening(source, new, compared)
+        if is_unsure and slip is not None and slip.loses_root:
+            self.begin(Role.CASE, new, source)  # it may be one: the ending shows if a root is lost
+            return UNDECIDED
         found = UNDECIDED
         if slip is not None or not is_unsure:
             verdict = compared.verdict if slip else self.witness(source, new) or compared.verdict

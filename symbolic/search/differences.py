@@ -84,6 +84,14 @@ def _systems(condition: Expr) -> list[list[Rel]]:
     return [[atom for part in each for atom in part] for each in ways]
 
 
+def _named_points(claim: Claim) -> Iterator[Values]:
+    """Such as x = 3 and y = 9, which no walk along one letter would meet."""
+    for system in (each for side in claim.sides[::-1] for each in _systems(side)):
+        point = {str(a): b for a, b in (atom.sides for atom in system) if not b.free}
+        if point.keys() == claim.domain.names:
+            yield point
+
+
 def _candidates(claim: Claim, letter: str, thorough: bool) -> Iterator[Values]:
     domain = claim.domain
     names = sorted(domain.names)
@@ -94,6 +102,8 @@ def _candidates(claim: Claim, letter: str, thorough: bool) -> Iterator[Values]:
     if not names:
         yield {}
         return
+    if names[1:] and not thorough:
+        yield from _named_points(claim)
     if thorough and names[1:]:
         yield from _of_systems(claim, starts)
     first = main_letter((claim.left + claim.right).free or names, letter)

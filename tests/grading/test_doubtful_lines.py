@@ -3,6 +3,9 @@
 import pytest
 
 from symbolic import mark, mark_working
+from symbolic.grading.explaining import Explainer
+from symbolic.grading.lines import judged_lines
+from symbolic.notation.reading.assumptions import assumptions
 
 
 @pytest.mark.parametrize(
@@ -97,3 +100,16 @@ def test_a_piece_of_a_set_is_no_step(working, status, first_wrong):
     marked = mark_working(lines, key=key)
     assert (marked.answer.status, marked.first_wrong) == (status, first_wrong)
     assert ("Line" in mark("\n".join(lines), key).feedback) == (first_wrong is not None)
+
+
+def test_a_case_that_could_not_be_decided_is_no_lost_root(monkeypatch):
+    is_within = Explainer.is_within
+
+    def undecided_for_the_first_point(self, whole, new):
+        self.is_unsure |= self.at == 3
+        return self.at != 3 and is_within(self, whole, new)
+
+    monkeypatch.setattr(Explainer, "is_within", undecided_for_the_first_point)
+    texts = ["y=x^2, y=2x+3", "x^2-2x-3=0", "x=3 or x=-1", "x=3, y=9", "x=-1, y=1"]
+    found = judged_lines(texts, assumptions(()))
+    assert [each.finding.status for each in found[3:]] == ["unclear", "right"]
