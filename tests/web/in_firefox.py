@@ -67,7 +67,7 @@ def notes(page):
 def sets(page):
     page.shows("#preview", "By parts")
     page("#set-file").send_keys(str(DATA / "stored" / "set-1.md"))
-    page.shows("#tray", "is open")
+    page.shows("#preview", "An integral")
     page("#papers").clear()
     page("#papers").send_keys("2")
     page.saves("Papers", "*-papers.pdf")

@@ -123,7 +123,7 @@ def test_no_drop_is_ignored_or_leaves_the_page(page):
     visit(page, "Notes")
     expect(page.locator("#pasted")).to_be_focused()
     assert dropped(page, "html", files)
-    expect(page.locator("#tray")).to_contain_text("Only “a.md” was opened, and not “b.md”")
+    expect(page.locator("#tray")).to_contain_text("Left out: “b.md”")
     expect(page.locator("#notes .mistake")).to_contain_text("2 + 2 = 5")
 
 
@@ -185,7 +185,7 @@ def test_a_key_file_is_in_force_only_while_its_field_shows_it(sets):
     dropped(sets, "#marking", {**ANSWERS, "old.json": key, "other.csv": b""})
     expect(mark_of_ada(sets)).to_have_text("1")
     expect(sets.locator("#stored")).to_have_value(re.compile("old.json"))
-    expect(sets.locator("#tray")).to_contain_text("not “other.csv”")
+    expect(sets.locator("#tray")).to_contain_text("Left out: “other.csv”")
     sets.select_option("#format", "html")
     download(sets, "Papers")  # the next quiz
     expect(sets.locator("#stored")).to_have_value("")

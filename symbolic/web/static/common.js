@@ -61,12 +61,19 @@ export function worked(html) {
 export const oneLine = (text) => text.trim().replace(/[\s;]*[\r\n][\s;]*/g, "; ");
 
 /** Say something that belongs to no one result. It stays until it is closed or, unless it is lasting, a form changes. */
-export function notice(element, { isLasting = false } = {}) {
+export function notice(element, { isLasting = false, attempt } = {}) {
   const close = make("button", { type: "button", ariaLabel: "Close", onclick: () => row.remove() }, "×");
   const row = make("div", { className: "notice" }, element, close);
   row.classList.toggle("lasting", isLasting);
+  if (attempt) row.dataset.attempt = attempt;
   $("#tray").append(row);
   return row;
+}
+
+/** Take away the notices of an earlier try at `attempt` or, without one, all that do not last. */
+export function moveOn(attempt) {
+  const isOver = (row) => (attempt ? row.dataset.attempt === attempt : !row.matches(".lasting"));
+  for (const row of all("#tray .notice").filter(isOver)) row.remove();
 }
 
 export function entitle(part, subject) {

@@ -10,7 +10,7 @@ const slip = cm.StateField.define({
   provide: (field) => cm.EditorView.decorations.from(field),
 });
 
-/** Undo goes no further back than `doc`. `edited` is called after the teacher's own changes. */
+/** Undo goes no further back than `doc`. `edited` is called after the teacher's own changes, with the text before them. */
 export function editor(parent, doc, attributes, edited) {
   let isFilling = false;
   const view = new cm.EditorView({
@@ -23,7 +23,9 @@ export function editor(parent, doc, attributes, edited) {
       cm.keymap.of([...cm.historyKeymap, { key: "Enter", run: cm.insertNewlineKeepIndent }, ...cm.standardKeymap]),
       cm.EditorView.lineWrapping,
       cm.EditorView.contentAttributes.of(attributes),
-      cm.EditorView.updateListener.of(({ docChanged }) => docChanged && !isFilling && queueMicrotask(edited)),
+      cm.EditorView.updateListener.of(({ docChanged, startState }) => {
+        if (docChanged && !isFilling) queueMicrotask(() => edited(startState.doc.toString()));
+      }),
     ],
   });
   const start = (line) => view.state.doc.line(Math.min(line, view.state.doc.lines)).from;

@@ -1,6 +1,6 @@
 // Files in and out.
 
-import { $, hint, make, notice, problem } from "./common.js";
+import { $, hint, make, moveOn, notice, problem } from "./common.js";
 import { ask, watched } from "./requests.js";
 
 const MAX_UPLOAD = 5 * 2 ** 20;
@@ -49,7 +49,7 @@ export function textOf(file) {
 /** The first of some files. A notice names the others. */
 export function first([file, ...others]) {
   const names = others.map(({ name }) => `“${name}”`).join(", ");
-  if (names) notice(problem({ error: `Only “${file.name}” was opened, and not ${names}. Drop them one at a time.` }));
+  if (names) notice(problem({ error: `Left out: ${names}. Drop such files one at a time.` }));
   return file;
 }
 
@@ -74,6 +74,7 @@ export function onDrop(take) {
   };
   const drop = (event) => {
     mark(false);
+    moveOn(); // as at the choice of a file
     take([...event.dataTransfer.files]);
   };
   addEventListener("dragover", ofFiles(() => mark(true)), true);
@@ -91,9 +92,10 @@ export const save = ({ name, data }) => saveBlob(name, Uint8Array.from(atob(data
 
 /** Make a file and save it, whatever else is typed or downloaded meanwhile. True if it was saved. */
 export async function download(name, fields) {
+  moveOn(name);
   const file = await watched("download", { ...fields, name }, $("#tray"), new AbortController(), name);
-  if (!file) notice(hint(`${name} was cancelled.`));
-  else if (file.error) notice(problem({ error: `${name}: ${file.error}` }), { isLasting: true });
+  if (!file) notice(hint(`${name} was cancelled.`), { attempt: name });
+  else if (file.error) notice(problem({ error: `${name}: ${file.error}` }), { isLasting: true, attempt: name });
   else save(file);
   if (file?.warnings?.length) notice(make("div", {}, name, ...file.warnings.map(hint)), { isLasting: true });
   return Boolean(file?.name);

@@ -24,8 +24,9 @@ function route() {
 }
 
 function drop(files) {
+  const name = $("header [aria-current]").textContent; // the notice may be read on another part
   if (PARTS[part].take) PARTS[part].take(files);
-  else notice(problem({ error: "This part takes no files. Drop notes on Notes, and a set or its answers on Problem sets." }));
+  else notice(problem({ error: `${name} takes no files. Drop notes on Notes, and a set or its answers on Problem sets.` }));
 }
 
 function paste(event) {

@@ -7,7 +7,7 @@ import { follow, keep, offerBack, store } from "./kept.js";
 import { marker } from "./marking.js";
 import { View, settle } from "./view.js";
 
-const MISFIT = "The set or the seed has changed since the papers were downloaded, so this key may not fit them.";
+const MISFIT = "may not fit the papers: the set or the seed had changed since they were downloaded.";
 const KINDS = { set: /\.(md|markdown)$/i, stored: /\.json$/i, answers: /$/ };
 const TITLE = /^ {0,3}(?:#[ \t]+(.+?)(?:[ \t]+#+)?|([^#\s].*)\n {0,3}=+)[ \t]*$/m; // Markdown's two ways
 const [papers, seed, format] = [$("#papers"), $("#seed"), $("#format")];
@@ -26,11 +26,14 @@ const preview = new View({
 });
 const safe = new Set(); // texts that were opened or saved, and the starter
 const printing = new Set(); // the fields of papers that are on their way
+const swaps = []; // the texts before and after each opening
 let pages;
 let scrolled = 0; // kept through a slip, which empties the preview
 
-function edited() {
+/** Going from one set to another changes the key, whether by opening it or by Undo and Redo. */
+function edited(old) {
   store("set", set.value);
+  if (swaps.some((pair) => pair.includes(old) && pair.includes(set.value))) marking.opened(title());
   settle();
 }
 
@@ -58,8 +61,8 @@ async function refresh() {
 function replace(text) {
   const old = set.value;
   set.value = text;
-  edited();
-  marking.opened(title());
+  swaps.push([old, set.value]);
+  edited(old);
   if (!old.trim() || old === set.value || safe.has(old)) return;
   offerBack("The set that was in the editor has been replaced.", "Bring it back", () => replace(old));
 }
@@ -79,13 +82,14 @@ function saveSet() {
 async function makeFile({ name, key }) {
   const [fields, heading, time] = [typed(), title(), Date.now()];
   const ending = name.includes(".") ? name : `${name}.${format.value}`;
+  const file = `${stem(heading, "set")}-${ending}`;
   const mayDiffer = key && marking.hasChanged([...printing].at(-1));
   if (name === "papers") printing.add(fields);
-  const isSaved = await download(`${stem(heading, "set")}-${ending}`, { ...fields, key });
+  const isSaved = await download(file, { ...fields, key });
   printing.delete(fields);
   if (!isSaved) return;
   if (name === "papers") marking.printed({ ...fields, title: heading, time });
-  if (mayDiffer) notice(hint(MISFIT), { isLasting: true });
+  if (mayDiffer) notice(hint(`The ${file} of ${new Date(time).toLocaleTimeString()} ${MISFIT}`), { isLasting: true });
 }
 
 export async function take(files) {

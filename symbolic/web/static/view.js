@@ -1,6 +1,6 @@
 // What is on show belongs to what is in the form. Every result on the page is in a View.
 
-import { all, hint, problem } from "./common.js";
+import { hint, moveOn, problem } from "./common.js";
 import { watched } from "./requests.js";
 
 const views = [];
@@ -94,6 +94,6 @@ export function settle() {
 
 addEventListener("change", settle);
 addEventListener("input", () => {
-  for (const old of all("#tray .notice:not(.lasting)")) old.remove();
+  moveOn();
   settle();
 });
