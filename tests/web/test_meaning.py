@@ -63,10 +63,14 @@ def test_the_warnings_of_a_download_reach_the_page(sets):
 
 def test_two_problems_are_not_run_together(page):
     page.goto("/")
-    for lines in ("x = 2\ny = 3", "x + y = 3\n\n-x + y = 1", "sin x\ncos x\ntan x"):
+    for lines, words in [
+        ("x = 2\ny = 3", "may be separate problems"),
+        ("x + y = 3\n\n-x + y = 1", "may be separate problems"),
+        ("sin x\ncos x\ntan x", "would run together"),  # the reader's own refusal
+    ]:
         work_out(page, lines)
-        expect(page.locator("#steps .work")).to_contain_text("may be separate problems")
-        expect(page.locator("#misread")).to_contain_text("may be separate problems")
+        expect(page.locator("#steps .work")).to_contain_text(words)
+        expect(page.locator("#misread")).to_contain_text(words)
     for lines in ("20\n+ 22\n", "\n6 *\n7", "\\[\n\\sum_{k=1}^6\n2k\n\\]"):
         work_out(page, lines)
         expect(page.locator("#steps .result")).to_contain_text("42")
