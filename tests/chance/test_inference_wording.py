@@ -122,3 +122,17 @@ def test_a_rounded_chance_is_on_the_side_of_the_level_that_is_said(question, law
 def test_assumptions_that_share_a_factor_do_not_exhaust_the_search():
     given = ["X[1..4] ~ Table(0: p^2, 1: 2p(1 - p), 2: (1 - p)^2)", "X observed [0, 0, 0, 0]"]
     assert "memory" not in flat(steps("mle(p)", given))
+
+
+@pytest.mark.parametrize("question", ["stationary(X, 2)", "limit(P(X[n] = 2 | X[0] = 2), n, oo)"])
+@pytest.mark.parametrize(
+    "rows, said",
+    [
+        ("[1 - a, a], [a, 1 - a]", "When 1 − a > 0 and a > 0, every state leads to every other"),
+        ("[0, 1, 0], [0, 1 - a, a], [0, 1, 0]", "When 1 − a > 0 and a > 0, the chain ends in"),
+        ("[1/2, 1/2], [1, 0]", "Every state leads to every other, and the period is 1."),
+    ],
+)
+def test_the_classes_of_a_chain_are_stated_with_what_they_need(question, rows, said):
+    given = [f"X ~ Chain([{rows}])", "0 < a <= 1"]  # at a = 1 the period is 2
+    assert said in flat(steps(question, given, timeout=30))

@@ -95,9 +95,16 @@ def _describe(m: Matrix, classes: Sequence[Class]) -> None:
         return prose("the class {} of period {}", _named(m, c), c.period)
 
     if len(classes[0].states) == len(m.states):
-        m.w.say("Every state leads to every other, and the period is {}.", classes[0].period)
+        said = "every state leads to every other, and the period is {}."
+        part = prose("{}", classes[0].period)
     else:
-        m.w.say("The chain ends in {}, and never leaves it.", listed(map(one, classes), " or in "))
+        said = "the chain ends in {}, and never leaves it."
+        part = listed(map(one, classes), " or in ")
+    # Cases that share a value are printed as one, with no heading, though their classes may differ.
+    if signs := m.signs():
+        m.w.say("When {}, " + said, listed(signs), part)
+    else:
+        m.w.say(said.capitalize(), part)
 
 
 def stationary(m: Matrix, question: Head) -> None:

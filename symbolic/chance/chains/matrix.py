@@ -49,6 +49,11 @@ class Matrix:
             return False
         raise Unsettled(fact_of(need))
 
+    def signs(self) -> list[Rel]:
+        """Of the chances that have letters. The graph is this one only where they hold."""
+        chances = dict.fromkeys(p for row in self.rows for p in row if p.free)
+        return [relation(p, ">" if self.is_positive(p) else "=", 0) for p in chances]
+
     def vector(self, chances: Sequence[Expr]) -> dict[int, Weight]:
         return {j: self.weight(p) for j, p in enumerate(chances) if self.is_positive(p)}
 
