@@ -136,3 +136,16 @@ def test_assumptions_that_share_a_factor_do_not_exhaust_the_search():
 def test_the_classes_of_a_chain_are_stated_with_what_they_need(question, rows, said):
     given = [f"X ~ Chain([{rows}])", "0 < a <= 1"]  # at a = 1 the period is 2
     assert said in flat(steps(question, given, timeout=30))
+
+
+@pytest.mark.parametrize(
+    "data, ends",
+    [
+        ("[1.00001, 1.00002, 1.00003]", "from 0.999995 to 1.000045."),
+        ("[-1.00001, -1.00002, -1.00003]", "from −1.000045 to −0.999995."),
+        ("n = 4, mean = 0.00002, sigma = 0.000000001", "from 0.0000199990 to 0.0000200010."),
+        ("[1, 2, 3]", "from −0.4841 to 4.4841."),
+    ],
+)
+def test_the_ends_of_a_narrow_interval_are_told_apart(data, ends):
+    assert ends in flat(steps("interval(m, 0.95)", [f"m: Sample({data})"]))

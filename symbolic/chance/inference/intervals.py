@@ -1,5 +1,6 @@
 """Confidence intervals: Wald's for proportions, and t or z for means."""
 
+import math
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -18,6 +19,15 @@ from symbolic.numeric import digits
 from symbolic.search.tactics import approximately
 
 CRITICAL = Law("the critical value: the {} quantile of {}", "the sampling law of an estimate")
+
+
+def _rounded(end: Expr, width: Expr) -> Expr:
+    """To four places, or with more digits if those would not show two of the width."""
+    size, gap = abs(digits.approximate(end)), digits.approximate(width)
+    if not size or not 0 < gap < 10 ** (1 - shown.PLACES):
+        return digits.fixed(end, shown.PLACES)
+    needed = math.floor(math.log10(size)) - math.floor(math.log10(gap)) + 2
+    return digits.significant(end, max(needed, shown.PLACES))
 
 
 class Interval(NamedTuple):
@@ -64,8 +74,7 @@ class Interval(NamedTuple):
             "The interval for {} runs from {} to {}. If the conditions hold, {} of the intervals"
             " that are made in this way hold the true value. This one may or may not.",
             p.quantity,
-            digits.fixed(low, 4),
-            digits.fixed(high, 4),
+            *(_rounded(end, high - low) for end in (low, high)),
             self.percent if p.is_exact else f"about {self.percent}",
         )
         least = -1 if p.samples[1:] else 0
