@@ -251,9 +251,10 @@ def is_of_chance(e: Expr, assumed: Assumptions) -> bool:
     if questions(e) or not (assumed.variables or assumed.stated) or not e.free:
         return bool(questions(e))
     model = given(assumed, tree.ZERO).model
-    return not e.free.isdisjoint(
-        constants.letters(model) | venn.letters(model) | facts.letters(model)
-    )
+    letters = constants.letters(model) | venn.letters(model) | facts.letters(model)
+    if isinstance(e, Rel):  # a law gives its parameters their ranges
+        letters = letters.union(*(arg.free for x in model.variables.values() for arg in x.args))
+    return not e.free.isdisjoint(letters)
 
 
 def _disagreement(error: Disputed) -> Disagreement:

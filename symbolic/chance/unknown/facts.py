@@ -63,6 +63,20 @@ class Open(NotFixed):
         NotApplicable.__init__(self, words(said))
 
 
+def _of_parts(model: Model, x: Unknown) -> Iterator[Rel]:
+    """A mean lies among those on the parts of a partition, and its variance is at least their spread."""
+    stated = variable.values(model)
+    facts = {each for fact in model.stated for each in questions(fact)}
+    mean, parts = ask("E", x.letter), list(laws.partition(model, x.letter))
+    means = [ask("E", x.letter, given=event) for event in parts]
+    numbers = [stated.get(variable.normal(model, each)) for each in means]
+    if parts and mean in facts and all(e is not None and not e.free for e in numbers):
+        yield relation(tree.call("min", *means), "<=", mean, "<=", tree.call("max", *means))
+    if parts and not facts.isdisjoint(ask(name, x.letter) for name in ("Var", "SD")):
+        gaps = (ask("P", event) * (e - mean) ** 2 for event, e in zip(parts, means, strict=True))
+        yield relation(ask("Var", x.letter), ">=", tree.total(gaps))
+
+
 def _needs(model: Model, wanted: Expr) -> Iterator[Rel]:
     """What the moments of any variables meet, for those that are stated or wanted."""
     asked = [
@@ -106,6 +120,8 @@ def _needs(model: Model, wanted: Expr) -> Iterator[Rel]:
         yield from x.around(mean)
         for event in laws.partition(model, x.letter):  # the mean on one may follow from the others
             yield from x.around(ask("E", x.letter, given=event))
+        if given is None:
+            yield from _of_parts(model, x)
         if x.is_bounded:
             op = "<" if len(x.strict) == 2 else "<="
             yield relation(variance, op, (mean - x.low) * (x.high - mean))
@@ -142,7 +158,7 @@ def check_range(solver: Solver, question: Head) -> None:
         found = relation(question, "=", value)
         raise Impossible(
             prose(
-                "what is given cannot all be true: {} would make {}", listed(_sources(model)), found
+                "what is given cannot all be true: {} would make {}", listed(_causes(model)), found
             )
         )
 
@@ -177,7 +193,7 @@ def _fixed_by(w: Working, model: Model, link: Rel) -> dict[str, Expr] | None:
 
 
 def _solve(w: Working, problem: Given, fact: Rel) -> Given:
-    model, start, sources = problem.model, len(w.entries), _sources(problem.model)
+    model, start, sources = problem.model, len(w.entries), _causes(problem.model)
     try:
         links = _worked(Solver(w, model), fact)
     except (*FAILURES, NoAnswer):
@@ -243,6 +259,17 @@ def _sources(model: Model) -> list[Rel]:
     return [*ends, *(x for x in model.stated if isinstance(x, Rel) and unknowns(model, x))]
 
 
+def _causes(model: Model) -> list[Expr | str]:
+    """For an error: the sources, with whatever else is said of their variables and events."""
+    sources = _sources(model)
+    about = tree.Add(tuple(sources)).free
+    others = (x for x in model.stated if x not in sources and x.free & about)
+    said = (
+        f"{', '.join(map(text, x.args))} {x.name}" if isinstance(x, Head) else x for x in others
+    )
+    return [*sources, *said]
+
+
 def impose(w: Working, model: Model, wanted: Expr | None) -> None:
     """Each need is true, or an error, or a condition on the letters. Its working is not kept.
 
@@ -257,7 +284,7 @@ def impose(w: Working, model: Model, wanted: Expr | None) -> None:
         if not with_open:  # nor can one that has other letters too be seen to fail
             links = [x for x in links if open_letters(model, x) in (x.free, frozenset())]
         for link in (each for each in links if not aside.holds(each)):
-            constants.check_possible(aside, [link], _sources(model), open_letters(model, link))
+            constants.check_possible(aside, [link], _causes(model), open_letters(model, link))
             aside.assume(link)
             if with_open or not open_letters(model, link):
                 w.assume(link)

@@ -83,9 +83,8 @@ def _begins(w: Working, problem: Given) -> Given | None:
 
 
 def letters(model: Model) -> frozenset[str]:
-    """Those in the givens about events."""
-    used = tree.Add(Givens.of(model).relations).free
-    return used.difference(model.events, model.variables)
+    """Those in the givens about events, and in the laws of the variables there."""
+    return replace(model, stated=()).letters(tree.Add(Givens.of(model).relations))
 
 
 def _is_ours(e: Expr, model: Model) -> bool:
