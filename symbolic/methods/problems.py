@@ -100,10 +100,12 @@ def _follows(unequal: Rel, relations: list[Rel], context: Context) -> bool:
 def conclude(
     w: Working, label: Expr, value: Expr, stated: Assumptions, constant: Expr = ZERO
 ) -> None:
+    shown = label.free | w.current.expanded(value).free
+    given = tree.Add(stated.relations).free  # a law's letter may be in neither, and still matter
     added = [
         r
         for r in w.current.assumed.relations
-        if r not in stated.relations and r.free & (label.free | w.current.expanded(value).free)
+        if r not in stated.relations and (r.free & shown or (r.free and r.free <= given))
     ]
     context = w.current
     added = wording.essential(added, context.setting(tree.Add((value, *added))).domain)

@@ -84,6 +84,11 @@ def test_the_working_shows(question, given, words):
             "X ~ Chain([[1/2, 1/2, 0], [1/4, 3/4, 0], [0, 0, 1]])",
             "from this start",
         ),
+        (
+            "limit(P(X[n] = 1 | X[0] = 1), n, oo)",
+            "X ~ Chain([[1 - a, a], [a, 1 - a]]); 0 < a <= 1",
+            "For a ≠ 1, ┌",
+        ),
         ("test(m > 0, level = 0.05)", "m: Sample(n = 1, mean = 1.6448, sigma = 1)", "0.05001"),
     ],
 )
