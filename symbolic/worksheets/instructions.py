@@ -54,6 +54,12 @@ _GOES_ON = re.compile(
     r"(?i)^(?:(?:hence|then|now|so)\b|use (?:it|this|these|your)\b)"
     r"|\b(?:find|calculate|compute|evaluate|estimate|work out|solve|determine|what is|how m(?:any|uch))\b"
 )
+_GIVING = r"(?:giv(?:e|ing)|round|writ(?:e|ing)|stat(?:e|ing)|express(?:ing)?)"
+_LAST_CLAUSE = re.compile(rf"(?i)(.*(?:[,;:(] ?|\b(?:and|but) ))({_GIVING}\b.*)")
+_OF_ANSWER = re.compile(
+    rf"(?i)(?:please )?(?:work|answer|{_GIVING}(?: off)?(?: it| this| {_KIND})?)?,?"
+    r"(?: ?(?:as an?|in) [\w£$€%]+)?"
+)
 
 
 def speaks_of_form(text: str) -> bool:
@@ -110,9 +116,22 @@ def _is_step(sentence: str, later: Sequence[str]) -> bool:
     return bool(later) if verb[0].lower() == "round" else any(map(_GOES_ON.search, later))
 
 
+def _is_aside(sentence: str, earlier: Sequence[str]) -> bool:
+    """Once something is asked for, a further rounding must name the answer: "Round z" does not."""
+    if _STOCK.fullmatch(sentence) or not (found := _REQUEST.fullmatch(sentence)):
+        return False
+    request = found["request"] or found["after"] or ""
+    if clauses := _LAST_CLAUSE.fullmatch(request):
+        earlier, request = [*earlier, clauses[1]], clauses[2]
+    has_asked = any(ASKS.search(each) or each.endswith("?") for each in earlier)
+    return has_asked and not _OF_ANSWER.fullmatch(request)
+
+
 def requesting(sentences: Sequence[str]) -> list[str]:
     """Of a part's own: those on the form of its answer, if each is a request for a rounding."""
     bearing = list(filter(speaks_of_form, sentences))
     if bearing and _is_step(bearing[-1], sentences[sentences.index(bearing[-1]) + 1 :]):
+        return []
+    if any(_is_aside(each, sentences[: sentences.index(each)]) for each in bearing):
         return []
     return bearing if all(map(_is_request, bearing)) else []
