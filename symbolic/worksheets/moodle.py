@@ -56,6 +56,13 @@ def _bounds(number: Number) -> tuple[str, str]:
     return plain(round(number.value, number.places + 3)), plain(tolerance)
 
 
+def _answers(number: Number) -> list[tuple[str, str]]:
+    """Moodle shows the first as the right answer, and the middle of a lopsided span is not that."""
+    if number.span and sum(number.span) != 2 * number.value:
+        return [(plain(number.value), "0"), _bounds(number)]
+    return [_bounds(number)]
+
+
 def _single(name: str, text: list[m.Block], task: Task) -> Element:
     number = quiz.number(task, text)
     choices = [] if number else quiz.choices(task)
@@ -63,8 +70,9 @@ def _single(name: str, text: list[m.Block], task: Task) -> Element:
     shown = [*text, number.advice] if number else text
     question = _question(kind, name, shown, task.solution, task.key.marks)
     if number:
-        value, tolerance = _bounds(number)
-        SubElement(_text(question, "answer", value, fraction="100"), "tolerance").text = tolerance
+        for value, tolerance in _answers(number):
+            answer = _text(question, "answer", value, fraction="100")
+            SubElement(answer, "tolerance").text = tolerance
     elif choices:
         for tag, setting in (
             ("single", "true"),
@@ -90,7 +98,8 @@ def _field(task: Task, text: list[m.Block]) -> str | None:
     if marks < 1 or marks % 1:
         return None
     if number := quiz.number(task, text):
-        field = f"{{{marks:.0f}:NUMERICAL:={':'.join(_bounds(number))}}}"
+        answers = "~".join(f"={value}:{tolerance}" for value, tolerance in _answers(number))
+        field = f"{{{marks:.0f}:NUMERICAL:{answers}}}"
         return f"{markup([number.advice])}<p>{field}</p>"
     choices = [
         "=" * is_right + formula(e).replace("}", "\\}").replace("#", "\\#")

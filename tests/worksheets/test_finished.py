@@ -125,8 +125,9 @@ def test_a_split_part_stands_alone_with_its_hints_and_pictures(made):
 )
 def test_the_stated_precision_is_taken_by_each_system_and_by_the_marking(text, right, wrong):
     made = worksheet(text=f"## Q\n\nHow much? {text}\n")
-    answer = ElementTree.fromstring(data_of(made.sheet, "m.xml"))[1].find("answer")
-    value, tolerance = (Fraction(answer.findtext(tag)) for tag in ("text", "tolerance"))
+    answers = ElementTree.fromstring(data_of(made.sheet, "m.xml"))[1].findall("answer")
+    assert Fraction(answers[0].findtext("text")) == Fraction(right)  # which Moodle shows
+    value, tolerance = (Fraction(answers[-1].findtext(tag)) for tag in ("text", "tolerance"))
     package = zipfile.ZipFile(io.BytesIO(data_of(made.sheet, "c.zip")))
     item = ElementTree.fromstring(package.read(package.namelist()[1]))
     low, high = (Fraction(item.findtext(f".//{{*}}{tag}")) for tag in ("vargte", "varlte"))
@@ -305,6 +306,12 @@ def test_the_notation_of_the_course_reaches_the_key_and_the_feedback(settings, t
     assert ("Suppose that" in str(made.sheet)) == text.startswith("Find")
     (page,) = marks_of(made, "student,1\nA,77\n").feedback_contents("f.html").values()
     assert b"Worked solution" in page
+
+
+def test_a_cloze_field_shows_the_rounding_of_the_key():
+    parts = "1. How much? `find 1/16 to 3 places`\n2. And now? `find 1/3 to 2 places`"
+    quiz = data_of(worksheet(text=f"## Q\n\n{parts}\n").sheet, "m.xml").decode()
+    assert re.findall(r"NUMERICAL:(.*?)\}", quiz) == ["=0.063:0~=0.0627:0.0008", "=0.33:0.005"]
 
 
 def test_several_results_are_each_asked_for_and_marked():
