@@ -199,19 +199,19 @@ class Conditions(Explainer):
             return UNDECIDED
         found = UNDECIDED
         if slip is not None or not is_unsure:
-            verdict = compared.verdict if slip else self.witness(source, new) or compared.verdict
-            found = self.fault(verdict, slip, source.last)
+            witness = None if slip and source.rounded is None else self.witness(source, new)
+            found = self.fault(witness or compared.verdict, slip, source.last)
         self.depart(source, new)
         return found
 
     def witness(self, source: Thread, new: Expr) -> Verdict | None:
         """A value that a right line in its place would not fail at too."""
-        old = source.now
+        old = source.rounded or source.now  # the line as the student wrote it
         if any(t.role is Role.CASE and t.parent is source for t in self.current.lineage()):
             old = both(old, new)
         elif (defined := conventions.defined(old, new)) is not None:
             old, new = both(old, defined), both(new, defined)
-        else:
+        elif source.rounded is None:
             return None
         verdict = following.same(old, new, self.domain(old, new), SECONDS / 8)
         return verdict if verdict.status == REFUTED else None

@@ -7,7 +7,7 @@ import itertools
 
 from symbolic.expr import tree
 from symbolic.expr.tree import Expr, Rel
-from symbolic.grading import solution_sets
+from symbolic.grading import figures, solution_sets
 from symbolic.grading.findings import RIGHT, UNCLEAR, Finding
 from symbolic.grading.reading_lines import Typed, values_in
 from symbolic.grading.shapes import (
@@ -308,4 +308,17 @@ class Explainer(Threads):
                 if line.is_approximate or is_inequality(new):
                     return Finding(RIGHT, "Right, but rounded.")
                 return Finding(UNCLEAR, "It is rounded: write ≈, or the exact value.")
+        return self.rounded_figures(new)
+
+    def rounded_figures(self, new: Expr) -> Finding | None:
+        """x = 1 ± 1.41 after (x - 1)^2 = 2, and the lines that go on from it."""
+        last = self.current
+        if last.rounded is not None and self.are_same(last.rounded, new):
+            last.rounded, last.last = new, self.at
+            return FOLLOWS
+        for thread in last.lineage():
+            for exact in figures.exact_readings(new, thread.now):
+                if self.explained(exact):
+                    self.current.rounded = new
+                    return Finding(UNCLEAR, figures.CLOSE)
         return None

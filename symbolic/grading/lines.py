@@ -328,6 +328,12 @@ def _but_for_gaps(texts: list[str], found: list[Judged], assumed: Assumptions) -
     return amended
 
 
+def _is_step(text: str, line: Typed | Finding) -> bool:
+    """Is its opening = read as "so"?"""
+    is_relation = isinstance(line, Typed) and isinstance(line.expr, Rel) and not line.goes_on
+    return is_relation and text.startswith("=")
+
+
 def judged_lines(texts: list[str], assumed: Assumptions) -> list[Judged]:
     found = _Marker(typed_lines(texts, assumed), assumed).judged()
     found = _but_for_brackets(texts, found, assumed)
@@ -339,4 +345,6 @@ def judged_lines(texts: list[str], assumed: Assumptions) -> list[Judged]:
         for at, other in enumerate(_Marker(lines, assumed).judged()):
             if found[at].is_fault and not other.is_fault and other.reading is not None:
                 found[at] = found[at]._replace(finding=doubt, is_fault=False)
+            elif found[at].is_fault and other.is_fault and _is_step(texts[at], lines[at]):
+                found[at] = other  # wrong either way, and its fault as a step is the one to name
     return found

@@ -210,6 +210,33 @@ def other_readings(
         turned = [x._replace(expr=in_degrees(x.expr)) if isinstance(x, Typed) else x for x in lines]
         if turned != lines:
             yield "the angle is in degrees", turned
+    if any(text.startswith("=") and _SIGN.search(text, 1) for text in texts):
+        lines = typed_lines(texts, assumed)
+        if (steps := _as_steps(lines)) != lines:
+            yield "the = that opens a line means 'so'", steps
+
+
+def _as_steps(lines: list[Typed | Finding]) -> list[Typed | Finding]:
+    """= 2x = 4 under 2x + 3 = 7, in working that goes on to solve for x."""
+    solved = {
+        atom.sides[0].name
+        for line in lines
+        if isinstance(line, Typed)
+        for part in tree.parted("or", line.expr)
+        for atom in tree.parted("and", part)
+        if isinstance(atom, Rel) and isinstance(atom.sides[0], Sym) and not atom.sides[-1].free
+    }
+    steps, is_under_relation = [], False
+    for line in lines:
+        if isinstance(line, Typed) and isinstance(e := line.expr, Rel):
+            if is_under_relation and e.free & solved:
+                line = line._replace(goes_on=False)
+            # Under y = ..., an = carries on the right side.
+            is_under_relation = not line.goes_on and not isinstance(e.sides[0], Sym)
+        else:
+            is_under_relation = False
+        steps.append(line)
+    return steps
 
 
 def values_in(condition: Expr) -> dict[str, Expr]:

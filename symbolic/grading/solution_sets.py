@@ -9,6 +9,7 @@ from symbolic.expr.errors import InputError
 from symbolic.expr.evaluate import SIGNS
 from symbolic.expr.plain import is_joined
 from symbolic.expr.tree import FALSE, TRUE, Expr, Rel, Solutions, Sym
+from symbolic.grading import figures
 from symbolic.grading.doubts import BOTH_SIGNS, DECIMAL_COMMA
 from symbolic.grading.findings import RIGHT, ROUNDED, UNCLEAR, WRONG, Finding
 from symbolic.grading.listed_values import as_points, meant_values
@@ -21,8 +22,7 @@ from symbolic.notation.reading import reader
 from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.notation.reading.scope import Scope
 from symbolic.notation.reading.setting import setting
-from symbolic.search.differences import in_order
-from symbolic.search.restating import cuts, main_letter
+from symbolic.search.restating import main_letter
 
 SECONDS = 4.0
 _NONE = re.compile(
@@ -222,11 +222,7 @@ def unrounded(condition: Expr, exact: Expr, is_stated: bool = False) -> Expr:
     decimals = [e for e in sides if any(n.places for n in e.find(tree.Num)) and not e.free]
     if not decimals:
         return condition
-    levels = [side for atom in atoms(exact) for side in atom.sides if not side.free]
-    if len(exact.free) == 1 and not exact.has(tree.Enclosed):
-        levels += [
-            level for _, level in in_order(cuts(exact, min(exact.free), Domain(exact.free))[0])
-        ]
+    levels = figures.levels(exact)
     new = {}
     for number in decimals:
         near = (
@@ -266,6 +262,9 @@ def judge(text: str, key: Solutions, assumed: Assumptions) -> tuple[Finding, Exp
     exact = unrounded(answer, wanted)
     if exact != answer and following.same(wanted, exact, domain, SECONDS / 4).status == PROVED:
         return Finding(ROUNDED, "Right, but rounded."), answer
+    for meant in figures.exact_readings(answer, wanted):
+        if following.same(wanted, meant, domain, SECONDS / 8).status == PROVED:
+            return Finding(UNCLEAR, figures.CLOSE), answer
     if (
         re.fullmatch(r"\([^()]*,[^()]*\)", bare(text))
         and all(a.ops == ("=",) for a in atoms(wanted))

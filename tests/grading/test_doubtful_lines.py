@@ -113,3 +113,15 @@ def test_a_case_that_could_not_be_decided_is_no_lost_root(monkeypatch):
     texts = ["y=x^2, y=2x+3", "x^2-2x-3=0", "x=3 or x=-1", "x=3, y=9", "x=-1, y=1"]
     found = judged_lines(texts, assumptions(()))
     assert [each.finding.status for each in found[3:]] == ["unclear", "right"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "said"),
+    [
+        (["3x = 10", "x = 3.33", "x = 3.43"], "With x = 333/100 the line before holds"),
+        (["2x + 3 = 7", "= 2x = 10", "= x = 5"], "A sign was not changed"),
+    ],
+)
+def test_feedback_is_true_of_the_line_as_it_is_written(lines, said):
+    marked = mark_working(lines)
+    assert marked.lines[marked.first_wrong - 1].feedback.startswith(said)

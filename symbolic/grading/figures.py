@@ -1,0 +1,75 @@
+"""Conditions that are worked with rounded figures, as x = 1 ± 1.41 is. Each reading is unproved."""
+
+from collections.abc import Iterator
+
+from symbolic.expr import tree
+from symbolic.expr.tree import Expr, Num, Rel
+from symbolic.kernel.logic.condition import atoms
+from symbolic.kernel.logic.domain import Domain
+from symbolic.kernel.rules.restating import with_atoms
+from symbolic.search.differences import in_order
+from symbolic.search.restating import cuts
+from symbolic.search.tactics import approximately
+
+CLOSE = "It is close, and may differ only by rounding."
+
+
+def levels(exact: Expr) -> list[Expr]:
+    """Its sides that are numbers, and the values at which its truth may change."""
+    found = [side for atom in atoms(exact) for side in atom.sides if not side.free]
+    if len(exact.free) == 1 and not exact.has(tree.Enclosed):
+        places = in_order(cuts(exact, min(exact.free), Domain(exact.free))[0])
+        found += [level for _, level in places]
+    return found
+
+
+def _figures(atom: Rel, exact: Expr) -> set[Num]:
+    """Its new decimals. Beside a letter, one of two digits is more likely to be exact."""
+    found = (n for e in atom.sides for n in e.find(Num) if n.digits >= (100 if e.free else 10))
+    return {n for n in found if n.places} - set(exact.find(Num))
+
+
+def _is_within_rounding(gap: Expr, figures: set[Num]) -> bool:
+    """Could it be 0, with each figure moved by at most half a unit of its last place?"""
+    miss, room = approximately(gap), 0.0
+    for n in figures:
+        moved = approximately(tree.replaced(gap, {n: Num(10 * n.digits + 5, n.places + 1)}))
+        if miss is None or moved is None:
+            return False
+        room += abs(moved - miss)
+    return miss is not None and abs(miss) <= room
+
+
+def _moved(atom: Rel, figures: set[Num], places: list[Expr]) -> Expr:
+    """So that its sides meet at the place which they miss only by rounding."""
+    if len(atom.free) != 1 or not figures:
+        return atom
+    left, right = atom.sides
+    for place in places:
+        at_left, at_right = (tree.substitute(e, {min(atom.free): place}) for e in atom.sides)
+        if not _is_within_rounding(at_left - at_right, figures):
+            continue
+        if not left.free:
+            return Rel(atom.ops, (at_right, right))
+        return Rel(atom.ops, (left, right + at_left - at_right if right.free else at_left))
+    return atom
+
+
+def exact_readings(condition: Expr, exact: Expr) -> Iterator[Expr]:
+    """What it may stand for, if it was found from the exact condition."""
+    figures = {atom: _figures(atom, exact) for atom in atoms(condition)}
+    if not any(figures.values()):
+        return
+    constants = [e for e in exact.walk() if not e.free and not isinstance(e, Num | Rel)]
+    meant = {
+        n: e
+        for n in set().union(*figures.values())
+        for e in constants
+        if (x := approximately(e)) is not None and abs(x - float(n.value)) <= 10.0**-n.places / 2
+    }
+    if meant:
+        yield tree.replaced(condition, meant)
+    places = levels(exact)
+    moved = {atom: _moved(atom, own, places) for atom, own in figures.items()}
+    if any(atom != new for atom, new in moved.items()):
+        yield with_atoms(condition, moved)
