@@ -10,21 +10,27 @@ from symbolic.expr import tree
 from symbolic.expr.tree import Expr, Head, Rel
 from symbolic.notation.prose import Prose, prose
 
-_WITHOUT_NOTATION = ("sum", "count", "distinct", "time")  # a book writes max(X) as we do
+_WITHOUT_NOTATION = ("sum", "count", "distinct", "time")
 _COUNTS = {
     "ways": "Find {}, the number of outcomes with {} when order counts",
     "hands": "Find {}, the number of unordered selections with {}",
 }
 
 
+def _is_put_in_words(x: Statistic) -> bool:
+    return x.kind in _WITHOUT_NOTATION or (x.kind in ("min", "max") and x.is_of_members)
+
+
+def letters_of_statistics(model: Model) -> dict[Expr, Expr]:
+    found = (x for x in model.variables.values() if isinstance(x, Statistic))
+    return {model.as_typed(x.letter): x.letter for x in found if _is_put_in_words(x)}
+
+
 def lettered(model: Model, e: Expr) -> Expr:
     """With N for count(X = ace)."""
-    letters: dict[Expr, Expr] = {
-        model.as_typed(x.letter): x.letter
-        for x in model.variables.values()
-        if isinstance(x, Arrival) or (isinstance(x, Statistic) and x.kind in _WITHOUT_NOTATION)
-    }
-    return tree.replaced(e, letters)
+    arrivals = (x.letter for x in model.variables.values() if isinstance(x, Arrival))
+    letters: dict[Expr, Expr] = {model.as_typed(x): x for x in arrivals}
+    return tree.replaced(e, letters | letters_of_statistics(model))
 
 
 def label(model: Model, e: Expr) -> Expr:

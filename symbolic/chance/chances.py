@@ -17,7 +17,7 @@ from symbolic.expr import tree
 from symbolic.expr.evaluate import integer, rational
 from symbolic.expr.functions import uses
 from symbolic.expr.tidy import computed
-from symbolic.expr.tree import INFINITY, ONE, Expr, Rel, lift
+from symbolic.expr.tree import INFINITY, ONE, Expr, Rel, lift, relation
 
 MAX_COMPLEMENT = 5  # terms
 MAX_COMPARED = 1500  # outcomes
@@ -64,6 +64,15 @@ def _is_most_outcomes(model: Model, q: Question) -> bool:
     return 0 < outside <= shown.MAX_COLUMNS < inside
 
 
+def _as_one_value(model: Model, event: Expr) -> Expr:
+    """X = 0, for X < 1."""
+    x = model.variable(event.children[0]) if isinstance(event, Rel) else None
+    if x is None or x.law is None or not x.is_discrete or integer(x.low) is None:
+        return event
+    lowest = (relation(x.letter, "<", computed(x.low + 1)), relation(x.letter, "<=", x.low))
+    return relation(x.letter, "=", x.low) if event in lowest else event
+
+
 def by_complement(model: Model, q: Question) -> Move | None:
     if not q.is_plain("P"):
         return None
@@ -71,7 +80,7 @@ def by_complement(model: Model, q: Question) -> Move | None:
     is_union = event.ops[0] == "or" and len(groups(model, list(event.sides))) > 1
     if not (is_union or _has_short_complement(model, event) or _is_most_outcomes(model, q)):
         return None
-    other = events.negated(event)
+    other = _as_one_value(model, events.negated(event))
     return Move(1 - ask("P", other), laws.COMPLEMENT, certificate=other)
 
 

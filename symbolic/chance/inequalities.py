@@ -138,4 +138,11 @@ def boxed(w: Working, asked: Expr, value: Expr) -> Rel | None:
     return Rel(found.ops, (found.sides[0], value))
 
 
+def say_if_empty(w: Working, found: Rel) -> None:
+    """A bound that every chance meets."""
+    op, end = (">=", 1) if found.ops == ("<=",) else ("<=", 0)
+    if w.holds(relation(found.sides[1], op, end)):
+        w.say("This bound says nothing new, since every chance lies between {} and {}.", 0, 1)
+
+
 TOPIC = Topic(answers=_answers)

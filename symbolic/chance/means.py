@@ -162,9 +162,12 @@ def variance_of_sum(model: Model, q: Question) -> Move | None:
         return None
     sizes = ((c.arg if isinstance(c, tree.Neg) else c, term) for term, c in parts.multiples.items())
     line = tidy(tree.total(tree.Mul((computed(c**2), ask("Var", term))) for c, term in sizes))
-    why = "a shift changes nothing, and a factor is squared"
-    if len(parts.multiples) > 1:
-        why = "variances of independent terms add"
+    said = {
+        "variances of independent terms add": len(parts.multiples) > 1,
+        "a constant factor comes out squared": any(c != ONE for c in parts.multiples.values()),
+        "an added constant changes nothing": computed(parts.constant) != ZERO,
+    }
+    why = "; ".join(reason for reason, applies in said.items() if applies) or "collect the terms"
     return Move(line, laws.VARIANCE_OF_SUM, why, certificate=parts)
 
 

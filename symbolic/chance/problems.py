@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from symbolic.chance import approximations, bound, constants, inequalities
-from symbolic.chance.asking import label, lettered
+from symbolic.chance.asking import label, lettered, letters_of_statistics
 from symbolic.chance.defined import check_defined
 from symbolic.chance.distributions import NORMAL
 from symbolic.chance.given import given, topics
@@ -23,7 +23,7 @@ from symbolic.chance.unknown.facts import NotFixed, open_letters
 from symbolic.chance.variable import Random
 from symbolic.chance.venn import topic as venn
 from symbolic.derivation import wording
-from symbolic.derivation.step import Checked
+from symbolic.derivation.step import Checked, Spelling
 from symbolic.derivation.working import OutOfTime, Working
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError, Unsure
@@ -313,9 +313,12 @@ def solve(e: Expr, assumed: Assumptions, seconds: float, derives: bool | None = 
             if (inequality := inequalities.boxed(w, problem.asked, value)) is not None:
                 exact = with_decimal(inequality.sides[0], value, value)
                 w.entries[-1] = Result((Rel((*inequality.ops, *exact.ops[1:]), exact.sides),))
-            if (near := approximations.boxed(lettered(problem.model, e), value)) is not None:
+                inequalities.say_if_empty(w, inequality)
+            elif (near := approximations.boxed(lettered(problem.model, e), value)) is not None:
                 sides = with_decimal(near.sides[0], value, value).sides
                 w.entries[-1] = Result((Rel(("~=",) * (len(sides) - 1), sides),))
+            if meanings := gaps.meanings(w, problem.asked):
+                w.entries.insert(0, Spelling(meanings))
         if remarks:
             w.say(remarks)
         w.outcome = "no value" if value is None else ""
@@ -351,7 +354,11 @@ def without_questions(
     e: Expr, assumed: Assumptions, seconds: float, derives: bool | None = None
 ) -> Resolved:
     """With the value of each E, Var and P put in."""
-    return _with_values(*_begin(given(assumed, e, derives), seconds))
+    w, problem = _begin(given(assumed, e, derives), seconds)
+    found = _with_values(w, problem)
+    if letters := letters_of_statistics(problem.model):  # the question is put as the working is
+        found.working.entries.append(Spelling(tuple(letters.items())))
+    return found
 
 
 def _with_values(w: Working, problem: Given, is_claim: bool = False) -> Resolved:

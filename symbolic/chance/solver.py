@@ -295,7 +295,9 @@ class Solver:
             return
         reasons = dict.fromkeys(step.move.reason for step in known.values())
         said: list[Prose] = [*reasons]
-        if earlier := [part for part in parts if part not in known]:
+        letters = self._model.lettered.values()  # such a letter is only another name
+        valued = (part for part in parts if w.context.found[part] not in letters)
+        if earlier := [part for part in valued if part not in known]:
             said.append(prose("put in {}", listed(earlier)))
         w.equals(line, listed(said, "; ") if earlier else listed(said))
         if cited := [step.evidence for step in known.values() if isinstance(step.evidence, Cited)]:

@@ -145,6 +145,25 @@ def _quadratic(u: Expr, v: Expr, numbers: tuple[fmpq, ...], gap: fmpq, domain: D
     ]
 
 
+def _completed_square(e: tree.Add, domain: Domain) -> Lines:
+    """x^4 + 4 falls short of (x^2 + 2)^2 by a square."""
+    for first, last in itertools.combinations(e.terms, 2) if len(e.terms) <= 3 else ():
+        a, b = _root(first, 2), _root(last, 2)
+        if a is None or b is None:
+            continue
+        for inside in (a + b, a - b):
+            gap = _expanded(inside**2 - e, domain)
+            if gap.free and not isinstance(gap, tree.Add) and (c := _root(gap, 2)) is not None:
+                head, tail = tree.terms_of(inside)
+                brackets = (tree.Add((head, middle, tail)) for middle in (-c, c))
+                return [
+                    Move(inside**2 - gap, "complete the square: add and subtract {}", gap),
+                    Move(inside**2 - square(c), "write each term as a square"),
+                    Move(tree.Mul(tuple(brackets)), "the difference of two squares"),
+                ]
+    return []
+
+
 def _grouping(e: tree.Add, domain: Domain) -> Lines:
     if len(e.terms) != 4:
         return []
@@ -192,6 +211,7 @@ _METHODS: tuple[Callable[[tree.Add, Domain], Lines], ...] = (
     _grouping,
     _multiplied_out,
     _factor_theorem,
+    _completed_square,
     _by_sympy,
 )
 

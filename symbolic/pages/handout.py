@@ -86,13 +86,37 @@ def _is_said(reminder: Reminder, blocks: Iterable[object]) -> bool:
     return any(words(reminder.text).strip() in each for each in said)
 
 
+def _repeats(e: Expr, before: Expr) -> bool:
+    """A line that cancels something is no repeat."""
+    return str(tidy(e)) == str(tidy(before)) and len(str(e)) >= len(str(before))
+
+
 def _without_repeats(lines: Iterable[m.Line]) -> Iterator[m.Line]:
     left = before = None
     for line in lines:
         left, before = line.left or left, line.left or before
-        if line.op != "=" or before is None or str(tidy(line.right)) != str(tidy(before)):
+        if line.op != "=" or before is None or not _repeats(line.right, before):
             yield replace(line, left=left)
             left, before = None, line.right
+
+
+def _letters_first(e: Expr) -> Expr:
+    """2t E[T], and not 2 E[T] t."""
+    if not e.has(tree.Head):
+        return e
+    e = e.map(_letters_first)
+    if isinstance(e, tree.Mul):
+        return tree.Mul(tuple(sorted(e.factors, key=lambda x: not _is_plain_factor(x))))
+    return e
+
+
+def _is_plain_factor(e: Expr) -> bool:
+    return not e.free or isinstance(e.base if isinstance(e, tree.Pow) else e, tree.Sym)
+
+
+def _loses_letters(block: object, meanings: Mapping[Expr, Expr]) -> bool:
+    lines = block.lines if isinstance(block, m.Equations) else ()
+    return any(part in meanings for line in lines for part in line.right.walk())
 
 
 def _spelled(
@@ -101,11 +125,12 @@ def _spelled(
     """With each letter written out. The lines that only brought it in then say nothing."""
 
     def write(e: Expr) -> Expr:
-        return tree.replaced(e, meanings)
+        new = tree.replaced(e, meanings)
+        return e if new == e else _letters_first(new)
 
     for block in blocks:
         new = block if isinstance(block, m.Illustration) else Rewriting(write, write).block(block)
-        if not isinstance(new, m.Equations):
+        if not isinstance(new, m.Equations) or not _loses_letters(block, meanings):
             yield new
         elif lines := tuple(_without_repeats(new.lines)):
             yield m.Equations(lines)

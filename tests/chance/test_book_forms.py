@@ -11,6 +11,10 @@ CHAIN = "X ~ Chain([[1/2, 1/2], [1/4, 3/4]])"
 SUCCESSION = "U ~ Uniform(0, 1); X ~ Binomial(n, U); n integer; k integer; n >= 1; 0 <= k <= n"
 MIXTURE = "W ~ Table(p: 1/2, q: 1/2); X ~ Binomial(n, W); n positive integer; 0 < p < 1; 0 < q < 1"
 TRIANGLE = "(X, Y) ~ Density(8x*y, 0 < y < x < 1); 0 < x < 1"
+ALIKE = "P(A) = P(B); A, B disjoint; P(A) > 0"
+TIED = "Corr(X, Y) = r; -1 <= r <= 1; SD(X) > 0; SD(Y) > 0"
+KINDS = "(R, B, G) ~ Multinomial(20, 18/38, 18/38, 2/38)"
+WAITS = "X[1..n] ~ Exponential(a); a > 0; n positive integer"
 RETURN = "E(time(X = 1) | X[0] = 1)"
 
 
@@ -26,9 +30,9 @@ RETURN = "E(time(X = 1) | X[0] = 1)"
         ("P(A | W)", LONG_GIVEN, "1 − 11/23", "1 − C(22, 12)"),
         ("E(X^3)", "X ~ Poisson(a); a > 0", "Take the sums one at a time", "+ 3e^(−a) ∑[j"),
         ("E(exp(t*X))", "X ~ Binomial(n, p)", "(1 − p + p e^t)^n", "e^t p"),
-        ("P(A and B) = P(A)*P(B | A)", "P(A) > 0", "p_AB = P(A ∩ B)", "x_1"),
+        ("P(A and B) = P(A)*P(B | A)", "P(A) > 0", "P(B | A) = P(A ∩ B)/P(A)", "p_AB"),
         ("test(independent([[154, 132], [180, 126], [104, 131]]))", "", "/151.4728", "/827"),
-        ("solve(P(sum(X)^2 >= 1) >= 0.99, n)", "X[1..n] ~ Bernoulli(1/6)", "(ΣX)^2", "sum("),
+        ("solve(P(sum(X)^2 >= 1) >= 0.99, n)", "X[1..n] ~ Bernoulli(1/6)", "Solve P(S^2", "ΣX"),
         ("pmf(2X - 3, k)", "X ~ Binomial(3, 0.4)", "1 −1 C(3, 1)·0.4^1·0.6^2 = 0.432", "p_X"),
         ("E(U | X = k)", SUCCESSION, "(k + 1)! (n − k)!/(n + 2)! Euler’s beta", "u(C("),
         ("E(X^4)", "X ~ Normal(m, s^2); s > 0", "4m^3·0 + 6m^2 s^2 + 4m·0 + 3s^4", "√π"),
@@ -42,6 +46,20 @@ RETURN = "E(time(X = 1) | X[0] = 1)"
         ("stationary(X, 2)", CHAIN, "│ π_X(2) = 2/3", "stationary("),
         ("E(1/(X + 1))", "X ~ Poisson(a); a > 0", "a^k/(k + 1)!", "Not solved"),
         ("pdf(Y | X = x, y)", TRIANGLE, "∫[0..1] ∫[0..x] 8xy dy dx", "8zu"),
+        ("P(A | A or B)", ALIKE, "P(B)/(P(B) + P(B))", "solve the given"),
+        ("E((T - t)^2) = Var(T) + (E(T) - t)^2", "T random", "moments used exist", "E[T]t"),
+        ("SD(SD(Y)*X/SD(X))/SD(Y)", TIED, "= SD(Y)/SD(Y)", "v_Y"),
+        ("solve(E(c*min(X)) = 1/a, c)", WAITS, "Solve E[cL] = 1/a", "min(X)"),
+        ("P(R > 0 and B > 0 and G > 0)", KINDS, "1 − P(R = 0) − P(B = 0)", "Not solved"),
+        ("factor(x^4 + 4)", "", "(x^2 + 2)^2 − (2x)^2", "confirms"),
+        ("factor(x^4 - 3x^2 + 1)", "", "(x^2 − 1)^2 − x^2", "confirms"),
+        ("P(X[1] = a)", "X[1..1] ~ Draw(a: 1)", "from 1 item (a)", "1 items"),
+        ("markov(P(X >= 5))", "E(X) = 10; X >= 0", "says nothing new", "exist"),
+        ("markov(P(X >= 40))", "E(X) = 10; X >= 0", "≤ 1/4", "says nothing new"),
+        ("mle(a)", "X[1..n] ~ Geometric(a)", "n ln a + (S − n) ln(1 − a)", "Σ(X − 1)"),
+        ("mle(a)", "X[1..n] ~ Geometric(a)", "(n − Sa)/(a(1 − a))", "(a − 1)"),
+        ("P(X >= 1)", "X ~ Poisson(2)", "1 − P(X = 0)", "X < 1"),
+        ("SD(X + 3)", "SD(X) = 2", "√Var(X + 3)", "factor"),
         ("100/3", "", "already as simple", "100/3 = 100/3"),
     ],
 )

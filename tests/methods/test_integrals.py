@@ -23,7 +23,7 @@ def reasons(d):
         ("x^2/sqrt(9 - x^2)", (1, -2), "x = 3 sin θ"),
         ("sqrt(6*x - x^2)", (1, 5), "complete the square"),
         ("1/(sqrt(x) + x^(1/3))", (2,), "x = u^6"),
-        ("sqrt((2 + x)/(1 - x))", (-1, 0.5), "substitute u = √((2+x)/(1−x))"),
+        ("sqrt((2 + x)/(1 - x))", (-1, 0.5), "substitute u = √((2 + x)/(1 − x))"),
         ("sqrt(exp(x) - 4)", (2,), "substitute"),
         ("1/(5 + 13*sin(x))", (1, -1), "t = tan(x/2)"),
         ("cos(x)^3*sqrt(sin(x))", (1, 2), "u = sin x"),

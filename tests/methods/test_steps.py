@@ -70,7 +70,7 @@ def test_an_antiderivative_has_its_constant_and_the_right_slope(integrand):
         ("diff(sin(x)/x, x)", "(x*cos(x) - sin(x))/x**2", "the quotient rule"),
         ("diff(sin(cos(7x)), x)", "-7*sin(7*x)*cos(cos(7*x))", "the chain rule"),
         ("limit((x^2 - 9)/(x - 3), x, 3)", "6", "cancel"),
-        ("limit((sqrt(x + 4) - 2)/x, x, 0)", "1/4", "multiply top and bottom by √(x+4) + 2"),
+        ("limit((sqrt(x + 4) - 2)/x, x, 0)", "1/4", "multiply top and bottom by √(x + 4) + 2"),
         ("limit(sin(5x)/tan(3x), x, 0)", "5/3", "standard limit"),
         ("limit((3^x - 2^x)/x, x, 0)", "log(3/2)", "l’Hôpital’s rule, for the form 0/0"),
         ("limit(x^2*sin(1/x), x, 0)", "0", "squeeze"),

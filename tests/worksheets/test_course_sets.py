@@ -35,7 +35,7 @@ def test_the_first_half_has_the_textbooks_answers():
     row += ["0.7 - 0.6", "3/8", "12/5 - 9/4", f"{math.sqrt(9 + 16 - 12):.2f}", "1 - 64/400"]
     sheet = example("course-1.md")
     assert marks(sheet, row).rows[1][-2:] == [24, ""]
-    assert "Let N be the number of members" in " ".join(str(sheet.key).split())
+    assert "Let N be the number of draws" in " ".join(str(sheet.key).split())
 
 
 def test_the_second_half_has_them_too_and_feedback_works_each_part():

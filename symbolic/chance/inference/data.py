@@ -73,9 +73,9 @@ class Proportion(NamedTuple):
 
     def statement(self) -> Prose:
         return prose(
-            "For the proportion {}, a sample of {} has the proportion {}. ",
-            self.letter,
+            "A sample of size {}, from a population with proportion {}, has proportion {}. ",
             self.size,
+            self.letter,
             self.estimate,
         )
 
@@ -93,7 +93,9 @@ class Mean(NamedTuple):
         return rational(_under_root(self.spread)) != 0
 
     def statement(self) -> Prose:
-        said = prose("For the mean {}, a sample of {} has ", self.letter, self.size)
+        said = prose(
+            "A sample of size {}, from a population with mean {}, has ", self.size, self.letter
+        )
         if self.values:
             said += prose("the values {}", listed(self.values, ", "))
         else:

@@ -44,12 +44,20 @@ LOGARITHM = Law("add the logarithms of the factors", SCORE.name)
 COLLECTED = Law("collect the factors", SCORE.name)
 
 
+def _is_difference(e: Expr) -> bool:
+    return isinstance(e, tree.Add) and isinstance(e.terms[-1], tree.Neg)
+
+
 def _sign_inside(e: Expr) -> Expr:
-    """(2 - Sa)/a, and not -(Sa - 2)/a."""
+    """(2 - Sa)/a, and not -(Sa - 2)/a. A divisor is 1 - a, and not a - 1."""
     scale, above, below = split(e)
+    for i, factor in enumerate(below if scale > 0 and any(map(_is_difference, above)) else ()):
+        if isinstance(factor, tree.Add) and factor.terms[1:] == (-ONE,):
+            scale, below = -scale, [*below[:i], ONE - factor.terms[0], *below[i + 1 :]]
+            break
     for i, factor in enumerate(above):
-        if scale < 0 and isinstance(factor, tree.Add) and isinstance(factor.terms[-1], tree.Neg):
-            turned = tree.Add(tuple(tidy(-term) for term in reversed(factor.terms)))
+        if scale < 0 and _is_difference(factor):
+            turned = tree.Add(tuple(tidy(-term) for term in reversed(factor.children)))
             return joined(-scale, [*above[:i], turned, *above[i + 1 :]], below)
     return e
 
@@ -343,8 +351,12 @@ class Work:
         grounds.append(Hypothesis(relation(rate, "=", constant + weight * g), grounds[0].given))
         total = sample.size
         if x.name in g.free:
-            total, value = self.statistic(sample, "sum", g, x, "STW")
-            values[total.name] = value
+            shift = computed(g - x)  # a book totals X, and not X - 1
+            is_shifted = integer(shift) not in (None, 0)
+            letter, values[letter.name] = self.statistic(
+                sample, "sum", x if is_shifted else g, x, "STW"
+            )
+            total = computed(letter + shift * sample.size) if is_shifted else letter
         i = self.model.new_letter("ijl")
         product = tree.Product(
             sample.factor(Head("member", (law.letter, i))), i.name, ONE, sample.size
@@ -357,7 +369,8 @@ class Work:
                 fixed, slope, h = self.separated(each, x)
                 require(h == g, "the same total holds the data")
                 claim = relation(call("log", f), "=", fixed + slope * g)
-                line = computed(sample.size * fixed + slope * total)
+                moving = total * slope if uses(slope, "log") else slope * total
+                line = computed(sample.size * fixed + moving)
                 return line, Hypothesis(claim, grounds[0].given)
             c, rest = constant_factor(f, x.name)
             if isinstance(c, tree.Div) and c.top == ONE:  # a normalising constant stays whole

@@ -11,7 +11,7 @@ from symbolic.chance.distributions import BINOMIAL
 from symbolic.chance.laws import Hypotheses, is_line, require_question
 from symbolic.chance.model import Model
 from symbolic.chance.multivariate import sums
-from symbolic.chance.question import Question, inner_questions
+from symbolic.chance.question import Question, ask, inner_questions
 from symbolic.chance.restating import equated, one_quantity, restate, settled, unconditioned
 from symbolic.chance.solver import Solver
 from symbolic.chance.topic import Given, Topic
@@ -27,6 +27,7 @@ from symbolic.kernel.logic.domain import require
 from symbolic.notation.prose import Prose, listed, prose
 from symbolic.notation.reading.givens import Variable
 
+MAX_SPELLED = 3  # kinds, for inclusion and exclusion in symbols
 MAX_EXCLUDED = 8  # kinds, in a sum over all their subsets
 MAX_NUMBER = 10**12  # a value with more digits stays as it is written
 
@@ -137,6 +138,7 @@ MASS = Law("the multinomial law", "the multinomial law", defines=True)
 EACH_COMES = Law(
     "inclusion and exclusion, over the kinds that never come", "inclusion and exclusion"
 )
+ABSENT = Law("each of the {} trials must be of another kind", MASS.name)
 BINOMIALS = Law("each count of a multinomial law is binomial, given those before it")
 
 
@@ -185,6 +187,15 @@ def _mass(solver: Solver, question: Head, atoms: list[Expr]) -> Expr | None:
     return _finish(solver)
 
 
+def _by_absent_kinds(found: Sequence[Category]) -> Expr:
+    terms: list[Expr] = [ONE]
+    for count in range(1, len(found) + 1):
+        for kinds in itertools.combinations(found, count):
+            chance = ask("P", tree.joined("and", (relation(x.letter, "=", 0) for x in kinds)))
+            terms.append(-chance if count % 2 else chance)
+    return tree.total(terms)
+
+
 def _each_comes(solver: Solver, question: Head, atoms: list[Expr]) -> Expr | None:
     def is_positive(atom: Expr) -> bool:
         x = atom.children[0]
@@ -200,7 +211,14 @@ def _each_comes(solver: Solver, question: Head, atoms: list[Expr]) -> Expr | Non
             if chance != ZERO or not solver.w.holds(relation(n, ">", 0)):
                 term = tree.product((tree.lift(times), chance**n))
                 terms.append(-term if count % 2 else term)
-    solver.w.cite(question, Move(tree.total(terms), EACH_COMES), ())
+    w = solver.w
+    if len(found) > MAX_SPELLED:
+        w.cite(question, Move(tree.total(terms), EACH_COMES), ())
+    else:
+        first = w.cite(question, Move(_by_absent_kinds(found), EACH_COMES), ()).line
+        w.cite(question, Move(tree.total(terms), ABSENT, n), ())
+        step = w.steps[-1]
+        w.entries[-1] = replace(step, relation=relation(first, "=", w.line), left=None)
     return _finish(solver)
 
 

@@ -23,7 +23,7 @@ from symbolic.chance.samples.statistic import (
     the_statistic,
 )
 from symbolic.chance.samples.sums import about_the_mean, scaled_square
-from symbolic.chance.samples.urn import Item
+from symbolic.chance.samples.urn import Item, so_many_items
 from symbolic.chance.variable import Random
 from symbolic.derivation.law import Hypothesis
 from symbolic.expr import tree
@@ -132,11 +132,11 @@ def _of_count(model: Model, s: Statistic) -> Family:
     require(model.are_independent(s.size, s.body), "the size is independent of the members")
     if (items := s.population) is None:
         new = _named(s.name, "Binomial", s.size, ask("P", s.body))
-        return Family(new, prose("each of {} independent members has {} or not", s.size, s.body))
+        return Family(new, prose("each of {} independent trials has {} or not", s.size, s.body))
     good = how_many(model, s.members[0], s.body)
-    reason = "a hand of {} from {} items takes some of the {} with {}, and the rest from the others"
+    reason = "a hand of {} from {} takes some of the {} with {}, and the rest from the others"
     new = _named(s.name, "Hypergeometric", items, good, s.size)
-    return Family(new, prose(reason, s.size, items, good, s.body))
+    return Family(new, prose(reason, s.size, so_many_items(items), good, s.body))
 
 
 def _place(name: str, items: Expr, marked: Expr, k: Expr, before: Expr = ZERO) -> Random:

@@ -108,7 +108,8 @@ class Products(NamedTuple):
         first, said = falls[0], list[Prose]()
         if len(first.placed) == 1 and not first.rest and isinstance(self.x, Item):
             alike = "each of the {} items is equally likely to come at this draw"
-            said.append(prose(f"by symmetry, {alike}", self.x.total))
+            by_symmetry = prose(f"by symmetry, {alike}", self.x.total)
+            said.append(("there is only one item",) if self.x.total == ONE else by_symmetry)
         elif first.placed and population(self.x) is not None:
             said.append(("the product rule: a factor for each named draw, from the items left",))
         elif first.placed:

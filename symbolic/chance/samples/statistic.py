@@ -12,7 +12,7 @@ from typing import Any, ClassVar
 
 from symbolic.chance.events import MIRROR
 from symbolic.chance.model import Model
-from symbolic.chance.samples.urn import Item, population
+from symbolic.chance.samples.urn import Item, population, spelled
 from symbolic.chance.variable import Random
 from symbolic.derivation.law import Hypothesis
 from symbolic.expr import tree
@@ -98,9 +98,10 @@ class Statistic(Random):
         return self.name == _notation(self.kind, self.body, self.rank)
 
     def meaning(self) -> Prose:
-        x = self.members[0].letter
+        x = spelled(self.members[0].name, self.size)
         if self.kind == "count":
-            return prose("the number of members with {}", self.body)
+            what = "draws" if isinstance(self.members[0], Item) else "trials"
+            return prose(f"the number of {what} with {{}}", self.body)
         if self.kind == "time" and self.rank == ONE:
             return prose("the first index at which {}", self.body)
         if self.kind == "time":
@@ -113,12 +114,12 @@ class Statistic(Random):
         if self.kind == "member" or not self.is_of_members:
             return (self.formula_as_typed,)
         return {
-            "sum": prose("the total of the sample {}", x),
+            "sum": prose("the sum of {}", x),
             "mean": prose("the mean {}", self.formula_as_typed),
-            "min": prose("the least member of {}", x),
-            "max": prose("the greatest member of {}", x),
+            "min": prose("the minimum of {}", x),
+            "max": prose("the maximum of {}", x),
             "order": prose("the order statistic {}", self.formula_as_typed),
-            "distinct": prose("the number of different values of {}", x),
+            "distinct": prose("the number of different values among {}", x),
         }[self.kind]
 
     def at(self, values: Mapping[str, Expr]) -> Random:

@@ -92,7 +92,7 @@ class Item(Random):
 
     def statement(self) -> Prose:
         kinds = (k.key if k.copies == ONE else Head("pair", k) for k in self.kinds)
-        items = prose("{} items ({})", self.total, listed(kinds, ", "))
+        items = prose("{} ({})", so_many_items(self.total), listed(kinds, ", "))
         if self.size == ONE:
             return prose("{} is drawn at random from {}. ", self.letter, items)
         how = "with" if self.is_replaced else "without"
@@ -113,12 +113,18 @@ class Item(Random):
         return items(kinds, self.is_replaced, rng, draws, (rows, width))
 
 
+def so_many_items(count: Expr) -> Prose:
+    return prose("{} item" if count == ONE else "{} items", count)
+
+
 def spelled(name: str, size: Expr) -> Prose:
     """X_1, …, X_n"""
     first, second, last = (Head("member", (Sym(name), i)) for i in (ONE, tree.TWO, size))
     if size == INFINITY:
         return prose("{}, {}, …", first, second)
-    return prose("{} and {}" if size == tree.TWO else "{}, …, {}", first, last)
+    if (n := integer(size)) is not None and 1 <= n <= 3:
+        return listed(Head("member", (Sym(name), tree.lift(i + 1))) for i in range(n))
+    return prose("{}, …, {}", first, last)
 
 
 def population(x: Random) -> Expr | None:

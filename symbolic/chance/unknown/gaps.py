@@ -9,10 +9,11 @@ from symbolic.chance.model import Model
 from symbolic.chance.question import NAMES, Question, questions
 from symbolic.chance.unknown import laws
 from symbolic.chance.unknown.facts import impose, open_letters
-from symbolic.chance.unknown.variable import Unknown, unknowns
+from symbolic.chance.unknown.variable import Unknown, is_low, unknowns
 from symbolic.derivation.working import Working
 from symbolic.expr import tree
 from symbolic.expr.evaluate import rational
+from symbolic.expr.functions import sqrt
 from symbolic.expr.tidy import computed
 from symbolic.expr.tree import Expr, Rel, Sym, lift, relation
 from symbolic.kernel import in_domain
@@ -33,27 +34,9 @@ def can_all_happen(w: Working, model: Model) -> bool:
     tied = [pair for pair in pairs if not model.are_independent(*(x.letter for x in pair))]
     stated = (x for each in model.stated if unknowns(model, each) for x in questions(each))
     used = (x for x in (*stated, *w.context.found) if isinstance(x, tree.Head) and x.name in NAMES)
-    is_low = all(_is_low(model, Question.of(x)) for x in used if unknowns(model, x))
+    are_low = all(is_low(model, Question.of(x)) for x in used if unknowns(model, x))
     is_paired = len(tied) <= 1 and all(x in found for pair in tied for x in pair)
-    return is_low and is_paired and not any(x.args for x in found)
-
-
-def _is_low(model: Model, q: Question) -> bool:
-    """Is it no moment of the third order or above?"""
-
-    def order(e: Expr) -> int:
-        if isinstance(e, tree.Head) or not model.among(e):
-            return 0
-        if isinstance(e, tree.Pow):
-            return order(e.base) * (2 if e.exponent == tree.TWO else 3)
-        if isinstance(e, tree.Mul):
-            return sum(map(order, e.factors))
-        is_plain = isinstance(e, Sym | tree.Add | tree.Neg) or (
-            isinstance(e, tree.Div) and not order(e.bottom)
-        )
-        return max(map(order, e.children), default=1) if is_plain else 3
-
-    return q.given is None and max(map(order, q.args)) <= (2 if q.name == "E" else 1)
+    return are_low and is_paired and not any(x.args for x in found)
 
 
 def _cases(w: Working, value: Expr, open_: list[str]) -> Iterator[tuple[dict[str, fmpq], float]]:
@@ -76,6 +59,15 @@ def _two_cases(w: Working, value: Expr, open_: list[str]) -> list[dict[str, fmpq
         if seen and abs(seen[0][1] - number) > 1e-9:
             return [seen[0][0], point]
     return []
+
+
+def meanings(w: Working, asked: Expr) -> tuple[tuple[Expr, Expr], ...]:
+    """Of the letters for moments, which an answer that is free of them has no need of."""
+    found = laws.letters_of_moments(w.steps)
+    if not any(head.name == "SD" for head in asked.find(tree.Head)):
+        return found
+    variances = ((x, e) for x, e in found if isinstance(e, tree.Head) and e.name == "Var")
+    return (*found, *((sqrt(x), tree.Head("SD", e.args)) for x, e in variances))
 
 
 def say_open(w: Working, model: Model, label: Expr, value: Expr) -> None:

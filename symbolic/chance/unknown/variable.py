@@ -138,6 +138,33 @@ def _check_untied(model: Model) -> None:
                 )
 
 
+def is_low(model: Model, q: Question) -> bool:
+    """Is it no moment of the third order or above?"""
+
+    def order(e: Expr) -> int:
+        if isinstance(e, tree.Head) or not model.among(e):
+            return 0
+        if isinstance(e, tree.Pow):
+            return order(e.base) * (2 if e.exponent == tree.TWO else 3)
+        if isinstance(e, tree.Mul):
+            return sum(map(order, e.factors))
+        is_plain = isinstance(e, Sym | tree.Add | tree.Neg) or (
+            isinstance(e, tree.Div) and not order(e.bottom)
+        )
+        return max(map(order, e.children), default=1) if is_plain else 3
+
+    return q.given is None and max(map(order, q.args)) <= (2 if q.name == "E" else 1)
+
+
+def _are_known_to_exist(model: Model, asked: Expr, letters: list[Sym]) -> bool:
+    """A variance that is stated exists, and so do the moments of the first two orders."""
+    moments = [Question.of(x) for x in asked.find(Head) if x.name in NAMES and x.name != "P"]
+    stated = {place for _, place in _sorted(model)}
+    needed = "Var" if moments else "E"
+    has_each = all(normal(model, ask(needed, x)) in stated for x in letters)
+    return has_each and all(is_low(model, q) for q in moments)
+
+
 def prepare(problem: Given) -> Given | None:
     model = problem.model
     moments = (x for x in problem.asked.find(Head) if x.name in NAMES)
@@ -157,11 +184,9 @@ def prepare(problem: Given) -> Given | None:
     if letters:
         kind = "be random variables" if letters[1:] else "be a random variable"
         known = prose(", with {}", listed([*ends, *facts])) if ends or facts else ()
-        said = prose(
-            f"Let {{}} {kind}{{}}. The moments that are used are taken to exist. ",
-            listed(letters),
-            known,
-        )
+        said = prose(f"Let {{}} {kind}{{}}. ", listed(letters), known)
+        if not _are_known_to_exist(model, problem.asked, letters):
+            said += ("Assume that the moments used exist. ",)
     for group in _said(model, "independent", "iid"):
         if group.free <= set(model.variables) and unknowns(model, group):
             how = (

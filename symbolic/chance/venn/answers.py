@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from functools import partial
 
+from symbolic.chance import shown
 from symbolic.chance.model import Model
 from symbolic.chance.question import Question, questions
 from symbolic.chance.solver import Solver
@@ -26,7 +27,7 @@ from symbolic.expr.tree import Expr, Head, Rel, relation
 from symbolic.methods.cases import LeftOpen
 from symbolic.methods.forms import simplify
 from symbolic.methods.laws import SIMPLIFY
-from symbolic.notation.prose import listed
+from symbolic.notation.prose import Prose, listed, prose
 from symbolic.search import propose
 
 MAX_SHOWN = 12  # equations
@@ -69,6 +70,7 @@ def _along(route: dict[Head, Move], as_decimal: bool, solver: Solver, head: Head
     q = Question.of(head)
     solver.prepare(q, move, list(move.law.hypotheses(solver.model, q, move)))
     work_out(solver.w, as_decimal)
+    shown.simplify_once(solver.w)
     return solver.w.line
 
 
@@ -86,7 +88,7 @@ def _by_rules(study: Study, head: Head) -> Expr | None:
     return w.line if advance(w, [follow]) else None
 
 
-def cite(study: Study, system: System, label: Expr, line: Expr, reason: str) -> None:
+def cite(study: Study, system: System, label: Expr, line: Expr, reason: str | Prose) -> None:
     """A step that holds wherever the givens do."""
     move = Move(line, laws.FROM_GIVENS, reason, certificate=system.plan(study.asked))
     assert move.law.hypotheses is not None
@@ -115,6 +117,19 @@ def say_equations(study: Study, system: System) -> None:
         study.w.say("As equations, the givens say that {}.", listed(news))
 
 
+def _in_one_chance(study: Study, system: System, label: Expr, line: Expr) -> Prose:
+    """Put in the givens, if that leaves one open chance. Returns the reason for the value."""
+    asked = questions(line)
+    used = [r for r in system.givens.relations if r.ops == ("=",) and r.sides[0] in asked]
+    new = tree.replaced(line, {r.sides[0]: r.sides[1] for r in used})
+    left = questions(new)
+    if new == line or len(left) != 1 or system.value(left[0]) is not None:
+        return ("solve the given equations",)
+    cite(study, system, label, new, prose("it is given that {}", listed(used)))
+    go_on(study.w)
+    return prose("{} cancels", left[0])
+
+
 def by_equations(study: Study, label: Expr) -> Expr | None:
     """Write it in the chances of intersections, and solve the givens for those."""
     w, doubtful, system = study.w, study.check_conditions(), study.system()
@@ -136,7 +151,7 @@ def by_equations(study: Study, label: Expr) -> Expr | None:
     say_equations(study, system)
     if line != label and questions(line):
         cite(study, system, label, line, "the regions of the Venn diagram")
-        cite(study, system, label, value, "solve the given equations")
+        cite(study, system, label, value, _in_one_chance(study, system, label, line))
         go_on(w)
     else:
         reason = "solve the given equations" if line == label else "the regions of the Venn diagram"

@@ -12,6 +12,7 @@ from symbolic.chance.venn.givens import conditions
 from symbolic.chance.venn.study import Study
 from symbolic.chance.venn.words import has_decimals, with_numbers
 from symbolic.derivation.law import Move
+from symbolic.derivation.step import Spelling
 from symbolic.expr import tree
 from symbolic.expr.errors import Unsure
 from symbolic.expr.tidy import computed
@@ -55,13 +56,16 @@ def _by_letters(study: Study, claim: Rel, with_signs: bool) -> Expr | None:
         assert isinstance(line, Rel)
         if not w.holds(line):
             return None
-    if letters:
-        w.say("Write {}.", listed(relation(x, "=", system.space.spelled(x)) for x in letters))
+    meanings = tuple((x, system.space.spelled(x)) for x in letters)
+    if letters and with_signs:
+        w.say("Write {}.", listed(relation(x, "=", e) for x, e in meanings))
+    elif letters:  # an identity reads best in the chances themselves
+        w.entries.append(Spelling(meanings))
     plan, model = system.plan(claim, *facts), study.solver.model
     reason = f"{REGIONS}, and what is given" if system.values else REGIONS
     for head, value in values.items():
         q, start = Question.of(head), len(w.entries)
-        spelled = tree.replaced(value, {x: system.space.spelled(x) for x in letters})
+        spelled = tree.replaced(value, dict(meanings))
         is_ratio = isinstance(spelled, tree.Div) and q.given and spelled.bottom == ask("P", q.given)
         why = (
             "the definition of conditional probability"
@@ -70,7 +74,7 @@ def _by_letters(study: Study, claim: Rel, with_signs: bool) -> Expr | None:
         )
         move = Move(value, laws.FROM_GIVENS, why, certificate=plan)
         w.cite(head, move, laws.follows(model, plan, relation(head, "=", value)))
-        if spelled == head:  # the sentence above has said it
+        if spelled == head:  # it only brings in a letter
             w.hide(start)
     _suppose(study, where)
     return line

@@ -27,6 +27,13 @@ def _is_name(box: Box) -> bool:
     return isinstance(base, Mark) and base.kind == "name"
 
 
+def _starts_with_name(box: Box) -> bool:
+    """As sin, lim and SD(X)^2 do."""
+    if isinstance(box, L.Script) and isinstance(box.base, L.Row):
+        return _is_name(box.base.items[0])
+    return _is_name(box) or (isinstance(box, L.Big) and box.symbol == "lim")
+
+
 def _is_open_name(item: Box, within: Box) -> bool:
     """As in sin x, which would swallow a slash."""
     return _is_name(item) and isinstance(L.items_of(within)[-1], Mark)
@@ -52,7 +59,7 @@ def _row(items: tuple[Box, ...]) -> str:
         before, after = items[max(i - 1, 0) : i], items[i + 1 : i + 2]
         if item == L.TIMES and before and after:
             simple = isinstance(before[0], Mark | L.Fence) and isinstance(after[0], Mark | L.Fence)
-            named = _is_name(after[0]) or (isinstance(after[0], L.Big) and after[0].symbol == "lim")
+            named = _starts_with_name(after[0])
             number = isinstance(before[0], Mark) and before[0].kind == "number"
             is_close = simple or number or _is_monomial(before[0], after[0])
             parts.append("" if is_close and not named else " ")
@@ -67,9 +74,12 @@ def _row(items: tuple[Box, ...]) -> str:
     return "".join(parts)
 
 
+def _radicand(box: Box) -> str:
+    return f"({spell(box)})" if isinstance(box, L.Script) else _closed(box)
+
+
 def _script(box: Box) -> str:
-    text = _closed(box) if not isinstance(box, L.Script) else f"({spell(box)})"
-    return text.replace(" + ", "+").replace(" − ", "−")
+    return _radicand(box).replace(" + ", "+").replace(" − ", "−")
 
 
 def spell(box: Box) -> str:
@@ -98,12 +108,12 @@ def spell(box: Box) -> str:
         case L.Fence(left, body, right):
             return left + spell(body) + right
         case L.Root(body, None):
-            return f"√{_script(body)}"
+            return f"√{_radicand(body)}"
         case L.Root(body, index):
             assert index is not None
             if spell(index) == "3":
-                return f"∛{_script(body)}"
-            return f"{_script(body)}^(1/{_script(index)})"
+                return f"∛{_radicand(body)}"
+            return f"{_radicand(body)}^(1/{_script(index)})"
         case L.Choices(rows):
             return "{" + "; ".join(f"{spell(a)}, {spell(b)}" for a, b in rows) + "}"
         case L.Grid(rows, _, is_lines):
