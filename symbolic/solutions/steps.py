@@ -23,7 +23,7 @@ from symbolic.notation.prose import Customary, Prose, listed, prose
 from symbolic.notation.reading import reader
 from symbolic.notation.reading.assumptions import Assumptions, assumptions, sympy_assumptions
 from symbolic.notation.reading.from_sympy import is_sympy
-from symbolic.notation.reading.setting import claim_of, setting
+from symbolic.notation.reading.setting import Setting, claim_of, setting
 from symbolic.pages.derivation import Derivation
 from symbolic.pages.model import Illustration
 from symbolic.search.decide import decide
@@ -129,6 +129,18 @@ def solved(e: Expr, assumed: Assumptions, seconds: float, derives: bool | None =
     return w.portable()
 
 
+def _ranges(where: Setting) -> list[Prose | Expr]:
+    relations = wording.chained(wording.essential(where.relations, where.domain))
+    whole = [tree.Sym(name) for name in sorted(where.domain.integers)]
+    signs = [tree.relation(n, ">", 0) for n in whole]
+    if whole and all(each in relations for each in signs):
+        kind = "are positive whole numbers" if whole[1:] else "is a positive whole number"
+        return [*(r for r in relations if r not in signs), prose(f"{{}} {kind}", listed(whole))]
+    if whole:
+        return [*relations, prose("{} are whole" if whole[1:] else "{} is whole", listed(whole))]
+    return [*relations]
+
+
 def _problem(e: Expr, assumed: Assumptions, notes: tuple[Prose, ...]) -> Prose:
     whole_problem = e
     if isinstance(e, Head) and _is_optimum(e):
@@ -155,11 +167,7 @@ def _problem(e: Expr, assumed: Assumptions, notes: tuple[Prose, ...]) -> Prose:
         assumed = problem.model.context.assumed
     assumed = boundaries.with_ranges(e, assumed)
     where = setting(e, assumed)
-    whole = sorted(where.domain.integers)
-    given: list[Prose | Expr] = [*wording.chained(wording.essential(where.relations, where.domain))]
-    given += [
-        prose("{} is whole" if len(whole) == 1 else "{} are whole", listed(map(tree.Sym, whole)))
-    ] * bool(whole)
+    given = _ranges(where)
     for term in {each.name: each for each in e.find(tree.Term)}.values():
         given[:0] = wording.recurrence(term)
     given[:0] = assumed.equations

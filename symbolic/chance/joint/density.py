@@ -242,7 +242,7 @@ def write_total(w: Working, model: Model, x: Jointly) -> None:
         line = _in_own_letters(line, [span.variable.name.lower() for span in cells.cells[0].spans])
         parts = reduce(lambda said, part: listed((said, part), "; or "), _limits(x, cells))
         w.say("In the region, {}.", parts)
-    w.cite(Words("the total"), Move(line, TOTAL, _IN_RINGS if polar else ""), hypotheses)
+    w.cite(Words("total"), Move(line, TOTAL, _IN_RINGS if polar else ""), hypotheses)
 
 
 def _check_sign(w: Working, model: Model, x: Jointly) -> None:

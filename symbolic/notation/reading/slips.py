@@ -125,7 +125,7 @@ def _bare_means(p: Parser, loose: frozenset[str]) -> Iterator[ReadError]:
         stem = token.text.partition("_")[0]
         if token.kind != "letter" or stem not in _MEANS:
             continue
-        names = sorted(name for name in loose if name.partition("_")[0] == stem)
+        names = sorted(name for name in loose - p.scope.random if name.partition("_")[0] == stem)
         term = itertools.takewhile(lambda t: t.kind not in _AFTER_TERM, p.tokens[at + 1 :])
         letter = next((t.text for t in term if t.text in (*p.scope.random, "E")), "E")
         if names and letter in p.scope.random and not _is_applied(p, at):
