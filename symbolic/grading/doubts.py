@@ -22,6 +22,7 @@ _RESPELLINGS = {
     "the point marks thousands": (r"^([1-9]\d{0,2})\.(\d{3})$", r"\1\2"),
     "log is to base 10": COMMON_LOG,
     "the number after log is its base": (r"\blog ?(\d+)(?:\s+|(?=[a-z(]))", r"log_\1 "),
+    "the base of the logarithm comes first": (r"\blog\((\w+), ?([^(),]+)\)", r"log(\2, \1)"),
     "the last fraction is a factor": (r"([A-Za-z√)]\s*\d+)\s+(?=\d+/\d)", r"\1*"),
     "it is a binomial coefficient": (r"^\((\d+),\s*(\d+)\)$", r"binomial(\1, \2)"),
     "the number in brackets is a label": (r"^\(\d\d?\)\s+", ""),

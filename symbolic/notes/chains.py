@@ -275,6 +275,16 @@ class _Splitter:
             return not re.match(r"\s*-[^&=]*&\s*=", row)
         return following in _OPERATORS
 
+    def may_be_note(self, at: int) -> bool:
+        """After a wide gap in its row, the -3 of 2x + 3 &= 7 && -3 may name the next step."""
+        solid = self.side.solid()
+        if not (self.chains[-1].signs and solid) or solid[-1].text in _OPERATORS:
+            return False
+        before = (self.tokens[i].text for i in range(at - 1, -1, -1))
+        gap = list(itertools.takewhile(lambda text: text in _SPACES | _GAPS | {"\\\\"}, before))
+        is_wide = [text for text in gap if text in _GAPS] != ["&"]
+        return is_wide and "\\\\" not in gap and self.next_solid(at) in _OPERATORS
+
     def starts_name(self, at: int) -> bool:
         """Is what follows a side such as \\text{Var}(X) or \\text{area} &= ..., and no remark?"""
         ahead = spelled(self.tokens[at : at + 60])
@@ -410,6 +420,8 @@ class _Splitter:
             elif text == "\\\\" or text in _GAPS:
                 if text == "\\\\":
                     self.aligned, self.row = self.row or self.aligned, []
+                if self.may_be_note(at):
+                    self.side.doubt = "what follows the gap may be a note in the margin"
                 waits = self.next_solid(at) in ("\\\\", *_TEXTS) and not self.starts_name(at)
                 if not self.goes_on(at, text == "\\\\") and not waits:
                     self.cut(soft=text != "\\\\" or self.next_solid(at) != "")

@@ -40,7 +40,8 @@ _OVERLINE = re.compile(
 )
 # Some books write E(X - m)^2 for the mean of the square.
 _MEAN_OF_POWER = re.compile(
-    r"(E\}?)\s*((?:\\left)?\((?=[^()]*[-+])(?:[^()]|\([^()]*\))*\)\s*\^\s*(?:\w|\{\w+\}))"
+    r"(E\}?)\s*((?:\\left)?(?:\((?=[^()]*[-+])(?:[^()]|\([^()]*\))*\)"
+    r"|\[(?=[^\[\]]*-)(?:[^\[\]]|\[[^\[\]]*\])*\])\s*\^\s*(?:\w|\{\w+\}))"
 )
 _UPRIGHT = re.compile(r"\\(?:mathrm|operatorname)\s*\{([A-Za-z]+)\}")
 

@@ -33,7 +33,7 @@ from symbolic.notation.reading.assumptions import (
     plainly,
     sympy_assumptions,
 )
-from symbolic.notation.reading.reader import name_of, reading
+from symbolic.notation.reading.reader import check_means, name_of, reading
 from symbolic.notation.reading.setting import Setting, claim_of, setting
 from symbolic.notation.reading.slips import imaginary
 from symbolic.pages import model as m
@@ -253,7 +253,10 @@ def resolver(e: tree.Rel, assumed: Assumptions) -> Callable[..., Resolved] | Non
 def verify(claim: object, assume: object = (), timeout: float = 10) -> Verification:
     """Prove or refute an equation or inequality, or say that it could not be decided."""
     seconds, assumed = check_timeout(timeout), sympy_assumptions(claim) | assumptions(assume)
-    e, notes = reading(claim, assumed.scope._replace(events=True, conditions=True))
+    scope = assumed.scope._replace(events=True, conditions=True)
+    e, notes = reading(claim, scope)
+    if isinstance(claim, str):
+        check_means(claim, e, scope)
     check_meant(e, claim)
     if isinstance(e, tree.Head) and e.name == "solve":
         raise NoClaim("solve(...) is a problem, so nothing is claimed: ask for the steps")

@@ -25,7 +25,8 @@ FIND = (
 _FORMULA = r"\$[^$]+\$"
 _NUMBER = r"[-−]?\d+(?:\.\d+)?"
 _VALUE = rf"{_FORMULA}|{_NUMBER}"
-_SUBJECT = rf"(?P<e>{_FORMULA}|\(?{_NUMBER}\)?(?: ?[-−+×÷/] ?\(?{_NUMBER}\)?)+)"
+_CHANCE = r"\b(?:P|E|Var)[(\[][^$()\[\]]+[)\]]"  # typed without dollars
+_SUBJECT = rf"(?P<e>{_FORMULA}|{_CHANCE}|\(?{_NUMBER}\)?(?: ?[-−+×÷/] ?\(?{_NUMBER}\)?)+)"
 _METHOD = (
     r"(?:the |an? )?(?:suitable )?(?:(?:integration by )?parts|substitution|partial fractions"
     r"|first principles|(?:chain|product|quotient|power|l.h[oô]s?pital.s) rule|quadratic formula"
@@ -87,6 +88,7 @@ _CUSTOMS = (  # the other conventions excuse a slip, such as a lost bracket
     Convention.BASE_2,
     Convention.REAL_ROOT,
     Convention.WHOLE_DIVISOR,
+    Convention.MEAN_OF_POWER,
 )
 _NAMED = re.compile(r"\$([A-Za-z])\s*(?:\([a-z]\))?\s*=([^=]*)\$")
 
@@ -171,15 +173,20 @@ def rewriting(lead: str, text: str, given: Assumptions) -> Head | None:
     return None
 
 
-def other_readings(text: str, e: Expr, given: Assumptions) -> Iterator[Expr]:
-    """What e, which was read from the text, may be in a class that has another custom."""
+def by_custom(text: str, e: Expr, given: Assumptions, *customs: Convention) -> Iterator[Expr]:
+    """What e, which was read from the text, is by each of these customs that bears on it."""
     scope = given.scope._replace(events=True)
     for typed in re.findall(_SUBJECT, text):
         with suppress(InputError):
             rivals = reader.rivals(typed.strip("$"), "latex" if "$" in typed else "plain", scope)
-            for custom in _CUSTOMS:
+            for custom in customs:
                 if custom in rivals:
                     yield tree.replaced(e, {_read(typed, given): rivals[custom]})
+
+
+def other_readings(text: str, e: Expr, given: Assumptions) -> Iterator[Expr]:
+    """What e, which was read from the text, may be in a class that has another custom."""
+    yield from by_custom(text, e, given, *_CUSTOMS)
     if uses(e, "asin", "acos", "atan") and not e.free and not e.has(tree.Binder):
         yield e * 180 / tree.PI
     if isinstance(e, tree.Integral) and " between " in text:

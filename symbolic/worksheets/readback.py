@@ -21,12 +21,14 @@ from symbolic.notation.printing.latex import latex
 from symbolic.notation.printing.layout import Typeset
 from symbolic.notation.reading import reader
 from symbolic.notation.reading.assumptions import Assumptions, assumptions
+from symbolic.notation.reading.conventions import Convention
 from symbolic.notation.reading.ellipsis import seem_equal
 from symbolic.notation.reading.givens import Variable
 from symbolic.notation.reading.scope import Scope
 from symbolic.pages import model as m
 from symbolic.search.tactics import approximately
 from symbolic.solutions.solve import is_solve
+from symbolic.solutions.steps import worked
 from symbolic.solutions.verify import verify
 from symbolic.worksheets import phrases
 
@@ -45,6 +47,7 @@ _STOP = re.compile(r"\s*(?:[.?]|$)|,? for (?:every|all)\b")
 _MANNER = re.compile(r",? (?:(?:correct )?to \w+ (?:decimal|sig|d\.?p|s\.?f)|exactly|giving your)")
 _ALTERING = re.compile(r"given that|approximat|estimat", re.IGNORECASE)
 _NAMED = re.compile(r"([A-Za-z])\s*(?:\([a-z]\))?\s*=(.*)")
+_BLANK = re.compile(r"\s*=(?:[\s?~]|\\[_,; ]|\\(?:square|Box|[lc]?dots|q?quad)\b)*$")  # 2 + 3 = ?
 _DEFINING = re.compile(r"\b(?:let|define)\s*$", re.IGNORECASE)
 _BACKGROUND = re.compile(  # before a formula that is not itself asked for
     r"\b(?:us(?:e|ing)|from|than|with|to|and|by|of|as|in|not|given|that|times|twice|half|plus|minus)"
@@ -172,7 +175,7 @@ def _defined(blocks: list[m.Block]) -> Assumptions:
 def _inline(blocks: list[m.Block]) -> str:
     """As one line, with each formula between dollars."""
     texts, formulas = _cut(blocks)
-    shown = [f"${latex(each).rstrip(' .,')}$" for each in formulas]
+    shown = [f"${_BLANK.sub('', latex(each).rstrip(' .,'))}$" for each in formulas]
     return " ".join("".join(map(str.__add__, texts, [*shown, ""])).split())
 
 
@@ -206,7 +209,9 @@ def _in_stock_phrases(
     story, words = phrases.apart(words)
     before = f"{before} {story}".strip()
     e = phrases.problem(before, words, given | _defined([*lead, *text]))
-    if e is None or e == asked or not e.children:
+    if e == asked:  # the paper and the key may both have E(X - 3)^2 for the mean of the square
+        return next(phrases.by_custom(words, asked, given, Convention.MEAN_OF_POWER), None)
+    if e is None or not e.children:
         return None
     if not e.free - (e.children[1].free if is_solve(e) else set()) <= asked.free:
         return None
@@ -234,6 +239,9 @@ def _in_stock_phrases(
                 return e if _is_no_root(root, equation, min(letter.free), given) else None
             if answer is None and is_solve(asked):
                 answer = key_of(asked, given).expr
+        if answer is None and isinstance(e, tree.Binder) and _is_like(e, asked):
+            # The key says that a limit, say, does not exist, but the printed one may.
+            return e if "value" in worked(e, given, SECONDS).working.results else None
         if answer is not None and marked(answer, key_of(e, given)).status == WRONG:
             return e
     return None

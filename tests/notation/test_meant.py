@@ -13,6 +13,9 @@ COIN = ["X ~ Binomial(3, 1/2)"]
     "typed, meant",
     [
         (r"\int_0^\pi x cos x \,dx", "integral(x*cos(x), x, 0, pi)"),
+        (r"\lim_{x \to +0} 1/x", r"\lim_{x \to 0^+} 1/x"),
+        ("limit(1/x, x, +0)", r"\lim_{x \to 0^+} 1/x"),
+        (r"\lim_{x \to -0} 1/x", r"\lim_{x \to 0^-} 1/x"),
         (r"\frac{sqrt(x)}{2}", "sqrt(x)/2"),
         (r"\frac{d(x^2)}{dx}", "diff(x^2, x)"),
         (r"\frac{d^2(x^3)}{dx^2}", "diff(x^3, x, 2)"),
@@ -113,3 +116,42 @@ def test_a_divisor_that_may_be_a_whole_fraction_needs_brackets(work, text):
 def test_two_lines_are_not_multiplied(text):
     with pytest.raises(symbolic.InputError, match="run together"):
         symbolic.steps(text)
+
+
+@pytest.mark.parametrize(
+    "work, text",
+    [
+        (symbolic.evaluate, "E(X - 1)^2"),
+        (steps, "E[X - 1]^2"),
+        (verify, "Var(X) = E(X - E(X))^2"),
+    ],
+)
+def test_a_power_that_may_be_inside_a_mean_needs_brackets(work, text):
+    with pytest.raises(InputError, match="inside the mean"):
+        work(text, assume=COIN)
+
+
+@pytest.mark.parametrize(
+    "text, value", [("(E[X - 1])^2", "0.25"), ("E((X + 1)^2) - E(X + 1)^2", "0.75")]
+)
+def test_a_power_that_is_plainly_of_the_mean_is_read(text, value):
+    assert symbolic.evaluate(text, 2, assume=COIN) == value
+
+
+def test_a_base_that_may_come_first_gets_no_verdict():
+    with pytest.raises(InputError, match="comes first"):
+        verify("log(2, 8) = 3")
+    assert symbolic.mark("log(2,8)", "3").status == "unclear"
+
+
+@pytest.mark.parametrize(
+    "text, status",
+    [
+        (r"\begin{align*} 3 + 4 &= 7 && -3 \end{align*}", "skipped"),
+        (r"\[ 2 \cdot 2 = 4 \qquad \div 2 \]", "skipped"),
+        (r"\begin{align*} 3 + 4 &= 5 \\ &\quad + 2 \end{align*}", "proved"),
+        (r"Let $X \sim B(10, 0.3)$. Then $E[X - 3]^2 = 2.1$.", "proved"),
+    ],
+)
+def test_notes_are_judged_as_they_are_meant(text, status):
+    assert symbolic.check("notes.tex", text=text).relations[-1].status == status

@@ -40,6 +40,9 @@ vary a: 3 ¦ a) Find ${@a@} + 1$. `find a + 1`⏎b) Find ${@a@} + 2$. ¦ listed 
 """
 # the block ¦ the text ¦ how the part ends
 FINE = r"""
+given X ~ Poisson(3) ¦ $X$ counts calls. Find $E(X - 3)^2$. `find E[(X - 3)^2]` ¦ 3)^2.
+given X ~ Poisson(3) ¦ $X$ counts calls. Find P(X < 3). `find P(X <= 2)` ¦ P(X < 3).
+vary a: 3 ¦ Work out ${@a@} \times 4 =$ `find 4a` ¦ 4 =
 vary a: 20 ¦ Find $n$ if $n(n-1) = {@a@}$. `find 5` ¦ = 20.
 vary a: 3 ¦ Integrate $2x$ between {@a@} and 1. `find integral(2x, x, 1, a)` ¦ and 1.
 vary a: 3 ¦ Work out {@a@}/4 / 1/2. `find a/2` ¦ 1/2.
@@ -70,6 +73,12 @@ vary a: -3 ¦ Work out {@a@}². `find a^2` ¦ (−3)².
 """
 # the block ¦ the text
 DOUBTS = r"""
+given X ~ Poisson(3) ¦ $X$ counts calls. Find $E(X - 3)^2$. `find E(X - 3)^2`
+vary a: 3 ¦ Find $\lim_{x \to 0^-} {@a@}|x|/x$. `find limit(a abs(x)/x, x, 0)`
+vary a: 3 ¦ Calculate: $$ {@a@} \times 4 = $$ `find 5a`
+vary a: 3 ¦ Work out ${@a@} \times 4 = ?$ `find 5a`
+given X ~ Poisson(3) ¦ $X$ counts calls. Find P(X < 3). `find P(X <= 3)`
+given X ~ Poisson(3) ¦ $X$ counts calls. Find Var(2X). `find Var(X)`
 vary a: 3 ¦ Solve $x^2 + b^2 = c^2$ for $x$. `find c - b`
 vary a: 3 ¦ Solve $A = \pi r^2$ for $r$. `find A/pi`
 vary a: 12 ¦ Write {@a@} as a product of primes. `find 2*3`

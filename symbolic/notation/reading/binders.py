@@ -58,12 +58,12 @@ def _bind(p: Parser, name: str, body: Expr, var: str, token: Token) -> Expr:
         return tree.Indefinite(body, var, Sym(var))
     if not p.accept(",", "=", "->"):
         raise p.error(f"this {name} needs its limits")
-    low = p.sum()
+    first, low = p.peek(), p.sum()
     if name in _RANGED:
         if not p.accept(",", ".."):
             raise p.error(f"this {name} needs an upper limit")
         return _RANGED[name](body, var, low, p.sum())
-    side = ""
+    low, side = _signed_zero(first, low)
     if p.sees(",") and p.peek(1).kind == "'" and p.peek(2).kind in ("+", "-"):
         side, p.at = p.peek(2).kind, p.at + 3
         p.expect("'", "a closing quote")
@@ -239,9 +239,9 @@ def integral(p: Parser, token: Token) -> Expr:
 def limit(p: Parser, token: Token) -> Expr:
     p.expect("_", "a subscript, as in \\lim_{n \\to \\infty}")
     opening = p.expect("{", "a subscript, as in \\lim_{n \\to \\infty}")
-    var, side = index(p), ""
+    var = index(p)
     p.expect("->", "\\to")
-    to = p.sum()
+    to, side = _signed_zero(p.peek(), p.sum())
     if mark := p.accept("side"):
         side = mark.text
     elif isinstance(to, tree.Add) and to.terms[-1] in (tree.ZERO, tree.Neg(tree.ZERO)):
@@ -249,6 +249,12 @@ def limit(p: Parser, token: Token) -> Expr:
         to = tree.total(to.terms[:-1])
     p.close("}", opening)
     return over_term(p, lambda body: _limit_of(p, body, var, to, side), {var}, tree.Limit)
+
+
+def _signed_zero(first: Token, to: Expr) -> tuple[Expr, str]:
+    """The point of a limit, and its side if it has a sign: x → +0 is from the right."""
+    is_signed = first.kind in ("+", "-") and to in (tree.ZERO, tree.Neg(tree.ZERO))
+    return (tree.ZERO, first.kind) if is_signed else (to, "")
 
 
 def _limit_of(p: Parser, body: Expr, var: str, to: Expr, side: str) -> Expr:

@@ -115,7 +115,16 @@ def _head(p: Parser, token: Token) -> Expr:
         return call("ff", *args)
     if len(args) != 1 + (name in ("Cov", "Corr")) and not p.heads:
         raise p.error(f"{name} has the wrong number of arguments", token)
+    if name == "E" and _may_be_raised(p, args) and p.follows(Convention.MEAN_OF_POWER, token):
+        args = [p.power(args[0], token)]
     return tree.Head(name, tuple(args))
+
+
+def _may_be_raised(p: Parser, args: list[Expr]) -> bool:
+    """Many books write E(X + Y)^2, or E[X - μ]^2, for the mean of the square."""
+    if not p.sees("^") or len(args) != 1 or not isinstance(args[0], tree.Add):
+        return False
+    return p.tokens[p.at - 1].kind == ")" or isinstance(args[0].terms[-1], tree.Neg)
 
 
 def _defined(p: Parser, name: str, args: list[Expr], token: Token) -> Expr:

@@ -16,6 +16,8 @@ class Convention(Enum):
     DEGREES = "the angles are in degrees", "write 30° or 30^\\circ, or use radians"
     BASE_10 = "the logarithm is to base 10", "write log(x, 10) or \\log_{10} x, or else ln"
     BASE_2 = "the logarithm is to base 2", "write log(x, 2) or \\log_2 x, or else ln"
+    BASE_FIRST = "the base of the logarithm comes first", "write log(8, 2) or \\log_2 8"
+    MEAN_OF_POWER = "the power is inside the mean", "write E[(X - 1)^2] or (E[X - 1])^2"
     OTHER_RANGE = "this inverse function has another range", "write it with arctan or arccos"
     WHOLE_SUM = "the operator reaches past + or -", "add brackets"
     FIRST_FACTOR = "the derivative ends at the sign for times", "put brackets round the derivative"

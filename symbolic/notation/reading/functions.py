@@ -84,6 +84,8 @@ def function(p: Parser, token: Token) -> Expr:
             advice = "Write \\log_2 8 or log(8, 2), or * for a product"
             raise p.error(f"is {args[0]} the base of the logarithm? {advice}", token)
         p.notes.append(Customary(("log is the natural logarithm",)))
+    if token.text == "log" and len(args) == 2 and p.follows(Convention.BASE_FIRST, token):
+        args.reverse()
     e = _by_convention(p, known(p, name, args + base, token), token)
     return e if power is None else e**power
 

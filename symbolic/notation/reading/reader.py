@@ -179,8 +179,19 @@ def problem(value: object, scope: Scope = NOTHING) -> Reading:
     return Reading(e, notes)
 
 
+def check_means(text: str, e: Expr, scope: Scope) -> None:
+    """E(X - 1)^2 has two readings, unless the formula also spells out E[(X - 1)^2]."""
+    if not any(isinstance(power.base, tree.Head) for power in e.find(tree.Pow)):
+        return
+    custom = Convention.MEAN_OF_POWER
+    rival = rivals(text, scope=scope).get(custom)
+    if rival is not None and not set(rival.find(tree.Head)) <= set(e.find(tree.Head)):
+        raise InputError(f"is the power inside the mean? To say which, {custom.mend}")
+
+
 def check_reach(text: str, e: Expr, scope: Scope) -> None:
     """In 6 ÷ 1/2, or d/dx x^2 + 3x, there is no other side to show how far the sign reaches."""
+    check_means(text, e, scope)
     is_formula = not e.has(tree.Rel, tree.Head)
     if is_formula and e.has(tree.Div) and Convention.WHOLE_DIVISOR in rivals(text, scope=scope):
         raise InputError("is the divisor the whole fraction, or only its top? Add brackets")
