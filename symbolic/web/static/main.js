@@ -50,6 +50,9 @@ function look(name, system) {
   apply();
 }
 
+// On Back from another page, a browser would refill the fields with its own older copies, over ours and with no event.
+for (const field of all("input, textarea, select")) field.setAttribute("autocomplete", "off");
+
 look("dark", matchMedia("(prefers-color-scheme: dark)"));
 look("large", { matches: false });
 onDrop(drop);
