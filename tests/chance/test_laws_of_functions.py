@@ -81,6 +81,20 @@ def test_the_poisson_approximation_says_that_it_takes_a_count():
     assert "whole values" in str(steps("approx(P(X <= 1), Poisson)", ["E(X) = 2", "X >= 0"]))
 
 
+@pytest.mark.parametrize(
+    "question, given, reason",
+    [
+        ("P(X > 0 and Y > 0)", PAIR, "Corr(X, Y)"),
+        ("P(X > 0 and Y < 0)", PAIR, "Corr(X, −Y)"),
+        ("P(X > 1 and X + Y > 3)", "(X, Y) ~ BivariateNormal(1, 2, 1, 4, 1/2)", "Corr(X, X + Y)"),
+        ("pdf(X + Y, y)", "X, Y ~ Uniform(0, 1)", "convolution, over"),
+        ("pdf(X - Y, y)", TRIANGLE, "change of variable, over"),
+    ],
+)
+def test_a_cited_rule_is_the_one_that_applies(question, given, reason):
+    assert reason in " ".join(str(steps(question, [given], timeout=30)).split())
+
+
 def up_to(top):
     def made(model):
         x, y = Weighted.of(model, e("X")).variables

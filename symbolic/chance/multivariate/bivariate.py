@@ -229,7 +229,9 @@ def _quadrant(solver: Solver, question: Head) -> Expr | None:
         return ONE / 4 + call("asin", correlation) / (2 * PI)
 
     facts = [*map(Hypothesis, centred), always(model, literal, "=", r), *_linear(model, *sides)]
-    solver.w.cite(question, Move(chance(r), QUADRANT, chance(Sym("rho"))), facts)
+    # It need not be the correlation of the law: a side that lies below its mean changes the sign.
+    varying = tuple(computed(g - means.combination(model, g).constant) for g in sides)
+    solver.w.cite(question, Move(chance(r), QUADRANT, chance(Head("Corr", varying))), facts)
     solver.finish()
     return solver.w.line
 

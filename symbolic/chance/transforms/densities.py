@@ -151,10 +151,10 @@ def by_convolution(solver: Solver, asked: Asked) -> Found | None:
     elif model.variable(g):
         why = prose("the marginal density: integrate out {}", others)
     elif others:
+        is_apart = model.are_independent(*(x.letter for x in whole.variables))
+        is_convolution = is_apart and not model.among(line.slope)
         why = prose(
-            "{}, over {}",
-            "change of variable" if model.among(line.slope) else "convolution",
-            others,
+            "{}, over {}", "convolution" if is_convolution else "change of variable", others
         )
 
     def move(integral: Expr) -> Move:
