@@ -197,7 +197,7 @@ class _Moves:
         g = self.by("expand", tree.total(terms)) * call("exp", exponent)
         g = tidy(g + self.by("factor", height) * area)
         how = "by parts, down to the normal density" if terms else "the normal density"
-        yield moves.finished(g, how)
+        yield moves.finished(g, how if uses(g, "Phi") else "by parts, one power at a time")
 
     def is_direct(self, move: Move) -> bool:
         ((_, new),) = moves.later(move)

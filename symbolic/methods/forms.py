@@ -168,9 +168,23 @@ def merged(e: Expr) -> Expr:
     return joined(scale, above, below)
 
 
+def _with_root_two_pi(e: Expr) -> Expr:
+    """1/√(2π), and neither 1/(√π √2) nor √2/(2√π)."""
+    root_two, root_pi = tree.call("sqrt", 2), tree.call("sqrt", tree.PI)
+    scale, above, below = split(e) if isinstance(e, tree.Div) else (fmpq(1), [], [])
+    if root_pi not in below:
+        return e
+    if root_two in above and scale.q % 2 == 0:
+        scale, above = 2 * scale, [f for f in above if f != root_two]
+    elif root_two not in below:
+        return e
+    rest = [f for f in below if f not in (root_two, root_pi)]
+    return joined(scale, above, [*rest, tree.call("sqrt", 2 * tree.PI)])
+
+
 def _bookish(e: Expr) -> Expr:
     """1/e, and not e^(-1); cosh x, and not its definition."""
-    e = e.map(_bookish)
+    e = _with_root_two_pi(e.map(_bookish))
     if isinstance(e, tree.Mul | tree.Div | tree.Call) and tree.call("exp", -ONE) in (
         e,
         *split(e)[1],

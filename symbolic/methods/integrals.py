@@ -45,7 +45,7 @@ from symbolic.methods.forms import (
 from symbolic.methods.integral_lines import Part, Presenter
 from symbolic.methods.integral_moves import antiderivative, integral, later, outside
 from symbolic.methods.parts import alike, places
-from symbolic.methods.prover_steps import follow
+from symbolic.methods.prover_steps import follow, is_elementary
 from symbolic.notation.prose import listed
 from symbolic.search import propose, table
 from symbolic.search.integrals import is_piecewise, loose, pieces, real_logarithms
@@ -285,7 +285,8 @@ def by_table(w: Working, e: Integral, domain: Domain) -> None:
     exponents = [c.args[0] for c in e.body.find(tree.Call) if c.name == "exp" and e.var in c.free]
     is_bell = any(degree(each, e.var, domain) == 2 for each in exponents)
     has_root = exponents and tree.call("sqrt", Sym(e.var)) in e.body.walk()
-    if (is_bell or has_root) and (rule := next(table.classical(e, domain), None)):
+    rule = next(table.classical(e, domain), None) if is_bell or has_root else None
+    if rule and not is_elementary(rule):
         follow(w, e, domain, rule)
 
 

@@ -8,6 +8,7 @@ from symbolic.derivation.driver import advance
 from symbolic.derivation.law import Law, Move
 from symbolic.derivation.working import FAILURES, Working
 from symbolic.expr import tree
+from symbolic.expr.evaluate import integer
 from symbolic.expr.functions import uses
 from symbolic.expr.tidy import computed, tidy
 from symbolic.expr.tree import Expr, Sym, relation
@@ -74,7 +75,17 @@ def _expansion(e: Expr) -> str:
 
 def _is_gaussian(term: tuple[Expr, str, tuple[Expr, ...]]) -> bool:
     _, theorem, args = term
-    return theorem == GAMMA_INTEGRAL and args[-1] == tree.TWO
+    power = integer(args[0]) if theorem == GAMMA_INTEGRAL else None
+    return power is not None and power % 2 == 0 and args[-1] == tree.TWO
+
+
+def is_elementary(rule: Rule) -> bool:
+    """x under a bell curve, for which a book substitutes."""
+    terms = rule.terms if isinstance(rule, rules.Classical) else ()
+    return bool(terms) and all(
+        theorem == GAMMA_INTEGRAL and args[-1] == tree.TWO and args[0] == tree.ONE
+        for _, theorem, args in terms
+    )
 
 
 def _is_beta(rule: Rule) -> bool:

@@ -52,6 +52,8 @@ def by_rules(w: Working, e: tree.Sum | tree.Product, domain: Domain) -> None:
     for rule, _ in found:
         move = rule(part)
         part = move.line
+        if rule is write_out and count and not part.has(tree.Add):  # they have been collected
+            move = Move(part, "add up the terms")
         w.write(tidy(tree.replaced(around, {tree.Words("#"): part})), move.law, *move.bindings)
         if are_many_series(w.line):
             break  # they are then taken one at a time

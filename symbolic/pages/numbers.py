@@ -103,6 +103,9 @@ class Numbers:
             return e
         if isinstance(e, tree.Pow):
             return tree.Pow(self.decimals(e.base), e.exponent)
+        fractions = list(filter(_is_fraction, e.terms)) if isinstance(e, tree.Add) else []
+        if self.style.numbers == "given" and not all(_decimal(x, SHORT) for x in fractions):
+            return e.map(lambda x: x if x in fractions else self.decimals(x))  # 1/12 + 1/10
         found = _decimal(e, SHORT)
         return found if found and not self.is_long(found) else e.map(self.decimals)
 

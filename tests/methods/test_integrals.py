@@ -108,3 +108,16 @@ def test_an_assumption_gives_no_more_than_it_says(claim, assume):
 def test_reasons_and_forms_are_a_books(problem, present, absent):
     page = steps(problem, timeout=30).printed("text", 200)
     assert present in page and absent not in page
+
+
+@pytest.mark.parametrize(
+    "problem, reason",
+    [
+        ("integral(x exp(-x^2), x, 0, oo)", "substitute"),
+        ("integral(x^3 exp(-x^2), x, 0, oo)", "gamma integral"),
+        ("integral(x^2 exp(-x^2), x, 0, oo)", "Gaussian integral"),
+        ("sum(c k^2, k, 1, 4)", "add up the terms"),
+    ],
+)
+def test_a_reason_is_true_of_its_step(problem, reason):
+    assert reason in " ".join(step.reason for step in steps(problem).steps)
