@@ -24,6 +24,7 @@ _NO_STUDENT = re.compile(
 _MAY_BE_NO_STUDENT = ("", "max", "mark", "max mark")
 _OF_SUMMARY = re.compile(
     r"\b(?:totals?|averages?|mean|median|correct|wrong|scores?|answers?|facility)\b|^key$"
+    r"|^(?:s ?d|std|iqr|range|variance)$|\b(?:std? ?dev|deviation|quartile)\b"
 )
 _NO_ID = ("", "0", "na", "none", "unknown")
 _TOO_LONG = "has more cells than the header: an answer with a separator in it needs quotes"

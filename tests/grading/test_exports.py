@@ -208,7 +208,9 @@ def test_a_sheet_that_is_not_marked_is_named(tmp_path):
     assert "Only the sheet '9A' is marked. To mark '9B'" in warning
 
 
-@pytest.mark.parametrize("label", ["Total correct", "Key", "Number wrong", "9A average"])
+@pytest.mark.parametrize(
+    "label", ["Total correct", "Key", "Number wrong", "9A average", "SD", "Std. dev.", "Range"]
+)
 def test_a_row_that_may_be_a_summary_is_named(label):
     (warning,) = marked(f"Name,1,2,3\nAnn,2.4,-0.75,7\n{label},1,1,1", THREE).warnings
     assert label in warning and "no student" in warning
