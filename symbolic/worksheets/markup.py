@@ -44,6 +44,10 @@ _WHOLE = {
     "text": re.compile(r"(?:(?<=[\d)}])|(?<=[A-Za-z])(?=\*+\d))(\*\*?)(?=[\w({])"),  # 2*3*4
     "stray": re.compile(r"(`+|\$\$?|\\\(|\\\))"),  # that nothing above could pair
 }  # \[2\] is an escape, and no formula
+_BAR = re.compile(r"(?<!\\)\|")
+_DASHES = re.compile(r"^(?=.*\|)(?=.*--)[-|: \t]+$", re.MULTILINE)  # under a table's headings
+_MODULUS = re.compile(r"(?<![^\s|])\$\|[^|$]+\|\$(?![^\s|])")  # a lone $ would pass for a dollar
+_IN_A_CELL = r"for a bar inside a cell, write \mid in a formula, or \|"
 
 
 class LineError(InputError):
@@ -88,9 +92,29 @@ def parsed(text: str) -> list[Node]:
     parser.block.ruler.disable("math_block")  # $$...$$ is found within its paragraph
     parser.inline.ruler.before("escape", "whole", _whole)
     tokens = parser.parse(text)
+    _check_tables(tokens, re.split(r"\r\n?|\n", text))
     for each in tokens:
         each.children = each.children and list(_with_scores_cut(each.children))
     return Node(tokens).children
+
+
+def _check_tables(tokens: list[Token], lines: list[str]) -> None:
+    """Markdown drops the cells beyond the headings, and takes a table with uneven dashes for prose."""
+    for node in Node(tokens).walk(include_self=False):
+        if node.type == "tr" and node.parent and node.parent.type == "tbody":
+            row = re.sub(r"<!--.*?-->", "", lines[line_of(node) - 1])
+            cells = _BAR.split(row.lstrip("> \t").removeprefix("|"))
+            if any(cell.strip() for cell in cells[len(node.children) :]):
+                cause = "this row has more cells than the table has headings"
+                raise at_line(line_of(node), f"{cause}: {_IN_A_CELL}")
+            if _MODULUS.search(row):
+                raise at_line(line_of(node), f"a formula is cut into cells: {_IN_A_CELL}")
+        elif node.type == "paragraph":
+            text = node.children[0].content
+            if (dashes := _DASHES.search(text)) and dashes.start():
+                cause = "these dashes do not have one cell for each heading above"
+                line = line_of(node) + text.count("\n", 0, dashes.start())
+                raise at_line(line, f"{cause}: {_IN_A_CELL}")
 
 
 def _with_scores_cut(tokens: list[Token]) -> Iterator[Token]:
