@@ -98,7 +98,8 @@ def _approximate(w: Working, line: Expr, rounded: dict[Expr, Expr], law: Law = R
     half = Num(5, PLACES + 1)
     claims = (relation(call("abs", e - x), "<=", half) for e, x in rounded.items())
     evidence = Checked(tuple(map(w.prove, claims)))
-    move = Move(line, law, PLACES)
+    is_tiny = any(x.has(tree.Pow) for x in rounded.values())  # shown to significant figures
+    move = Move(line, "each term rounded") if is_tiny else Move(line, law, PLACES)
     w.entries.append(Step(relation(w.line, "~=", line), move, evidence, w.context))
 
 

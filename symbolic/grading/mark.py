@@ -107,6 +107,17 @@ def _of_set(answer: str, solutions: tree.Solutions, key: Key) -> Mark:
     return Mark(finding.status, finding.feedback, reading)
 
 
+def _names_another(name: str, key: Key) -> bool:
+    """Such as P(B | A) for P(A | B), where what is given shows that the two differ."""
+    if key.question is None or not (key.assumed.variables or key.assumed.stated):
+        return False
+    with suppress(InputError, Unsure):
+        named = reader.expression(name, key.assumed.scope._replace(events=True))
+        if isinstance(named, tree.Head) and named != key.question:
+            return key.judge(typed.Reading(_worked_out(named, key.assumed).expr)).status == WRONG
+    return False
+
+
 def judged(answer: str | Expr, key: Key) -> Mark:
     """In a chain such as x = 5/36 = 0.139 every value counts, but a name and working may come first."""
     if isinstance(key.expr, tree.Solutions):
@@ -121,6 +132,8 @@ def judged(answer: str | Expr, key: Key) -> Mark:
     if len(sides) == 2 and sides[1].isalpha() and len(sides[1]) == 1 and not letters:
         sides.sort(key=chains.is_name, reverse=True)  # 5 = x
     name = sides.pop(0) if sides[1:] and chains.is_name(sides[0]) else ""
+    if name and _names_another(name, key):
+        return Mark(UNCLEAR, f"It is about '{name[:40]}', which is not what was asked.")
     marks = []
     for side in sides[:-1]:
         if chains.is_list(side, name):

@@ -11,13 +11,13 @@ from symbolic.expr.evaluate import rational
 from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import INFINITY, ZERO, Expr, Head, Sym, relation, substitute
 from symbolic.kernel import Certificate, Verdict, opening, rules
-from symbolic.kernel.logic.domain import Fact, Goal, Rejected, claiming
+from symbolic.kernel.logic.domain import Domain, Fact, Goal, Rejected, claiming
 from symbolic.kernel.logic.rule import ORDERS, Proof, Rule
 from symbolic.kernel.normal.defined import holds
 from symbolic.kernel.rules.theorems import SERIES
 from symbolic.notation.prose import Prose, listed, prose
 from symbolic.pages.model import Block, Equations, Line, Paragraph
-from symbolic.search.tactics import has_calculus
+from symbolic.search.tactics import has_calculus, is_true
 from symbolic.search.written import neat, size
 
 MAX_SHOWN = 1200  # nodes of a certificate
@@ -108,6 +108,8 @@ def _analysis(rule: Rule, goal: Goal, subgoals: tuple[Goal, ...]) -> Iterator[Bl
             tidy(rule.a),
             tidy(rule.b),
         )
+    elif isinstance(rule, rules.MeanValue) and _is_absurd(subgoals[0]):
+        yield _say("The assumptions rule this case out.")
     elif isinstance(rule, rules.MeanValue):
         start = relation(Sym(rule.name), "=" if rule.closed else "->", tidy(rule.anchor))
         yield _say(
@@ -321,3 +323,8 @@ def unnamed_theorems(verdict: Verdict, blocks: list[Block]) -> list[Block]:
     said = {part for text in texts for part in text}
     unnamed = [theorem for theorem in verdict.cited if theorem not in said]
     return [_say("The proof also uses {}.", listed(unnamed))] if unnamed else []
+
+
+def _is_absurd(goal: Goal) -> bool:
+    """A false statement about numbers is proved only where the domain is empty."""
+    return not goal.expr.free and is_true(Fact(goal.expr, goal.op).negated(), Domain())

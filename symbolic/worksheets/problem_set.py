@@ -106,7 +106,9 @@ def _with_rounding(
     ):
         of_chance = named._replace(digits=named.digits + 2)
         is_known = asking.is_proportion(question, story) and of_chance.digits <= precision.MOST
-        return task._replace(key=task.key._replace(rounding=of_chance)) if is_known else task
+        if not is_known:
+            return task
+        named = of_chance
     task = task._replace(precision=named)
     return task._replace(key=task.key._replace(rounding=named)) if task.roundings else task
 

@@ -74,3 +74,7 @@ def test_a_time_is_defined_once_on_a_page_and_in_a_key(tmp_path):
     text = f"# Set\n\n## Return\n\n```symbolic\ngiven {CHAIN}\n```\n\nHow long? `find {RETURN}`\n"
     symbolic.worksheet(text=text, seed=1).save(tmp_path / "paper.md", tmp_path / "key.md")
     assert (tmp_path / "key.md").read_text().count("Let $T$ be the first time") == 1
+
+
+def test_tiny_terms_are_not_said_to_have_four_places():
+    assert "decimal places" not in str(symbolic.steps("P(X >= 8)", ["X ~ Binomial(12, 0.05)"]))

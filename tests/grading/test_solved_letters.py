@@ -22,6 +22,11 @@ EVENTS = "P(A) = p; P(B) = 3p; A, B partition"
         ("1/4", "p", EVENTS, "right"),
         ("3*p", "P(B)", EVENTS, "right"),
         ("2", "m", "E(X) = m; E(2X + 1) = 5", "right"),
+        ("P(X > 1) = 4/9", "P(X < 1)", "X ~ Binomial(2, 1/3)", "unclear"),
+        ("P(X = 0) = 4/9", "P(X < 1)", "X ~ Binomial(2, 1/3)", "right"),
+        ("P(none) = 4/9", "P(X < 1)", "X ~ Binomial(2, 1/3)", "right"),
+        ("P(B|A) = 1/3", "P(A | B)", "P(A) = 0.5; P(B) = 0.3; P(B | A) = 0.2", "unclear"),
+        ("Var(X) = 2", "SD(X)", "Var(X) = 4", "unclear"),
         ("n p", "n*p", "X ~ Binomial(n, p)", "right"),
     ],
 )

@@ -235,3 +235,9 @@ def test_an_answer_scaled_for_canvas_is_not_wrong():
     rows = "name,attempt,7: Find it.,1.0\nA,1,0.0186,1\nB,1,0.019,0\nC,1,-0.0186,0"
     found = mark_class(("a.csv", rows), ("k.json", key)).found
     assert [each["1"].status for each in found] == ["unclear", "wrong", "wrong"]
+
+
+def test_a_quiz_follows_the_places_of_a_percentage():
+    words = "Find the chance as a percentage, to 1 decimal place."
+    (quiz,) = made(words, "7/30").sheet.contents("q.xml").values()
+    assert b"to 3 decimal places" in quiz and b"0.233" in quiz

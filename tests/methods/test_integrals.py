@@ -116,8 +116,12 @@ def test_reasons_and_forms_are_a_books(problem, present, absent):
         ("integral(x exp(-x^2), x, 0, oo)", "substitute"),
         ("integral(x^3 exp(-x^2), x, 0, oo)", "gamma integral"),
         ("integral(x^2 exp(-x^2), x, 0, oo)", "Gaussian integral"),
-        ("sum(c k^2, k, 1, 4)", "add up the terms"),
     ],
 )
 def test_a_reason_is_true_of_its_step(problem, reason):
     assert reason in " ".join(step.reason for step in steps(problem).steps)
+
+
+def test_terms_that_are_collected_are_not_said_to_be_written_out():
+    d = steps("E(X)", ["X ~ Mass(c k^2, k, 1, 4)"])
+    assert d.steps[0].reason == "add up the terms"

@@ -202,3 +202,8 @@ def test_without_a_solution_there_are_digits():
 def test_bad_input_is_an_error_at_its_place():
     with pytest.raises(InputError, match="column"):
         steps(r"\int_0^1 x e^{x \,dx")
+
+
+def test_a_case_that_cannot_occur_is_not_said_to_hold():
+    page = " ".join(str(verify("m < 1", ["v >= 0", "v + m^2 < 1"])).split())
+    assert "rule this case out" in page and "holds at m = 1" not in page
