@@ -1,13 +1,20 @@
-"""Conditions that are worked with rounded figures, as x = 1 ± 1.41 is. Each reading is unproved."""
+"""Formulas and conditions that are worked with rounded figures, as x = 1 ± 1.41 is. All unproved."""
 
+import itertools
 from collections.abc import Iterator
+from contextlib import suppress
 
 from symbolic.expr import tree
+from symbolic.expr.differentiate import differentiate
+from symbolic.expr.errors import Unsure
+from symbolic.expr.evaluate import Point
 from symbolic.expr.tree import Expr, Num, Rel
+from symbolic.kernel import Claim
 from symbolic.kernel.logic.condition import atoms
 from symbolic.kernel.logic.domain import Domain
 from symbolic.kernel.rules.restating import with_atoms
 from symbolic.search.differences import in_order
+from symbolic.search.points import points
 from symbolic.search.restating import cuts
 from symbolic.search.tactics import approximately
 
@@ -29,15 +36,37 @@ def _figures(atom: Rel, exact: Expr) -> set[Num]:
     return {n for n in found if n.places} - set(exact.find(Num))
 
 
-def _is_within_rounding(gap: Expr, figures: set[Num]) -> bool:
+def _differentiated(e: Expr) -> Expr:
+    """An antiderivative is compared by its derivative, which has digits only once it is found."""
+    e = e.map(_differentiated)
+    if isinstance(e, tree.Derivative) and e == tree.derivative(e.body, e.var):
+        with suppress(Unsure):
+            return differentiate(e.body, e.var)
+    return e
+
+
+def _is_within_rounding(gap: Expr, figures: set[Num], point: Point | None = None) -> bool:
     """Could it be 0, with each figure moved by at most half a unit of its last place?"""
-    miss, room = approximately(gap), 0.0
+    miss, room = approximately(_differentiated(gap), point), 0.0
     for n in figures:
-        moved = approximately(tree.replaced(gap, {n: Num(10 * n.digits + 5, n.places + 1)}))
+        higher = Num(10 * n.digits + 5, n.places + 1)
+        moved = approximately(_differentiated(tree.replaced(gap, {n: higher})), point)
         if miss is None or moved is None:
             return False
         room += abs(moved - miss)
     return miss is not None and abs(miss) <= room
+
+
+def may_explain(claim: Claim) -> bool:
+    """Do the sides differ only as rounded figures on the left allow, as 1 + 1.41 and 1 + √2 do?"""
+    written = {n for n in claim.left.find(Num) if n.places and n.digits >= 10}
+    figures = written - set(claim.right.find(Num))
+    if not figures:
+        return False
+    gap = claim.left - claim.right
+    plain = _differentiated(gap)
+    tried = [x for x in itertools.islice(points(claim), 12) if approximately(plain, x) is not None]
+    return bool(tried) and all(_is_within_rounding(gap, figures, x) for x in tried)
 
 
 def _moved(atom: Rel, figures: set[Num], places: list[Expr]) -> Expr:

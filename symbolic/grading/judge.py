@@ -16,7 +16,7 @@ from symbolic.expr.errors import InputError, Unsure
 from symbolic.expr.evaluate import rational
 from symbolic.expr.tree import SEQUENCE_LETTERS, Expr, lift, relation
 from symbolic.expr.values import precision
-from symbolic.grading import constants, ranges
+from symbolic.grading import constants, figures, ranges
 from symbolic.grading.findings import (
     RIGHT,
     ROUNDED,
@@ -172,6 +172,8 @@ class Key:
             return self.accepted(verdict)
         if verdict.status != REFUTED:
             return _IS_RIGHT if _are_equal_surds(answer, key) else _UNDECIDED
+        if decimal(answer) is None and figures.may_explain(verdict.claim):
+            return Finding(UNCLEAR, figures.CLOSE)
         if verdict.point and not has_values(verdict):
             return self.with_gaps(verdict, subject)
         return self.by_custom(verdict) or self.wrong(verdict, subject)
