@@ -54,6 +54,14 @@ def _is_percentage(e: Expr) -> bool:
     return isinstance(e, tree.Div) and e.bottom == Num(100)
 
 
+def _scaled_margin(q: Question) -> float:
+    """As a share of the right side. 1 million may be a rounding of much more than 1,030,000."""
+    number = numbers.shown(q.right, q.op == "~=" or q.precision is not None, q.precision)
+    if not q.scaled or number is None or not number.value:
+        return 0.03
+    return max(0.03, float(number.unit / abs(number.value)) / 2)
+
+
 def _other_sense(q: Question) -> str:
     """Why these numbers may not be meant to be equal."""
     sides, ratio = (q.left, q.right), numbers.ratio(q.left, q.right)
@@ -62,7 +70,7 @@ def _other_sense(q: Question) -> str:
         return "a definition: this letter is not the usual constant"
     is_scaled = q.scaled or any(map(_is_percentage, sides))
     scales = (ratio**s / 10**n for s in (1, -1) for n in (2, 3, 6, 9, 12) if ratio)
-    if is_scaled and any(abs(each - 1) < 0.03 for each in scales):
+    if is_scaled and any(abs(each - 1) < _scaled_margin(q) for each in scales):
         return "the sides are in different units"
     left, right = map(rational, sides)
     if q.has_remainder and left is not None and left.q != 1 and right == left.floor():

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from symbolic.chance.question import questions
 from symbolic.expr import tree
+from symbolic.expr.evaluate import rational
 from symbolic.expr.functions import uses
 from symbolic.expr.tree import Expr
 from symbolic.notation.reading.ellipsis import seem_equal
@@ -81,6 +82,19 @@ def _lacks_degree_sign(left: Expr, right: Expr) -> bool:
     terms = (*tree.terms_of(left), *tree.terms_of(right))
     bare = (not (e.free or e.has(tree.Const) or e.has(tree.Call) or e == tree.ZERO) for e in terms)
     return any(map(_has_angle, terms)) and any(bare)
+
+
+def _is_imaginary(e: Expr) -> bool:
+    match e:
+        case tree.Call("sqrt", (inside,)):
+            return not inside.free and (rational(inside) or 0) < 0
+    return False
+
+
+def _works_with_imaginaries(e: Expr) -> bool:
+    """As √-1 · √-1 = -1 does. One such root alone, as in √-4 = -2, is a slip."""
+    is_raised = any(_is_imaginary(part) for each in e.find(tree.Pow) for part in each.base.walk())
+    return is_raised or sum(map(_is_imaginary, e.walk())) > 1
 
 
 def _changes_variable(left: Expr, right: Expr) -> bool:
@@ -215,6 +229,8 @@ class Usage:
         is_complex = "complex numbers" in self.topics[formula.place[:1]]
         if "i" in e.free and (is_complex or (e.free == {"i"} and not e.has(tree.Binder))):
             yield "i may be the imaginary unit"
+        if _works_with_imaginaries(e):
+            yield "it may be about complex numbers"
         if isinstance(sides[0], tree.Const) and cues.adopts_value(formula):
             yield "it may be an approximation that the text adopts"
         if _COMPOUND.match(formula.after):
