@@ -108,7 +108,10 @@ def of_widenings(logic: Threads, whole: Thread, unread: list[int]) -> Iterator[E
     kept = both(*(t.outcome() for t in wider), *limits)
     if logic.is_part(whole.now, kept) or not logic.implies(whole.now, kept):  # a case is at fault
         return
-    verdict = following.implies(kept, whole.now, logic.domain(kept, whole.now), SECONDS / 4)
+    # After a slip, what the student's own line rules out may yet solve the problem.
+    problem = whole.lineage()[-1].start
+    true = either(whole.now, problem) if problem.free == kept.free else whole.now
+    verdict = following.implies(kept, true, logic.domain(kept, true), SECONDS / 4)
     if verdict.status == REFUTED:
         said = "It lets in false solutions, such as {}. No later line drops them."
         yield Ending(wider[-1].first, Finding(WIDENS, words(prose(said, wording.place(verdict)))))

@@ -26,13 +26,15 @@ from symbolic.grading.reading_lines import (
     values_in,
 )
 from symbolic.grading.shapes import is_solved
-from symbolic.grading.statements import FAILURES, UNDECIDED
+from symbolic.grading.statements import FAILURES, FOLLOWS, UNDECIDED
 from symbolic.grading.threads import SECONDS, Role
 from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.workers.clock import limited
 
 _CHECKED = Finding(RIGHT, "Right: this check holds.")
 _AFTER_UNREAD = Finding(UNCLEAR, "It cannot be checked: a line above it could not be read.")
+_OTHER_POINT = Finding(UNCLEAR, "It is not shown to be the value at a point that you have found.")
+_OTHER_CASE = Finding(UNCLEAR, "It gives the letter a second value, and may be of another case.")
 _TWO_THINGS = Finding(
     UNCLEAR, "It may be two things side by side: join them by 'or' or 'and', or give each a line."
 )
@@ -126,6 +128,8 @@ class _Marker(Calculations):
         return isinstance(last, Rel) and bool(last.free) and not last.has(tree.Head, tree.Binder)
 
     def line(self, line: Typed) -> Finding:
+        if found := self.ordinate(line) or self.second_value(line):
+            return found
         e = self.with_definitions(line.expr)
         if line.goes_on:
             return self.resumed(e, line) or self.going_on(e, line)
@@ -152,6 +156,38 @@ class _Marker(Calculations):
             return self.equation_worked_on(e, line)
         self.end = e.sides[1] if e.ops[1:] == () and not is_joined(e) else None
         return self.following(self.with_values(e), line)
+
+    def ordinate(self, line: Typed) -> Finding | None:
+        """A value of y, once the working on y = x^3 - 3x has come to values of x."""
+        opening, e = self.lines[0], line.expr
+        if not isinstance(opening, Typed) or not isinstance(e, Rel) or self.condition is None:
+            return None
+        if line.goes_on or is_joined(e) or set(values_in(e)) != {opening.curve}:
+            return None
+        if any(side.free for side in e.sides[1:]) or not is_solved(self.condition):
+            return None
+        points = (values_in(part) for t in self.threads for part in tree.parted("or", t.now))
+        heights = (tree.substitute(opening.expr, point) for point in points if point)
+        is_on_curve = any(self.judge.is_proved(y, "=", e.sides[1]) for y in heights)
+        return self.value_worked_on(e, line, FOLLOWS if is_on_curve else _OTHER_POINT)
+
+    def second_value(self, line: Typed) -> Finding | None:
+        """y = 2 after y = -2, where the working has several cases and each may have its own y."""
+        e = line.expr
+        if line.goes_on or not isinstance(e, Rel) or is_joined(e):
+            return None
+        if not any(t.role is Role.CASE or tree.parted("or", t.now)[1:] for t in self.threads):
+            return None
+        for name, value in values_in(e).items():
+            old = self.definitions.get(name)
+            if old is not None and not old.free and not self.judge.is_proved(old, "=", value):
+                self.definitions[name] = value
+                return self.value_worked_on(e, line, _OTHER_CASE)
+        return None
+
+    def value_worked_on(self, e: Rel, line: Typed, finding: Finding) -> Finding:
+        self.subject = e.sides[0]
+        return worst([finding, self.calculation(e.sides[1:], e.ops[1:], line)])
 
     def rate(self, e: Rel, line: Typed) -> Finding | None:
         """A derivative that was found before: at a known point, or set to a value."""
@@ -342,9 +378,13 @@ def judged_lines(texts: list[str], assumed: Assumptions) -> list[Judged]:
         if not any(each.is_fault for each in found):
             break
         doubt = Finding(UNCLEAR, f"It is wrong unless {supposed}.")
+        is_reread = False
         for at, other in enumerate(_Marker(lines, assumed).judged()):
             if found[at].is_fault and not other.is_fault and other.reading is not None:
                 found[at] = found[at]._replace(finding=doubt, is_fault=False)
-            elif found[at].is_fault and other.is_fault and _is_step(texts[at], lines[at]):
-                found[at] = other  # wrong either way, and its fault as a step is the one to name
+                is_reread = True
+            elif found[at].is_fault and other.is_fault:
+                # It is wrong either way: name the fault under the reading that the student meant.
+                is_meant = is_reread or _is_step(texts[at], lines[at])
+                found[at] = other if is_meant else found[at]
     return found

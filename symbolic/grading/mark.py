@@ -18,7 +18,7 @@ from symbolic.grading.doubts import other_meanings
 from symbolic.grading.findings import RIGHT, ROUNDED, UNCLEAR, WRONG, Finding
 from symbolic.grading.judge import SECONDS, Key
 from symbolic.grading.lines import Judged, judged_lines
-from symbolic.grading.reading_lines import grouped
+from symbolic.grading.reading_lines import grouped, is_note
 from symbolic.grading.shapes import is_solved
 from symbolic.grading.statements import FAILURES
 from symbolic.grading.threads import SECONDS as LINE_SECONDS
@@ -173,8 +173,15 @@ def _with_either_e(answer: str | Expr, key: Key) -> Mark:
 
 def lines_of(text: str) -> list[str]:
     """A line that breaks off at a sign is one with the next."""
-    text = re.sub(r"(?<=[-+*/^=(,×·])[ \t]*[\r\n]+|[\r\n]+(?=[ \t]*[+*/^)×·])", " ", text)
-    return [line.strip() for line in text.splitlines() if line.strip()]
+    parts = [line.strip() for line in text.splitlines() if line.strip()]
+    lines = parts[:1]
+    for at, part in enumerate(parts[1:], 1):
+        is_rest = part[0] in "+*/^)×·" and not is_note(lines[-1], part, parts[at + 1 :])
+        if is_rest or lines[-1][-1] in "-+*/^=(,×·":
+            lines[-1] += f" {part}"
+        else:
+            lines.append(part)
+    return lines
 
 
 def last_answer(texts: Sequence[str], found: list[Judged], key: Key) -> Mark:

@@ -11,7 +11,7 @@ from symbolic.expr.errors import InputError
 from symbolic.expr.evaluate import SIGNS
 from symbolic.expr.plain import is_joined
 from symbolic.expr.tree import Expr, Rel, Sym, relation
-from symbolic.grading import solution_sets
+from symbolic.grading import chains, solution_sets
 from symbolic.grading.doubts import BOTH_SIGNS, COMMON_LOG, DECIMAL_COMMA, in_degrees
 from symbolic.grading.findings import UNCLEAR, Finding
 from symbolic.notation.reading.assumptions import Assumptions, assumptions
@@ -33,6 +33,9 @@ _WORD = r"(?<![A-Za-z])(?:or|and|ln|log|sin|cos|tan|sqrt)(?![A-Za-z])"
 # White space after a finished term. It is kept with a word that needs it, as in "ln 2".
 _GAP = re.compile(rf"\s*{_WORD}\s*|(?<=[\w)\]}}])(?P<gap>\s+)(?=[^\s=<>≤≥≠≈!])")
 _OPERATION = re.compile(r"\([-−+×÷*/]\s*\w+\)")
+_DONE = re.compile(r"([+*/^×·]\s*(?:[-−]?[\w.]+|\([^()]*\)))(?P<again>\s+\1)*")
+# An x between two numbers, set apart as no coefficient's letter is: -2 x -3 or (-2)x(-3).
+_TIMES = re.compile(r"(?<=[\d)])(?: x (?=[-−]?\d)| ?x ?(?=\([-−]?[\d./]+\)))")
 
 
 class Typed(NamedTuple):
@@ -41,6 +44,7 @@ class Typed(NamedTuple):
     is_approximate: bool = False
     is_definition: bool = False
     is_in_words: bool = False  # such as "no solution"
+    curve: str = ""  # the y of an opening y = x^3, which is read as x^3 alone
 
 
 def _typed(text: str, assumed: Assumptions) -> Typed:
@@ -141,6 +145,16 @@ def grouped(texts: list[str]) -> list[list[str]]:
     return groups
 
 
+def is_note(above: str, text: str, below: list[str]) -> bool:
+    """Does it say what is done to both sides, as +3 +3 does, or /2 between two equations?"""
+    left, *right = _SIGN.split(_outside_brackets(above))
+    found = _DONE.fullmatch(text)
+    if not found or not right or not below:
+        return False
+    is_unsolved = any(map(str.isalpha, left)) and not chains.is_name(left.strip())
+    return bool(found["again"] or (is_unsolved and _SIGN.search(below[0], 1)))
+
+
 def typed_lines(texts: list[str], assumed: Assumptions) -> list[Typed | Finding]:
     """Each line of a group is read as the whole."""
     groups = grouped(_unnumbered(texts))
@@ -155,6 +169,8 @@ def typed_lines(texts: list[str], assumed: Assumptions) -> list[Typed | Finding]
             line = Finding(UNCLEAR, f"It could not be read: {cause[:200]}.")
         if not lines and isinstance(line, Typed) and "," in text and " or " not in text:
             line = line._replace(expr=_as_system(line.expr))
+        if not lines and isinstance(line, Typed) and text != joined[0]:
+            line = line._replace(curve=joined[0].partition("=")[0].split()[-1])
         lines += [line for _ in group]
     return lines
 
@@ -205,6 +221,9 @@ def other_readings(
     signed = [re.sub(*BOTH_SIGNS, text) for text in texts]
     if signed != texts:
         yield "+- stands for ±", typed_lines(signed, assumed)
+    multiplied = [texts[0], *(_TIMES.sub("*", text) for text in texts[1:])]
+    if multiplied != texts:
+        yield "an x between numbers stands for times", typed_lines(multiplied, assumed)
     if any(re.search("sin|cos|tan", text) for text in texts):
         lines = typed_lines(texts, assumed)
         turned = [x._replace(expr=in_degrees(x.expr)) if isinstance(x, Typed) else x for x in lines]

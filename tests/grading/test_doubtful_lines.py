@@ -27,6 +27,13 @@ from symbolic.notation.reading.assumptions import assumptions
         ("y=ln(x^2+1) | dy/dx=1/x^2+1", "wrong"),
         ("4x-1>2 | x>5 | x>3/4", "unclear right"),
         ("4x-1>2 | x>5", "wrong"),
+        ("x^2-5x+6=0 | -2 x -3 = 6 | (x-2)(x-3)=0", "unclear unclear"),
+        ("x^2-5x+6=0 | (-2)x(-3)=6 | (x+2)(x+3)=0", "unclear wrong"),
+        ("4x-2=10 | 4 x -2 = 11", "wrong"),
+        ("y=x^3-3x | dy/dx=3x^2-3 | 3x^2-3=0 | x=±1 | y=-2 | y=2", "right " * 5),
+        ("y=x^2-2x | dy/dx=2x-2 | 2x-2=0 | x=1 | y=1+2=3", "right right right unclear"),
+        ("y=x^2-2x | dy/dx=2x-2 | 2x-2=0 | x=1 | y=1-2=1", "right right right wrong"),
+        ("x^2=4 | x=±2 | y=3 | y=-1", "right right unclear"),
         ("4x-1>=2 | 4x>3 | x>=3/4", "unclear right"),
         ("x^2<9 | -2<x<2 | -3<x<3", "unclear right"),
         ("|x-1|<3 | -1<x<4 | -2<x<4", "unclear right"),
@@ -125,3 +132,21 @@ def test_a_case_that_could_not_be_decided_is_no_lost_root(monkeypatch):
 def test_feedback_is_true_of_the_line_as_it_is_written(lines, said):
     marked = mark_working(lines)
     assert marked.lines[marked.first_wrong - 1].feedback.startswith(said)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "2x-3=7 | +3 +3 | 2x=10 | /2 /2 | x=5",
+        "2x-3=7 | +3 | 2x=10 | /2 | x=5",
+        "2x=10 | x=10 | /2 | x=5",
+        "2x-3 | +1=8 | x=5",
+    ],
+)
+def test_a_note_in_a_cell_is_no_part_of_the_line_above(cell):
+    assert mark(cell.replace(" | ", "\n"), "5").status == "right"
+
+
+def test_a_solution_of_the_problem_is_not_called_false():
+    last = mark_working(["x^2-4=0", "x^2=-4", "x=±2"]).lines[-1]
+    assert last.feedback.startswith("It keeps every solution")
