@@ -16,6 +16,7 @@ from symbolic.expr.tree import Expr, Rel, lift, substitute
 from symbolic.kernel import REFUTED, Claim, Counterexample, Verdict, refute
 from symbolic.kernel.logic.condition import fact_of, joints
 from symbolic.kernel.logic.domain import Domain, Rejected
+from symbolic.kernel.logic.linear import root
 from symbolic.kernel.rules.restating import atom_of
 from symbolic.search import propose
 from symbolic.search.points import points
@@ -85,9 +86,11 @@ def _systems(condition: Expr) -> list[list[Rel]]:
 
 
 def _named_points(claim: Claim) -> Iterator[Values]:
-    """Such as x = 3 and y = 9, which no walk along one letter would meet."""
+    """Such as x = 3 and 2y = 18, which no walk along one letter would meet."""
     for system in (each for side in claim.sides[::-1] for each in _systems(side)):
-        point = {str(a): b for a, b in (atom.sides for atom in system) if not b.free}
+        gaps = (fact_of(atom).expr for atom in system if len(atom.free) == 1)
+        roots = ((min(gap.free), root(gap, min(gap.free))) for gap in gaps)
+        point = {name: x for name, x in roots if x is not None}
         if point.keys() == claim.domain.names:
             yield point
 
