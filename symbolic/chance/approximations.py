@@ -187,7 +187,9 @@ def _say_exact(solver: Solver, chance: Head, g: Expr) -> None:
         rounded = digits.fixed(exact, PLACES)
         w.fact(relation(call("abs", exact - rounded), "<=", Num(5, PLACES + 1)))
         w.hide(start)
-        w.say("For comparison, the exact chance is {} to four places.", rounded)
+        # A tiny chance is written with a power of ten.
+        unit = "places" if isinstance(rounded, Num) else "significant figures"
+        w.say(f"For comparison, the exact chance is {{}} to four {unit}.", rounded)
 
 
 def _moment(solver: Solver, name: str, g: Expr) -> Expr:
@@ -274,19 +276,27 @@ def _answers(solver: Solver, question: Head) -> Expr | None:
     elif kind == "normal" and any(atom.ops in (("=",), ("!=",)) for atom in atoms(event)):
         cause = "one value needs the correction: write approx({}, corrected)"
         raise Impossible(prose(cause, chance))
-    w.say(
-        "Take {}, which has the same mean{}.",
-        relation(y, "~", new.described),
-        "" if kind == "poisson" else " and variance",
-    )
-    near = ask("P", event)
-    move = Move(near, BY_NORMAL, ", with the continuity correction" if kind == "corrected" else "")
-    if kind == "poisson":
-        move = Move(near, BY_POISSON)
-    w.cite(chance, move, hypotheses, "~=")
     is_boxed = solver.open == [solver.boxed]
-    with solver.including(new):
-        value = Solver(w, solver.model, near if is_boxed else None).answer(near)
+    if event in (tree.TRUE, tree.FALSE) and kind == "corrected":  # there is no end to move
+        value: Expr = ONE if event == tree.TRUE else ZERO
+        which = "every" if event == tree.TRUE else "no"
+        reason = prose(f", as the event holds for {which} value of {{}}", g)
+        w.cite(chance, Move(value, BY_NORMAL, reason), hypotheses, "~=")
+    else:
+        w.say(
+            "Take {}, which has the same mean{}.",
+            relation(y, "~", new.described),
+            "" if kind == "poisson" else " and variance",
+        )
+        near = ask("P", event)
+        move = Move(
+            near, BY_NORMAL, ", with the continuity correction" if kind == "corrected" else ""
+        )
+        if kind == "poisson":
+            move = Move(near, BY_POISSON)
+        w.cite(chance, move, hypotheses, "~=")
+        with solver.including(new):
+            value = Solver(w, solver.model, near if is_boxed else None).answer(near)
     if is_boxed:
         _say_exact(solver, chance, g)
     w.start(value, question)

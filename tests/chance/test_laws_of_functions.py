@@ -41,6 +41,25 @@ def test_an_approximation_is_cited_and_has_the_exact_value_beside_it():
         d.simulate()
 
 
+@pytest.mark.parametrize(
+    "event, value, said",
+    [
+        ("X = 20.5", 0, "holds for no value of X"),
+        ("20 < X < 21", 0, "holds for no value of X"),
+        ("X != 20.5", 1, "holds for every value of X"),
+    ],
+)
+def test_a_correction_with_no_end_to_move(event, value, said):
+    d = steps(f"approx(P({event}), corrected)", "X ~ Binomial(100, 1/2)", timeout=30)
+    assert d.results["value"] == value
+    assert said in " ".join(str(d).split()) and "P(0" not in str(d)
+
+
+def test_a_tiny_exact_chance_is_given_to_significant_figures():
+    d = steps("approx(P(X = 0), corrected)", "X ~ Binomial(100, 1/2)", timeout=30)
+    assert "7.889·10^(−31) to four significant figures" in str(d)
+
+
 def test_a_region_is_drawn_and_simulated():
     d = steps("P(X + Y < 1)", TRIANGLE, timeout=30)
     assert "0 < y < x < 1" in d.handout.chart("region").alt
