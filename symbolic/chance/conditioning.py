@@ -152,7 +152,8 @@ def as_a_ratio(model: Model, q: Question) -> Move | None:
     if q.name != "P" or q.given is None:
         return None
     causes = set(model.with_parents(q.given.free)) - set(model.among(q.given))
-    law = BAYES if causes & set(model.among(q.subject)) else CONDITIONAL_CHANCE
+    is_effect = any(x.has_mass for x in model.among(q.given))  # a two-way table has no causes
+    law = BAYES if is_effect and causes & set(model.among(q.subject)) else CONDITIONAL_CHANCE
     return Move(ask("P", events.both(q.subject, q.given)) / ask("P", q.given), law)
 
 

@@ -67,6 +67,8 @@ def restate(
     w, known = solver.w, solver.w.context.found
     assert isinstance(move.line, Head)
     w.context = replace(w.context, found={})
+    if (given := unconditioned(question)[1]) and not unconditioned(move.line)[1]:
+        w.say("We leave the condition {} unwritten until the last line.", given)
     boxed = move.line if solver.open == [solver.boxed] else None
     try:
         value = Solver(w, replace(model, derives=False), boxed).answer(move.line)

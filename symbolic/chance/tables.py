@@ -328,7 +328,12 @@ def _shares(model: Model, q: Question, x: Tabled) -> list[tuple[Row, Expr]]:
 
 
 def _over_rows(q: Question, shares: Sequence[tuple[Row, Expr]]) -> Expr:
-    total = tree.total(tree.product((value, row.chance)) for row, value in shares if value != ZERO)
+    def term(value: Expr, chance: Expr) -> Expr:
+        """p(1/2) would read as a function, or as a mixed number."""
+        is_plain = value.free and not chance.free and not value.has(tree.Head)
+        return tree.product((chance, value) if is_plain else (value, chance))
+
+    total = tree.total(term(value, row.chance) for row, value in shares if value != ZERO)
     return total if q.given is None else total / ask("P", q.given)
 
 

@@ -266,7 +266,8 @@ class Shown(Expr):
         return (self.body,)
 
     def rebuilt(self, children: tuple[Expr, ...]) -> Expr:
-        return Shown(children[0], self.label)
+        (body,) = children
+        return Shown(body, self.label) if self.label or isinstance(body, Sum) else body
 
 
 @dataclass(frozen=True, eq=False, repr=False)

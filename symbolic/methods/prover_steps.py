@@ -16,7 +16,7 @@ from symbolic.kernel import rules
 from symbolic.kernel.logic.domain import Domain, claiming
 from symbolic.kernel.logic.rule import Rule
 from symbolic.kernel.normal.defined import span
-from symbolic.kernel.rules.theorems import GAMMA_INTEGRAL
+from symbolic.kernel.rules.theorems import GAMMA_INTEGRAL, GAUSSIAN_INTEGRAL
 from symbolic.methods import laws
 from symbolic.methods.forms import forms, polynomial, put
 from symbolic.notation.prose import listed
@@ -58,6 +58,8 @@ def _move(rule: Rule, new: Expr) -> Move:
         return Move(new, _expansion(rule.whole))
     if isinstance(rule, rules.Squeeze):
         return Move(new, "it is squeezed between {} and {}", tidy(rule.lower), tidy(rule.upper))
+    if isinstance(rule, rules.Classical) and _is_odd(rule):
+        return Move(new, "the integral converges, and the integrand is odd about its centre")
     if isinstance(rule, rules.Classical) and any(map(_is_gaussian, rule.terms)):
         return Move(new, "the Gaussian integral")
     return Move(new, listed(dict.fromkeys(rule.cited())) or _LAWS.get(type(rule), laws.SIMPLIFY))
@@ -77,6 +79,14 @@ def _is_gaussian(term: tuple[Expr, str, tuple[Expr, ...]]) -> bool:
     _, theorem, args = term
     power = integer(args[0]) if theorem == GAMMA_INTEGRAL else None
     return power is not None and power % 2 == 0 and args[-1] == tree.TWO
+
+
+def _is_odd(rule: rules.Classical) -> bool:
+    """Only odd powers of the distance from the centre stand under a bell curve on the whole line."""
+    terms = [(theorem, args) for weight, theorem, args in rule.terms if weight != tree.ZERO]
+    return rule.whole.low == -tree.INFINITY and all(
+        theorem == GAUSSIAN_INTEGRAL and (integer(args[0]) or 0) % 2 for theorem, args in terms
+    )
 
 
 def is_elementary(rule: Rule) -> bool:

@@ -78,3 +78,8 @@ def test_a_time_is_defined_once_on_a_page_and_in_a_key(tmp_path):
 
 def test_tiny_terms_are_not_said_to_have_four_places():
     assert "decimal places" not in str(symbolic.steps("P(X >= 8)", ["X ~ Binomial(12, 0.05)"]))
+
+
+def test_terms_that_have_been_added_up_have_no_brace():
+    d = symbolic.steps("P(X > 0 and X != 1)", ["X ~ Poisson(1)"])
+    assert "underbrace" not in d.latex()

@@ -89,6 +89,7 @@ def test_the_working_shows(question, given, words):
             "X ~ Chain([[1 - a, a], [a, 1 - a]]); 0 < a <= 1",
             "For a ≠ 1, ┌",
         ),
+        ("P(K(1) = 5 | K(2) = 12)", "K ~ PoissonProcess(6)", "= 12 unwritten until the last line"),
         ("test(m > 0, level = 0.05)", "m: Sample(n = 1, mean = 1.6448, sigma = 1)", "0.05001"),
     ],
 )

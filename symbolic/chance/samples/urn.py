@@ -91,7 +91,7 @@ class Item(Random):
             )
 
     def statement(self) -> Prose:
-        kinds = (k.key if k.copies == ONE else Head("pair", k) for k in self.kinds)
+        kinds = map(_described, self.kinds)
         items = prose("{} ({})", so_many_items(self.total), listed(kinds, ", "))
         if self.size == ONE:
             return prose("{} is drawn at random from {}. ", self.letter, items)
@@ -111,6 +111,15 @@ class Item(Random):
 
         kinds = [(k.ends[0] if k.ends else k.key, k.copies, k.length) for k in self.kinds]
         return items(kinds, self.is_replaced, rng, draws, (rows, width))
+
+
+def _described(kind: Kind) -> Expr | Prose:
+    """1: 5 would read as a ratio."""
+    if kind.copies == ONE:
+        return kind.key
+    if isinstance(kind.key, tree.Words) or kind.ends:
+        return Head("pair", kind)
+    return prose("{} marked {}", kind.copies, kind.key)
 
 
 def so_many_items(count: Expr) -> Prose:

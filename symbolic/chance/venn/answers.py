@@ -114,7 +114,7 @@ def say_equations(study: Study, system: System) -> None:
     news = [tree.replaced(r, values) for r in news]
     news = [r for r in news if r.free]
     if 0 < len(news) <= MAX_SHOWN:
-        study.w.say("As equations, the givens say that {}.", listed(news))
+        study.w.say("As equations, the givens include {}.", listed(news))
 
 
 def _in_one_chance(study: Study, system: System, label: Expr, line: Expr) -> Prose:

@@ -13,6 +13,7 @@ from symbolic.expr.tree import INFINITY, ONE, PI, ZERO, Expr, call, lift, total
 from symbolic.kernel.logic.domain import Fact, Rejected
 
 GAMMA_INTEGRAL = "Euler’s gamma integral"
+GAUSSIAN_INTEGRAL = "the Gaussian integral"
 _MINUS_ONE = lift(-1)
 T = TypeVar("T")
 
@@ -195,7 +196,7 @@ _INTEGRALS: dict[str, Callable[..., Area]] = {
     "Wallis’s integral": lambda x, a, b: Area(
         sin(x) ** a * cos(x) ** b, PI / 2, _beta((a + 1) / 2, (b + 1) / 2) / 2, (a + 1, b + 1)
     ),
-    "the Gaussian integral": _gaussian,
+    GAUSSIAN_INTEGRAL: _gaussian,
     "the Gaussian integral, with a cosine": lambda x, r, b: Area(
         exp(-r * x**2) * cos(b * x), INFINITY, sqrt(PI / r) * exp(-(b**2) / (4 * r)) / 2, (r,)
     ),
