@@ -139,7 +139,7 @@ class Definition:
             places = (span.value(low + i if i else low) for i in range(count))
             shown = [self.tidied(e, computed(e), where) for e in places]
             return tree.total(self.term(rest, x, {**values, x.name: e}, where) for e in shown)
-        spare = "".join(c for c in "xyzuvw" if c.upper() not in self.model.variables)
+        spare = "".join(c for c in "xyzuvw" if c.upper() not in self.model.taken)
         choices = "kjil" if x.is_discrete else x.name[0].lower() + spare  # dy would mislead for X
         index = self.model.new_letter(choices, *where.names)
         if not x.is_discrete and not tree.is_infinite(low) and not tree.is_infinite(high):

@@ -99,7 +99,7 @@ def _approximate(w: Working, line: Expr, rounded: dict[Expr, Expr], law: Law = R
     claims = (relation(call("abs", e - x), "<=", half) for e, x in rounded.items())
     evidence = Checked(tuple(map(w.prove, claims)))
     is_tiny = any(x.has(tree.Pow) for x in rounded.values())  # shown to significant figures
-    move = Move(line, "each term rounded") if is_tiny else Move(line, law, PLACES)
+    move = Move(line, "rounded") if is_tiny else Move(line, law, PLACES)
     w.entries.append(Step(relation(w.line, "~=", line), move, evidence, w.context))
 
 

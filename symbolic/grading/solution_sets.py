@@ -287,6 +287,9 @@ def _doubt(text: str, answer: Expr, key: Solutions, scope: Scope, domain: Domain
     spellings = {
         "the comma is a decimal point": re.sub(*DECIMAL_COMMA, text),
         "+- stands for ±": re.sub(*BOTH_SIGNS, text),
+        "the slash stands for 'or'": re.sub(
+            r"(?<=\d)(?:\s+/\s+|/(?=[-−]|[a-z] ?[=<>]))", " or ", text
+        ),
     }
     if key.unknowns[1:]:
         spellings["'and' only lists the values"] = text.replace(" and ", ", ")

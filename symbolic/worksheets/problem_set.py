@@ -79,7 +79,7 @@ def _disagreement(
     if (other := readback.other_question(lead, body, asked, solution.answer, assumed)) is not None:
         return f"the paper asks about {written(other)}, but the key is for {written(asked)}"
     if (equation := readback.unsolved(body, solution.answer, assumed)) is not None:
-        return f"the paper asks to solve {written(equation)}, but the key's answer is no solution"
+        return f"the paper asks to solve {written(equation)}, but the key's answer is no solution of it"
     if (equation := readback.partly_solved(lead, body, solution.answer, assumed)) is not None:
         return f"the paper asks to solve {written(equation)}, but the key leaves out a solution"
     if laws := readback.other_law([*lead, *body], given):

@@ -150,3 +150,10 @@ def test_a_note_in_a_cell_is_no_part_of_the_line_above(cell):
 def test_a_solution_of_the_problem_is_not_called_false():
     last = mark_working(["x^2-4=0", "x^2=-4", "x=±2"]).lines[-1]
     assert last.feedback.startswith("It keeps every solution")
+
+
+@pytest.mark.parametrize(
+    "answer, status", [("x=2/-3", "unclear"), ("2 / -3", "unclear"), ("x=2/-4", "wrong")]
+)
+def test_a_slash_may_part_two_roots(answer, status):
+    assert mark(answer, "x = 2 or x = -3").status == status

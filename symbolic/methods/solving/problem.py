@@ -109,7 +109,7 @@ def _look_up(w: Working, value: Expr) -> None:
         with w.trial():
             number = digits.fixed(e, 4)
             close = w.prove(relation(tree.call("abs", e - number), "<=", tree.Num(5, 5)))
-            move = Move(number, "to 4 decimal places")
+            move = Move(number, "rounded" if number.has(tree.Pow) else "to 4 decimal places")
             w.say("From the normal table,")
             w.entries.append(Step(relation(e, "~=", number), move, Checked((close,)), w.context))
 
