@@ -18,6 +18,11 @@ PERCENTAGE = re.compile(
     r"|nearest(?: whole| [\d.]+| tenth of a)?) ?(?:per ?cent(?:age)?\b|%)",
     re.IGNORECASE,
 )
+_AS_PERCENTAGES = re.compile(
+    r"(?i)\b(?:as|in) percentages\b"
+    r"|\b(?:answers?|results?|probabilities|chances) (?:as an?|in) (?:per ?cent|%)"
+)
+_PER_CENT = re.compile(r"(?i)(?P<datum>\d[ $\\]*)?(?:per ?cent(?:ages?)?\b|%)")
 ONE_WAY = re.compile(
     r"\bround(?:ed|ing)? (?:it |(?:your|the) answer )?(?:up|down)(?:wards)?\b|\btruncat",
     re.IGNORECASE,
@@ -59,6 +64,12 @@ _OF_DATA = re.compile(  # as in "a rod is 5 cm to the nearest cm"
 
 def _has(pattern: str, words: str) -> bool:
     return bool(re.search(pattern, words.replace("per cent", "percent"), re.IGNORECASE))
+
+
+def may_be_percentage(own: str, context: str) -> bool:
+    """A part speaks of one in any way but as a datum, such as 5%; or the words round it ask for one."""
+    is_asked = PERCENTAGE.search(own) or _AS_PERCENTAGES.search(context)
+    return bool(is_asked) or any(not x["datum"] for x in _PER_CENT.finditer(own))
 
 
 def _is_in_pence(words: str) -> bool | None:
@@ -145,12 +156,15 @@ def _step(own: str) -> float:
 
 def unit_in(own: str, words: str) -> Unit:
     """`own` are a part's words, and `words` those of its whole question."""
-    if PERCENTAGE.search(own):
-        return Unit(hundredth="with a percent sign")
+    unit = Unit() if PERCENTAGE.search(own) else _measure_in(own, words)
+    return unit._replace(hundredth="with a percent sign") if may_be_percentage(own, words) else unit
+
+
+def _measure_in(own: str, words: str) -> Unit:
     if ONE_WAY.search(own):
         places = [each.digits for each in stated(own) if each.kind == PLACES]
         step = 10.0 ** -max(places) if places else _step(own) or 1
-        return unit_in("", words)._replace(step=step, is_one_way=True)
+        return _measure_in("", words)._replace(step=step, is_one_way=True)
     if _has(_SCALED, words) or _is_in_pence(words) is not False:
         return Unit(step=_step(own))
     named = [at for at, each in enumerate(_SIGNS) if _has(each, words)]

@@ -87,15 +87,27 @@ def mentioned(story: list[m.Block]) -> tuple[Precision, ...]:
     return tuple(sorted(_named(_sentences(story), said(story), "", True)))
 
 
+def may_count_other_places(
+    wanted: Precision, values: Sequence[Expr], text: list[m.Block], context: str
+) -> bool:
+    """The places may be a percentage's, though no stock phrase of the part says so."""
+    is_stock = units.PERCENTAGE.search(said(text))
+    return wanted.kind == precision.PLACES and not is_stock and is_percentage(values, text, context)
+
+
 def counts_other_places(wanted: Precision, values: Sequence[Expr], text: list[m.Block]) -> bool:
     """33.3% has one place, but the chance that the key holds needs three."""
-    return wanted.kind == precision.PLACES and is_percentage(values, text)
+    return wanted.kind == precision.PLACES and (
+        bool(units.PERCENTAGE.search(said(text))) and _has_share(values)
+    )
 
 
-def is_percentage(values: Sequence[Expr], text: list[m.Block]) -> bool:
-    """The words ask for a percentage, where the key may hold a chance."""
-    if not units.PERCENTAGE.search(said(text)):
-        return False
+def is_percentage(values: Sequence[Expr], text: list[m.Block], context: str = "") -> bool:
+    """The words may ask for a percentage, where the key may hold a chance."""
+    return units.may_be_percentage(said(text), context) and _has_share(values)
+
+
+def _has_share(values: Sequence[Expr]) -> bool:
     return any(abs(Decimal(digits.decimal(e, 15))) <= 1 for e in values if precision.is_number(e))
 
 
@@ -126,7 +138,9 @@ def is_proportion(question: str | None, story: str) -> bool:
     return _is_chance(question) or not (is_in_percent(question) or has_percentages)
 
 
-def sentence(wanted: Precision | None, values: Sequence[Expr], text: list[m.Block]) -> Prose:
+def sentence(
+    wanted: Precision | None, values: Sequence[Expr], text: list[m.Block], question: str
+) -> Prose:
     """What a part must add, to ask for the precision of its key."""
     if wanted is None:
         return ()
@@ -144,6 +158,8 @@ def sentence(wanted: Precision | None, values: Sequence[Expr], text: list[m.Bloc
     if named and wanted not in named and _asks_for(named, text):
         other = min(named).words
         raise InputError(f"the paper asks for an answer {other}, but `find` says {wanted}")
+    if _is_chance(question) and wanted.kind == precision.PLACES and is_percentage(values, text):
+        return (f"Give your answer as a decimal, not a percentage, {wanted.words}.",)
     if wanted in named or (not is_rounded and re.search(r"\bexact(?!ly \w)", said(text))):
         return ()
     return (f"Give your answer {wanted.words}.",)

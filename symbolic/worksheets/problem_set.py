@@ -98,8 +98,12 @@ def _with_rounding(
         return task._replace(precision=task.key.precision)
     question, story = task.key.question, asking.said(whole)
     is_chance = asking.chance_or_not(question, task.values)
+    context = asking.said([*opening, *around])
     named = asking.in_words(task.text, (around, opening), story, is_chance)
-    if named is None:
+    if named is None or (
+        asking.may_count_other_places(named, task.values, task.text, context)
+        and not asking.is_in_percent(question)
+    ):
         return task._replace(key=task.key._replace(mentioned=asking.mentioned(whole)))
     if asking.counts_other_places(named, task.values, task.text) and not asking.is_in_percent(
         question
@@ -187,7 +191,7 @@ class _Setter:
                 agreement.conditions([*lead, *body], asked, assumed),
                 self.letters.naming(name, self.asked[name], tree.total(answers), line),
                 asking.which(solution, body),
-                asking.sentence(self.precisions[name], answers, body),
+                asking.sentence(self.precisions[name], answers, body, written(asked)),
             ]
         return agreement.with_sentences(body, sentences)
 

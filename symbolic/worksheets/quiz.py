@@ -123,7 +123,7 @@ def number(task: Task, text: Sequence[m.Block], most_places: int = MOST_DIGITS) 
         found = _usual(task.answer, most_places, speaks_of_form(said(text)))
     if (
         found
-        and is_percentage([task.answer], task.text)
+        and is_percentage([task.answer], task.text, said(text))
         and is_proportion(task.key.question, said(text))
     ):
         return found._replace(advice=m.Paragraph((_NO_PERCENTAGE, *found.advice.text)))

@@ -109,9 +109,40 @@ def test_a_rounding_that_the_words_name_earns_the_marks():
 def test_the_places_of_a_percentage_are_not_those_of_the_chance():
     sheet = made("", "Give it as a percentage, to one decimal place. `find 1/3`")
     (quiz,) = sheet.sheet.contents("q.xml").values()
-    assert b"<tolerance>0.000051<" in quiz
+    assert b"<text>0.333<" in quiz and b"<tolerance>0.0005<" in quiz
     with pytest.raises(InputError, match="line 7: .*percentage"):
         made("", "Give it as a percentage. `find 1/3 to 1 place`")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Find the probability (%) of none, to 1 decimal place.",
+        "Determine the percentage of hours with none, to 1 decimal place.",
+        "Compute the percentage of hours with none. Round to 2 decimal places.",
+        "Find the chance of none. Convert it to a percentage. Round to 1 decimal place.",
+        "Give chances as percentages.\n\n1. Find the chance of none, to 1 decimal place.",
+    ],
+)
+def test_places_that_may_be_those_of_a_percentage_are_not_followed(words):
+    sheet = made(POISSON, f"{words} `find P(X = 0)`")
+    (quiz,) = sheet.sheet.contents("q.xml").values()
+    assert b"<tolerance>0.000051<" in quiz and b"takes no percentage" in quiz
+    found = marks(sheet, ["13.5%"], [13.5], [0.1]).found
+    statuses = [mark.status for each in found for mark in each.values()]
+    assert statuses[:2] == ["rounded", "unclear"] and statuses[2] != "right"
+
+
+@pytest.mark.parametrize(
+    ("words", "is_added"),
+    [
+        ("Estimate the percentage of hours with none.", True),
+        ("Only 5% of calls are long. Find the chance of no call.", False),
+    ],
+)
+def test_a_part_says_when_its_places_are_not_those_of_a_percentage(words, is_added):
+    sheet = made(POISSON, f"{words} `find P(X = 0) to 2 places`")
+    assert ("as a decimal, not a percentage" in " ".join(str(sheet.key).split())) == is_added
 
 
 def test_only_zero_has_the_figures_of_zero():
