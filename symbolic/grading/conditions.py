@@ -86,8 +86,8 @@ class Conditions(Explainer):
             self.begin(Role.GIVEN, new, source)
             said = f"It brings in the letter {min(strangers)}, and may be a side calculation."
             return Finding(UNCLEAR, said)
-        is_resumed = any(map(is_inequality, self.later_conditions()))
-        if is_inequality(old) and is_equation(new) and is_resumed:
+        may_resume = any(map(is_inequality, self.later_conditions())) or self.has_unknown_sequel()
+        if is_inequality(old) and is_equation(new) and may_resume:
             self.begin(Role.CRITICAL, new, source, is_own=True)
             return Finding(UNCLEAR, "It is an equation, and may be for the critical values.")
         if not new.free or not self.is_further_fact(source, new):
@@ -95,10 +95,11 @@ class Conditions(Explainer):
         is_discriminant = new.free < old.free and is_equation(old) and is_inequality(new)
         if not is_discriminant and (self.is_empty(known, new) or self.implies(old, new)):
             return None
-        if self.is_opening() and new.free == old.free and is_equation(both(old, new)):
+        is_posed = is_equation(both(old, new)) or self.may_be_second_inequality(new)
+        if self.is_opening() and new.free == old.free and is_posed:
             self.add_given(new)
-        else:
-            self.begin(Role.GIVEN, new, source)
+        else:  # in the same letters it may be a slip, and later lines may go on from it alone
+            self.begin(Role.GIVEN, new, source, is_own=new.free == old.free and is_posed)
         return Finding(UNCLEAR, "It does not follow, but may be a further fact.")
 
     def is_further_fact(self, source: Thread, new: Expr) -> bool:
@@ -106,15 +107,21 @@ class Conditions(Explainer):
         old, problem = source.now, source.lineage()[-1].forms[0]
         if is_inequality(old) and is_equation(new):
             return self.is_opening() and is_solved(old) and not is_solved(new)
+        if self.has_unknown_sequel() and self.may_be_second_inequality(new):
+            return True
         letters = problem.free | old.free | new.free
         if len(tree.parted("and", problem)) >= len(letters) or is_solved(old):
             return False
         if new.free < old.free:
             return True
-        if not self.is_opening() or not is_equation(both(old, new)):
+        if not is_equation(both(old, new)):
             return False
-        is_eliminated = any(e.free < letters for e in self.later_conditions())
-        return is_eliminated or all(not atom.sides[1].free for atom in atoms(both(old, new)))
+        # One equation of a system may be rearranged before the next is written down.
+        later = self.later_conditions()
+        if any(e.free < letters or is_solved(e) for e in later) or self.has_unknown_sequel():
+            return True
+        is_standard = all(not atom.sides[1].free for atom in atoms(both(old, new)))
+        return self.is_opening() and is_standard
 
     def dead_end(self, new: Expr) -> Finding | None:
         """One with no solutions, which may be a case, or the test that rules a root out."""

@@ -52,6 +52,10 @@ class Explainer(Threads):
         found = (line.expr for line in self.later() if not line.goes_on)
         return [e for e in found if isinstance(e, Rel) and e.free and not e.has(tree.Head)]
 
+    def has_unknown_sequel(self) -> bool:
+        """Could a later line not be read? It may be the one that explains this."""
+        return any(not isinstance(line, Typed) for line in self.lines[self.at + 1 :])
+
     def restated(self, new: Expr) -> Finding | None:
         for thread in reversed(self.threads):
             forms = (e for e in (thread.now, thread.rounded) if e is not None)
@@ -231,7 +235,8 @@ class Explainer(Threads):
         if whole is None or not is_equation(new) or whole.role is Role.RESTRICTION:
             return None
         is_resumed = any(map(is_inequality, self.later_conditions()))
-        if (is_solved(new) and not is_resumed) or new.free != whole.now.free:
+        may_resume = is_resumed or self.has_unknown_sequel()
+        if (is_solved(new) and not may_resume) or new.free != whole.now.free:
             return None
         edges = either(*map(critical, whole.forms))
         if not self.implies(new, edges) or (self.is_empty(new) and not self.is_empty(edges)):
@@ -239,6 +244,8 @@ class Explainer(Threads):
         self.begin(Role.CRITICAL, new, whole)
         if is_resumed:
             return Finding(RIGHT, "Right: it gives critical values.")
+        if may_resume:
+            return Finding(UNCLEAR, "It gives critical values, but a later line could not be read.")
         return Finding(UNCLEAR, "It gives critical values, but no line returns to the inequality.")
 
     def restriction(self, new: Expr) -> Finding | None:
@@ -271,15 +278,19 @@ class Explainer(Threads):
 
     def second_inequality(self, new: Expr) -> Finding | None:
         """Two that must hold together: the answer has two ends, and the first gives only one."""
-        old, later = self.current.now, self.later_conditions()
-        if not self.is_opening() or not later or len(list(atoms(later[-1]))) != 2:
-            return None
-        if len(both(old, new).free) != 1 or not is_inequality(both(old, new)) or is_solved(new):
-            return None
-        if not is_linear(old) or self.implies(old, new) or self.is_empty(old, new):
+        later = self.later_conditions()
+        if not later or len(list(atoms(later[-1]))) != 2 or not self.may_be_second_inequality(new):
             return None
         self.add_given(new)
         return GIVEN
+
+    def may_be_second_inequality(self, new: Expr) -> bool:
+        old = self.current.now
+        if not self.is_opening() or len(both(old, new).free) != 1 or is_solved(new):
+            return False
+        if not is_inequality(both(old, new)) or not is_linear(old):
+            return False
+        return not self.implies(old, new) and not self.is_empty(old, new)
 
     def is_opening(self) -> bool:
         return not self.threads[1:] and not self.current.forms[1:] and not self.current.is_own
