@@ -208,7 +208,7 @@ def constant_factor(e: Expr, x: str) -> tuple[Expr, Expr]:
     fixed, moving = (
         [[f for f in side if (x in f.free) == moves] for side in sides] for moves in (False, True)
     )
-    return merged(joined(scale, *fixed)), joined(fmpq(1), *moving)
+    return joined(scale, *fixed), joined(fmpq(1), *moving)
 
 
 def powers(e: Expr) -> list[tuple[Expr, Expr]]:

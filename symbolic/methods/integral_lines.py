@@ -83,7 +83,7 @@ class Presenter:
         return Move(tree.total((self.outside(e, outside(plan)), *terms)), reason)
 
     def write(self, line: Expr, reason: Reason) -> None:
-        line = tidy(line)
+        line = _without_repeats(tidy(line))
         if (shorter := _in_one_bar(line)) != line:
             with self.w.trial():
                 return self.w.write(shorter, reason)
@@ -247,3 +247,11 @@ def _merged(c: Expr, term: Expr) -> Expr:
     if not any(each.free for each in front.find(tree.Add)):  # SymPy would multiply a bracket out
         front = propose.evaluated(front, Domain(front.free))
     return times(tidy(front), tree.product(parts))
+
+
+def _without_repeats(e: Expr) -> Expr:
+    """b^3 for b b^2, among the constants that have been taken outside."""
+    if isinstance(e, tree.Binder):
+        return e
+    bases = [f.base if isinstance(f, tree.Pow) else f for f in tree.factors_of(e)]
+    return merged(e) if len(set(bases)) < len(bases) else e.map(_without_repeats)

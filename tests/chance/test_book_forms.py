@@ -83,3 +83,7 @@ def test_tiny_terms_are_not_said_to_have_four_places():
 def test_terms_that_have_been_added_up_have_no_brace():
     d = symbolic.steps("P(X > 0 and X != 1)", ["X ~ Poisson(1)"])
     assert "underbrace" not in d.latex()
+
+
+def test_the_powers_of_a_constant_are_joined():
+    assert "bb^2" not in str(symbolic.steps("E(max(X))", ["X[1..3] ~ Uniform(0, b)"]))
