@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
+from statistics import multimode
 from typing import NamedTuple
 
 from symbolic.expr.errors import InputError
@@ -103,17 +104,30 @@ def _layout(row: list[str]) -> dict[int, str]:
     return {at: meaning(cell) for at, cell in enumerate(row) if cell.strip()}
 
 
-def _split_number(row: list[str], header: list[str], answers: list[int]) -> str:
-    """An unquoted 0,25 is two cells, and pushes the last answer into a column that is for words."""
-    first, spare = min(answers, default=len(row)), max(answers, default=len(row)) + 1
-    if spare >= min(len(row), len(header)) or not _FOR_WORDS.fullmatch(heading(header[spare])):
-        return ""
-    if not re.search(r"\d", row[spare]) or re.search(rf"\b(?!{FUNCTIONS})[^\W\d]{{3}}", row[spare]):
-        return ""
-    for left, right in sorted(pairwise(row[first : spare + 1])):  # 0,25 before 3,0
+def _usual_length(rows: list[list[str]]) -> int:
+    """A program writes every row as long as the others. One that is typed may not be."""
+    return min(multimode(len(row) for row in rows if any(row[1:])), default=0)
+
+
+def _split_number(row: list[str], answers: list[int]) -> str:
+    """Two cells that may be one unquoted 0,25."""
+    cells = row[min(answers) : max(answers) + 2] if answers else []
+    # The likeliest first: 0,25 before 3,0, and that before -3/4,2.4.
+    for left, right in sorted(pairwise(cells), key=lambda x: (not "".join(x).isdecimal(), x)):
         if left[-1:].isdecimal() and right[:1].isdecimal():
             return f"{left[-20:]},{right[:20]}"
     return ""
+
+
+def _spill(row: list[str], header: list[str], answers: list[int], is_long: bool) -> str:
+    """If the last answer may have been pushed into the next column: what to do if it was not."""
+    if (spare := max(answers) + 1) >= min(len(row), len(header)):
+        return ""
+    if not re.search(r"\d", row[spare]) or re.search(rf"\b(?!{FUNCTIONS})[^\W\d]{{3}}", row[spare]):
+        return ""
+    if _FOR_WORDS.fullmatch(heading(header[spare])):
+        return "head the column after the answers with what it holds"
+    return "give every row as many cells as the headings" if is_long else ""
 
 
 def _cell(row: list[str], at: int | None) -> str:
@@ -227,6 +241,7 @@ def _scripts(sheet: Table, start: int, header: Header, name: object) -> Scripts:
     answers = [each.at for boxes in columns.parts.values() for each in boxes]
     ours = [*chain(*columns.names), columns.id, columns.paper, *answers]
     titles = {heading(headings[each]) for each in answers}
+    length = _usual_length(rows)
     scripts, notes = [], []
     for at, row in enumerate(rows, start + 2):
         if row == headings or not any(_cell(row, each) for each in ours):
@@ -242,14 +257,16 @@ def _scripts(sheet: Table, start: int, header: Header, name: object) -> Scripts:
         label = _student(row, columns) or (_cell(row, 0) if 0 not in answers else "")
         said = " ".join(re.findall(r"[^\W_]+", label[:100].casefold()))
         holds_marks = bool(columns.names) and _holds_marks(row, columns, papers)
+        number = _split_number(row, answers) if sheet.separator == "," else ""
+        # What a split number pushes past the headings may be an empty cell.
+        is_pushed = number and len(row) > max(length, len(headings))
         if holds_marks if said in _MAY_BE_NO_STUDENT else _NO_STUDENT.fullmatch(said):
             notes.append(f"Row {at}, '{quoted(label)}', is no student, and is skipped.")
-        elif any(cell.strip() for cell in row[len(headings) :]):
+        elif is_pushed or any(cell.strip() for cell in row[len(headings) :]):
             scripts.append(_askew(row, at, columns, header, place))
-        elif sheet.separator == "," and (number := _split_number(row, headings, answers)):
+        elif number and (remedy := _spill(row, headings, answers, len(row) > length)):
             raise InputError(
-                f"{place}: {number} may be one answer, which needs quotes;"
-                " if not, head the column after the answers with what it holds"
+                f"{place}: {number} may be one answer, which needs quotes; if not, {remedy}"
             )
         else:
             scripts.append(_script(row, at, columns, header, place))

@@ -128,12 +128,28 @@ def test_one_huge_answer_does_not_stop_the_class():
         ('student,paper,1a,1b,2\nA,1,"2,1,x\nB,1,2,1,x\n', "row 2: a quotation mark"),
         ("student,paper,1a,1b,2,\nA,1,0,25,1,2x\n", "row 2: 0,25 may be one answer"),
         ("student,paper,1a,1b,2,Notes\nA,1,x,x,0,25\n", "row 2: 0,25 may be one answer"),
+        ("student,paper,1a,1b,2,Total\nA,1,0,25,-3/4,2\nB,1,2,1,x\n", "row 2: 0,25 may be one"),
         ("student,paper,1a,1b,2\n", "no students"),
     ],
 )
 def test_bad_answers_name_their_place(text, message):
     with pytest.raises(InputError, match=message):
         mark_class(("a.csv", text), KEY)
+
+
+@pytest.mark.parametrize(
+    "text, is_askew",
+    [
+        ("student,paper,1a,1b,2,Class\nA,1,0,25,1,2,\nB,1,2,1,x,7B\n", True),
+        ("student,paper,1a,1b,2\nA,1,0,25,1,\nB,1,2,1,x\n", True),
+        ("student,paper,1a,1b,2\nA,1,0,25,1,\nB,1,2,1,x,\n", False),
+        ("student,paper,1a,1b,2,Total\nA,1,0,25,1,2\nB,1,2,1,x,\n", False),
+    ],
+)
+def test_a_split_number_may_push_an_empty_cell_past_the_headings(text, is_askew):
+    marks = mark_class(("a.csv", text), KEY)
+    assert (marks.rows[1][2] is None) == is_askew
+    assert any("more cells" in each for each in marks.warnings) == is_askew
 
 
 @pytest.mark.parametrize(
