@@ -59,7 +59,10 @@ _RESPELLINGS = {
     ),
     "the number after the bracket is a power": (r"\)(\d+)(?![\d.^])", r")^(\1)"),
     "the ! is an exclamation mark": (r"^(\d{3,}|\d+/\d+)!+$", r"\1"),
-    "In is ln": (r"\bIn ?(?=[a-z(|\d])", "ln "),
+    "the exponent takes in the letter": (r"\^(-?\d+[a-z])(?![a-z^])", r"^(\1)"),
+    "the raised 0 is a degree sign": (r"(?<=\d\d)(?:\^0|⁰)(?![\d.])", "°"),
+    "the raised 0 is only a unit": (r"(?<=\d\d)(?:\^0|⁰)$", ""),
+    "In or 1n is ln": (r"\b[I1]n ?(?=[a-z(|\d])", "ln "),
     "the letter O is a zero": (r"\b[Oo](?=\.\d)|(?<=\d)O", "0"),
 }
 

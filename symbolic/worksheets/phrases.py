@@ -88,6 +88,8 @@ _CUSTOMS = (  # the other conventions excuse a slip, such as a lost bracket
     Convention.BASE_2,
     Convention.REAL_ROOT,
     Convention.WHOLE_DIVISOR,
+    Convention.STANDARD_FORM,
+    Convention.RAISED_ZERO,
     Convention.MEAN_OF_POWER,
 )
 _NAMED = re.compile(r"\$([A-Za-z])\s*(?:\([a-z]\))?\s*=([^=]*)\$")

@@ -59,7 +59,17 @@ def test_what_is_struck_out_is_not_read():
     assert statuses(r"\sout{$2+2 = 5$} $2+2 = 4$", "notes.tex") == ["proved"]
 
 
-@pytest.mark.parametrize("claim", ["6 ÷ 1/2 = 12", "1.000*3 = 3000", "2+3 = 5!", "(-8)^(1/3) = -2"])
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "6 ÷ 1/2 = 12",
+        "4*10^3 ÷ 2*10^2 = 20",
+        "180^0 - 60^0 = 120^0",
+        "1.000*3 = 3000",
+        "2+3 = 5!",
+        "(-8)^(1/3) = -2",
+    ],
+)
 def test_verify_asks_which_is_meant(claim):
     with pytest.raises(InputError, match="seems to hold only if"):
         verify(claim)

@@ -35,6 +35,8 @@ class Convention(Enum):
     EXCLAMATION = "the ! ends the sentence", "leave it out"
     REAL_ROOT = "the power is the real root", "write root(x, 3) or \\sqrt[3]{x}"
     WHOLE_DIVISOR = "the whole fraction is the divisor", "put brackets round it"
+    STANDARD_FORM = "the power of ten is part of the divisor", "put brackets round the divisor"
+    RAISED_ZERO = "the raised 0 is a degree sign", "write 30° or 30^\\circ"
     INCREASE = "the percentage is of the amount before it", "write 50 * (1 + 10%)"
     SAME_LETTER = "a capital is the same as its small letter", "write it in one way"
     FLOOR = "square brackets are the whole part", "write floor(x) or \\lfloor x \\rfloor"

@@ -48,6 +48,11 @@ def check_split(p: Cursor) -> None:
         raise p.error(ONE_DIGIT)
 
 
+def sees_power_of_ten(p: Cursor) -> bool:
+    """Does a number in standard form, such as 2 × 10^3, go on here?"""
+    return p.sees("*") and p.peek(1).text == "10" and p.peek(2).kind == "^"
+
+
 def _value(e: Expr) -> fmpq | None:
     """Of a formula that has only numbers and the four operations."""
     if isinstance(e, Num):

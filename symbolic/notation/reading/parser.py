@@ -251,6 +251,10 @@ class Parser(Cursor, ABC):
         if is_fraction and self.follows(Convention.WHOLE_DIVISOR, sign):
             self.take()
             return e / self.operand()
+        is_scaled = isinstance(e, Num) and numerals.sees_power_of_ten(self)
+        if is_scaled and self.follows(Convention.STANDARD_FORM, sign):
+            self.take()
+            return e * self.factor()
         return e
 
     def ends_sentence(self, mark: Token) -> bool:
@@ -328,7 +332,7 @@ class Parser(Cursor, ABC):
 
     def power(self, base: Expr, first: Token) -> Expr:
         is_e = base == exp(1) and self.tokens[self.at - 1] is first
-        self.take()
+        caret = self.take()
         if self.latex or self.sees("{"):
             for mark, name in (("\\underline", "ff"), ("\\overline", "rf")):
                 if self.peek(1).kind == mark and (opening := self.accept("{")):
@@ -342,6 +346,9 @@ class Parser(Cursor, ABC):
         else:
             exponent = self.plain_exponent(base)
         match base, exponent:
+            case Num(), Num(0, 0) if base.value >= 10:
+                if self.follows(Convention.RAISED_ZERO, caret):
+                    return call("degrees", base)
             case tree.Neg(Num()), tree.Div(Num(top, 0), Num(index, 0)) if index % 2 and index > 1:
                 if self.follows(Convention.REAL_ROOT, first):
                     return call("root", base, index) ** top

@@ -21,6 +21,10 @@ _PREFIXED = re.compile(
     r"[\s\\,;!]+(?P<name>(?:sin|cos|tan|cot|sec|csc)h?)"
 )
 _SCIENTIFIC = re.compile(r"(?<![\w.^])(?:[\d.]+[eE]|(?:1|\d*\.\d+)[eE][+-])\d+")
+_PRESCRIPT = re.compile(  # after a space that was typed to be seen, or after another such count
+    r"(?:\\[,;: ]|\\q?quad|~|\^(?:\w|\{[^{}]*\})\s*[CP]_(?:\w|\{[^{}]*\}))"
+    r"\s*(?P<caret>\^)(?:\w|\{[^{}]*\})\s*(?P<name>[CP])_"
+)
 _MEANS = {"E": "E", "V": "Var", "D": "Var"}
 _AFTER_TERM = ("+", "-", "*", "/", ",", ")", "]", "head", *RELATIONS)
 _OPERANDS = ("letter", "function", "(", "[", "{")
@@ -203,6 +207,22 @@ def _split_names(p: Parser, loose: frozenset[str]) -> Iterator[ReadError]:
             yield ReadError(f"'{prefix}' may belong to {name}: {advice}", p.text, found.start())
 
 
+def _false_powers(p: Parser, e: Expr, loose: frozenset[str]) -> Iterator[ReadError]:
+    r"""Neither the 0 of cos 60^0 nor the 5 of 2\,^5C_2 is an exponent."""
+    for each in e.find(tree.Call):
+        match each:
+            case tree.Call(
+                "sin" | "cos" | "tan" | "cot" | "sec" | "csc",
+                (tree.Pow(tree.Num() as angle, tree.Num(0, 0)),),
+            ):
+                cause = f"is the raised 0 a degree sign? Write {angle}° or {angle}^\\circ"
+                yield ReadError(cause, p.text, max(p.text.find(f"{angle}^"), 0))
+    for found in _PRESCRIPT.finditer(p.text):
+        if any(name.startswith(f"{found['name']}_") for name in loose):
+            cause = f"a power, or the first index of {found['name']}? Put \\times before an index"
+            yield ReadError(cause, p.text, found.start("caret"))
+
+
 def check(p: Parser, e: Expr) -> None:
     """Raises the first slip found."""
     loose = e.free - p.scope.letters
@@ -218,6 +238,7 @@ def check(p: Parser, e: Expr) -> None:
         _numerals(p, e),
         _lost_powers(p, e, loose),
         _split_names(p, loose),
+        _false_powers(p, e, loose),
     )
     for error in found:
         raise error
