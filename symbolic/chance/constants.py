@@ -152,11 +152,6 @@ def check_possible(
         raise Contradiction(f"what is given cannot all be true: {named}{where}")
 
 
-def record(w: Working, values: Mapping[str, Expr]) -> None:
-    """A key keeps these, since a student may answer in the letters that were solved for."""
-    w.domain = [*w.domain, *(text(relation(Sym(name), "=", e)) for name, e in values.items())]
-
-
 def put(
     w: Working, problem: Given, values: Mapping[str, Expr], sources: Sequence[Expr | str]
 ) -> Given:
@@ -182,7 +177,8 @@ def put(
     for each in (r for r in moved if not w.holds(r)):
         check_possible(w, each.links(), sources)
         w.assume(each)
-    record(w, values)
+    # A key keeps these, since a student may answer in the letters that were solved for.
+    w.domain = [*w.domain, *(text(relation(Sym(name), "=", e)) for name, e in values.items())]
     model = problem.model.at(values)
     return problem._replace(
         model=replace(model, context=w.context), asked=tree.substitute(problem.asked, values)

@@ -254,7 +254,10 @@ def is_of_chance(e: Expr, assumed: Assumptions) -> bool:
     letters = constants.letters(model) | venn.letters(model) | facts.letters(model)
     if isinstance(e, Rel):  # a law gives its parameters their ranges
         letters = letters.union(*(arg.free for x in model.variables.values() for arg in x.args))
-    return not e.free.isdisjoint(letters)
+    tied = e.free
+    for _ in assumed.relations:  # q < p ties q to whatever fixes p
+        tied = tied.union(*(r.free for r in assumed.relations if r.free & tied))
+    return not tied.isdisjoint(letters)
 
 
 def _disagreement(error: Disputed) -> Disagreement:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from symbolic.chance.constants import record
+from symbolic.chance.constants import put
 from symbolic.chance.model import Model
 from symbolic.chance.question import Question, ask, questions
 from symbolic.chance.solver import Solver
@@ -76,10 +76,10 @@ def _begins(w: Working, problem: Given) -> Given | None:
                 study.assume_ranges()
     except Impossible as error:
         raise InputError(words(error.cause)) from None
-    record(w, values)
-    asked = tree.substitute(problem.asked, values)
-    is_letter = str(problem.asked) in values
-    return problem._replace(model=model.at(values), asked=computed(asked) if is_letter else asked)
+    if not values:
+        return problem
+    found = put(w, problem, values, givens.relations)
+    return found._replace(asked=computed(found.asked)) if str(problem.asked) in values else found
 
 
 def letters(model: Model) -> frozenset[str]:
