@@ -25,7 +25,7 @@ from symbolic.kernel.logic.condition import SAME
 from symbolic.methods.cases import NoAnswer
 from symbolic.methods.solver import work_out
 from symbolic.notation.printing.text import text
-from symbolic.notation.prose import listed
+from symbolic.notation.prose import listed, prose
 from symbolic.notation.reading.from_sympy import from_sympy
 from symbolic.search import propose
 
@@ -232,8 +232,9 @@ def _found(w: Working, problem: Given) -> Given | None:
         raise InputError(
             f"no single value of the letters was shown to meet {', '.join(map(text, equations))}: assume more of them"
         )
-    solved = (relation(Sym(name), "=", e) for name, e in values.items())
-    w.say("So {}, which gives {}.", listed(equations), listed(solved))
+    solved = [relation(Sym(name), "=", e) for name, e in values.items()]
+    gives = prose(", which gives {}", listed(solved)) if solved != equations else ()
+    w.say("So {}{}.", listed(equations), gives)
     return put(w, problem, values, sources)
 
 

@@ -209,7 +209,7 @@ def answers(solver: Solver, question: Head) -> Expr | None:
     for link in relation(0, "<", p, "<", 1).links():
         solver.require(
             link,
-            prose("the level of a quantile lies strictly between 0 and 1, but here it is {}", p),
+            prose("there is no quantile: its level {} must lie strictly between 0 and 1", p),
         )
     check_defined(solver, ask("E", e))
     if all(x.is_discrete or isinstance(x, Tabled) for x in variables):

@@ -90,6 +90,7 @@ def test_the_working_shows(question, given, words):
             "For a ≠ 1, ┌",
         ),
         ("P(K(1) = 5 | K(2) = 12)", "K ~ PoissonProcess(6)", "= 12 unwritten until the last line"),
+        ("mgf(2X, t)", "X ~ Exponential(1)", "scales the argument"),
         ("test(m > 0, level = 0.05)", "m: Sample(n = 1, mean = 1.6448, sigma = 1)", "0.05001"),
     ],
 )

@@ -16,6 +16,10 @@ GENERATING = Law(
     "generating functions of independent terms multiply",
     "the generating function of a sum of independent variables",
 )
+SCALED = Law(
+    "a multiple scales the argument, and a shift gives a factor",
+    "the generating function of a linear function",
+)
 FAMILY = Law("{}", "a sum of independent variables stays in their family")
 
 

@@ -206,7 +206,8 @@ def _of_sum(solver: Solver, question: Head) -> Expr | None:
     except NoValue as lacking:
         raise NoValue(question, lacking.end) from None
     shift = call("exp", tidy(parts.constant * t)) if parts.constant != ZERO else tree.ONE
-    move = Move(tree.product((shift, *factors)), families.GENERATING)
+    law = families.GENERATING if factors[1:] else families.SCALED
+    move = Move(tree.product((shift, *factors)), law)
     solver.w.cite(question, move, [is_combination(model, g, parts)])
     solver.put_in()
     solver.finish()
