@@ -13,6 +13,7 @@ from symbolic.grading.shapes import (
     boundary,
     branches,
     either,
+    finished,
     is_equation,
     is_inequality,
     is_linear,
@@ -218,6 +219,8 @@ class Conditions(Explainer):
             old = both(old, new)
         elif (defined := conventions.defined(old, new)) is not None:
             old, new = both(old, defined), both(new, defined)
+        elif done := finished("or", old):
+            new = either(new, *done)
         elif source.rounded is None:
             return None
         verdict = following.same(old, new, self.domain(old, new), SECONDS / 8)

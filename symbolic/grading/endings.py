@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from symbolic.derivation import wording
+from symbolic.expr import tree
 from symbolic.expr.tree import Expr
 from symbolic.grading import conventions
 from symbolic.grading.findings import RIGHT, UNCLEAR, WIDENS, WRONG, Finding
-from symbolic.grading.shapes import both, either, is_inequality, is_solved
+from symbolic.grading.shapes import both, either, finished, is_inequality, is_solved
 from symbolic.grading.threads import SECONDS, Role, Thread, Threads
 from symbolic.kernel import PROVED, REFUTED
 from symbolic.methods.marking import following
@@ -49,7 +50,7 @@ def _found(logic: Threads, whole: Thread, origin: Expr) -> Expr:
         for t in others
         if t.role is Role.PART and t.first > whole.first and logic.implies(t.now, origin)
     ]
-    return either(*cases, *later)
+    return either(*cases, *later, *finished("or", origin))
 
 
 def of_cases(logic: Threads, whole: Thread, unread: list[int], end: int) -> Iterator[Ending]:
@@ -82,6 +83,8 @@ def of_cases(logic: Threads, whole: Thread, unread: list[int], end: int) -> Iter
 def _loss(logic: Threads, whole: Thread, line: Thread) -> Finding:
     """What seemed a case is the only one, so it is a step that loses solutions."""
     old, new, logic.at = line.origin, line.start, line.first
+    done = finished("or", old)
+    old = either(*(part for part in tree.parted("or", old) if part not in done))
     verdict = following.compared(old, new, logic.domain(old, new), SECONDS / 4).verdict
     if verdict.status != REFUTED:
         return _UNFINISHED
@@ -92,8 +95,8 @@ def of_widenings(logic: Threads, whole: Thread, unread: list[int]) -> Iterator[E
     wider = whole.under(Role.WIDER)
     if not wider:
         return
-    are_halves = len(wider) > 1 and is_inequality(whole.now)
-    if are_halves and logic.implies(both(*(t.start for t in wider)), wider[0].origin):
+    halves = [*(t.start for t in wider), *finished("and", wider[0].origin)]
+    if halves[1:] and is_inequality(whole.now) and logic.implies(both(*halves), wider[0].origin):
         yield from (Ending(t.first, _HALF) for t in wider)
         return
     below = [t for each in wider for t in each.family()]

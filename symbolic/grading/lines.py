@@ -383,6 +383,8 @@ def judged_lines(texts: list[str], assumed: Assumptions) -> list[Judged]:
             if found[at].is_fault and not other.is_fault and other.reading is not None:
                 found[at] = found[at]._replace(finding=doubt, is_fault=False)
                 is_reread = True
+            elif is_reread and found[at].finding.status == WIDENS and other.finding.status == RIGHT:
+                found[at] = other  # it lets in only what the reading that was not meant had lost
             elif found[at].is_fault and other.is_fault:
                 # It is wrong either way: name the fault under the reading that the student meant.
                 is_meant = is_reread or _is_step(texts[at], lines[at])

@@ -224,6 +224,10 @@ def other_readings(
     multiplied = [texts[0], *(_TIMES.sub("*", text) for text in texts[1:])]
     if multiplied != texts:
         yield "an x between numbers stands for times", typed_lines(multiplied, assumed)
+    if any("," in text for text in texts[1:]):
+        lines = typed_lines(texts, assumed)
+        if (cases := [lines[0], *map(_as_cases, texts[1:], lines[1:])]) != lines:
+            yield "the comma means 'or'", cases
     if any(re.search("sin|cos|tan", text) for text in texts):
         lines = typed_lines(texts, assumed)
         turned = [x._replace(expr=in_degrees(x.expr)) if isinstance(x, Typed) else x for x in lines]
@@ -233,6 +237,16 @@ def other_readings(
         lines = typed_lines(texts, assumed)
         if (steps := _as_steps(lines)) != lines:
             yield "the = that opens a line means 'so'", steps
+
+
+def _as_cases(text: str, line: Typed | Finding) -> Typed | Finding:
+    """x = 0, x^2 = 4: equations in one letter are hardly meant to hold at once."""
+    if not isinstance(line, Typed) or "," not in text or len(line.expr.free) != 1:
+        return line
+    parts = tree.parted("and", line.expr)
+    if not all(isinstance(part, Rel) and part.ops == ("=",) for part in parts):
+        return line
+    return line._replace(expr=tree.joined("or", parts))
 
 
 def _as_steps(lines: list[Typed | Finding]) -> list[Typed | Finding]:

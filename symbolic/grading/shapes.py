@@ -35,6 +35,12 @@ def is_solved(e: Expr) -> bool:
     return solution_sets.is_solved(e, tuple(e.free))
 
 
+def finished(word: str, line: Expr) -> list[Expr]:
+    """The x = 0 of "x = 0 or x - 5 = 0", which need not be copied while the rest is worked on."""
+    parts = tree.parted(word, line)
+    return [] if all(map(is_solved, parts)) else [*filter(is_solved, parts)]
+
+
 def divisors(e: Expr) -> list[Expr]:
     return list(dict.fromkeys(each.bottom for each in e.find(tree.Div) if each.bottom.free))
 

@@ -157,3 +157,19 @@ def test_a_solution_of_the_problem_is_not_called_false():
 )
 def test_a_slash_may_part_two_roots(answer, status):
     assert mark(answer, "x = 2 or x = -3").status == status
+
+
+def test_a_root_that_is_left_off_a_list_was_not_divided_away():
+    line = mark_working(["x^2 = 5x", "x = 0 or x = 5", "x = 5"]).lines[-1]
+    assert line.feedback == "With x = 0 the line before holds, but this one does not."
+
+
+def test_a_finished_half_need_not_be_copied_down():
+    marked = mark_working(["1 < 2x + 3 < 9", "x > -1 and 2x < 6", "x < 3"], key="-1 < x < 3")
+    assert (marked.first_wrong, marked.answer.status) == (None, "unclear")
+
+
+def test_a_fault_is_not_shown_at_a_finished_root():
+    line = mark_working(["x^2 = 5x", "x = 0 or x - 5 = 0", "x = 6"]).lines[-1]
+    assert line.status == "wrong"
+    assert "x = 0" not in line.feedback

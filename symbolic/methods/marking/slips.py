@@ -260,5 +260,7 @@ def of_condition(condition: Expr, domain: Domain) -> Iterator[Slip]:
         slip._replace(line=with_atoms(condition, {atom: slip.line}))
         for atom in dict.fromkeys(atoms(condition))
         for slip in _of_atom(atom, domain)
+        # To leave out the x = 0 of "x = 0 or x = 5" is not to divide it by x.
+        if not slip.loses_root or slip.line.free or atom == condition
     )
     return itertools.islice(slips, MAX_SLIPS)
