@@ -44,6 +44,13 @@ ASKS = re.compile(
     r"|give|write|state|express|round|answers?|what|how)\b"
 )
 _OF_DATA = re.compile(r"(?i)\b(?:that|if|which|whose|given|when|where|bounds?|not)\b|\.\d+ ?\w*$")
+_EVENT = re.compile(
+    r"(?i)\b(?:probability|chances?|likel(?:y|ihood)|odds|proportion|how many)(?: [a-z]+){2}"
+)
+_QUALIFIED = re.compile(
+    r"(?i)\b(?:of|in|from|for|by|on)\b.*"
+    r"\b(?:\w+[^\We]ed|\w{3,}ing|accurate|(?:is|are|be) \w+(?: \w+)?|read|known|shown|taken|written)$"
+)
 _OF_A_NUMBER = re.compile(r"(?i)(?:write|round|give|express) [-−]?[\d,]*\.\d+")
 _OF_MEANS = re.compile(r"(?i)\b(?:us(?:e|ing)|tak(?:e|ing)|with)\b|[,;(] ?[a-z]{3,}ing\b")
 _OF_OTHERS = re.compile(  # "round each number" may be the first step of an estimate
@@ -88,6 +95,17 @@ def _start(request: str) -> int:
     return found.start() if (found := ASKS.search(request)) else 0
 
 
+def _may_own_rounding(request: str, sentence: str) -> bool:
+    """An event in words may end in one, as may a noun: "of a mass recorded to 1 d.p."."""
+    start, before = _start(request), sentence.rpartition(" to ")[0]
+    return bool(
+        _OF_DATA.search(request)
+        or _OF_MEANS.search(request, start)
+        or (_EVENT.search(request, start) and "(" not in sentence[len(request) :])
+        or _QUALIFIED.search(before, start)
+    )
+
+
 def _is_request(sentence: str) -> bool:
     """With no comma, the rounding in "Find the chance that it is 0.5 to 1 d.p." is the story's.
 
@@ -102,9 +120,7 @@ def _is_request(sentence: str) -> bool:
         return False
     is_apart = found["after"] or (found["apart"] and "(" not in found["apart"])
     is_plain = (
-        is_apart
-        or _OF_A_NUMBER.fullmatch(request)
-        or not (_OF_DATA.search(request) or _OF_MEANS.search(request, _start(request)))
+        is_apart or _OF_A_NUMBER.fullmatch(request) or not _may_own_rounding(request, sentence)
     )
     return bool(is_plain and ASKS.search(request) and not speaks_of_form(request))
 
