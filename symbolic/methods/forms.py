@@ -35,7 +35,19 @@ def cost(e: Expr) -> float:
     repeated = sum(len(each.factors) - len(set(each.factors)) for each in e.find(tree.Mul))
     undone = sum(not each.free and known(each) != each for each in calls)
     masked = sum(not m.free and m.has(tree.Add) and uses(m, "exp", "log") for m in e.find(tree.Mul))
-    flaws = 2 * stacked + surds / 2 + 3 * repeated + 5 * undone + 3 * masked + 20 * uses(e, "rho")
+    apart = sum(
+        sum(isinstance(f, tree.Call) and f.name == "exp" for f in m.factors) > 1
+        for m in e.find(tree.Mul)
+    )
+    flaws = (
+        2 * apart
+        + 2 * stacked
+        + surds / 2
+        + 3 * repeated
+        + 5 * undone
+        + 3 * masked
+        + 20 * uses(e, "rho")
+    )
     factored = sum(
         bool(m.free) and any(isinstance(f, tree.Add) for f in m.factors) for m in e.find(tree.Mul)
     )

@@ -84,7 +84,8 @@ def _is_gaussian(term: tuple[Expr, str, tuple[Expr, ...]]) -> bool:
 def _is_odd(rule: rules.Classical) -> bool:
     """Only odd powers of the distance from the centre stand under a bell curve on the whole line."""
     terms = [(theorem, args) for weight, theorem, args in rule.terms if weight != tree.ZERO]
-    return rule.whole.low == -tree.INFINITY and all(
+    has_centre = rule.whole.low == -tree.INFINITY and len({args[-1] for _, args in terms}) == 1
+    return has_centre and all(
         theorem == GAUSSIAN_INTEGRAL and (integer(args[0]) or 0) % 2 for theorem, args in terms
     )
 

@@ -116,6 +116,7 @@ def test_reasons_and_forms_are_a_books(problem, present, absent):
         ("integral(x exp(-x^2), x, 0, oo)", "substitute"),
         ("integral(x^3 exp(-x^2), x, -oo, oo)", "is odd"),
         ("integral((x + 1) exp(-x^2), x, -oo, oo)", "Gaussian integral"),
+        ("integral(x exp(-x^2) + (x - 1)^3 exp(-(x - 1)^2), x, -oo, oo)", "Gaussian integral"),
         ("integral(x^3 exp(-x^2), x, 0, oo)", "gamma integral"),
         ("integral(x^2 exp(-x^2), x, 0, oo)", "Gaussian integral"),
     ],

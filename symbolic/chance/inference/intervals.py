@@ -18,6 +18,7 @@ from symbolic.notation.prose import Prose, prose
 from symbolic.numeric import digits
 from symbolic.search.tactics import approximately
 
+FROM_EXACT = Law("to {} decimal places, from the unrounded values")
 CRITICAL = Law("the critical value: the {} quantile of {}", "the sampling law of an estimate")
 
 
@@ -62,7 +63,7 @@ class Interval(NamedTuple):
             w.cite(Words(name), Move(end, DEFINED, f"the {name} end"), ())
             s.put_in(critical, ERROR)
             shown.with_rounded(w, critical, ERROR)
-            s.round()
+            shown.rounded(w, FROM_EXACT)
         w.entries.append(Answer(tuple((Words(name), e) for name, e in ends.items()), w.context))
         values = {name: s.value(e) for name, e in ends.items()}
         self.conclude(s, *values.values())

@@ -79,7 +79,7 @@ def _by_definition(solver: Solver, question: Head) -> Expr:
     w, model, own = solver.w, solver.model, meaning(question)
     assert own is not None
     g = question.args[0]
-    derives = solver.open == [solver.boxed] and model.variable(g) and model.letters(g)
+    derives = solver.open == [solver.boxed] and model.variable(g)
     start = len(w.entries)
     try:
         inner = Solver(w, replace(model, derives=bool(derives) and question.name == "mgf"))
