@@ -48,6 +48,11 @@ _RESPELLINGS = {
         r"/(\1 \2)",
     ),
     "the root covers the next factor": (r"(?:√|sqrt ?)(\d+ ?(?:[a-zπ]|pi))\b", r"sqrt(\1)"),
+    "the root covers only the number": (r"(?i)sqrt ?([\d.]+) ?(?=[a-zπ])", r"sqrt(\1) "),
+    "the power is of a mixed number": (
+        r"(?<![\d.^])(\d+)\s*(\\[dt]?frac(?:\{\d+\}|\d){2})(?=\^)",
+        r"(\1+\2)",
+    ),
     "the power is of the whole function": (r"(sin|cos|tan|ln) ?([a-z])(\^\d|[²³])", r"(\1(\2))\3"),
     "the sign at its end is only a unit": (r"(?<=\d)\s*[%°]$", ""),
     "the whole fraction is the exponent": (r"\^(-?\d+/\d+)", r"^(\1)"),

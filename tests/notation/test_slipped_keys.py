@@ -20,6 +20,11 @@ from symbolic import InputError, mark, read, steps
         ("log(2)8", "the base"),
         (r"\sqrt{3}{8} = 2", "index of the root"),
         ("√4/9 = 2/3", "whole fraction"),
+        ("sqrt 2x = x*sqrt(2)", "only the number"),
+        ("sqrt3pi = pi*sqrt(3)", "only the number"),
+        ("1½² = 2.25", "mixed number"),
+        (r"2\frac{1}{2}^2 = 6.25", "mixed number"),
+        (r"2{1 \over 2}^2 = 6.25", "mixed number"),
         (r"\sin x / 2", "where does the argument"),
         (r"\sin x / \ln 2", "where does the argument"),
         ("sin(30)°", "degree sign"),
@@ -104,3 +109,19 @@ def test_marked(answer, key, status):
 def test_a_mean_without_brackets(text):
     with pytest.raises(InputError, match="needs brackets"):
         steps(text, assume=["X ~ Poisson(2)"])
+
+
+@pytest.mark.parametrize(
+    ("answer", "key", "status"),
+    [
+        ("sqrt3x+1", "sqrt(3)*x + 1", "unclear"),
+        ("Sqrt 2pi", "sqrt(2)*pi", "unclear"),
+        ("sqrt2x", "sqrt(2*x)", "right"),
+        ("sqrt2x", "x", "wrong"),
+        (r"1\frac{1}{2}^2", "9/4", "unclear"),
+        (r"10\frac12^5", "5/16", "right"),
+        (r"1\frac12^2", "3", "wrong"),
+    ],
+)
+def test_a_root_or_a_power_with_two_reaches(answer: str, key: str, status: str) -> None:
+    assert mark(answer, key).status == status

@@ -26,6 +26,8 @@ class Convention(Enum):
     ROOT_INDEX = "the first number is the index of the root", "write root(x, 3) or \\sqrt[3]{x}"
     LONG_ARGUMENT = "the argument takes in the next factor", "put brackets round the argument"
     LONG_RADICAND = "the root covers the whole fraction", "write √(4/9), with the brackets"
+    SHORT_RADICAND = "the root covers only the number", "write sqrt(2)*x, with the brackets"
+    MIXED_BASE = "the power is of a mixed number", "write (2 + 1/2)^2"
     RECURRING = "the digits in brackets recur", "write 0.1\\overline{6}, or * for a product"
     LOST_POWER = "the number after the bracket is a power", "write ^ or * before it"
     DECIMAL_POINT = "the raised dot is a decimal point", "write 2.5, or 2*5"

@@ -159,6 +159,9 @@ def _divides_by_its_kind(p: Parser, name: str) -> bool:
 
 def _bare_argument(p: Parser, name: str, token: Token) -> Expr:
     factors = [p.factor()]
+    is_surd = name == "sqrt" and isinstance(factors[0], Num) and p.sees("letter", "pi")
+    if is_surd and p.starts_factor() and p.follows(Convention.SHORT_RADICAND, token):
+        return factors[0]
     while p.sees("letter", "pi") and p.starts_factor():
         factors.append(p.factor())
     angle = (FUNCTIONS[name].short and name != "log") or (

@@ -13,8 +13,8 @@ from symbolic.notation.reading.cursor import Cursor
 ONE_DIGIT = "LaTeX takes only the first digit of this number here: add braces"
 # Of two whole numbers, in tokens that have a space after each.
 _FRACTION = re.compile(
-    r"(?:\{ )?\\frac (?:\{ (\d+) \} |(\d) ?)(?:\{ (\d+) \} |(\d) )(?!(?:\} )?\^)"
-    r"|\{ (\d+) \\over (\d+) \} (?!\^)"
+    r"(?:\{ )?\\frac (?:\{ (\d+) \} |(\d) ?)(?:\{ (\d+) \} |(\d) )"
+    r"|\{ (\d+) \\over (\d+) \} "
 )
 
 
@@ -91,10 +91,13 @@ def recurring(written: str) -> Expr | None:
 def is_mixed(p: Cursor, whole: Num) -> bool:
     """Is the fraction that comes next a part of this number?"""
     ahead = (p.peek(i) for i in range(10))
-    found = _FRACTION.match("".join(f"{t.text if t.kind == 'number' else t.kind} " for t in ahead))
+    text = "".join(f"{t.text if t.kind == 'number' else t.kind} " for t in ahead)
+    found = _FRACTION.match(text)
     if found is None or whole.places:
         return False
     top, bottom = filter(None, found.groups())
+    if text[found.end() :].startswith(("^", "} ^")):
+        return fmpz(top) < fmpz(bottom) and p.follows(Convention.MIXED_BASE, p.peek())
     part = f"{top}/{bottom}"
     cause = f"a mixed number or a product? Write {whole} + {part} or {whole} * {part}"
     likely = [Convention.MIXED_NUMBER, Convention.PRODUCT]
