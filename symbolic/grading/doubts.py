@@ -24,6 +24,7 @@ _RESPELLINGS = {
     "the number after log is its base": (r"\blog ?(\d+)(?:\s+|(?=[a-z(]))", r"log_\1 "),
     "the base of the logarithm comes first": (r"\blog\((\w+), ?([^(),]+)\)", r"log(\2, \1)"),
     "the last fraction is a factor": (r"([A-Za-z√)]\s*\d+)\s+(?=\d+/\d)", r"\1*"),
+    "it lists a repeated root": (r"^[(\[{]?(.+?)(?:(?:,\s*|\s+(?=[-−]))\1)+[)\]}]?$", r"\1"),
     "it is a binomial coefficient": (r"^\((\d+),\s*(\d+)\)$", r"binomial(\1, \2)"),
     "the number in brackets is a label": (r"^\(\d\d?\)\s+", ""),
     "the power of e is the whole fraction": (r"e\^([-−]?[\w^]+/\w+)", r"e^(\1)"),

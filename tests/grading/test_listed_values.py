@@ -30,6 +30,10 @@ ANGLES = "x = pi/6 or x = 5pi/6"
         ("30, 120", ANGLES, "wrong"),
         ("(0, 90)", "0 < x < pi/2", "unclear"),
         ("log 100, 3", "x = 2 or x = 3", "unclear"),
+        ("x=2,2", "solve((x - 2)^2 = 0, x)", "unclear"),
+        ("{2,2}", "x = 2", "unclear"),
+        ("-3 -3", "x = -3", "unclear"),
+        ("3,3", "solve((x - 2)^2 = 0, x)", "wrong"),
         ("1±√5/2", "solve(x^2 - x - 1 = 0, x)", "unclear"),
     ],
 )
