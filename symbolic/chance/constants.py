@@ -158,11 +158,11 @@ def put(
     """What was assumed of the letters is now said of their values."""
     assumed = w.context.assumed
     kinds = tuple((name, whole) for name, whole in assumed.kinds if name not in values)
-    moved = [
-        Rel(r.ops, tuple(computed(tree.substitute(e, values)) for e in r.sides))
+    moved = {
+        r: Rel(r.ops, tuple(computed(tree.substitute(e, values)) for e in r.sides))
         for r in assumed.relations
         if r.free & set(values)
-    ]
+    }
     kept = tuple(r for r in assumed.relations if r.free.isdisjoint(values))
     found = {q: computed(tree.substitute(e, values)) for q, e in w.context.found.items()}
     found = {q: e for q, e in found.items() if q.free.isdisjoint(values)}
@@ -174,9 +174,10 @@ def put(
             raise InputError(
                 f"{name} must be whole, but what is given makes it {text(values[name])}"
             )
-    for each in (r for r in moved if not w.holds(r)):
-        check_possible(w, each.links(), sources)
-        w.assume(each)
+    for typed, each in moved.items():
+        if not w.holds(each):
+            check_possible(w, each.links(), [*sources, typed])
+            w.assume(each)
     # A key keeps these, since a student may answer in the letters that were solved for.
     w.domain = [*w.domain, *(text(relation(Sym(name), "=", e)) for name, e in values.items())]
     model = problem.model.at(values)

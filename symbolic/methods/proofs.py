@@ -129,11 +129,13 @@ def _sign(w: Working, name: Expr, e: Expr, op: str, depth: int = 0) -> None:
         w.write(shown, laws.COMPLETE_THE_SQUARE if isinstance(shown, tree.Add) else laws.FACTORISE)
         squares = any(isinstance(p.base, tree.Add) for p in shown.find(tree.Pow))
         if shown != ZERO:
-            w.equals(
-                ZERO,
-                "a square is never negative" if squares else "each part has a known sign",
-                op=op,
+            is_difference = any(isinstance(x, tree.Neg) for x in tree.terms_of(shown)[1:])
+            why = (
+                "by the known bounds on its parts"
+                if is_difference
+                else "each part has a known sign"
             )
+            w.equals(ZERO, "a square is never negative" if squares else why, op=op)
         return None
     if not isinstance(name, Head) or depth > 2:
         raise NotApplicable("the sign is not evident")

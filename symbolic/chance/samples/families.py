@@ -155,7 +155,11 @@ def _of_time(model: Model, s: Statistic) -> Family:
         new = _named(s.name, "NegativeBinomial", s.rank, p)
         if s.rank == ONE:
             new = _named(s.name, "Geometric", p)
-        reason = prose("each draw has {} with the same chance, and may be thought to go on", s.body)
+        reason = prose("each draw has {} with the same chance", s.body)
+        if s.size != tree.INFINITY:
+            reason += prose(
+                "; this law holds up to draw {}, and any later value counts as ∞", s.size
+            )
         return Family(new, reason, (Hypothesis(relation(p, ">", 0)),))
     good = how_many(model, s.members[0], s.body)
     reason = prose(
@@ -163,7 +167,7 @@ def _of_time(model: Model, s: Statistic) -> Family:
         *(good, s.body, computed(s.rank - 1), computed(good - s.rank)),
     )
     if s.size != items:
-        reason += (", were the draws to go on to the last item",)
+        reason += prose("; this holds up to draw {}, and any later value counts as ∞", s.size)
     enough = Hypothesis(relation(good, ">=", s.rank))
     return Family(_place(s.name, items, good, s.rank), reason, (enough,))
 

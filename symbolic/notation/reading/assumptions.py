@@ -178,7 +178,8 @@ def _statement(entry: object, known: Assumptions) -> Assumptions:
     if isinstance(entry, str) and givens.is_sentence(entry):
         variables, stated = givens.sentence(entry, scope)
         drawn = {x.name for x in known.variables if x.law.lower() == "draw"}
-        if any(x.size is not None and x.name in drawn for x in variables):
+        is_iid = len(variables) == 1 and entry.split()[-1].lower().replace(".", "") == "iid"
+        if any((is_iid or x.size is not None) and x.name in drawn for x in variables):
             raise InputError("draws without replacement are not independent")
         return Assumptions(
             variables=tuple(x for x in variables if x.name not in scope.roles), stated=stated
