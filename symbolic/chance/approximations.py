@@ -251,6 +251,13 @@ def _normal(solver: Solver, g: Expr, y: Sym) -> tuple[Random, list[Hypothesis]]:
     return Random.named(y.name, NORMAL, (mean, variance)), [Hypothesis(spread)]
 
 
+def _names_one_value(event: Expr) -> bool:
+    """As X = 5 does, or 5 <= X <= 5."""
+    found = list(atoms(event))
+    weak = [each.sides[:: 1 if each.ops == ("<=",) else -1] for each in found if "=" in each.ops[0]]
+    return any(x.ops in (("=",), ("!=",)) for x in found) or any(x[::-1] in weak for x in weak)
+
+
 def _answers(solver: Solver, question: Head) -> Expr | None:
     if question.name != "approx":
         return None
@@ -273,7 +280,7 @@ def _answers(solver: Solver, question: Head) -> Expr | None:
             raise Impossible(prose(cause, _as_typed(model, g)))
         event, runs = _corrected(model, grid, event, y)
         hypotheses += runs
-    elif kind == "normal" and any(atom.ops in (("=",), ("!=",)) for atom in atoms(event)):
+    elif kind == "normal" and _names_one_value(event):
         cause = "one value needs the correction: write approx({}, corrected)"
         raise Impossible(prose(cause, chance))
     is_boxed = solver.open == [solver.boxed]
