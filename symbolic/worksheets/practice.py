@@ -43,6 +43,8 @@ def _rule(task: Task) -> dict[str, object] | None:
     rule: dict[str, object] = {"value": _fraction(value), "asked": wanted.words if wanted else ""}
     if is_percentage([answer], task.text):
         rule["percentage"] = True
+        if wanted and wanted.kind == precision.PLACES:  # the key's are not the percentage's
+            rule["asked"] = "to the precision asked for"
     if exact is not None and is_fraction:
         rule["value"] = [str(exact.p), str(exact.q)]
     if wanted and wanted != precision.EXACTLY:
