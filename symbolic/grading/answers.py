@@ -194,6 +194,12 @@ def _askew(row: list[str], at: int, columns: Columns, header: Header, place: str
         raise InputError(f"{place} {_TOO_LONG}") from None
 
 
+def _details_differ(one: Script, other: Script) -> bool:
+    """A column that matches no part may hold an initial, or the rest of a name."""
+    pairs = zip(one.others.values(), other.others.values(), strict=True)
+    return one.group != other.group or any(a and b and heading(a) != heading(b) for a, b in pairs)
+
+
 def _with_attempts(scripts: list[Script]) -> Iterator[Script]:
     first: dict[str, Script] = {}
     for script in scripts:
@@ -204,7 +210,7 @@ def _with_attempts(scripts: list[Script]) -> Iterator[Script]:
             yield script
         elif heading(other.student) != heading(script.student):
             yield script._replace(earlier=other.row, shares_only="ID")
-        elif not has_id and other.group != script.group:
+        elif not has_id and _details_differ(script, other):
             yield script._replace(earlier=other.row, shares_only="name")
         else:
             yield script._replace(earlier=other.row)

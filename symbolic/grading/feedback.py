@@ -17,7 +17,7 @@ from symbolic.expr.errors import InputError
 from symbolic.expr.tree import Expr
 from symbolic.grading import precision
 from symbolic.grading.answers import Script, quoted
-from symbolic.grading.findings import RIGHT, UNCLEAR, WRONG
+from symbolic.grading.findings import RIGHT, ROUNDED, UNCLEAR, WRONG
 from symbolic.grading.keys import Papers, Part
 from symbolic.grading.mark import KEY_SECONDS, Mark, key_of, lines_of, marked
 from symbolic.grading.several import described
@@ -122,8 +122,10 @@ def _own_answer(text: str, mark: Mark, assumed: Assumptions) -> Iterator[m.Block
         yield from _lines(text, mark, assumed)
     elif mark.reading is not None and not re.search("[=%]", text):
         yield m.Paragraph((mark.reading,), "Your answer")
-    else:
+    elif mark.status in (RIGHT, ROUNDED, WRONG):
         yield m.Paragraph((_typeset(text, assumed),), "Your answer")
+    else:  # it may be no formula: the date 2026-01-04 is not a subtraction
+        yield m.Paragraph((quoted(text, MOST_SHOWN),), "Your answer")
     if mark.status == UNCLEAR:
         yield m.Paragraph((mark.feedback,), "For your teacher to look at")
     elif mark.feedback:
