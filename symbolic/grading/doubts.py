@@ -29,7 +29,7 @@ _RESPELLINGS = {
     "the number in brackets is a label": (r"^\(\d\d?\)\s+", ""),
     "the power of e is the whole fraction": (r"e\^([-−]?[\w^]+/\w+)", r"e^(\1)"),
     "the letter l or I is a one": (r"\b[lI](?=[/.]\d)", "1"),
-    "the number before the root is its index": (r"(\d)√\s*(\d+|\([^()]*\))", r"root(\2, \1)"),
+    "the number before the root is its index": (r"\^?(\d)\^?√\s*(\d+|\([^()]*\))", r"root(\2, \1)"),
     "it is a mixed number": (r"^(\d+)\s*\((\d+/\d+)\)$", r"\1+\2"),
     "the hyphen joins a mixed number": (r"^(\d+)-(\d+/\d+)$", r"\1+\2"),
     "the point or comma joins a mixed number": (r"^(-?)(\d+)[.,](\d+/\d+)$", r"\1(\2+\3)"),

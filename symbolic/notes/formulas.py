@@ -21,6 +21,7 @@ _NO_DISPLAY = re.compile(
     r"document|frame|tabular\w*\*?|figure\*?|algo\w+|center|\w*picture|axis|scope"
 )
 _BLANKS = (" ", "~", "\\\\", "\\newline", PARAGRAPH)
+_SIGNS = {"\\textsuperscript": "^", "\\textperthousand": "‰", "\\permil": "‰"}
 _LOOKAHEAD = 3000  # tokens
 _CONTEXT = 400  # characters
 
@@ -158,7 +159,7 @@ class Scanner:
                     words, waiting, sentence = "", [], sentence + 1
             elif opening is None:
                 text = " " if token.text[0] in "\\{}~" and token.text != "\\%" else token.text
-                text = "^" if token.text == "\\textsuperscript" else text
+                text = _SIGNS.get(token.text, text)
                 text = "" if text.isspace() and words[-1:] in ("", " ") else text
                 if text in (" ", "?", ".", ":") and (asked := ASKS.search(words[-30:])):
                     where.ask(asked[0])

@@ -84,6 +84,8 @@ def test_read(text, plain):
         ("log2x", "log(x, 2)", "unclear"),
         ("√3/2", "sqrt(3)/2", "right"),
         ("√3/3", "sqrt(3)/2", "wrong"),
+        ("3^√8", "2", "unclear"),
+        ("3^√8", "5", "wrong"),
         ("2×+1", "2x + 1", "unclear"),
         ("(2×+1)(3×-2)", "(2x + 1)(3x - 2)", "unclear"),
         ("2×cos(x²)", "2x cos(x^2)", "unclear"),

@@ -28,6 +28,7 @@ class Convention(Enum):
     LONG_RADICAND = "the root covers the whole fraction", "write √(4/9), with the brackets"
     SHORT_RADICAND = "the root covers only the number", "write sqrt(2)*x, with the brackets"
     MIXED_BASE = "the power is of a mixed number", "write (2 + 1/2)^2"
+    BRACKETED_PART = "the fraction in brackets is part of a mixed number", "write 2 + 1/2"
     RECURRING = "the digits in brackets recur", "write 0.1\\overline{6}, or * for a product"
     LOST_POWER = "the number after the bracket is a power", "write ^ or * before it"
     DECIMAL_POINT = "the raised dot is a decimal point", "write 2.5, or 2*5"

@@ -88,6 +88,12 @@ def recurring(written: str) -> Expr | None:
     return Num(int(top)) / Num((10 ** len(period) - 1) * 10 ** len(fixed))
 
 
+def may_be_mixed(written: str) -> bool:
+    """Some people type 3(1/2) for 3½."""
+    found = re.fullmatch(r"\d+ ?\((\d+)/(\d+)\)", written, re.ASCII)
+    return found is not None and fmpz(found[1]) < fmpz(found[2])
+
+
 def is_mixed(p: Cursor, whole: Num) -> bool:
     """Is the fraction that comes next a part of this number?"""
     ahead = (p.peek(i) for i in range(10))

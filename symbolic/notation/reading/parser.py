@@ -293,6 +293,9 @@ class Parser(Cursor, ABC):
         recurring = numerals.recurring(written) if isinstance(previous, Num) else None
         if recurring is not None and self.follows(Convention.RECURRING, token):
             return [recurring]
+        is_mixed = isinstance(previous, Num) and numerals.may_be_mixed(written)
+        if is_mixed and self.follows(Convention.BRACKETED_PART, token):
+            return [tree.Add((previous, factor))]
         return [previous, factor]
 
     def factor(self) -> Expr:
