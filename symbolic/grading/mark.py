@@ -39,6 +39,7 @@ from symbolic.workers import pool
 MAX_SIDES, MAX_LINES, BATCH = 8, 60, 40
 _CHECK_LINES = 4  # that may come after the answer
 _NOT_LAST = "The answer does not stand on the last line alone."
+BOUNDS = ("markov", "chebyshev")  # whose chance does not equal them
 KEY_SECONDS = 20  # to work out a key such as P(X > 3)
 
 
@@ -113,6 +114,8 @@ def _names_another(name: str, key: Key) -> bool:
         return False
     with suppress(InputError, Unsure):
         named = reader.expression(name, key.assumed.scope._replace(events=True))
+        if isinstance(named, tree.Head) and named in key.question.children:
+            return isinstance(key.question, tree.Head) and key.question.name in BOUNDS
         if isinstance(named, tree.Head) and named != key.question:
             return key.judge(typed.Reading(_worked_out(named, key.assumed).expr)).status == WRONG
     return False

@@ -27,6 +27,8 @@ EVENTS = "P(A) = p; P(B) = 3p; A, B partition"
         ("P(none) = 4/9", "P(X < 1)", "X ~ Binomial(2, 1/3)", "right"),
         ("P(B|A) = 1/3", "P(A | B)", "P(A) = 0.5; P(B) = 0.3; P(B | A) = 0.2", "unclear"),
         ("Var(X) = 2", "SD(X)", "Var(X) = 4", "unclear"),
+        ("P(40<X<80) = 3/4", "chebyshev(P(40 < X < 80))", "E(X) = 60; SD(X) = 10", "unclear"),
+        ("3/4", "chebyshev(P(40 < X < 80))", "E(X) = 60; SD(X) = 10", "right"),
         ("n p", "n*p", "X ~ Binomial(n, p)", "right"),
     ],
 )

@@ -193,7 +193,10 @@ def by_conditions(model: Model, q: Question) -> Move | None:
     events = partition(model, q.subject)
     if not q.is_plain("E") or not events or not is_monomial(model, q.subject):
         return None
-    return Move(_total_line(model, q.subject), TOTAL_MEAN, listed(events))
+    over = listed(events)
+    if not set(events) <= set(conditions(model, q.subject)):  # a given mean has a positive chance
+        over += ("; a part of chance 0 adds nothing, whatever mean it is given",)
+    return Move(_total_line(model, q.subject), TOTAL_MEAN, over)
 
 
 def mean_product(model: Model, q: Question) -> Move | None:
