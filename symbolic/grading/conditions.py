@@ -201,6 +201,8 @@ class Conditions(Explainer):
         if found := found or self.dead_end(new) or self.doubted(source, new):
             return found
         if compared.standing is Standing.WIDER and slip is None:
+            if source.role is Role.RESTRICTION and source.parent and self.is_empty(old):
+                return self.against(source.parent, new, line)  # anything is wider than a dead end
             return self.widening(source, new, compared)
         if is_unsure and slip is not None and slip.loses_root:
             self.begin(Role.CASE, new, source)  # it may be one: the ending shows if a root is lost

@@ -18,6 +18,7 @@ from symbolic.grading.explaining import GIVEN
 from symbolic.grading.findings import RIGHT, UNCLEAR, WIDENS, WRONG, Finding
 from symbolic.grading.reading_lines import (
     Typed,
+    as_cases,
     as_roots,
     grouped,
     other_readings,
@@ -25,7 +26,7 @@ from symbolic.grading.reading_lines import (
     typed_lines,
     values_in,
 )
-from symbolic.grading.shapes import is_solved
+from symbolic.grading.shapes import is_linear, is_solved
 from symbolic.grading.statements import FAILURES, FOLLOWS, UNDECIDED
 from symbolic.grading.threads import SECONDS, Role
 from symbolic.notation.reading.assumptions import Assumptions
@@ -128,6 +129,9 @@ class _Marker(Calculations):
         return isinstance(last, Rel) and bool(last.free) and not last.has(tree.Head, tree.Binder)
 
     def line(self, line: Typed) -> Finding:
+        may_split = not all(is_linear(thread.start) for thread in self.threads)
+        if line.cases is not None and may_split and self.is_empty(line.expr):
+            line = as_cases(line)  # its equations cannot hold at once, so they are a list
         if found := self.ordinate(line) or self.second_value(line):
             return found
         e = self.with_definitions(line.expr)

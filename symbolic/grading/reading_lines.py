@@ -45,6 +45,7 @@ class Typed(NamedTuple):
     is_definition: bool = False
     is_in_words: bool = False  # such as "no solution"
     curve: str = ""  # the y of an opening y = x^3, which is read as x^3 alone
+    cases: Expr | None = None  # what it says if its commas mean "or"
 
 
 def _typed(text: str, assumed: Assumptions) -> Typed:
@@ -171,6 +172,8 @@ def typed_lines(texts: list[str], assumed: Assumptions) -> list[Typed | Finding]
             line = line._replace(expr=_as_system(line.expr))
         if not lines and isinstance(line, Typed) and text != joined[0]:
             line = line._replace(curve=joined[0].partition("=")[0].split()[-1])
+        if lines and isinstance(line, Typed):
+            line = line._replace(cases=_cases(text, line.expr))
         lines += [line for _ in group]
     return lines
 
@@ -226,7 +229,9 @@ def other_readings(
         yield "an x between numbers stands for times", typed_lines(multiplied, assumed)
     if any("," in text for text in texts[1:]):
         lines = typed_lines(texts, assumed)
-        if (cases := [lines[0], *map(_as_cases, texts[1:], lines[1:])]) != lines:
+        if (
+            cases := [as_cases(line) if isinstance(line, Typed) else line for line in lines]
+        ) != lines:
             yield "the comma means 'or'", cases
     if any(re.search("sin|cos|tan", text) for text in texts):
         lines = typed_lines(texts, assumed)
@@ -239,14 +244,18 @@ def other_readings(
             yield "the = that opens a line means 'so'", steps
 
 
-def _as_cases(text: str, line: Typed | Finding) -> Typed | Finding:
+def _cases(text: str, e: Expr) -> Expr | None:
     """x = 0, x^2 = 4: equations in one letter are hardly meant to hold at once."""
-    if not isinstance(line, Typed) or "," not in text or len(line.expr.free) != 1:
-        return line
-    parts = tree.parted("and", line.expr)
+    parts = tree.parted("and", e)
+    if "," not in text or len(e.free) != 1 or len(parts) < 2:
+        return None
     if not all(isinstance(part, Rel) and part.ops == ("=",) for part in parts):
-        return line
-    return line._replace(expr=tree.joined("or", parts))
+        return None
+    return tree.joined("or", parts)
+
+
+def as_cases(line: Typed) -> Typed:
+    return line if line.cases is None else line._replace(expr=line.cases, cases=None)
 
 
 def _as_steps(lines: list[Typed | Finding]) -> list[Typed | Finding]:

@@ -64,6 +64,17 @@ def test_a_system_is_not_named_by_a_line_that_holds():
     assert mark_working(lines).lines[-1].feedback.endswith("but the system does not.")
 
 
+def test_a_slip_in_a_list_of_cases_is_shown_by_a_root_that_it_loses():
+    line = mark_working(["x^2 = 5x", "x = 0, x + 5 = 0"]).lines[1]
+    assert line.status == "wrong"
+    assert "With x = 5 " in line.feedback
+
+
+def test_a_line_after_a_dead_end_is_judged_against_the_problem():
+    lines = ["(2x + 1)(x - 3) = 0", "2x = -1 and x = 3", "x = 1/2, 3"]
+    assert statuses(lines) == ["right", "unclear", "wrong"]
+
+
 def test_widening_is_a_fault_only_if_it_stays():
     lines = ["sqrt(x + 2) = x", "x + 2 = x^2", "x = 2 or x = -1"]
     assert mark_working(lines[:2]).first_wrong is None
@@ -78,6 +89,8 @@ def test_widening_is_a_fault_only_if_it_stays():
         ["x^2 = 2", "so x = +-sqrt(2)", "x ≈ ±1.41"],
         ["4^x - 3*2^x + 2 = 0", "let u = 2^x", "u^2 - 3u + 2 = 0", "u = 1, 2", "x = 0, x = 1"],
         ["x + y = 3, x - y = 1", "2x = 4", "x = 2, y = 1"],
+        ["(2x + 1)(x - 3) = 0", "2x = -1, x = 3", "x = -1/2, 3"],
+        ["x^3 = 4x", "x = 0, x^2 = 4", "x = 0, ±2"],
         ["2x = 10", "x = 10/2 = 5", "check: 2*5 = 10"],
         ["x + 1 = x + 2", "1 = 2", "no solution"],
         ["integral(2(x + 1), x)", "= (x + 1)^2 + C", "= x^2 + 2x + C"],
