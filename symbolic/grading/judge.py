@@ -113,7 +113,7 @@ class Key:
         names |= {tree.Derivative: "a derivative", tree.Integral: "an integral"}
         is_copy = answer == self.question or (answer == self.expr and answer.has(tree.Binder))
         if is_copy and (self.question != self.expr or answer.has(tree.Binder)):
-            return "This copies the question, and does not work it out."
+            return "This copies what is asked for, and does not work it out."
         for head in answer.find(tree.Head):
             return f"This leaves {_text(head)} to be worked out."
         for part in answer.find(tree.Binder):

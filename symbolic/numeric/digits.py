@@ -10,6 +10,7 @@ from flint import arb, fmpq, fmpz
 
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError, TooLarge, Undefined, Unsure
+from symbolic.expr.functions import TABULATED
 from symbolic.expr.tree import Expr
 from symbolic.expr.values import Value, precision
 from symbolic.kernel import PROVED, Claim
@@ -59,6 +60,7 @@ def decimal(e: Expr, digits: int) -> str:
 
 def fixed(e: Expr, places: int = 6) -> Expr:
     """A decimal for a reader: so many places, or 4 digits and a power of ten for a tiny value."""
+    e = _unless_short(e)
     rough, power = _rounded(tree.bare(e), 25)
     if rough and not -4 <= power < 15:
         size, power = _rounded(tree.bare(e), 4)
@@ -70,7 +72,16 @@ def fixed(e: Expr, places: int = 6) -> Expr:
 
 
 def significant(e: Expr, digits: int) -> Expr:
-    return _written(*_rounded(tree.bare(e), digits), digits)
+    return _written(*_rounded(tree.bare(_unless_short(e)), digits), digits)
+
+
+def _unless_short(e: Expr) -> Expr:
+    """A tail of t may be 5/32, a tie that the kernel cannot prove. For a reader, 40 digits settle it."""
+    if not any(call.name in TABULATED for call in e.find(tree.Call)):
+        return e
+    size, power = _rounded(tree.bare(e), 40)
+    is_short = size % 10**25 == 0 and -4 <= power < 0
+    return tree.lift(size * fmpq(10) ** (power - 39)) if is_short else e
 
 
 def _written(size: fmpz, power: int, digits: int) -> Expr:

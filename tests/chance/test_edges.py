@@ -101,4 +101,4 @@ def test_a_bound_names_what_it_needs(given, reason):
 
 def test_a_sample_is_independent_given_its_random_parameter():
     page = str(steps("E(sum(X))", ["Q ~ Uniform(0, 1)", "X[1..3] ~ Bernoulli(Q)"]))
-    assert "Given Q, X_1, …, X_3 are independent" in " ".join(page.split())
+    assert "Given Q, X_1, X_2 and X_3 are independent" in " ".join(page.split())
