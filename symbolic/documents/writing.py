@@ -113,7 +113,9 @@ def _value(document: m.Document, is_unexplained: bool) -> tuple[Expr, str]:
     box = None if at is None else document.blocks[at]
     if at is None or not isinstance(box, m.Result) or not isinstance(box.formulas[-1], Rel):
         raise InputError("this has no value to name: use steps for it")
-    said = [words(x.text) for x in document.blocks[at - 1 : at + 2] if isinstance(x, m.Paragraph)]
+    is_worked = any(isinstance(x, m.Equations) for x in document.blocks)  # or it only says so
+    beside = document.blocks[at - is_worked : at + 2]
+    said = [words(x.text) for x in beside if isinstance(x, m.Paragraph)]
     warnings = [f"the working adds to this answer: {' '.join(said).rstrip(',')}"] if said else []
     ops, (_, value, *decimal) = box.formulas[-1].ops, box.formulas[-1].sides
     takes_decimal = bool(decimal) and (is_unexplained or _wants_decimal(document.style))

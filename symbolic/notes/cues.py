@@ -378,6 +378,14 @@ def adopts_value(formula: Formula) -> bool:
     return bool(re.search(words, formula.before, re.IGNORECASE))
 
 
+def names_approximation(formula: Formula, chain: Chain) -> bool:
+    words = (
+        r"\b(trapez\w+|simpson|stirling|midpoint rule|(euler|newton)\W?s method|tangent line"
+        r"|(normal|poisson|linear|binomial|taylor) approximation)"
+    )
+    return bool(re.search(words, _around(formula, chain), re.IGNORECASE))
+
+
 def claims_only_solution(formula: Formula, chain: Chain) -> bool:
     """Is it joined by an arrow to what it solves, with no other solution beside it?"""
     text = spelled(formula.tokens) + formula.after[:6]

@@ -248,6 +248,10 @@ class Usage:
             yield "it may be about complex numbers"
         if isinstance(sides[0], tree.Const) and cues.adopts_value(formula):
             yield "it may be an approximation that the text adopts"
+        if cues.names_approximation(formula, chain):
+            yield "it may be the value by the method that the text names"
+        if questions(e) and re.search(r"(?i)\bgiven that\b[^.]*$", formula.before):
+            yield "the text may set a condition"
         if _COMPOUND.match(formula.after):
             yield "the amount goes on in a smaller unit"
         if units.may_be_converted(formula, text, *sides):

@@ -76,7 +76,8 @@ def _disagreement(
     """How a part, as it is printed, differs from what was solved."""
     asked, given = problem
     assumed = given | assumptions(solution.domain)
-    if (other := readback.other_question(lead, body, asked, solution.answer, assumed)) is not None:
+    is_sure = not readback.has_story(lead, body)
+    if is_sure and (other := readback.other_question(lead, body, asked, solution.answer, assumed)):
         return f"the paper asks about {written(other)}, but the key is for {written(asked)}"
     if (equation := readback.unsolved(body, solution.answer, assumed)) is not None:
         return f"the paper asks to solve {written(equation)}, but the key's answer is no solution of it"

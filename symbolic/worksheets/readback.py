@@ -282,19 +282,27 @@ def _is_fair(
 def other_question(
     lead: list[m.Block], text: list[m.Block], asked: Expr, answer: Expr | None, given: Assumptions
 ) -> Expr | None:
-    """What a part prints, read back, if the key's answer is wrong for that."""
+    """What a part prints, read back, if the key's answer is wrong for that. See `has_story`."""
     if answer is not None and _to_solve(text, answer, given):
         return None  # `unsolved` and `partly_solved` say more
     e = _other_formula(lead, text, asked, answer, given)
     return None if e is None or _is_fair(e, lead, text, asked, answer, given) else e
 
 
+def has_story(lead: list[m.Block], text: list[m.Block]) -> bool:
+    """Earlier words, such as "Work modulo 5", may change what a formula asks."""
+    story = f"{_inline(lead)} {phrases.apart(_inline(text))[0]}"
+    return bool(re.search(r"\w", re.sub(r"(?:Let|Suppose(?: that)?) \$[^$]*\$\.", "", story)))
+
+
 def other_in_words(
     lead: list[m.Block], text: list[m.Block], asked: Expr, answer: Expr | None, given: Assumptions
 ) -> Expr | None:
-    """The same for a sentence of stock phrases, whose reading is less sure than a formula's."""
+    """The same for a sentence of stock phrases, or after a story: those readings are less sure."""
     if answer is not None and _to_solve(text, answer, given):
         return None
+    if has_story(lead, text) and (e := other_question(lead, text, asked, answer, given)):
+        return e
     if (e := _in_stock_phrases(lead, text, asked, answer, given)) is not None:
         return None if _is_fair(e, lead, text, asked, answer, given) else e
     if answer is not None and (task := _rewriting(lead, text, given)):

@@ -107,3 +107,16 @@ def test_letters_in_different_units(unit, status):
 )
 def test_a_vector_or_a_label_proves_nothing(text, status):
     assert [each.status for each in check("notes.md", text=text).relations] == [status]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"By the trapezium rule with 4 strips, $\int_0^1 x^2\,dx \approx 0.344$.",
+        r"By Stirling's formula, $5! \approx 118.02$.",
+        r"Let $X\sim B(100,0.02)$. By the Poisson approximation, $P(X=0) \approx 0.1353$.",
+        r"Let $X\sim B(5,1/2)$. Given that $X\ge1$, $P(X=1)=\frac{5}{31}$.",
+    ],
+)
+def test_a_named_method_or_condition_raises_no_alarm(text):
+    assert not check("notes.tex", text=text).mistakes
