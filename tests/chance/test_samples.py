@@ -151,3 +151,8 @@ def test_a_class_is_told_from_the_others():
 )
 def test_no_reason_takes_more_items_than_there_are(question, law, reason):
     assert any(reason in step.reason for step in steps(question, [f"X[1..5] ~ {law}"]).steps)
+
+
+def test_no_draw_follows_the_one_that_runs_out():
+    d = steps("P(X[1] = red and X[2] = red and X[3] = red)", ["X[1..3] ~ Draw(red: 1, blue: b)"])
+    assert d.results["value"] == 0 and "−1/" not in str(d)

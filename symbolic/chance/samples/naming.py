@@ -136,7 +136,10 @@ class Namer:
         if e.name == "hands" and any(isinstance(x, Item) and x.is_replaced for x in urns):
             raise InputError("hands counts a Draw, without replacement: ways counts a Choice")
         if e.name == "hands" and any(isinstance(x, Statistic) and x.kind in PLACED for x in behind):
-            raise InputError(f"a hand has no order, but {text(typed)} turns on it: ask for ways")
+            raise InputError(
+                f"a hand has no order, so {text(typed)} cannot name a single draw:"
+                " use sum, count or distinct, or count ordered draws with ways"
+            )
         if e.args[0] == urns[0].letter:
             return e
         outside = _outside_questions(e.args[0])

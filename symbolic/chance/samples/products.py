@@ -69,8 +69,10 @@ class Products(NamedTuple):
     def term(self, fall: Fall) -> Expr:
         """Without `common`."""
         if population(self.x) is not None:
-            left = (_less(c.weight, fall.placed[:i].count(c)) for i, c in enumerate(fall.placed))
+            left = [_less(c.weight, fall.placed[:i].count(c)) for i, c in enumerate(fall.placed)]
             firsts = [self.share(weight, i) for i, weight in enumerate(left)]
+            if ZERO in left:  # the items of a kind have run out, so no later draw matters
+                return tree.product(firsts[: left.index(ZERO) + 1])
             hands = (binomial(_less(c.weight, fall.placed.count(c)), k) for c, k in fall.rest)
             return tree.product((*firsts, *hands))
         places, free = [], _less(self.size, len(fall.placed))
