@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 
 from symbolic.derivation import wording
 from symbolic.expr import tree
@@ -303,6 +304,11 @@ def _doubt(text: str, answer: Expr, key: Solutions, scope: Scope, domain: Domain
             continue
         if following.same(wanted, unrounded(e, wanted), domain, SECONDS / 8).status == PROVED:
             return f"It is wrong unless {supposed}."
+    if counts := tree.SEQUENCE_LETTERS.intersection(key.unknowns) - domain.integers:
+        whole = replace(domain, integers=domain.integers | counts)
+        is_range = any(atom.ops != ("=",) for atom in atoms(wanted))
+        if is_range and following.same(wanted, answer, whole, SECONDS / 8).status == PROVED:
+            return f"It is wrong unless {min(counts)} is a whole number."
     for e in dict.fromkeys((answer, *others.values())) if key.unknowns[1:] else ():
         lists = [x for x in tree.parted("and", e) if len(x.free) == 1 and tree.parted("or", x)[1:]]
         if lists[1:] and following.implies(wanted, e, domain, SECONDS / 8).status == PROVED:

@@ -387,7 +387,9 @@ def names_approximation(formula: Formula, chain: Chain) -> bool:
 
 
 def claims_only_solution(formula: Formula, chain: Chain) -> bool:
-    """Is it joined by an arrow to what it solves, with no other solution beside it?"""
+    """Is it joined by an arrow to what it solves, with no other beside it; or called the only one?"""
+    if re.search(r"\b(only|unique|sole) (real )?(solution|root)\b", _around(formula, chain)):
+        return True
     text = spelled(formula.tokens) + formula.after[:6]
     return chain.implied and not re.search(r"\b(or|and|lor|vee)\b|(?<!\\),\s*[^\s,].*=", text)
 

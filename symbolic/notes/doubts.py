@@ -199,7 +199,7 @@ class Usage:
             self.topics[formula.place[:1]].update(
                 topic for topic, pattern in _TOPICS.items() if re.search(pattern, said)
             )
-            if _RESIDUES.search(text):
+            if _RESIDUES.search(text) or re.search(r"(?i)\b(work\w*|is) modulo\b", formula.before):
                 self.residues.add(formula.paragraph)
             self.own_star |= bool(_OPERATION.match(text)) and cues.defines(formula)
             self.functions.update(_APPLIED.findall(text))

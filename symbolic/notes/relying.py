@@ -318,7 +318,8 @@ def in_context(q: Question, readings: tuple[Reading, ...], given: Given, seconds
         if other.status == PROVED or other.cause is Cause.ROUNDING:
             return Finding(SKIPPED, f"it fails as read, but not if {reading.supposed}")
     is_open = finding.status == SKIPPED and not readings[0].supposed
-    if is_open and (reason := solving.reason(q.statement, q.earlier, seconds / 8)):
+    ranges = q.assumed.given(*(r for r, _ in given.ranges))
+    if is_open and (reason := solving.reason(q.statement, q.earlier, ranges, seconds / 8)):
         return Finding(PROVED, reason, is_step=True)
     is_supposed = q.hypothesis and not q.to_solve
     is_plain = not (q.doubt or is_supposed or q.has_remainder or q.precision)

@@ -10,6 +10,7 @@ from symbolic.expr.evaluate import SIGNS
 from symbolic.expr.functions import uses
 from symbolic.expr.tree import Expr, Rel, Sym
 from symbolic.kernel import PROVED, REFUTED
+from symbolic.kernel.logic.condition import fact_of
 from symbolic.kernel.logic.domain import Domain, Rejected
 from symbolic.kernel.logic.statement import Claim
 from symbolic.methods.marking import following
@@ -79,8 +80,17 @@ def _solves(new: Rel, old: Rel, seconds: float) -> bool:
     return not _holds(old.sides[0], "=", old.sides[1], seconds)  # anything solves an identity
 
 
-def reason(new: Rel, earlier: tuple[Earlier, ...], seconds: float) -> str:
+def _is_ruled_out(new: Rel, assumed: Assumptions) -> bool:
+    """As x = -3 is by x > 0."""
+    with suppress(InputError, Rejected, Unsure):
+        return new.ops == ("=",) and setting(new, assumed).domain.given(fact_of(new)).is_empty()
+    return False
+
+
+def reason(new: Rel, earlier: tuple[Earlier, ...], assumed: Assumptions, seconds: float) -> str:
     """How it follows, if that is proved."""
+    if earlier and _is_ruled_out(new, assumed):
+        return ""
     for old, line, start, needs_all_roots, _ in reversed(earlier):
         with suppress(Unsure, InputError, Rejected):
             # A step on the way, such as squaring, may have let in a root that the first lacks.

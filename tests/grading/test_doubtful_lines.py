@@ -173,3 +173,7 @@ def test_a_fault_is_not_shown_at_a_finished_root():
     line = mark_working(["x^2 = 5x", "x = 0 or x - 5 = 0", "x = 6"]).lines[-1]
     assert line.status == "wrong"
     assert "x = 0" not in line.feedback
+
+
+def test_a_range_may_be_of_whole_numbers():
+    assert [mark(x, "n > 25.26").status for x in ("n >= 26", "n >= 25")] == ["unclear", "wrong"]

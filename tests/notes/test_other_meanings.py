@@ -120,3 +120,17 @@ def test_a_vector_or_a_label_proves_nothing(text, status):
 )
 def test_a_named_method_or_condition_raises_no_alarm(text):
     assert not check("notes.tex", text=text).mistakes
+
+
+@pytest.mark.parametrize(
+    "text, never",
+    [
+        ("Let $x>0$. Solve $x^2=9$. So $x=-3$.", "proved"),
+        ("Solve $x^2=9$ for $x>0$. So $x=-3$.", "proved"),
+        ("Solve $x^2=5x$. So $x=5$ is the only solution.", "proved"),
+        ("Work modulo 7. Solve $3x=1$. So $x=5$.", "refuted"),
+        (r"Work modulo 7. Then $3\cdot5=1$.", "refuted"),
+    ],
+)
+def test_a_root_is_judged_with_what_the_text_has_said(text, never):
+    assert check("notes.tex", text=text).relations[-1].status != never
