@@ -311,6 +311,9 @@ def solve(e: Expr, assumed: Assumptions, seconds: float, derives: bool | None = 
         if value is not None and open_letters(problem.model, value):
             gaps.say_open(w, problem.model, e, value)
             return w.portable()
+        if isinstance(e, tree.Sym) and value == e:
+            w.say("No single value of {} was found from what is given.", e, lead="Not solved")
+            return w.portable()
         if value is not None:
             problems.conclude(w, label(problem.model, e), value, stated.given(*taken))
             if (inequality := inequalities.boxed(w, problem.asked, value)) is not None:
