@@ -213,6 +213,9 @@ def last_answer(texts: Sequence[str], found: list[Judged], key: Key) -> Mark:
 def _starts_right(found: list[Judged], key: Key) -> bool:
     """Would the working have led to the key, but for its slip? Its first line is only taken as given."""
     first, wanted = found[0].reading, key.expr
+    sides = first.sides if isinstance(first, tree.Rel) else ()
+    if first == wanted or (sides[1:] == (wanted,) and isinstance(sides[0], tree.Sym)):
+        return False  # the answer and then another is two guesses
     with suppress(*FAILURES):
         if first is None or first.has(tree.Head):
             subjects = (each.reading.children[:1] for each in found if each.reading is not None)

@@ -391,7 +391,9 @@ def claims_only_solution(formula: Formula, chain: Chain) -> bool:
     if re.search(r"\b(only|unique|sole) (real )?(solution|root)\b", _around(formula, chain)):
         return True
     text = spelled(formula.tokens) + formula.after[:6]
-    return chain.implied and not re.search(r"\b(or|and|lor|vee)\b|(?<!\\),\s*[^\s,].*=", text)
+    words = r"\b(iff|only (if|when)|equivalent(ly| to)|(exactly|precisely) when)\W*$"
+    is_implied = chain.implied or bool(re.search(words, _sentence(formula)[0].lower()))
+    return is_implied and not re.search(r"\b(or|and|lor|vee)\b|(?<!\\),\s*[^\s,].*=", text)
 
 
 def quantifies(formula: Formula) -> bool:

@@ -79,11 +79,18 @@ def _has_angle(e: Expr) -> bool:
     return any(map(_has_angle, e.children))
 
 
+def _has_bare_half_turn(e: Expr) -> bool:
+    if isinstance(e, tree.Num):
+        return e.value in (180, 360)
+    return not isinstance(e, tree.Call) and any(map(_has_bare_half_turn, e.children))
+
+
 def _lacks_degree_sign(left: Expr, right: Expr) -> bool:
     """As in 180° - 60° = 120, or a temperature."""
     terms = (*tree.terms_of(left), *tree.terms_of(right))
     bare = (not (e.free or e.has(tree.Const) or e.has(tree.Call) or e == tree.ZERO) for e in terms)
-    return any(map(_has_angle, terms)) and any(bare)
+    converts = (e.has(tree.Const) and _has_bare_half_turn(e) for e in terms)  # 60° × π/180
+    return any(map(_has_angle, terms)) and (any(bare) or any(converts))
 
 
 def _is_imaginary(e: Expr) -> bool:

@@ -80,6 +80,15 @@ def _solves(new: Rel, old: Rel, seconds: float) -> bool:
     return not _holds(old.sides[0], "=", old.sides[1], seconds)  # anything solves an identity
 
 
+def _is_extraneous(new: Rel, start: Rel | None, seconds: float) -> bool:
+    """Is it a value that fails the first equation?"""
+    name, value = new.sides
+    if start is None or not isinstance(name, Sym) or new.ops != ("=",) or value.free:
+        return False
+    left, right = (tree.substitute(side, {name.name: value}) for side in start.sides)
+    return _holds(left, "!=", right, seconds)
+
+
 def _is_ruled_out(new: Rel, assumed: Assumptions) -> bool:
     """As x = -3 is by x > 0."""
     with suppress(InputError, Rejected, Unsure):
@@ -97,7 +106,7 @@ def reason(new: Rel, earlier: tuple[Earlier, ...], assumed: Assumptions, seconds
             is_root = not needs_all_roots and _solves(new, old, seconds)
             if is_root and (start is None or _solves(new, start, seconds)):
                 return f"it solves the equation in line {line}"
-            if _is_equivalent(new, old, seconds):
+            if _is_equivalent(new, old, seconds) and not _is_extraneous(new, start, seconds):
                 kind = "equation" if old.ops == ("=",) else "inequality"
                 return f"it is equivalent to the {kind} in line {line}"
     return ""

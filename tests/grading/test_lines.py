@@ -153,6 +153,8 @@ def test_marks_for_method_and_pages_of_feedback(tmp_path):
         "Two slips": "2x + 3 = 7\n2x = 10\nx = 6",
         "../Another sum": "1 + 2\n= 4",
         "Lucky": "2x + 3 = 7\n2x = 10\nx = 2",
+        "Two guesses": "x = 2\nx = 5",
+        "Two bare guesses": "2\n7",
     }
     answers, stored, marks, pages = (tmp_path / n for n in ("a.csv", "k.json", "m.csv", "f.zip"))
     stored.write_text(json.dumps(key))
@@ -161,9 +163,9 @@ def test_marks_for_method_and_pages_of_feedback(tmp_path):
     options = ["--method", "0.5", "-o", str(marks), "--feedback", str(pages)]
     assert main(["mark", str(answers), "--key", str(stored), *options]) == 0
     rows = list(csv.reader(marks.read_text(encoding="utf-8-sig").splitlines()))
-    assert [row[2] for row in rows[1:]] == ["4", "2", "0", "0", ""]
+    assert [row[2] for row in rows[1:]] == ["4", "2", "0", "0", "", "0", "0"]
     names = zipfile.ZipFile(pages).namelist()
-    assert len(names) == 5 and "Another-sum-5.pdf" in names
+    assert len(names) == 7 and "Another-sum-5.pdf" in names
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,9 @@ from symbolic import check
     [
         (r"The price is $80 + 25\% = 100$.", False),
         (r"The Legendre symbol $\left(\frac{2}{7}\right) = 1$.", False),
+        (r"$\frac{\pi}{3} \times \frac{180}{\pi} = 60^\circ$", False),
+        (r"$60^\circ \times \frac{\pi}{180} = \frac{\pi}{3}$", False),
+        (r"$\frac{\pi}{3} \times \frac{180^\circ}{\pi} = 50^\circ$", True),
         ("- [ ] $2 + 2 = 5$", False),
         (r"So $2\binom31 = \binom62$.", False),
         (r"So $\binom31 \cdot \binom24 = 10$.", False),
@@ -128,6 +131,13 @@ def test_a_named_method_or_condition_raises_no_alarm(text):
         ("Let $x>0$. Solve $x^2=9$. So $x=-3$.", "proved"),
         ("Solve $x^2=9$ for $x>0$. So $x=-3$.", "proved"),
         ("Solve $x^2=5x$. So $x=5$ is the only solution.", "proved"),
+        ("We have $x^2=9$ iff $x=3$.", "proved"),
+        ("Solve $x^2=9$. This holds if and only if $x=3$.", "proved"),
+        ("Solve $x^2=9$. This is equivalent to $x=3$.", "proved"),
+        (
+            r"Solve $\sqrt{x+2}=x$. So $x+2=x^2$, so $(x-2)(x+1)=0$, so $x+1=0$, so $x=-1$.",
+            "proved",
+        ),
         ("Work modulo 7. Solve $3x=1$. So $x=5$.", "refuted"),
         (r"Work modulo 7. Then $3\cdot5=1$.", "refuted"),
     ],
