@@ -127,9 +127,7 @@ SLIPS = r"""
 17 | `find E[X]` | find E[X] | backticks
 17 | `find E[X]` | 'find E[X]' | backticks
 17 | `find E[X]` | `fnd E[X]` | find or prove
-17 | `find E[X]` | `find E[X^2]` | the paper asks
 17 | `find E[X]` | `find E[X` |
-17 | $E[X]$ | $\operatorname{Var}(X)$ | the paper asks
 17 | [2 marks] | [2 marks | [2 marks]
 17 | [2 marks] | 2 marks] | [2 marks]
 17 | [2 marks] | 2 marks | [2 marks]
@@ -188,6 +186,15 @@ def error_in(text, papers=1):
         r"the problem set, line (\d+): (.*)", str(error.value), re.S
     ).groups()
     return int(line), cause
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("`find E[X]`", "`find E[X^2]`"), ("$E[X]$", r"$\operatorname{Var}(X)$")]
+)
+def test_a_slip_after_a_story_is_a_warning_that_names_its_line(old, new, caplog):
+    sheet = worksheet(text=with_slip(17, old, new), seed=1)
+    assert "line 17" in caplog.text and "seems to ask about" in caplog.text
+    assert "Check line 17" in str(sheet.key)
 
 
 @pytest.mark.parametrize("slip", SLIPS.strip().splitlines())
