@@ -55,6 +55,11 @@ def _holds(left: Expr, op: str, right: Expr, seconds: float) -> bool:
     return decide(claim, seconds, hunting=False).verdict.status == PROVED
 
 
+def _holds_at(equation: Rel, op: str, name: Sym, value: Expr, seconds: float) -> bool:
+    left, right = (tree.substitute(side, {name.name: value}) for side in equation.sides)
+    return _holds(left, op, right, seconds)
+
+
 def _is_equivalent(new: Rel, old: Rel, seconds: float) -> bool:
     """They hold at the same points; but any two identities do, and so do any two impossibilities."""
     if new == old or new.free != old.free or {*new.ops, *old.ops} - set(SIGNS):
@@ -74,8 +79,7 @@ def _solves(new: Rel, old: Rel, seconds: float) -> bool:
         return False
     if name.name not in old.free - value.free or not value.free <= old.free:
         return False
-    left, right = (tree.substitute(side, {name.name: value}) for side in old.sides)
-    if not _holds(left, "=", right, seconds):
+    if not _holds_at(old, "=", name, value, seconds):
         return False
     return not _holds(old.sides[0], "=", old.sides[1], seconds)  # anything solves an identity
 
@@ -85,8 +89,7 @@ def _is_extraneous(new: Rel, start: Rel | None, seconds: float) -> bool:
     name, value = new.sides
     if start is None or not isinstance(name, Sym) or new.ops != ("=",) or value.free:
         return False
-    left, right = (tree.substitute(side, {name.name: value}) for side in start.sides)
-    return _holds(left, "!=", right, seconds)
+    return _holds_at(start, "!=", name, value, seconds)
 
 
 def _is_ruled_out(new: Rel, assumed: Assumptions) -> bool:
