@@ -6,23 +6,24 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
-from symbolic.chance import bound, events, unused
+from symbolic.chance import bound, unused
 from symbolic.chance.model import Model
 from symbolic.chance.question import NAMES, Question, ask, questions
+from symbolic.chance.tables import has_letters_fixed
 from symbolic.chance.topic import Given, Topic
 from symbolic.chance.variable import Random
+from symbolic.chance.wellformed import check_capitals, checked, event_names, relations_in
 from symbolic.derivation.context import Context
 from symbolic.derivation.wording import solved
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
-from symbolic.expr.plain import is_joined
 from symbolic.expr.tidy import computed
 from symbolic.expr.tree import SEQUENCE_LETTERS, ZERO, Expr, Head, Rel, Sym, relation
-from symbolic.kernel.logic.condition import atoms, necessities
+from symbolic.kernel.logic.condition import necessities
 from symbolic.kernel.logic.domain import Fact, Rejected
 from symbolic.kernel.logic.linear import linear
 from symbolic.notation.printing.text import text
-from symbolic.notation.reading.assumptions import Assumptions, plainly
+from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.notation.reading.givens import Variable
 from symbolic.notation.reading.setting import facts, setting
 from symbolic.search.tactics import is_defined, is_true
@@ -55,109 +56,12 @@ def letter_values(assumed: Assumptions, random: set[str]) -> tuple[dict[str, Exp
     return values, assumed._replace(kinds=kinds, relations=tuple(put), variables=())
 
 
-def _named(event: Expr) -> Iterator[str]:
-    """The capitals that stand for events in an event."""
-    if isinstance(event, Sym):
-        yield event.name
-    elif is_joined(event) or (isinstance(event, Head) and event.name == "not"):
-        yield from (name for part in event.children for name in _named(part))
-
-
-def _events(e: Expr) -> frozenset[str]:
-    names: set[str] = set()
-    for head in e.find(Head):
-        if head.name in NAMES:
-            name, args, condition = Question.of(head)
-            parts = (*(args if name == "P" else ()), *filter(None, [condition]))
-            names.update(x for part in parts for x in _named(part))
-        elif head.name in ("disjoint", "partition"):
-            names.update(head.free)
-    return frozenset(names)
-
-
-def _with_partners(e: Expr, random: set[str]) -> frozenset[str]:
-    """The events, and any name that is only ever said to be independent of one."""
-    named, used = _events(e), random.union(*(each.free for each in questions(e)))
-    groups = (x.free for x in e.find(Head) if x.name == "independent" and x.free & named)
-    return named.union(*(group - used for group in groups))
-
-
-def _as_event(e: Expr) -> Expr:
-    """With divisibility written by remainders, and the complement of a relation as a relation."""
-    if isinstance(e, Sym) and e.name[0].isupper():
-        return e
-    if isinstance(e, Head) and e.name == "not":
-        inner = _as_event(e.args[0])
-        return Head("not", (inner,)) if any(_named(inner)) else events.negated(inner)
-    if not isinstance(e, Rel):
-        raise InputError(f"{text(e)} is no event: write one such as X > 2")
-    if e.ops[0] in ("and", "or"):
-        return Rel(e.ops, tuple(map(_as_event, e.sides)))
-    if any(map(tree.is_infinite, e.sides)):
-        return tree.joined("and", map(_without_infinity, plainly(e).links()))
-    return plainly(e)
-
-
-def _without_infinity(link: Rel) -> Expr:
-    """Every value is finite."""
-    left, right = ({tree.INFINITY: 1, -tree.INFINITY: -1}.get(side, 0) for side in link.sides)
-    if not left and not right:
-        return link
-    if left and right:
-        return relation(left, link.ops[0], right)
-    side, found = link.sides[bool(left)], relation(left, link.ops[0], right)
-    is_plain = linear(side) is not None  # anything else stays, to be checked for having a value
-    return found if is_plain else tree.joined("and", (relation(side, "=", side), found))
-
-
-def _checked(e: Expr, random: set[str]) -> Expr:
-    """Each question has a variable in it, and a quantity or an event where it needs one."""
-    e = e.map(lambda child: _checked(child, random))
-    if not isinstance(e, Head) or e.name not in NAMES:
-        return e
-    name, args, given = Question.of(e)
-    if name != "P" and (event := next((x for x in args if isinstance(x, Rel)), None)):
-        raise InputError(f"{name} takes a quantity, but {text(event)} is an event")
-    args = tuple(map(_as_event, args)) if name == "P" else args
-    for part in (*args, *filter(None, [given])):
-        _check_variables(part, e, random)
-    return ask(name, *args, given=given and _as_event(given))
-
-
-def _check_variables(part: Expr, question: Head, random: set[str]) -> None:
-    """A letter that looks like a variable, and has no distribution, is most likely a slip."""
-    names = ", ".join(sorted(random))
-    only = f"only {names} has a distribution" if random else "no letter has a distribution"
-    if not question.free & random and question.free:
-        stray = min(question.free, key=lambda x: (x.upper() not in random, not x.isupper(), x))
-        mend = f"write {stray.upper()}" if stray.upper() in random else f'assume "{stray} ~ ..."'
-        raise InputError(f"nothing in {text(question)} is random: {only}, so {mend}")
-    if part.free and not part.free & random:
-        raise InputError(f"nothing in {text(part)} is random: {only}")
-
-
-def _check_capitals(asked: Expr, known: set[str]) -> None:
-    inside = frozenset[str]().union(*(each.free for each in questions(asked)))
-    for name in sorted(inside - known):
-        if name[0] in "UVWXYZ" and name[1:2] in ("", "_"):
-            raise InputError(
-                f'{name} has no distribution: assume "{name} ~ ...", or "{name} real" for a constant'
-            )
-
-
-def _relations(event: Expr) -> Iterator[Rel]:
-    if not any(_named(event)):
-        yield from atoms(event)
-    elif not isinstance(event, Sym):
-        yield from (each for part in event.children for each in _relations(part))
-
-
 def _compared(model: Model, asked: Expr) -> Iterator[tuple[str, frozenset[str]]]:
     """Each sign that compares counts with letters, and those letters."""
     for head in (each for each in asked.find(Head) if each.name in NAMES):
         question = Question.of(head)
         parts = [question.given, question.subject if question.name == "P" else None]
-        for atom in (each for event in filter(None, parts) for each in _relations(event)):
+        for atom in (each for event in filter(None, parts) for each in relations_in(event)):
             form, variables = linear(atom.sides[0] - atom.sides[1]), model.among(atom)
             whole = form is not None and all(c.q == 1 for c in form.values())
             if whole and variables and all(x.is_discrete for x in variables):
@@ -236,8 +140,6 @@ def _by_numerator(model: Model, need: Rel) -> Rel:
 
 def _conditions(model: Model, x: Random) -> Iterator[Rel]:
     """What its parameters need. A letter keeps off the ends, where many formulas divide by 0."""
-    from symbolic.chance.tables import has_letters_fixed  # it is a topic
-
     if x.law is None and (x.low == tree.INFINITY or x.high == -tree.INFINITY):
         raise InputError(f"the range of {x.name} is empty")
     if x.law is not None and any(map(tree.is_infinite, x.args)):
@@ -338,7 +240,7 @@ def _prepared(assumed: Assumptions, asked: Expr) -> Given:
     """With the values of letters put in, and whatever each topic makes of the problem."""
     stated = Model({v.name: _read(v) for v in assumed.variables}, Context())
     random = set(stated.variables)
-    named = _with_partners(tree.Add((asked, *assumed.stated)), random)
+    named = event_names(tree.Add((asked, *assumed.stated)), random)
     values, others = letter_values(assumed, random | named)
     for binder in bound.binders(stated, asked):
         if binder.var in values or any(binder.var in e.free for e in values.values()):
@@ -392,9 +294,9 @@ def given(assumed: Assumptions, asked: Expr, derives: bool | None = None) -> Giv
                 f"{name} is random, so it cannot be assumed whole: only its distribution can say that"
             )
     if model.events and not model.variables:
-        _check_capitals(tree.Add((problem.asked, *model.stated)), random | others.names)
-    whole = _checked(problem.asked, random)
-    model = replace(model, stated=tuple(_checked(each, random) for each in model.stated))
+        check_capitals(tree.Add((problem.asked, *model.stated)), random | others.names)
+    whole = checked(problem.asked, random)
+    model = replace(model, stated=tuple(checked(each, random) for each in model.stated))
     outside = tree.replaced(whole, dict.fromkeys(questions(whole), ZERO)).free
     if named := sorted(outside & random):
         raise InputError(f"{named[0]} is random, so it stands only inside E, Var, Cov or P")
@@ -405,7 +307,7 @@ def given(assumed: Assumptions, asked: Expr, derives: bool | None = None) -> Giv
             )
     used = model.with_parents(_wanted(model, whole))
     mentioned = (*(arg for x in used for arg in x.args), *others.relations)
-    _check_capitals(whole, random.union(others.names, tree.Add(mentioned).free))
+    check_capitals(whole, random.union(others.names, tree.Add(mentioned).free))
     model = replace(model, context=Context(_kinds(model, whole)))
     for x in used:
         for need in _conditions(model, x):

@@ -7,7 +7,7 @@ from symbolic.chance import (
     inequalities,
     process,
     quantiles,
-    tables,
+    rows,
 )
 from symbolic.chance.chains import topic as chains
 from symbolic.chance.inference import estimators, tabulated
@@ -23,10 +23,10 @@ from symbolic.chance.venn import topic as venn
 TOPICS: tuple[Topic, ...] = (
     chains.TOPIC,  # the time of a chain is no statistic of a sample
     answers.TOPIC,  # no other topic is to take a statistic for a plain variable
-    tables.SHOWN,
+    rows.SHOWN,
     process.TOPIC,
     constants.TOPIC,
-    tables.TOPIC,
+    rows.TOPIC,
     cumulative.TOPIC,
     venn.TOPIC,
     facts.TOPIC,

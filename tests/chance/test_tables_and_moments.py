@@ -3,7 +3,7 @@
 import pytest
 
 from symbolic import steps
-from symbolic.chance import tables
+from symbolic.chance import rows
 from symbolic.chance.unknown import laws
 from symbolic.derivation.law import Law
 from tests.chance.generated import outcome
@@ -13,7 +13,7 @@ from tests.chance.test_laws import e, sum_of, takes
 TABLE, SPREADS = "X ~ Table(1: 1/4, 3: 3/4)", ["SD(X) = 2", "SD(Y) = 3"]
 TIED = [*SPREADS, "Corr(X, Y) = 1/2"]
 FORGERIES = [
-    (tables.ROWS, ("E(X)", [TABLE], "5/2"), {"line": "2"},
+    (rows.ROWS, ("E(X)", [TABLE], "5/2"), {"line": "2"},
         {"question": "E(X | X > 5)", "line": "0"},
         {"question": "E(Y)", "assume": [TABLE, "Y ~ Poisson(X)"], "line": "E(Y)"}),
     (laws.STATED, ("SD(X)", SPREADS, "2"), {"line": "3"}, {"question": "Var(X)"}),
@@ -32,7 +32,7 @@ FORGERIES = [
 
 
 def test_every_law_has_a_forgery():
-    found = (x for module in (tables, laws) for x in vars(module).values() if isinstance(x, Law))
+    found = (x for module in (rows, laws) for x in vars(module).values() if isinstance(x, Law))
     assert {x for x in found if x.hypotheses} == {row[0] for row in FORGERIES}
 
 

@@ -1,0 +1,111 @@
+"""Which names in a question are events, and whether each question has an event or a quantity where it needs one."""
+
+from collections.abc import Iterator
+
+from symbolic.chance import events
+from symbolic.chance.question import NAMES, Question, ask, questions
+from symbolic.expr import tree
+from symbolic.expr.errors import InputError
+from symbolic.expr.plain import is_joined
+from symbolic.expr.tree import Expr, Head, Rel, Sym, relation
+from symbolic.kernel.logic.condition import atoms
+from symbolic.kernel.logic.linear import linear
+from symbolic.notation.printing.text import text
+from symbolic.notation.reading.assumptions import plainly
+
+
+def _named(event: Expr) -> Iterator[str]:
+    """The capitals that stand for events in an event."""
+    if isinstance(event, Sym):
+        yield event.name
+    elif is_joined(event) or (isinstance(event, Head) and event.name == "not"):
+        yield from (name for part in event.children for name in _named(part))
+
+
+def _events(e: Expr) -> frozenset[str]:
+    names: set[str] = set()
+    for head in e.find(Head):
+        if head.name in NAMES:
+            name, args, condition = Question.of(head)
+            parts = (*(args if name == "P" else ()), *filter(None, [condition]))
+            names.update(x for part in parts for x in _named(part))
+        elif head.name in ("disjoint", "partition"):
+            names.update(head.free)
+    return frozenset(names)
+
+
+def event_names(e: Expr, random: set[str]) -> frozenset[str]:
+    """The events, and any name that is only ever said to be independent of one."""
+    named, used = _events(e), random.union(*(each.free for each in questions(e)))
+    groups = (x.free for x in e.find(Head) if x.name == "independent" and x.free & named)
+    return named.union(*(group - used for group in groups))
+
+
+def _as_event(e: Expr) -> Expr:
+    """With divisibility written by remainders, and the complement of a relation as a relation."""
+    if isinstance(e, Sym) and e.name[0].isupper():
+        return e
+    if isinstance(e, Head) and e.name == "not":
+        inner = _as_event(e.args[0])
+        return Head("not", (inner,)) if any(_named(inner)) else events.negated(inner)
+    if not isinstance(e, Rel):
+        raise InputError(f"{text(e)} is no event: write one such as X > 2")
+    if e.ops[0] in ("and", "or"):
+        return Rel(e.ops, tuple(map(_as_event, e.sides)))
+    if any(map(tree.is_infinite, e.sides)):
+        return tree.joined("and", map(_without_infinity, plainly(e).links()))
+    return plainly(e)
+
+
+def _without_infinity(link: Rel) -> Expr:
+    """Every value is finite."""
+    left, right = ({tree.INFINITY: 1, -tree.INFINITY: -1}.get(side, 0) for side in link.sides)
+    if not left and not right:
+        return link
+    if left and right:
+        return relation(left, link.ops[0], right)
+    side, found = link.sides[bool(left)], relation(left, link.ops[0], right)
+    is_plain = linear(side) is not None  # anything else stays, to be checked for having a value
+    return found if is_plain else tree.joined("and", (relation(side, "=", side), found))
+
+
+def checked(e: Expr, random: set[str]) -> Expr:
+    """Each question has a variable in it, and a quantity or an event where it needs one."""
+    e = e.map(lambda child: checked(child, random))
+    if not isinstance(e, Head) or e.name not in NAMES:
+        return e
+    name, args, given = Question.of(e)
+    if name != "P" and (event := next((x for x in args if isinstance(x, Rel)), None)):
+        raise InputError(f"{name} takes a quantity, but {text(event)} is an event")
+    args = tuple(map(_as_event, args)) if name == "P" else args
+    for part in (*args, *filter(None, [given])):
+        _check_variables(part, e, random)
+    return ask(name, *args, given=given and _as_event(given))
+
+
+def _check_variables(part: Expr, question: Head, random: set[str]) -> None:
+    """A letter that looks like a variable, and has no distribution, is most likely a slip."""
+    names = ", ".join(sorted(random))
+    only = f"only {names} has a distribution" if random else "no letter has a distribution"
+    if not question.free & random and question.free:
+        stray = min(question.free, key=lambda x: (x.upper() not in random, not x.isupper(), x))
+        mend = f"write {stray.upper()}" if stray.upper() in random else f'assume "{stray} ~ ..."'
+        raise InputError(f"nothing in {text(question)} is random: {only}, so {mend}")
+    if part.free and not part.free & random:
+        raise InputError(f"nothing in {text(part)} is random: {only}")
+
+
+def check_capitals(asked: Expr, known: set[str]) -> None:
+    inside = frozenset[str]().union(*(each.free for each in questions(asked)))
+    for name in sorted(inside - known):
+        if name[0] in "UVWXYZ" and name[1:2] in ("", "_"):
+            raise InputError(
+                f'{name} has no distribution: assume "{name} ~ ...", or "{name} real" for a constant'
+            )
+
+
+def relations_in(event: Expr) -> Iterator[Rel]:
+    if not any(_named(event)):
+        yield from atoms(event)
+    elif not isinstance(event, Sym):
+        yield from (each for part in event.children for each in relations_in(part))
