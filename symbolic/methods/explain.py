@@ -176,11 +176,16 @@ class _Writer:
             for name, pair in zip(names, pairs, strict=True)
             if not pair[1].domain.is_empty()
         ]
+        ruled_out = [case for case in live if _is_ruled_out(*case[1:])]
+        live = [case for case in live if case not in ruled_out]
+        for name, _, _ in ruled_out if not depth else ():
+            yield _say("The assumptions rule out the case {}.", name)
         live.sort(key=lambda each: (len(each[2].domain.names), len(list(each[1].rules()))))
         for name, proof, _ in live[:-1] if not depth else ():
             yield _say("The case {} is checked on its own, {}.", name, _method(proof))
         if live:
-            yield from [_say("Now take {}.", live[-1][0])] if len(live) > 1 and not depth else []
+            if (live[1:] or ruled_out) and not depth:
+                yield _say("Now take {}.", live[-1][0])
             yield from self.main(*live[-1][1:], depth)
 
     def _induction(
@@ -328,3 +333,15 @@ def unnamed_theorems(verdict: Verdict, blocks: list[Block]) -> list[Block]:
 def _is_absurd(goal: Goal) -> bool:
     """A false statement about numbers is proved only where the domain is empty."""
     return not goal.expr.free and is_true(Fact(goal.expr, goal.op).negated(), Domain())
+
+
+def _is_ruled_out(proof: Proof, goal: Goal) -> bool:
+    """Does the proof of a case show that it has no points?"""
+    if goal.op not in ORDERS:
+        return False
+    if goal.domain.is_empty() or _is_absurd(goal):
+        return True
+    pairs = zip(proof.parts, rules.subgoals(proof.rule, goal), strict=True)
+    if isinstance(proof.rule, rules.Split):
+        return all(_is_ruled_out(*pair) for pair in pairs)
+    return any(_is_ruled_out(part, each) for part, each in pairs if each.domain == goal.domain)
