@@ -144,7 +144,8 @@ def by_listing(model: Model, q: Question) -> Move | None:
     table = (
         shown.outcomes(variables, found) if q.name == "P" else shown.distribution(g, found, q.given)
     )
-    how = "from the table" if table else f"over the {len(found):,} outcomes"
+    few = {0: "as no outcome is of this kind", 1: "from the only outcome"}
+    how = "from the table" if table else few.get(len(found), f"over the {len(found):,} outcomes")
     return Move(line, laws.LISTING, how, certificate=table)
 
 

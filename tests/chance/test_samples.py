@@ -54,6 +54,7 @@ def test_generated_questions_get_the_value_of_a_listing():
         (sums.SPREAD_OF_TOTALS, ("Cov(X[1], X[2])", DICE), ("Cov(X[i], X[2])", DICE)),
         (sums.MEAN_OF_SQUARES, ("E(sum((X - mean(X))^2))", DICE), ("E(sum((X - min(X))^2))", DICE)),
         (sums.SHARE_OF_TOTAL, ("E(X[1] | sum(X) = 7)", DICE), ("E(X[1] | sum(X^2) = 6)", DICE)),
+        (sums.ONLY_MEMBER, ("E(max(X))", "X[1..1] ~ Draw(1..4)"), ("E(max(X))", DICE)),
         (sums.ONE_MEMBER, ("E(X[2])", CARDS), ("E(X[1] X[2])", DICE)),
         (sums.INDEPENDENT_MEMBERS, ("E(X[1] X[2])", DICE), ("E(X[1] X[2])", CARDS)),
         (sums.INDEPENDENT_MEMBERS, ("E(X[1] X[2])", DICE), ("E(X[1] X[2])", MIXED)),

@@ -42,6 +42,7 @@ from symbolic.search.tactics import is_defined
 MAX_SIZE, LONG = 100_000, 10**12
 FORMULAS: tuple[Method, ...] = (
     ways.ALL_OUTCOMES,
+    sums.ONLY_MEMBER,
     sums.MEAN_OF_SQUARES,
     sums.MEAN_OF_TOTAL,
     sums.SPREAD_OF_TOTALS,

@@ -35,6 +35,7 @@ class Class(NamedTuple):
     weight: Expr  # how many items it has, or else its chance
     said: Prose  # such as "with X = ace"
     value: Expr | None = None  # if it has only one
+    alone: Prose = ()  # for "others", where no other class is named beside it
 
 
 def coded(e: Expr) -> Expr:
@@ -81,6 +82,12 @@ def _meeting(true: Sequence[Expr], false: Sequence[Expr]) -> Prose:
     return prose("with {}", events.both(*true, *false)) if true else ("others",)
 
 
+def _failing(features: Sequence[Expr], key: Key) -> Prose:
+    """The class of which nothing holds."""
+    false = (events.negated(e) if isinstance(e, Rel) else relation(e, "=", 0) for e in features)
+    return () if any(key) or not key else prose("with {}", events.both(*dict.fromkeys(false)))
+
+
 def _said(
     x: Random, values: list[Expr], features: Sequence[Expr], key: Key, keys: Iterable[Key]
 ) -> Prose:
@@ -119,7 +126,7 @@ def _listed(x: Random, features: tuple[Expr, ...]) -> tuple[Class, ...] | None:
         weight = computed(tree.total(weights), 10**100) if weights[1:] else weights[0]
         own = [value for value, _ in group]
         said = _said(x, own, features, key, groups)
-        found.append(Class(key, weight, said, None if own[1:] else own[0]))
+        found.append(Class(key, weight, said, None if own[1:] else own[0], _failing(features, key)))
     return tuple(sorted(found, key=lambda each: not any(each.features)))
 
 
@@ -143,8 +150,8 @@ def _by_events(model: Model, x: Random, features: tuple[Expr, ...]) -> tuple[Cla
         if true and is_empty(*true, *false):
             continue
         weight = tree.product((weight_of_all(x), ask("P", events.both(*true, *false))))
-        said = _meeting(true, false)
-        found.append(Class(tuple(int(e in true) for e in features), weight, said))
+        key = tuple(int(e in true) for e in features)
+        found.append(Class(key, weight, _meeting(true, false), None, _failing(features, key)))
     return tuple(found)
 
 

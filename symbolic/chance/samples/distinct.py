@@ -12,6 +12,7 @@ from symbolic.chance.samples.classes import listed_classes, weight_of_all
 from symbolic.chance.samples.families import member_of
 from symbolic.chance.samples.formula import Derived, Formula
 from symbolic.chance.samples.statistic import Statistic, compared, require_plain, the_statistic
+from symbolic.chance.samples.urn import unless_single
 from symbolic.expr import tree
 from symbolic.expr.evaluate import integer
 from symbolic.expr.functions import binomial
@@ -81,10 +82,15 @@ def _all_different(model: Model, q: Question) -> Derived:
     assert bound is not None
     line = call("ff", count, s.size) / count**s.size
     reason = prose("{} choices for the first draw and one fewer for each next, out of all", count)
+    reason = unless_single(s.size, reason)
+    if model.surely(s.size, ">", count):
+        line, reason = tree.ZERO, ("there are more draws than values, so some value comes twice",)
     if bound[1] in ("=", ">=", ">"):
         same = laws.always(model, q.subject, SAME, relation(s.letter, "=", s.size))
         return Derived(line, reason, (same,))
     same = laws.always(model, q.subject, SAME, relation(s.letter, "<", s.size))
+    if line == tree.ZERO:
+        return Derived(ONE, reason, (same,))
     return Derived(1 - line, prose("the complement, that all differ: {}", reason), (same,))
 
 
@@ -109,10 +115,15 @@ def _by_groups(model: Model, q: Question) -> Derived:
     possible = range(1, min(n, values) + 1)
     inside = [d for d in possible if holds_at(q.subject, {s.name: fmpq(d)})]
     outside = sorted(set(possible).difference(inside))
+    if not inside or not outside:
+        return Derived(
+            lift(int(not outside)), f"{'every' if inside else 'no'} outcome is of this kind"
+        )
     shown = outside if len(outside) < len(inside) else inside
     terms = (tree.product((lift(int(fmpz.stirling_s2(n, d))), call("ff", count, d))) for d in shown)
     line = tree.total(terms) / count**s.size
     reason = prose("split the {} draws into groups, and give each group a value of its own", n)
+    reason = unless_single(s.size, reason)
     if shown is inside:
         return Derived(line, reason)
     return Derived(1 - line, prose("the complement: {}", reason))

@@ -23,7 +23,7 @@ from symbolic.chance.samples.statistic import (
     the_statistic,
 )
 from symbolic.chance.samples.sums import about_the_mean, scaled_square
-from symbolic.chance.samples.urn import Item, so_many_items
+from symbolic.chance.samples.urn import Item, so_many, unless_single
 from symbolic.chance.variable import Random
 from symbolic.derivation.law import Hypothesis
 from symbolic.expr import tree
@@ -124,7 +124,7 @@ def _of_total(model: Model, s: Statistic, x: Random) -> Family:
         else:
             new = _named(s.name, "Gamma", new.args[0], computed(s.size * new.args[1]))
     reason = prose("the {} of {} independent {} variables", s.kind, s.size, _law_name(x))
-    return Family(new, reason, _in_range(model, new))
+    return Family(new, unless_single(s.size, reason), _in_range(model, new))
 
 
 def _of_count(model: Model, s: Statistic) -> Family:
@@ -132,11 +132,12 @@ def _of_count(model: Model, s: Statistic) -> Family:
     require(model.are_independent(s.size, s.body), "the size is independent of the members")
     if (items := s.population) is None:
         new = _named(s.name, "Binomial", s.size, ask("P", s.body))
-        return Family(new, prose("each of {} independent trials has {} or not", s.size, s.body))
+        reason = prose("each of {} independent trials has {} or not", s.size, s.body)
+        return Family(new, unless_single(s.size, reason))
     good = how_many(model, s.members[0], s.body)
-    reason = "a hand of {} from {} takes some of the {} with {}, and the rest from the others"
+    said = "a hand of {} from {} takes some of the {} with {}, and the rest from the others"
     new = _named(s.name, "Hypergeometric", items, good, s.size)
-    return Family(new, prose(reason, s.size, so_many_items(items), good, s.body))
+    return Family(new, prose(said, s.size, so_many(items, "item"), good, s.body))
 
 
 def _place(name: str, items: Expr, marked: Expr, k: Expr, before: Expr = ZERO) -> Random:
@@ -166,6 +167,8 @@ def _of_time(model: Model, s: Statistic) -> Family:
         "of the {} items with {}, place {} before it and {} after it, out of all their placings",
         *(good, s.body, computed(s.rank - 1), computed(good - s.rank)),
     )
+    if good == ONE:
+        reason = prose("the only item with {} is equally likely to be in each place", s.body)
     if s.size != items:
         reason += prose("; this holds up to draw {}, and any later value counts as ∞", s.size)
     enough = Hypothesis(relation(good, ">=", s.rank))
@@ -207,7 +210,7 @@ def _of_ranked(model: Model, s: Statistic, x: Random) -> Family:
     else:
         mass = tree.product((n, binomial(n - 1, k - 1), within**below, (1 - within) ** above, f))
         mass = tree.replaced(mass, {binomial(n - 1, k - 1): ONE}) if above == ZERO else mass
-        reason = prose("one member is there, {} are below it and {} are above it", below, above)
+        reason = prose("one member is there, with {} below it and {} above it", below, above)
     return Family(_own(s.name, x.is_discrete, mass, x.low, x.high), reason, letter=t)
 
 
@@ -336,7 +339,10 @@ def _by_gaps(model: Model, q: Question) -> Derived:
     if q.name == "Var":
         top = tree.product((k, places, items - marked, gaps - k))
         line = top / (gaps**2 * tree.Add((marked, tree.TWO)))
-    reason = prose("{} of the {} items cut the rest into gaps that are alike", marked, items)
+    cut = "cuts" if marked == ONE else "cut"
+    reason = prose(
+        "{} of the {} {} the rest into gaps that are alike", marked, so_many(items, "item"), cut
+    )
     return Derived(line, reason, tuple(map(Hypothesis, needs)))
 
 

@@ -108,7 +108,8 @@ class Products(NamedTuple):
         if not falls:
             return ("no outcome is of this kind",)
         first, said = falls[0], list[Prose]()
-        if len(first.placed) == 1 and not first.rest and isinstance(self.x, Item):
+        is_chance = self.name == "P"
+        if is_chance and len(first.placed) == 1 and not first.rest and isinstance(self.x, Item):
             alike = "each of the {} items is equally likely to come at this draw"
             by_symmetry = prose(f"by symmetry, {alike}", self.x.total)
             said.append(("there is only one item",) if self.x.total == ONE else by_symmetry)
@@ -123,21 +124,27 @@ class Products(NamedTuple):
         return listed(said, "; ")
 
     def choosing(self, falls: Sequence[Fall]) -> Prose:
+        kinds = list(dict.fromkeys(c for fall in falls for c, _ in fall.rest))
+
+        def told(c: Class) -> Prose:
+            return c.said if kinds[1:] else c.alone or c.said
+
         def those(c: Class) -> Prose:
-            return prose("those {}" if c.said[1:] else "the {}", c.said)
+            return prose("those {}" if told(c)[1:] else "the {}", told(c))
 
         def items(c: Class) -> Prose:
             is_plain = (
                 isinstance(self.x, Item) and not falls[0].placed and not c.weight.has(tree.Head)
             )
-            return prose("the {} {}", c.weight, c.said) if is_plain else those(c)
+            return prose("the {} {}", c.weight, told(c)) if is_plain else those(c)
 
-        kinds = list(dict.fromkeys(c for fall in falls for c, _ in fall.rest))
         if len(kinds) > 3 and (sets := [_values(fall) for fall in falls]) and all(sets):
             counted = "hands" if population(self.x) is not None else "orders"
             return prose("a term for the {} of each of {}", counted, listed(filter(None, sets)))
         among = listed(map(items, kinds)) if len(kinds) <= 4 else ("each value",)
         opening = "in each term, " if falls[1:] else ""
+        if population(self.x) is None and not kinds[1:]:
+            return prose("fill each {}place from {}", "other " if falls[0].placed else "", among)
         if population(self.x) is None:  # an item may come again, so a count is of places, not items
             each = listed(prose("{} from {}", count, items(c)) for c, count in falls[0].rest)
             filled = prose("them from {}", among) if falls[1:] else each

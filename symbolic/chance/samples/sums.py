@@ -8,6 +8,7 @@ from symbolic.chance.question import NAMES, Question, ask
 from symbolic.chance.samples.formula import Derived, Formula
 from symbolic.chance.samples.statistic import (
     PLACED,
+    RANKED,
     TOTALS,
     Statistic,
     apart,
@@ -18,6 +19,7 @@ from symbolic.chance.samples.statistic import (
     statistics,
     the_statistic,
 )
+from symbolic.chance.samples.urn import ONLY_ONE, unless_single
 from symbolic.derivation.law import Hypothesis
 from symbolic.expr import tree
 from symbolic.expr.tidy import computed, joined, split, tidy
@@ -68,7 +70,8 @@ def _mean_of_total(model: Model, q: Question) -> Derived:
             model = model.with_variables([*model.variables.values(), firsts[-1]])
             body = tree.substitute(body, {x.name: firsts[-1].letter})
     count = ONE if s.kind == "mean" else s.size
-    return Derived(tree.product((count, _mean(body))), reason, new=tuple(firsts))
+    line = tree.product((count, _mean(body)))
+    return Derived(line, unless_single(s.size, reason), new=tuple(firsts))
 
 
 def _random_total(model: Model, q: Question) -> Derived:
@@ -105,6 +108,8 @@ def _spread_of_totals(model: Model, q: Question) -> Derived:
     n, one = s.size, _covariance(s.body, t.body)
     power = (not placed) - sum(x.kind == "mean" for x in (s, t))
     line = {1: tree.product((n, *tree.factors_of(one))), 0: one, -1: one / n}[power]
+    if n == ONE:
+        return Derived(one, ONLY_ONE)
     if (items := s.population) is not None:
         line *= (items - n) / (items - 1)
         reason = prose("{} draws from {} items, with the correction for no replacement", n, items)
@@ -206,6 +211,17 @@ def _one_member(model: Model, q: Question) -> Derived:
     return Derived(line, "each member has the same distribution")
 
 
+def _only_member(model: Model, q: Question) -> Derived:
+    """The total, the mean and each extreme of a sample of one are its member."""
+    require(q.name in NAMES, "it is no number of ways")
+    found = statistics(model, q.head)
+    require(any(s.kind != "member" for s in found), "there is a statistic")
+    kinds = ("sum", "mean", "member", *RANKED)
+    require(all(s.size == ONE and s.kind in kinds for s in found), "each is of a sample of one")
+    require(not any(statistics(model, s.body) for s in found), "none holds another")
+    return Derived(tree.substitute(q.head, {s.name: s.body for s in found}), ONLY_ONE)
+
+
 def _independent_members(model: Model, q: Question) -> Derived:
     require_question(q, "E P")
     found = statistics(model, q.head)
@@ -229,5 +245,6 @@ VARIANCE_WITH_COVARIANCES = Formula(_variance_with_covariances, "the variance of
 MEAN_OF_PRODUCT = Formula(_mean_of_product, laws.BY_PRODUCTS.name)
 MEAN_OF_SQUARES = Formula(_mean_of_squares, "the mean of the squares about a sample's mean")
 SHARE_OF_TOTAL = Formula(_share_of_total, "the symmetry of the members of a sample")
+ONLY_MEMBER = Formula(_only_member, "a sample of one is its member")
 ONE_MEMBER = Formula(_one_member, "the members of a sample have one distribution")
 INDEPENDENT_MEMBERS = Formula(_independent_members, "the members of a sample are independent")

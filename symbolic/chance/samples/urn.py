@@ -14,6 +14,8 @@ from symbolic.notation.printing.text import text
 from symbolic.notation.prose import Prose, listed, prose
 from symbolic.notation.reading.givens import Variable
 
+ONLY_ONE = "the sample has only one member"
+
 
 class Kind(NamedTuple):
     """So many copies of a name, of a number, or of each whole number in a range."""
@@ -92,7 +94,7 @@ class Item(Random):
 
     def statement(self) -> Prose:
         kinds = map(_described, self.kinds)
-        items = prose("{} ({})", so_many_items(self.total), listed(kinds, ", "))
+        items = prose("{} ({})", so_many(self.total, "item"), listed(kinds, ", "))
         if self.size == ONE:
             return prose("{} is drawn at random from {}. ", self.letter, items)
         how = "with" if self.is_replaced else "without"
@@ -122,8 +124,13 @@ def _described(kind: Kind) -> Expr | Prose:
     return prose("{} marked {}", kind.copies, kind.key)
 
 
-def so_many_items(count: Expr) -> Prose:
-    return prose("{} item" if count == ONE else "{} items", count)
+def so_many(count: Expr, noun: str) -> Prose:
+    return prose("{} {}", count, noun if count == ONE else f"{noun}s")
+
+
+def unless_single(size: Expr, reason: Prose) -> Prose:
+    """A reason that speaks of several members makes no sense of one."""
+    return (ONLY_ONE,) if size == ONE else reason
 
 
 def spelled(name: str, size: Expr) -> Prose:

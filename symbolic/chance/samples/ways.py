@@ -19,7 +19,7 @@ from symbolic.chance.samples.statistic import (
     the_statistic,
 )
 from symbolic.chance.samples.tally import MAX_DRAWS
-from symbolic.chance.samples.urn import Item
+from symbolic.chance.samples.urn import Item, so_many
 from symbolic.derivation.law import Hypothesis
 from symbolic.expr import tree
 from symbolic.expr.evaluate import integer
@@ -118,10 +118,13 @@ def _all_outcomes(model: Model, q: Question) -> Derived:
     x = model.variable(q.subject)
     require(q.name in COUNTED and isinstance(x, Item), "all the outcomes are counted")
     assert isinstance(x, Item)
-    if x.is_replaced:
-        reason = prose("each of the {} draws has {} choices", x.size, x.total)
+    choices = so_many(x.total, "choice")
+    if x.size == ONE:
+        reason = prose("the only draw has {}", choices)
+    elif x.is_replaced:
+        reason = prose("each of the {} draws has {}", x.size, choices)
     elif q.name == "ways":
-        reason = prose("{} choices for the first draw, and one fewer for each next", x.total)
+        reason = prose("{} for the first draw, and one fewer for each next", choices)
     else:
         reason = prose("choose {} of the {} items", x.size, x.total)
     return Derived(_written_out(outcomes(model, q.head)), reason)
