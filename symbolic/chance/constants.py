@@ -19,7 +19,7 @@ from symbolic.chance.variable import Random
 from symbolic.derivation.working import FAILURES, Working
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
-from symbolic.expr.tidy import computed
+from symbolic.expr.tidy import computed, tidy
 from symbolic.expr.tree import FALSE, ONE, Expr, Rel, Sym, relation
 from symbolic.kernel.logic.condition import SAME
 from symbolic.methods.cases import NoAnswer
@@ -80,7 +80,7 @@ def _from_totals(w: Working, model: Model, x: Random) -> Iterator[Rel]:
         before = w.copy()
         with w.trial():
             w.say(
-                "At an end it is {}."
+                "At an end of its range the distribution function is {}."
                 if isinstance(x, Cumulative)
                 else f"The {'chances have' if has_chances else 'density has'} total {{}}.",
                 each.sides[1],
@@ -234,7 +234,8 @@ def _found(w: Working, problem: Given) -> Given | None:
             f"no single value of the letters was shown to meet {', '.join(map(text, equations))}: assume more of them"
         )
     solved = [relation(Sym(name), "=", e) for name, e in values.items()]
-    gives = prose(", which gives {}", listed(solved)) if solved != equations else ()
+    is_news = solved != list(map(tidy, equations)) and solved != equations
+    gives = prose(", which gives {}", listed(solved)) if is_news else ()
     w.say("So {}{}.", listed(equations), gives)
     return put(w, problem, values, sources)
 

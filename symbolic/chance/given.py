@@ -12,7 +12,13 @@ from symbolic.chance.question import NAMES, Question, ask, questions
 from symbolic.chance.tables import has_letters_fixed
 from symbolic.chance.topic import Given, Topic
 from symbolic.chance.variable import Random
-from symbolic.chance.wellformed import check_capitals, checked, event_names, relations_in
+from symbolic.chance.wellformed import (
+    check_capitals,
+    checked,
+    differences,
+    event_names,
+    relations_in,
+)
 from symbolic.derivation.context import Context
 from symbolic.derivation.wording import solved
 from symbolic.expr import tree
@@ -23,6 +29,7 @@ from symbolic.kernel.logic.condition import necessities
 from symbolic.kernel.logic.domain import Fact, Rejected
 from symbolic.kernel.logic.linear import linear
 from symbolic.notation.printing.text import text
+from symbolic.notation.prose import prose
 from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.notation.reading.givens import Variable
 from symbolic.notation.reading.setting import facts, setting
@@ -98,7 +105,8 @@ def _kinds(model: Model, asked: Expr) -> Assumptions:
     for op, letters in _compared(model, asked):
         is_value = op in ("=", "!=") and not isinstance(asked, Rel)
         whole |= (letters if is_value else letters & SEQUENCE_LETTERS) - real
-    undeclared = model.letters(tree.Add((asked, *model.stated))) - assumed.names
+    own = (x.letter for x in used if x.law is None)
+    undeclared = model.letters(tree.Add((asked, *model.stated, *own))) - assumed.names
     found = Assumptions(
         tuple((name, name in whole) for name in sorted(undeclared & (whole | real)))
     )
@@ -240,6 +248,9 @@ def _prepared(assumed: Assumptions, asked: Expr) -> Given:
     """With the values of letters put in, and whatever each topic makes of the problem."""
     stated = Model({v.name: _read(v) for v in assumed.variables}, Context())
     random = set(stated.variables)
+    meant = differences(tree.Add((asked, *assumed.stated)), random | assumed.names)
+    asked = tree.replaced(asked, meant)
+    assumed = assumed._replace(stated=tuple(tree.replaced(e, meant) for e in assumed.stated))
     named = event_names(tree.Add((asked, *assumed.stated)), random)
     values, others = letter_values(assumed, random | named)
     for binder in bound.binders(stated, asked):
@@ -269,7 +280,8 @@ def _prepared(assumed: Assumptions, asked: Expr) -> Given:
     letters |= {name for name, e in values.items() if e.free and e.free <= shown}  # as q = 1 - p
     said = tuple(relation(Sym(name), "=", e) for name, e in values.items() if name in letters)
     model = replace(model, topics=answers, taken=taken)
-    problem = Given(model, whole, written, said, sizes=sizes)
+    read = (prose("{} means {}. ", *pair) for pair in meant.items())
+    problem = Given(model, whole, written, said, sum(read, ()), sizes)
     for topic in topics():
         problem = (topic.prepares and topic.prepares(problem)) or problem
     return problem

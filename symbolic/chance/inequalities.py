@@ -116,7 +116,10 @@ def bound(solver: Solver, question: Head) -> Rel:
         if is_markov
         else "an event that ends away from its mean"
     )
-    raise Impossible(prose(f"this inequality needs {need}; that was not shown of {{}}", whole))
+    mend = ": assume more of its letters" if whole.free.difference(model.variables) else ""
+    raise Impossible(
+        prose(f"this inequality needs {need}; that was not shown of {{}}{mend}", whole)
+    )
 
 
 def _answers(solver: Solver, question: Head) -> Expr | None:

@@ -11,6 +11,7 @@ from symbolic.chance.question import Question, ask
 from symbolic.derivation.law import Move
 from symbolic.derivation.working import Working
 from symbolic.expr import tree
+from symbolic.expr.evaluate import integer
 from symbolic.expr.functions import binomial, sqrt
 from symbolic.expr.tidy import computed, joined, split, tidy
 from symbolic.expr.tree import ONE, ZERO, Expr, relation
@@ -124,11 +125,17 @@ def by_linearity(model: Model, q: Question) -> Move | None:
     return Move(tidy(tree.total((*means, parts.constant))), laws.LINEARITY, certificate=parts)
 
 
+def _raised(base: Expr, n: Expr) -> list[Expr]:
+    """A whole power of a product, factor by factor."""
+    parts = tree.factors_of(base) if integer(n) is not None else (base,)
+    return [tidy(part**n) for part in parts]
+
+
 def by_independence(model: Model, q: Question) -> Move | None:
     g = q.subject
     if not q.is_plain("E") or len(model.among(g)) < 2 or split(g)[0] != 1:
         return None
-    factors = [tidy(b**n) for b, n in powers(g)]
+    factors = [factor for base, n in powers(g) for factor in _raised(base, n)]
     if isinstance(g, tree.Call) and g.name == "exp":
         exponent = propose.rewritten("expand", g.args[0], Domain(g.free))
         factors = [tree.call("exp", term) for term in tree.terms_of(exponent)]

@@ -14,6 +14,31 @@ from symbolic.notation.printing.text import text
 from symbolic.notation.reading.assumptions import plainly
 
 
+def _difference(e: Expr, others: set[str]) -> Expr | None:
+    """A - B as an event, where both are capitals with no other meaning."""
+    match e:
+        case tree.Add((Sym(a), tree.Neg(Sym(b)))) if a[0].isupper() and b[0].isupper():
+            if others.isdisjoint((a, b)):
+                return tree.joined("and", (Sym(a), Head("not", (Sym(b),))))
+    return None
+
+
+def differences(e: Expr, others: set[str]) -> dict[Expr, Expr]:
+    """Each question that has a difference for its whole event or condition, and what it means.
+
+    Beside "and" or "or" a difference could be read in two ways.
+    """
+    found: dict[Expr, Expr] = {}
+    for head in (each for each in e.find(Head) if each.name in NAMES):
+        name, args, given = Question.of(head)
+        if name == "P":
+            args = tuple(_difference(x, others) or x for x in args)
+        new = ask(name, *args, given=given and (_difference(given, others) or given))
+        if new != Question.of(head).head:
+            found[head] = new
+    return found
+
+
 def _named(event: Expr) -> Iterator[str]:
     """The capitals that stand for events in an event."""
     if isinstance(event, Sym):

@@ -163,7 +163,10 @@ def _problem(e: Expr, assumed: Assumptions, notes: tuple[Prose, ...]) -> Prose:
         problem = stated_problem(assumed, e)
         request = problem.request if e == whole_problem else ()
         asked = (*chance.introduction(problem), *(request or asked))
-        e = tree.total(map(tree.Sym, sorted(problem.model.letters(problem.asked))))
+        # A constant is found in terms of the other letters of its law.
+        laws_of = () if questions(e) else (x.letter for x in problem.stated if x.law is None)
+        letters = problem.model.letters(tree.Add((problem.asked, *laws_of)))
+        e = tree.total(map(tree.Sym, sorted(letters)))
         assumed = problem.model.context.assumed
     assumed = boundaries.with_ranges(e, assumed)
     where = setting(e, assumed)

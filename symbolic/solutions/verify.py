@@ -10,7 +10,7 @@ from symbolic.chance import problems as chance
 from symbolic.chance.given import given
 from symbolic.derivation import wording
 from symbolic.derivation.context import check_timeout, decided
-from symbolic.derivation.step import Remark, rests_on
+from symbolic.derivation.step import Remark, Spelling, rests_on
 from symbolic.derivation.working import OutOfTime, Working
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError, Unsure
@@ -146,6 +146,11 @@ class Verification(Printable):
         except Unsure:
             return []
 
+    def _meanings(self, w: Working) -> list[tree.Rel]:
+        """Of the letters in the verdict that the working does not print."""
+        pairs = (pair for each in w.entries if isinstance(each, Spelling) for pair in each.meanings)
+        return [tree.relation(x, "=", e) for x, e in pairs if x.free <= self._where.domain.names]
+
     def document(self) -> m.Document:
         verdict, stated = self._verdict, self._statement
         blocks: list[m.Block] = [m.Display(stated)]
@@ -159,6 +164,8 @@ class Verification(Printable):
         lacking = self._resolved and self._resolved.lacking
         if self._resolved is not None:
             blocks += m.document("", blocks_of(self._resolved.working.entries)).blocks
+            if meanings := self._meanings(self._resolved.working):
+                blocks.append(m.Paragraph(prose("Write {}.", listed(meanings))))
             if NO_VALUE not in verdict.claim.statement.walk():
                 blocks.append(
                     m.Paragraph(prose("So the claim is that {}.", verdict.claim.statement))

@@ -102,3 +102,34 @@ def test_a_bound_names_what_it_needs(given, reason):
 def test_a_sample_is_independent_given_its_random_parameter():
     page = str(steps("E(sum(X))", ["Q ~ Uniform(0, 1)", "X[1..3] ~ Bernoulli(Q)"]))
     assert "Given Q, X_1, X_2 and X_3 are independent" in " ".join(page.split())
+
+
+@pytest.mark.parametrize(
+    "question, given, said",
+    [
+        ("P(min(X) >= 3)", "X[1..2] ~ Choice(1..6)", "fill each place from the 4 with X ≥ 3"),
+        ("P(min(X) >= 3)", "X[1..2] ~ Draw(1..6)", "choose 2 of the 4 with X ≥ 3"),
+        ("P(distinct(X) = 6)", "X[1..6] ~ Choice(1..3)", "more draws than values"),
+        ("P(time(X = key) = 2)", "X[1..3] ~ Draw(key: 1, other: 2)", "the only item with X = key"),
+        ("ways(X[1] = ace)", "X[1..2] ~ Draw(ace: 4, other: 48)", "the product rule"),
+        ("Var(mean(X))", "X[1..1] iid; Var(X) = 4", "the sample has only one member"),
+        ("P(A | A)", "P(B) = 1/2", "cited: cancel"),
+        ("P(A | B)", "A, B independent", "It turns on P(A), which"),
+        ("c", "X ~ Table(0: c)", "So c = 1."),
+        ("c", "X ~ Density(c*x, x, 0, b)", "Find c, where 0 < b."),
+        ("E(X)", "E(X | A) = 3; E(X | not A) = 5", "not found from what is given."),
+        ("Corr(X, -X)", "X random", "turns on a moment that is not given"),
+    ],
+)
+def test_a_reason_is_true_at_an_edge(question, given, said):
+    assert said in " ".join(str(steps(question, given.split("; "))).split())
+
+
+def test_a_verdict_says_what_its_letters_stand_for():
+    assert "Write a = P(A)." in str(verify("P(A | B) = P(A)", ["P(B) = 1"]))
+
+
+def test_a_case_that_the_assumptions_rule_out_is_not_followed():
+    given = ["0 <= X <= 1", "0 <= Y <= 1", "X random", "Y random"]
+    page = " ".join(str(verify("Cov(X, Y) <= 1", given, timeout=60)).split())
+    assert "The assumptions rule out the case c_XY ≥ 1." in page and "each factor" not in page

@@ -18,6 +18,7 @@ from symbolic.expr import tree
 from symbolic.expr.errors import InputError
 from symbolic.expr.tidy import computed
 from symbolic.expr.tree import Expr, Head, Rel, Sym, relation
+from symbolic.kernel.logic.domain import Fact, Unsettled
 from symbolic.methods.cases import Impossible, NoAnswer
 from symbolic.notation.printing.text import text
 from symbolic.notation.prose import Prose, listed, prose, words
@@ -34,7 +35,13 @@ def _answers(solver: Solver, question: Head) -> Expr | None:
         return _chance(solver, question)
     if q.given is not None and model.among(q.given):
         raise NotFixed(question)
-    return solver.by_methods(question, laws.METHODS)
+    try:
+        return solver.by_methods(question, laws.METHODS)
+    except Unsettled as unsettled:
+        doubt = unsettled.question
+        if question == solver.boxed and isinstance(doubt, Fact) and open_letters(model, doubt.expr):
+            raise Open(prose("{} turns on a moment that is not given", question)) from None
+        raise
 
 
 def _chance(solver: Solver, question: Head) -> Expr:

@@ -17,7 +17,7 @@ from symbolic.expr.functions import sqrt
 from symbolic.expr.tidy import computed
 from symbolic.expr.tree import Expr, Rel, Sym, lift, relation
 from symbolic.kernel import in_domain
-from symbolic.notation.prose import listed
+from symbolic.notation.prose import listed, prose
 from symbolic.search.tactics import approximately
 
 _TRIED = [fmpq(x) for x in (0, 1, 2, -1, 10, 100)] + [fmpq(1, 2), fmpq(1, 100)]
@@ -74,20 +74,17 @@ def say_open(w: Working, model: Model, label: Expr, value: Expr) -> None:
     open_ = sorted(open_letters(model, value))
     named = (step.relation for step in w.steps if step.move.law is laws.NAMED)
     lacking = (r.sides[0] for r in named if r.sides[1].free & set(open_))
-    missing = listed(questions(tree.Add(tuple(lacking))))
+    needed = questions(tree.Add(tuple(lacking)))
+    missing, is_itself = listed(needed), needed == [label]
     impose(w, model, label)
     points = _two_cases(w, value, open_) if can_all_happen(w, model) else []
     if not points:
-        w.say(
-            "It was not found from what is given: this working needs {}.",
-            missing,
-            lead="Not solved",
-        )
+        why = () if is_itself else prose(": this working needs {}", missing)
+        w.say("It was not found from what is given{}.", why, lead="Not solved")
         return
     w.outcome, w.is_open = "no value", True
-    w.say(
-        "What is given does not fix {}: {} would be needed too.", label, missing, lead="Not fixed"
-    )
+    why = () if is_itself else prose(": {} would be needed too", missing)
+    w.say("What is given does not fix {}{}.", label, why, lead="Not fixed")
     for point in points:
         at = {name: lift(x) for name, x in point.items()}
         there = tree.substitute(value, at)

@@ -31,7 +31,7 @@ from symbolic.expr import tree
 from symbolic.expr.tidy import computed, tidy
 from symbolic.expr.tree import FALSE, ONE, TRUE, TWO, ZERO, Expr, Head, Sym, relation
 from symbolic.kernel.logic.condition import SAME
-from symbolic.kernel.logic.domain import require
+from symbolic.kernel.logic.domain import Fact, Unsettled, require
 from symbolic.notation.prose import listed
 
 
@@ -59,6 +59,17 @@ def _from_correlation(model: Model, q: Question, move: Move) -> Hypotheses:
     require_question(q, "Cov")
     require(normal(model, ask("Corr", *q.args)) in values(model), "a correlation is stated")
     yield is_line(move, tree.product((ask("Corr", *q.args), *(ask("SD", e) for e in q.args))))
+
+
+def _rescaled(model: Model, q: Question, move: Move) -> Hypotheses:
+    """Corr(aX + b, cY + d) is Corr(X, Y) times the sign of ac."""
+    require_question(q, "Corr")
+    lines: tuple[Combination, ...] = move.certificate
+    require([len(each.multiples) for each in lines] == [1, 1], "each is linear in one quantity")
+    yield from (is_combination(model, g, each) for g, each in zip(q.args, lines, strict=True))
+    (x, a), (y, c) = (pair for each in lines for pair in each.multiples.items())
+    yield Hypothesis(relation(a * c, "!=", 0))
+    yield is_line(move, a * c / tree.call("abs", a * c) * ask("Corr", x, y))
 
 
 def _mean_product(model: Model, q: Question, move: Move) -> Hypotheses:
@@ -145,6 +156,11 @@ STATED = Law("given", "the moments that are given", _stated, defines=True)
 WITHIN_BOUNDS = Law("{}", "the bounds that are given", _within_bounds)
 SQUARE = Law("the definition of a standard deviation", "", _square)
 FROM_CORRELATION = Law("the definition of a correlation", "", _from_correlation)
+RESCALED = Law(
+    "a change of scale and origin changes at most the sign of a correlation",
+    "the correlation of linear functions",
+    _rescaled,
+)
 MEAN_PRODUCT = Law(
     "the formula for a {}", "the formula for a variance or a covariance", _mean_product
 )
@@ -199,6 +215,22 @@ def by_conditions(model: Model, q: Question) -> Move | None:
     return Move(_total_line(model, q.subject), TOTAL_MEAN, over)
 
 
+def rescaled(model: Model, q: Question) -> Move | None:
+    if not q.is_plain("Corr"):
+        return None
+    lines = tuple(means.combination(model, g) for g in q.args)
+    if any(len(each.multiples) != 1 for each in lines):
+        return None
+    (x, a), (y, c) = (pair for each in lines for pair in each.multiples.items())
+    if (x, y) == q.args:
+        return None
+    if doubtful := [e for e in (a, c) if not model.surely(e, "!=")]:
+        raise Unsettled(Fact(doubtful[0], "!="))
+    slope, plain = computed(a * c), ask("Corr", x, y)
+    known = (line for op, line in ((">", plain), ("<", -plain)) if model.surely(slope, op))
+    return Move(next(known, slope / tree.call("abs", slope) * plain), RESCALED, certificate=lines)
+
+
 def mean_product(model: Model, q: Question) -> Move | None:
     e = q.subject
     pair = (e.base,) * 2 if isinstance(e, tree.Pow) and e.exponent == TWO else tree.factors_of(e)
@@ -241,6 +273,7 @@ METHODS = (
     stated,
     from_stated,
     by_conditions,
+    rescaled,
     means.by_definition_of_spread,
     mean_product,
     means.by_linearity,

@@ -83,7 +83,10 @@ def _by_rules(study: Study, head: Head) -> Expr | None:
     solver, w = Solver(study.w, replace(model, topics=(along, *model.topics))), study.w
 
     def follow() -> None:
-        solver.answer(head)
+        try:
+            solver.answer(head)
+        except LeftOpen:  # a rule needs a condition to be possible, though not its chance
+            raise NotApplicable("a chance on the route is not fixed") from None
 
     return w.line if advance(w, [follow]) else None
 
@@ -124,7 +127,10 @@ def _in_one_chance(study: Study, system: System, label: Expr, line: Expr) -> Pro
     new = tree.replaced(line, {r.sides[0]: r.sides[1] for r in used})
     left = questions(new)
     if new == line or len(left) != 1 or system.value(left[0]) is not None:
-        return ("solve the given equations",)
+        is_bare = not study.givens_of(study.group).relations and not system.givens.said(
+            "independent"
+        )
+        return ("cancel" if is_bare else "solve the given equations",)
     cite(study, system, label, new, prose("it is given that {}", listed(used)))
     go_on(study.w)
     return prose("{} cancels", left[0])
@@ -176,8 +182,9 @@ def _two_cases(study: Study, label: Expr) -> tuple[Case, Case] | None:
 def _missing(study: Study, label: Expr) -> list[Expr]:
     """Chances that would fix it, if they were given too."""
     system, found = study.system(), list[Expr]()
-    for head in questions(system.space.spelled(system.space.literal(label))):
-        value = system.reduced(head)
+    whole = system.reduced(label)  # a chance that cancels is not missing
+    heads = questions(system.space.spelled(system.space.literal(label)))
+    for value in map(system.reduced, heads) if whole is None else [whole]:
         free = [system.ring.atoms[i] for i in value.letters() if i < system.count] if value else []
         found += map(system.space.spelled, free)
     return list(dict.fromkeys(found))

@@ -127,7 +127,11 @@ def _by_regions(study: Study, q: Question) -> list[Expr]:
     if study.system().domain.names:
         raise NotApplicable("these bounds are found only from numbers")
     study.work_cells(study.system())
-    (lower, how, least), (upper, its_how, most) = (_bound(study, q, op) for op in (">=", "<="))
+    lower, how, least = _bound(study, q, ">=")
+    start, first = len(w.entries), w.steps[-1].relation
+    upper, its_how, most = _bound(study, q, "<=")
+    if w.steps[-1].relation == first:  # the givens fix it
+        w.hide(start)
     w.say("No bounds are better, as these cases show.")
     cases = {f"Least, {how}": least, f"Greatest, {its_how}": most}
     w.entries.append(pictures.table_of_cases(study, cases, [q.head]))

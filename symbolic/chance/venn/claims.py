@@ -100,7 +100,10 @@ def _by_signs(study: Study, claim: Rel) -> Expr | None:
     with w.assuming(where):
         if not w.holds(relation(line, fact.op, 0)):
             return None
+    start = len(w.entries)
     cite(study, system, fact.expr, plain, REGIONS)
+    if plain == fact.expr:
+        w.hide(start)
     if letters:
         w.say("Write {}.", listed(relation(x, "=", e) for e, x in letters.items()))
     _suppose(study, where)
