@@ -206,4 +206,4 @@ def test_bad_input_is_an_error_at_its_place():
 
 def test_a_case_that_cannot_occur_is_not_said_to_hold():
     page = " ".join(str(verify("m < 1", ["v >= 0", "v + m^2 < 1"])).split())
-    assert "rule this case out" in page and "holds at m = 1" not in page
+    assert "rule out the case m ≥ 1" in page and "holds at m = 1" not in page
