@@ -13,8 +13,10 @@ from symbolic.grading.answers import Script, quoted, scripts_in
 from symbolic.grading.feedback import Feedback, Result
 from symbolic.grading.findings import RIGHT, ROUNDED, UNCLEAR, WRONG
 from symbolic.grading.judge import Key
+from symbolic.grading.key_reading import key_of
 from symbolic.grading.keys import Papers, Part, papers_in
-from symbolic.grading.mark import Mark, key_of, marked_all
+from symbolic.grading.mark import marked_all
+from symbolic.grading.one_answer import Mark
 from symbolic.grading.typed import is_date
 from symbolic.grading.worked import Extras, extras_in
 from symbolic.notation.prose import words
@@ -62,7 +64,7 @@ class Marks(Printable):
         marks = {}
         for name, mark in found.items():
             if mark.status in shares:
-                share = self.method if mark.has_one_slip else shares[mark.status]
+                share = self.method if mark.earns_method else shares[mark.status]
                 marks[name] = _number(share * self.papers[script.paper][name].marks)
         return marks
 

@@ -18,8 +18,11 @@ from symbolic.expr.tree import Expr
 from symbolic.grading import precision
 from symbolic.grading.answers import Script, quoted
 from symbolic.grading.findings import RIGHT, ROUNDED, UNCLEAR, WRONG
+from symbolic.grading.key_reading import KEY_SECONDS, key_of
 from symbolic.grading.keys import Papers, Part
-from symbolic.grading.mark import KEY_SECONDS, Mark, key_of, lines_of, marked
+from symbolic.grading.mark import marked
+from symbolic.grading.one_answer import Mark
+from symbolic.grading.outcome import lines_of
 from symbolic.grading.several import described
 from symbolic.grading.worked import Extras, Worked, derived
 from symbolic.kernel import PROVED

@@ -7,7 +7,8 @@ from symbolic.expr.errors import InputError
 from symbolic.grading.answers import Script, Scripts, quoted
 from symbolic.grading.findings import RIGHT, ROUNDED
 from symbolic.grading.judge import Key
-from symbolic.grading.mark import Mark, marked_all
+from symbolic.grading.mark import marked_all
+from symbolic.grading.one_answer import Mark
 
 SAMPLE = 8  # students, whose answers are tried against other parts
 _GOOD = (RIGHT, ROUNDED)

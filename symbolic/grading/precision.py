@@ -13,7 +13,7 @@ from symbolic.expr.tree import Expr
 from symbolic.grading import typed
 from symbolic.grading.findings import RIGHT, ROUNDED, UNCLEAR, WRONG
 from symbolic.grading.judge import SECONDS, Key
-from symbolic.grading.mark import Mark
+from symbolic.grading.one_answer import Mark
 from symbolic.numeric import digits
 from symbolic.pages.handout import has_decimal
 from symbolic.workers import pool

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from symbolic.grading.findings import RIGHT, ROUNDED, UNCLEAR, WRONG
-from symbolic.grading.mark import Mark
+from symbolic.grading.one_answer import Mark
 from symbolic.grading.typed import MAX_LENGTH
 
 ENDS = ("lower", "upper")

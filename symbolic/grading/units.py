@@ -9,7 +9,8 @@ from typing import NamedTuple
 from symbolic.expr import tree
 from symbolic.grading.findings import RIGHT, ROUNDED, UNCLEAR, WRONG
 from symbolic.grading.judge import Key
-from symbolic.grading.mark import Mark, marked
+from symbolic.grading.mark import marked
+from symbolic.grading.one_answer import Mark
 from symbolic.grading.precision import MOST, PLACES, Precision, allowing, is_number, stated
 from symbolic.search.tactics import approximately
 

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 from symbolic.expr.errors import InputError, Unsure
 from symbolic.expr.tree import Expr
 from symbolic.grading.findings import RIGHT, UNCLEAR
+from symbolic.grading.key_reading import key_of
 from symbolic.grading.lines import judged_lines
-from symbolic.grading.mark import MAX_LINES, Mark, key_of, last_answer, with_answer
+from symbolic.grading.one_answer import Mark
+from symbolic.grading.outcome import MAX_LINES, last_answer, with_answer
 from symbolic.grading.threads import SECONDS
 from symbolic.notation.reading.assumptions import assumptions
 from symbolic.pages import model as m

@@ -1,0 +1,171 @@
+"""The mark for an answer that stands on one line."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from symbolic.expr import tree
+from symbolic.expr.errors import InputError, Unsure
+from symbolic.expr.functions import exp
+from symbolic.expr.tree import Expr
+from symbolic.grading import chains, solution_sets, typed
+from symbolic.grading.doubts import other_meanings
+from symbolic.grading.findings import RIGHT, ROUNDED, UNCLEAR, WRONG, Finding
+from symbolic.grading.judge import SECONDS, Key
+from symbolic.grading.key_reading import worked_out
+from symbolic.notation.reading import reader
+from symbolic.notation.reading.tokens import NAMES, ReadError
+from symbolic.pages import model as m
+from symbolic.pages.printable import Printable
+from symbolic.workers import pool
+
+MAX_SIDES = 8
+BOUNDS = ("markov", "chebyshev")  # whose chance does not equal them
+
+
+@dataclass(frozen=True)
+class Mark(Printable):
+    """`status` is "right", "rounded", "wrong" or "unclear", which is for the teacher to look at."""
+
+    status: str
+    feedback: str
+    reading: Expr | None = field(default=None, repr=False, compare=False)
+    has_value: bool = field(default=True, repr=False, compare=False)
+    lines: tuple[Finding, ...] = field(default=(), repr=False, compare=False)  # of any working
+    earns_method: bool = field(default=False, repr=False, compare=False)
+
+    def document(self) -> m.Document:
+        shown = [m.Display(self.reading)] if self.reading is not None else []
+        said = "" if self.status == RIGHT else self.feedback
+        return m.Document("", (*shown, m.Paragraph((said,), self.status.capitalize())))
+
+    def data(self) -> dict[str, object]:
+        return {"status": self.status, "feedback": self.feedback}
+
+
+TOO_HARD = Mark(UNCLEAR, "It is too large or too hard to check.")
+
+
+def _unreadable(error: InputError) -> Mark:
+    cause = str(error)
+    if isinstance(error, ReadError):
+        word = re.match(r"[A-Za-z]{3,}\b(?!\s*\()", error.text[error.position :])
+        cause = f"it has the word '{word[0]}'" if word and word[0] not in NAMES else error.cause
+    return Mark(UNCLEAR, f"It could not be read: {cause[:200]}.")
+
+
+def _mark(finding: Finding, reading: Expr) -> Mark:
+    return Mark(finding.status, finding.feedback, reading, finding.has_value)
+
+
+def _of_side(side: str, key: Key) -> Mark:
+    letters = key.expr.free
+    try:
+        readings = typed.readings(side, key.assumed.scope, letters)
+        found = {each: key.judge(each) for each in readings}
+    except InputError as error:
+        return _unreadable(error)
+    best: dict[str, tuple[Finding, Expr]] = {}
+    for reading, finding in sorted(found.items(), key=lambda each: _RANKS[each[1].status]):
+        best.setdefault(reading.if_, (finding, reading.expr))
+    (supposed, (first, e)), *others = best.items()
+    if any(other.status != first.status for other, _ in dict(others).values()):
+        return Mark(UNCLEAR, f"It has two readings, and is {first.status} if {supposed}.")
+    for supposed, meant in (
+        other_meanings(side, e, key.assumed.scope, letters) if first.status == WRONG else ()
+    ):
+        with suppress(InputError):
+            if key.judge(typed.Reading(meant)).status in (RIGHT, ROUNDED):
+                return Mark(UNCLEAR, f"It has two readings, and is right if {supposed}.")
+    return _mark(first, e)
+
+
+_RANKS = {RIGHT: 0, ROUNDED: 1, UNCLEAR: 2, WRONG: 3}
+
+
+def _of_set(answer: str, solutions: tree.Solutions, key: Key) -> Mark:
+    try:
+        finding, reading = solution_sets.judge(answer, solutions, key.assumed)
+    except InputError as error:
+        return _unreadable(error)
+    return Mark(finding.status, finding.feedback, reading)
+
+
+def _names_another(name: str, key: Key) -> bool:
+    """Such as P(B | A) for P(A | B), where what is given shows that the two differ."""
+    if key.question is None or not (key.assumed.variables or key.assumed.stated):
+        return False
+    with suppress(InputError, Unsure):
+        named = reader.expression(name, key.assumed.scope._replace(events=True))
+        if isinstance(named, tree.Head) and named in key.question.children:
+            return isinstance(key.question, tree.Head) and key.question.name in BOUNDS
+        if isinstance(named, tree.Head) and named != key.question:
+            return key.judge(typed.Reading(worked_out(named, key.assumed).expr)).status == WRONG
+    return False
+
+
+def judged(answer: str | Expr, key: Key) -> Mark:
+    """In a chain such as x = 5/36 = 0.139 every value counts, but a name and working may come first."""
+    if isinstance(key.expr, tree.Solutions):
+        return _of_set(str(answer), key.expr, key)
+    if isinstance(answer, Expr):
+        return _mark(key.judge(typed.Reading(answer)), answer)
+    sides, letters = chains.sides(answer), key.expr.free
+    if not sides or len(sides) > MAX_SIDES:
+        return Mark(UNCLEAR, "It is a long calculation." if sides else "There is no answer.")
+    if chains.is_denial(answer):
+        return Mark(UNCLEAR, "It says only what the answer is not.")
+    if len(sides) == 2 and sides[1].isalpha() and len(sides[1]) == 1 and not letters:
+        sides.sort(key=chains.is_name, reverse=True)  # 5 = x
+    name = sides.pop(0) if sides[1:] and chains.is_name(sides[0]) else ""
+    if name and _names_another(name, key):
+        return Mark(UNCLEAR, f"It is about '{name[:40]}', which is not what was asked.")
+    marks = []
+    for side in sides[:-1]:
+        if chains.is_list(side, name):
+            return Mark(UNCLEAR, "It may give more than one answer.")
+        each = _of_side(side, key)
+        if each.reading is None or not each.reading.free <= letters:
+            if not chains.is_working(side, letters, bool(name)):
+                return Mark(UNCLEAR, f"It is about '{side[:40]}', which may not be what was asked.")
+        elif each.status != UNCLEAR:
+            marks.append(each)
+    last = _of_side(sides[-1], key)
+    if (
+        sides[1:]
+        and last.reading is not None
+        and last.status == WRONG
+        and last.reading.free - letters
+    ):
+        return Mark(UNCLEAR, "It is an equation, and is not solved.")
+    marks.append(last)
+    statuses = {each.status for each in marks}
+    if statuses <= {RIGHT, ROUNDED}:
+        return min(marks, key=lambda each: _RANKS[each.status])
+    if last.status == UNCLEAR or statuses == {WRONG}:
+        return last
+    return Mark(UNCLEAR, "One side of its equals sign is right, and another is wrong.")
+
+
+def _with_either_e(answer: str | Expr, key: Key) -> Mark:
+    """SymPy writes e as E, so a key copied from it may hold no letter E."""
+    found = judged(answer, key)
+    if found.status == WRONG and "E" in key.expr.free - key.assumed.names:
+        other = replace(key, expr=tree.substitute(key.expr, {"E": exp(1)}))
+        if judged(answer, other).status != WRONG:
+            return Mark(UNCLEAR, "It may be right if the key's E is Euler's number.")
+    return found
+
+
+def of_answer(answer: str | Expr, key: Key) -> Mark:
+    if isinstance(answer, str) and len(answer) > typed.MAX_LENGTH:
+        return Mark(UNCLEAR, f"It is longer than {typed.MAX_LENGTH:,} characters.")
+    if isinstance(answer, str) and typed.is_date(answer):
+        return Mark(
+            UNCLEAR,
+            "It is a date: a spreadsheet may have made one of a fraction. Ask what was typed.",
+        )
+    try:
+        return pool.bounded(1.5 * SECONDS, _with_either_e, answer, key)
+    except (Unsure, InputError):
+        return TOO_HARD
