@@ -57,6 +57,16 @@ def test_letters_have_cases():
     assert value.subs({a: 2, b: 6}) == 3
 
 
+def test_the_answer_gives_every_case():
+    page = " ".join(str(steps("solve(abs(x) = a, x)")).split())
+    answer = "If a ≥ 0, then x = −a or x = a. If a < 0, then there is no solution."
+    assert page.partition("Answer. ")[2] == answer
+
+
+def test_a_solved_chain_is_not_turned_and_turned_back():
+    assert "x > −2" not in str(steps("solve(-2 < x < 3, x)"))
+
+
 def test_systems():
     assert steps("solve([2x + y = 7, x - y = -1], [x, y])").results["y"] == 3
     found = steps("solve([x + y = 3, x y = 2], [x, y])").results

@@ -21,7 +21,7 @@ from symbolic.methods.solving import sets, single, systems
 from symbolic.methods.solving.lines import write
 from symbolic.methods.solving.sets import Piece
 from symbolic.methods.solving.unknown import Unknown, both, either
-from symbolic.notation.prose import listed, prose
+from symbolic.notation.prose import Prose, listed, prose
 from symbolic.numeric import digits
 from symbolic.pages.handout import has_decimal
 from symbolic.pages.model import Result
@@ -159,8 +159,15 @@ def _is_special(case: Case) -> bool:
     return any(each.ops == ("=",) for each in case.conditions)
 
 
+def _outcome(condition: Expr, letters: Sequence[Sym]) -> Prose:
+    if condition == TRUE:
+        return prose("every value of {} is a solution", listed(letters))
+    return prose("there is no solution") if condition == FALSE else prose("{}", condition)
+
+
 def _in_cases(w: Working, found: list[Case], letters: Sequence[Sym]) -> None:
-    start, options = len(w.entries), []
+    """No case has a box of its own, which could be taken for the whole answer."""
+    start, options, summary = len(w.entries), [], list[Prose]()
     for case in found:
         where = cases.described(case)
         if not case.is_solved:
@@ -168,19 +175,23 @@ def _in_cases(w: Working, found: list[Case], letters: Sequence[Sym]) -> None:
             continue
         w.say("Suppose that {}.", listed(where), lead="Case")
         w.entries += case.working.entries[start:]
-        _box(w, case.working.results, letters)
-        if isinstance(own := case.working.results.get(SOLUTIONS), tree.Solutions):
-            options.append(
-                own.rebuilt(
-                    (either(*(both(*where, part) for part in tree.parted("or", own.condition))),)
-                )
-            )
+        own = case.working.results.get(SOLUTIONS)
+        if not isinstance(own, tree.Solutions):
+            least = relation(letters[0], "=", case.working.results[LEAST])
+            w.say("In this case the least solution is {}.", least)
+            continue
+        outcome = _outcome(own.condition, letters)
+        w.say("So in this case {}.", outcome)
+        summary.append(prose("If {}, then {}.", listed(where), outcome))
+        parts = (both(*where, part) for part in tree.parted("or", own.condition))
+        options.append(own.rebuilt((either(*parts),)))
     if len(options) < len(found):
         w.say(
             "So there is no answer for every value of the letters: assume more of them.",
             lead="Not solved",
         )
         return
+    w.say(tuple(part for each in summary for part in (" ", *each))[1:], lead="Answer")
     w.results[SOLUTIONS] = options[0].rebuilt(
         (folded(either(*(each.children[0] for each in options)), {}),)
     )

@@ -132,10 +132,17 @@ def _conclude(x: Unknown, asked: Expr, pieces: list[Piece], reason: Prose | None
     return Found(pieces)
 
 
+def _is_only_turned(x: Unknown, line: Expr) -> bool:
+    """-2 < x and x < 3 is put together as it stands, with no step to x > -2 and back."""
+    found = list(atoms(line))
+    is_solved = all(x.letter in a.sides and sum(map(x.is_in, a.sides)) == 1 for a in found)
+    return is_solved and len(found) > 1 and not line.has(tree.Cases)
+
+
 def by_book(x: Unknown, asked: Expr) -> Found:
     w, name, assumed, outer = x.w, x.letter.name, _assumed(x), x.w.context
     guards = [r for atom in conjuncts(asked) for r in needs_of(x, atom) if x.is_in(r)]
-    guards, line = list(dict.fromkeys(guards)), asked
+    guards, line, last = list(dict.fromkeys(guards)), asked, asked
     if guards:
         w.say("This has a meaning only if {}.", listed(map(_plainly, guards)))
         if both(*guards).free == {name} and not _quietly(x, both(*assumed, *guards)):
@@ -148,9 +155,11 @@ def by_book(x: Unknown, asked: Expr) -> Found:
             w.assume(*more)
             guards += more
         w.entries += tables
-        line = write(w, line, move, name)
+        last = move.line
+        if not _is_only_turned(x, line):
+            line = write(w, line, move, name)
     with _anywhere(x):
-        pieces = sets.pieces_of(x, line)
+        pieces = sets.pieces_of(x, last)
     tidied = sets.condition_of(pieces, x.letter)
     if set(tree.parted("or", tidied)) != set(tree.parted("or", line)):
         line = write(w, line, Move(tidied, "put the parts together"), name)
