@@ -9,13 +9,17 @@ from symbolic.grading.conditions import Conditions
 from symbolic.grading.explaining import GIVEN
 from symbolic.grading.findings import RIGHT, UNCLEAR, WIDENS, WRONG, Finding
 from symbolic.grading.reading_lines import Typed, values_in
-from symbolic.grading.shapes import is_solved
+from symbolic.grading.shapes import is_number, is_solved
 from symbolic.grading.statements import FOLLOWS, IS_RIGHT, Judge
 from symbolic.grading.threads import SECONDS
 from symbolic.grading.typed import decimal
 from symbolic.notation.reading.assumptions import Assumptions
 
 CHECKING = Finding(UNCLEAR, "It may begin a check of the answer.")
+_APART = Finding(
+    UNCLEAR, "It does not equal the line before, and may be a new calculation. Begin a step with =."
+)
+_CONSTANTS = frozenset("CcKk")  # of integration
 _RANKS = (WRONG, UNCLEAR, WIDENS, RIGHT)
 
 
@@ -35,28 +39,31 @@ class Calculations(Conditions):
         self.variable = ""  # of an indefinite integral in it, so that a constant may change
         self.paused: tuple[Expr, Expr] | None = None  # the subject and end, before a substitution
         self.is_after_check = False
+        self.is_in_pieces = False  # a line with no = has stood apart from the one before
         self.definitions: dict[str, Expr] = {}
         self.rates: dict[Expr, Expr] = {}  # what the student found for each derivative
 
+    def link(self, left: Expr, op: str, right: Expr, line: Typed) -> Finding:
+        link = relation(left, op, right)
+        for each in left.find(tree.Indefinite):
+            self.variable = each.var
+        finding = self.judge.link(link, line.is_approximate)
+        if finding.status == WRONG and (known := self.known(left, right)):
+            put = relation(tree.substitute(left, known), op, right)
+            finding = self.judge.link(put, line.is_approximate)
+        own = self.with_own_rates(left)
+        if finding.status == WRONG and own != left and self.judge.is_proved(own, op, right):
+            finding = FOLLOWS
+        if finding.status == WRONG and self.variable and not link.has(tree.Indefinite):
+            rates = (tree.derivative(side, self.variable) for side in link.sides)
+            has_constant = bool(right.free & _CONSTANTS)
+            if has_constant and self.judge.is_proved(next(rates), "=", next(rates)):
+                finding = IS_RIGHT
+        return finding
+
     def calculation(self, sides: tuple[Expr, ...], ops: tuple[str, ...], line: Typed) -> Finding:
-        found = []
-        for left, op, right in zip(sides, ops, sides[1:], strict=False):
-            link = relation(left, op, right)
-            for each in left.find(tree.Indefinite):
-                self.variable = each.var
-            finding = self.judge.link(link, line.is_approximate)
-            if finding.status == WRONG and (known := self.known(left, right)):
-                put = relation(tree.substitute(left, known), op, right)
-                finding = self.judge.link(put, line.is_approximate)
-            own = self.with_own_rates(left)
-            if finding.status == WRONG and own != left and self.judge.is_proved(own, op, right):
-                finding = FOLLOWS
-            if finding.status == WRONG and self.variable and not link.has(tree.Indefinite):
-                rates = (tree.derivative(side, self.variable) for side in link.sides)
-                has_constant = bool(right.free & set("CcKk"))
-                if has_constant and self.judge.is_proved(next(rates), "=", next(rates)):
-                    finding = IS_RIGHT
-            found.append(finding)
+        links = zip(sides, ops, sides[1:], strict=False)
+        found = [self.link(left, op, right, line) for left, op, right in links]
         self.end = sides[-1]
         if isinstance(self.subject, tree.Head) and set(ops) == {"="} and not questions(self.end):
             self.judge.own[self.subject] = self.end
@@ -107,7 +114,53 @@ class Calculations(Conditions):
         ):
             self.end = self.subject = e
             return GIVEN
+        is_other = self.end is not None and self.link(self.end, "=", e, line).status == WRONG
+        if self.end is not None and is_other and not self.is_meant_as_step(self.end, e):
+            self.end = self.subject = e
+            self.is_in_pieces = True
+            return _APART
         return self.going_on(e, line)
+
+    def is_meant_as_step(self, old: Expr, new: Expr) -> bool:
+        """A line with no = claims nothing, unless it is plainly the one before, worked further."""
+        if self.judge.slip(old, new):
+            return True
+        later = (line.expr for line in self.later() if not isinstance(line.expr, Rel))
+        if any(self.judge.is_proved(old, "=", e) for e in later):
+            return False  # the calculation is taken up again, so this may be a piece of it
+        if not new.free <= (old.free | _CONSTANTS if self.variable else old.free):
+            return False
+        if old.has(tree.Head, tree.Binder):
+            return True
+        if old.free:
+            return not (self.is_in_pieces or self.is_dropped(new) or self.is_rate(old, new))
+        is_under_way = self.subject not in (None, old) and not self.is_in_pieces
+        return not is_number(old) and (is_number(new) or is_under_way)
+
+    def is_dropped(self, e: Expr) -> bool:
+        """Does the next line stand apart from it too, as the cells of a grid do?"""
+        after = (x.expr for x in self.later()[:1] if not x.goes_on and not isinstance(x.expr, Rel))
+        return any(not self.judge.is_proved(e, "=", each) for each in after)
+
+    def is_rate(self, a: Expr, b: Expr) -> bool:
+        """Is one the derivative of the other? What was asked is not always written down."""
+        pairs = ((f, g, x) for f, g in ((a, b), (b, a)) for x in sorted(f.free))
+        return any(self.judge.is_proved(tree.derivative(f, x), "=", g) for f, g, x in pairs)
+
+    def changes_letters(self, old: Expr, new: Expr) -> Finding | None:
+        """Values may have been put into a formula, or a unit written after a number."""
+        if old.has(tree.Head, tree.Binder) or new.has(tree.Head, tree.Binder) or self.variable:
+            return None
+        if not old.free and new.free:
+            return Finding(
+                UNCLEAR, f"It brings in the letter {min(new.free)}, which may be a unit."
+            )
+        unknown = old.free - self.known(old, new).keys()
+        if new.free or self.judge.slip(old, new):
+            return None
+        if all(self.judge.is_proved(tree.derivative(old, x), "=", tree.ZERO) for x in unknown):
+            return None
+        return Finding(UNCLEAR, "It may put in values for the letters, which are not written down.")
 
     def note(self, e: Expr, said: str) -> Finding:
         if any(each.goes_on for each in self.later()[:1]):
@@ -174,6 +227,8 @@ class Calculations(Conditions):
             return finding
         before = self.end
         finding = self.calculation((before, *sides), ("=", *ops), line)
+        if finding.status == WRONG and (doubt := self.changes_letters(before, sides[0])):
+            return worst([doubt, self.calculation(sides, ops, line)])
         if (
             isinstance(self.condition, Rel)
             and self.condition.ops[1:] == ()

@@ -14,7 +14,9 @@ from symbolic.grading.shapes import (
     branches,
     either,
     finished,
+    is_bare_answer,
     is_equation,
+    is_exchange,
     is_inequality,
     is_linear,
     is_solved,
@@ -91,6 +93,14 @@ class Conditions(Explainer):
         if is_inequality(old) and is_equation(new) and may_resume:
             self.begin(Role.CRITICAL, new, source, is_own=True)
             return Finding(UNCLEAR, "It is an equation, and may be for the critical values.")
+        if may_resume and self.is_test_point(source, new):
+            self.begin(Role.RESTRICTION, new, source, is_own=True)
+            return Finding(UNCLEAR, "It may be a value at which the inequality is tested.")
+        if self.is_opening() and is_exchange(old, new):
+            self.begin(Role.GIVEN, new, source, is_own=True)
+            return Finding(
+                UNCLEAR, "It exchanges the letters, and may be for the inverse function."
+            )
         if not new.free or not self.is_further_fact(source, new):
             return None
         is_discriminant = new.free < old.free and is_equation(old) and is_inequality(new)
@@ -102,6 +112,13 @@ class Conditions(Explainer):
         else:  # in the same letters it may be a slip, and later lines may go on from it alone
             self.begin(Role.GIVEN, new, source, is_own=new.free == old.free and is_posed)
         return Finding(UNCLEAR, "It does not follow, but may be a further fact.")
+
+    def is_test_point(self, source: Thread, new: Expr) -> bool:
+        """One more value, once every critical value has been found."""
+        if source.role is not Role.CRITICAL or not is_equation(new):
+            return False
+        is_bare = is_bare_answer(source.now) and is_bare_answer(new)
+        return is_bare and self.implies(boundary(source.origin), source.now)
 
     def is_further_fact(self, source: Thread, new: Expr) -> bool:
         """A discriminant, values put into a formula, or more of a problem that is not yet posed."""

@@ -161,7 +161,7 @@ def of_loss(logic: Threads, whole: Thread, old: Expr, new: Expr) -> Finding | No
     problem = whole.lineage()[-1].start
     if _may_gain_roots(problem) and any(t.is_own for t in whole.lineage()):
         return Finding(UNCLEAR, "It leaves out a root of yours, which may have been ruled out.")
-    if len(old.free) == 1 and _is_about_sizes(problem):
+    if len(old.free) == 1 and any(_is_about_sizes(t.start) for t in whole.lineage()):
         letter = min(old.free)
         if logic.are_same(both(old, relation(Sym(letter), ">", tree.ZERO)), new):
             return Finding(UNCLEAR, f"It is right only if {letter} cannot be negative.")

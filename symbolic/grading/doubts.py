@@ -17,6 +17,7 @@ from symbolic.notation.reading.scope import Scope
 _EPOCH, _SERIALS = datetime.date(1899, 12, 30), range(43_831, 54_789)  # 2020 to 2049
 COMMON_LOG = (r"\b(?:log|lg)(?![_a-z])", "log_10 ")
 DECIMAL_COMMA = (r"(?<=\d),(?=\d)", ".")
+EXCLAIMED = (r"(?<=[^\s!])\s*!+\s*$", "")
 BOTH_SIGNS = (r"\+/?-|\\pm(?![a-z])", "±")
 _RESPELLINGS = {
     "the point marks thousands": (r"^([1-9]\d{0,2})\.(\d{3})$", r"\1\2"),
@@ -39,7 +40,11 @@ _RESPELLINGS = {
     ),
     "the sign × is the letter x": (r"×(?!\s*\d)", "x"),
     "the letter χ is x": ("χ", "x"),
-    "e is Euler's number": (r"(?<=\d)[eE](?=[+-]\d)", "*e"),
+    "e is Euler's number": (r"(?<=\d) ?[eE](?= ?[+-] ?\d)", "*e"),
+    "E is a calculator's power of ten": (
+        r"(?<=\d)\s*(?:[x×*]\s*(?:10\s*)?)?[eE]\s*\+?\s*([-−]?)\s*(\d{1,3})$",
+        r"*10^(\1\2)",
+    ),
     "e is Euler's number, with a power": (r"(?<=\d)e(-?\d+)", r"*e^(\1)"),
     "the raised point is a decimal point": (r"(?<=\d)[·⋅∙](?=\d)", "."),
     "the digits in brackets repeat": (r"^(-?\d+)[.,](\d*)\((\d+)\)$", r"\1.\2\\overline{\3}"),
@@ -64,7 +69,7 @@ _RESPELLINGS = {
         r"\1^\2 ",
     ),
     "the number after the bracket is a power": (r"\)(\d+)(?![\d.^])", r")^(\1)"),
-    "the ! is an exclamation mark": (r"^(\d{3,}|\d+/\d+)!+$", r"\1"),
+    "the ! is an exclamation mark": EXCLAIMED,
     "the exponent takes in the letter": (r"\^(-?\d+[a-z])(?![a-z^])", r"^(\1)"),
     "the raised 0 is a degree sign": (r"(?<=\d\d)(?:\^0|⁰)(?![\d.])", "°"),
     "the raised 0 is only a unit": (r"(?<=\d\d)(?:\^0|⁰)$", ""),

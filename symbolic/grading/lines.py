@@ -1,7 +1,6 @@
 """A student's lines, one after another. After a wrong one, the next is judged against the student's own."""
 
 import itertools
-import re
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -11,34 +10,25 @@ from symbolic.expr import tree
 from symbolic.expr.errors import Unsure
 from symbolic.expr.plain import is_joined
 from symbolic.expr.tree import FALSE, TRUE, Expr, Rel, Sym, relation
-from symbolic.grading import brackets, endings
+from symbolic.grading import endings
 from symbolic.grading.calculations import CHECKING, Calculations, worst
-from symbolic.grading.doubts import BOTH_SIGNS
 from symbolic.grading.explaining import GIVEN
 from symbolic.grading.findings import RIGHT, UNCLEAR, WIDENS, WRONG, Finding
 from symbolic.grading.reading_lines import (
     Typed,
     as_cases,
     as_roots,
-    grouped,
-    other_readings,
-    side_by_side,
-    typed_lines,
     values_in,
 )
-from symbolic.grading.shapes import is_linear, is_solved
+from symbolic.grading.shapes import is_bare_answer, is_linear, is_number, is_solved
 from symbolic.grading.statements import FAILURES, FOLLOWS, UNDECIDED
 from symbolic.grading.threads import SECONDS, Role
-from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.workers.clock import limited
 
 _CHECKED = Finding(RIGHT, "Right: this check holds.")
-_AFTER_UNREAD = Finding(UNCLEAR, "It cannot be checked: a line above it could not be read.")
+AFTER_UNREAD = Finding(UNCLEAR, "It cannot be checked: a line above it could not be read.")
 _OTHER_POINT = Finding(UNCLEAR, "It is not shown to be the value at a point that you have found.")
 _OTHER_CASE = Finding(UNCLEAR, "It gives the letter a second value, and may be of another case.")
-_TWO_THINGS = Finding(
-    UNCLEAR, "It may be two things side by side: join them by 'or' or 'and', or give each a line."
-)
 
 
 class Judged(NamedTuple):
@@ -49,7 +39,9 @@ class Judged(NamedTuple):
     is_check: bool = False  # it puts the answer back in
 
 
-class _Marker(Calculations):
+class Marker(Calculations):
+    has_chosen = False  # a letter was given a value that nothing led to, as in a table of values
+
     # Conditions
 
     def with_values(self, e: Expr) -> Expr:
@@ -176,18 +168,28 @@ class _Marker(Calculations):
         return self.value_worked_on(e, line, FOLLOWS if is_on_curve else _OTHER_POINT)
 
     def second_value(self, line: Typed) -> Finding | None:
-        """y = 2 after y = -2, where the working has several cases and each may have its own y."""
+        """y = 2 after y = -2, where each case, or each value that is chosen, may have its own y."""
         e = line.expr
         if line.goes_on or not isinstance(e, Rel) or is_joined(e):
             return None
-        if not any(t.role is Role.CASE or tree.parted("or", t.now)[1:] for t in self.threads):
-            return None
+        has_cases = any(t.role is Role.CASE or tree.parted("or", t.now)[1:] for t in self.threads)
         for name, value in values_in(e).items():
             old = self.definitions.get(name)
-            if old is not None and not old.free and not self.judge.is_proved(old, "=", value):
+            if old is None or old.free or not (has_cases or is_number(old)):
+                continue
+            if not self.judge.is_proved(old, "=", value):
                 self.definitions[name] = value
                 return self.value_worked_on(e, line, _OTHER_CASE)
+        for name, value in values_in(e).items() if self.has_chosen else ():
+            old = self.known(Sym(name), tree.ZERO).get(name)
+            if old is not None and is_number(old) and self.is_other(old, value, line):
+                self.threads.clear()  # what held for the first value says nothing of this one
+                self.begin(Role.GIVEN, relation(Sym(name), "=", value), None)
+                return self.value_worked_on(e, line, _OTHER_CASE)
         return None
+
+    def is_other(self, old: Expr, new: Expr, line: Typed) -> bool:
+        return self.judge.link(relation(old, "=", new), line.is_approximate).status == WRONG
 
     def value_worked_on(self, e: Rel, line: Typed, finding: Finding) -> Finding:
         self.subject = e.sides[0]
@@ -254,7 +256,8 @@ class _Marker(Calculations):
         is_true = all(self.judge.is_proved(r.sides[0], r.ops[0], r.sides[1]) for r in e.links())
         if self.are_same(self.condition, TRUE if is_true else FALSE):
             return None
-        if not is_true and (not is_solved(self.condition) or self.may_have_false_root()):
+        may_be_step = not is_solved(self.condition) and not e.ops[1:]
+        if not is_true and (may_be_step or self.may_have_false_root()):
             return None
         self.subject = e.sides[0]
         found = self.calculation(e.sides, e.ops, line)
@@ -265,7 +268,7 @@ class _Marker(Calculations):
         if finding.status != RIGHT or not before or before[0].reading is not None:
             return False
         read = [each.finding for each in before if each.reading is not None]
-        if not set(read) <= {GIVEN, _AFTER_UNREAD}:
+        if not set(read) <= {GIVEN, AFTER_UNREAD}:
             return False
         is_posed = any(t.parent is None and t.first == self.at for t in self.threads)
         return finding == GIVEN or is_posed or (line.goes_on and not read)
@@ -280,11 +283,13 @@ class _Marker(Calculations):
             with suppress(*FAILURES), limited(SECONDS):
                 finding = self.line(line)
             self.is_after_check = finding is _CHECKED
+            if finding == GIVEN and values_in(line.expr) and is_bare_answer(line.expr):
+                self.has_chosen |= len(self.definitions) == defined
             if finding.status == WRONG and found and found[-1].reading is None:
                 finding = Finding(UNCLEAR, "The line before it could not be read.")
             is_definition = len(self.definitions) > defined
             if not is_definition and self.is_taken_on_trust(line, finding, found):
-                finding = _AFTER_UNREAD
+                finding = AFTER_UNREAD
             found.append(
                 Judged(finding, line.expr, finding.status == WRONG, is_check=finding is _CHECKED)
             )
@@ -309,88 +314,3 @@ class _Marker(Calculations):
             is_whole = self.current.role in (Role.GIVEN, Role.GATHERED)
             is_left = any(each.finding is CHECKING for each in found[self.current.last :])
             found[-1] = found[-1]._replace(is_one_case=not is_whole or is_left)
-
-
-def _bracketed(texts: list[str], at: int, assumed: Assumptions) -> list[str] | None:
-    """With brackets that make a line right: in it, or in the problem if that is just above."""
-    for place in (1, 0) if at == 1 else (at,):
-        group = grouped(texts[place:])[0]
-        text = " \n".join(group)
-        forms = dict.fromkeys((re.sub(*BOTH_SIGNS, text), text))
-        for spelling in (each for form in forms for each in brackets.spellings(form)):
-            meant = [*texts[:place], *spelling.split(" \n"), *texts[place + len(group) :]]
-            if len(meant) != len(texts):
-                continue
-            lines = typed_lines(meant, assumed)
-            if not isinstance(lines[place], Typed):
-                continue
-            if _Marker(lines, assumed).up_to(at + 1)[at].finding.status == RIGHT:
-                return meant
-    return None
-
-
-def _but_for_brackets(texts: list[str], found: list[Judged], assumed: Assumptions) -> list[Judged]:
-    """x = 1±√5/2 may be (1±√5)/2, unless the student goes on from it as it is typed."""
-    meant, other = texts, found
-    for at in range(len(texts)):
-        if other[at].finding.status == WRONG and (better := _bracketed(meant, at, assumed)):
-            meant, other = better, _Marker(typed_lines(better, assumed), assumed).judged()
-    if sum(each.is_fault for each in other) >= sum(each.is_fault for each in found):
-        return found
-    amended, supposed = [], ""
-    for at, (own, new) in enumerate(zip(found, other, strict=True)):
-        if meant[at] != texts[at]:
-            supposed = f"line {at + 1} means {meant[at].lstrip('= ')}"
-        if supposed and own.is_fault != new.is_fault:
-            said = f"It is wrong {'unless' if own.is_fault else 'if'} {supposed}."
-            own = own._replace(finding=Finding(UNCLEAR, said), is_fault=False)
-        amended.append(own)
-    return amended
-
-
-def _but_for_gaps(texts: list[str], found: list[Judged], assumed: Assumptions) -> list[Judged]:
-    """No fault may rest on reading two things as one, so such a line is left unread."""
-    doubtful = [
-        at
-        for at in side_by_side(texts)
-        if found[at].reading is not None and any(each.is_fault for each in found[at:])
-        if at == 0 or found[at].finding.status != RIGHT or found[at].finding == GIVEN
-    ]
-    if not doubtful:
-        return found
-    lines = typed_lines(texts, assumed)
-    for at in doubtful:
-        lines[at] = _TWO_THINGS
-    amended = []
-    for own, other in zip(found, _Marker(lines, assumed).judged(), strict=True):
-        is_new_fault = other.is_fault and not own.is_fault
-        amended.append(Judged(_AFTER_UNREAD, other.reading) if is_new_fault else other)
-    return amended
-
-
-def _is_step(text: str, line: Typed | Finding) -> bool:
-    """Is its opening = read as "so"?"""
-    is_relation = isinstance(line, Typed) and isinstance(line.expr, Rel) and not line.goes_on
-    return is_relation and text.startswith("=")
-
-
-def judged_lines(texts: list[str], assumed: Assumptions) -> list[Judged]:
-    found = _Marker(typed_lines(texts, assumed), assumed).judged()
-    found = _but_for_brackets(texts, found, assumed)
-    found = _but_for_gaps(texts, found, assumed)
-    for supposed, lines in other_readings(texts, assumed):
-        if not any(each.is_fault for each in found):
-            break
-        doubt = Finding(UNCLEAR, f"It is wrong unless {supposed}.")
-        is_reread = False
-        for at, other in enumerate(_Marker(lines, assumed).judged()):
-            if found[at].is_fault and not other.is_fault and other.reading is not None:
-                found[at] = found[at]._replace(finding=doubt, is_fault=False)
-                is_reread = True
-            elif is_reread and found[at].finding.status == WIDENS and other.finding.status == RIGHT:
-                found[at] = other  # it lets in only what the reading that was not meant had lost
-            elif found[at].is_fault and other.is_fault:
-                # It is wrong either way: name the fault under the reading that the student meant.
-                is_meant = is_reread or _is_step(texts[at], lines[at])
-                found[at] = other if is_meant else found[at]
-    return found

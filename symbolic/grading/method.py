@@ -1,11 +1,17 @@
 """Has working that comes to a wrong answer earned marks for its method?"""
 
+import itertools
+from collections import Counter
+from collections.abc import Hashable
 from contextlib import suppress
 
 from symbolic.expr import tree
-from symbolic.grading.findings import UNCLEAR
+from symbolic.expr.tree import Expr
+from symbolic.grading.explaining import GIVEN
+from symbolic.grading.findings import RIGHT, UNCLEAR
 from symbolic.grading.judge import SECONDS, Key
 from symbolic.grading.lines import Judged
+from symbolic.grading.shapes import both, is_bare_answer, is_equation, is_inequality
 from symbolic.grading.statements import FAILURES
 from symbolic.kernel import PROVED
 from symbolic.methods.marking import following
@@ -15,9 +21,9 @@ from symbolic.notation.reading.setting import setting
 def _starts_right(found: list[Judged], key: Key) -> bool:
     """Would the working have led to the key, but for its slip? Its first line is only taken as given."""
     first, wanted = found[0].reading, key.expr
-    sides = first.sides if isinstance(first, tree.Rel) else ()
-    if first == wanted or (sides[1:] == (wanted,) and isinstance(sides[0], tree.Sym)):
-        return False  # the answer and then another is two guesses
+    posed = [each.reading for each in itertools.takewhile(lambda x: x.finding == GIVEN, found)]
+    if posed[1:] and isinstance(wanted, tree.Solutions):  # a system, with an equation to a line
+        first = both(*(each for each in posed if isinstance(each, tree.Rel)))
     with suppress(*FAILURES):
         if first is None or first.has(tree.Head):
             subjects = (each.reading.children[:1] for each in found if each.reading is not None)
@@ -35,6 +41,56 @@ def _starts_right(found: list[Judged], key: Key) -> bool:
     return False
 
 
+def _wording(e: Expr) -> Hashable:
+    """What stays the same when a line is copied with its terms, factors or sides in another order."""
+    if not e.children:
+        return e
+    if isinstance(e, tree.Add | tree.Mul | tree.Rel):
+        return type(e).__name__, frozenset(Counter(map(_wording, e.children)).items())
+    return type(e).__name__, *map(_wording, e.children)
+
+
+def _is_about(problem: Expr, line: Expr) -> bool:
+    """A true remark, such as 1 + 1 = 2 or x != 0, is no step towards the answer."""
+    if not isinstance(line, tree.Rel) or line.has(tree.Head, tree.Binder):
+        return True
+    if not line.free:
+        return line.sides[0] in problem.walk()
+    if isinstance(problem, tree.Rel) and not problem.has(tree.Head, tree.Binder):
+        return not (is_equation(problem) and is_inequality(line))
+    return True
+
+
+def _is_finished(line: Expr) -> bool:
+    """A bare answer, or a calculation that has come to one."""
+    is_chain = isinstance(line, tree.Rel) and line.has(tree.Head, tree.Binder)
+    return is_bare_answer(line.children[-1] if is_chain else line)
+
+
+def _is_reworded(line: Expr, earlier: list[Expr]) -> bool:
+    """It copies a line or a part of one, or says again what a bare answer has said."""
+    if isinstance(line, tree.Rel) and len(set(map(_wording, line.sides))) == 1:
+        return True
+    parts = (part for e in earlier for part in (e, *tree.parted("and", e)))
+    if _wording(line) in map(_wording, parts):
+        return True
+    is_plain = not line.has(tree.Head, tree.Binder)
+    return is_plain and any(_is_finished(e) and line.free <= e.free for e in earlier)
+
+
+def _has_own_step(found: list[Judged], lines: list[Expr]) -> bool:
+    return any(
+        not _is_reworded(line, lines[:at]) and _is_about(lines[0], line)
+        for at, (each, line) in enumerate(zip(found, lines, strict=True))
+        if each.finding.status == RIGHT and each.finding != GIVEN
+    )
+
+
 def earns_method(found: list[Judged], key: Key) -> bool:
-    is_clear = all(each.finding.status != UNCLEAR for each in found)
-    return is_clear and sum(each.is_fault for each in found) == 1 and _starts_right(found, key)
+    """It starts from the question, has one slip, and shows a right step of the student's own."""
+    lines = [each.reading for each in found if each.reading is not None]
+    if len(lines) < len(found) or any(each.finding.status == UNCLEAR for each in found):
+        return False
+    if sum(each.is_fault for each in found) != 1 or is_bare_answer(lines[0]):
+        return False
+    return _has_own_step(found, lines) and _starts_right(found, key)

@@ -1,19 +1,25 @@
 """The answer that several lines come to, and its mark."""
 
+import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from symbolic.expr import tree
+from symbolic.expr.tree import Expr
+from symbolic.grading import solution_sets
 from symbolic.grading.findings import RIGHT, ROUNDED, UNCLEAR, WRONG, Finding
 from symbolic.grading.judge import Key
-from symbolic.grading.lines import Judged, judged_lines
+from symbolic.grading.lines import Judged
 from symbolic.grading.method import earns_method
 from symbolic.grading.one_answer import Mark, of_answer
 from symbolic.grading.reading_lines import grouped, is_note
-from symbolic.grading.shapes import is_solved
+from symbolic.grading.rereading import judged_lines
+from symbolic.grading.shapes import is_bare_answer, is_equation, is_solved
 
 MAX_LINES = 60
+_GOOD = (RIGHT, ROUNDED)
+_VALUE = re.compile(r"[A-Za-z](?:_?\d)?\s*[=<>≤≥≈]")  # how a piece of an answer begins
 _CHECK_LINES = 4  # that may come after the answer
 _NOT_LAST = "The answer does not stand on the last line alone."
 
@@ -44,12 +50,12 @@ def last_answer(texts: Sequence[str], found: list[Judged], key: Key) -> Mark:
     if answer.status == WRONG and earlier and isinstance(key.expr, tree.Solutions):
         # The set may be given a piece to a line.
         lists = (word.join((*earlier, last)) for word in (", ", " or ", " and "))
-        if any(of_answer(text, key).status in (RIGHT, ROUNDED) for text in lists):
+        if any(of_answer(text, key).status in _GOOD for text in lists):
             return replace(answer, status=UNCLEAR, feedback=_NOT_LAST)
     if answer.status != WRONG or not found or any(each.is_fault for each in found):
         return answer
     # Working with no fault that has reached the key may go on to a check, in any layout.
-    if any(of_answer(text, key).status in (RIGHT, ROUNDED) for text in earlier[-_CHECK_LINES:]):
+    if any(of_answer(text, key).status in _GOOD for text in earlier[-_CHECK_LINES:]):
         return replace(answer, status=UNCLEAR, feedback=_NOT_LAST)
     return answer
 
@@ -61,32 +67,87 @@ def in_view_of(found: list[Judged], answer: Mark) -> Mark:
     return replace(answer, status=UNCLEAR, feedback=_NOT_LAST)
 
 
-def _is_a_list(texts: Sequence[str], found: list[Judged], key: Key) -> bool:
-    """Bare answers, of which neither the first nor the last is the whole set, may be its pieces."""
-    if not isinstance(key.expr, tree.Solutions) or not any(each.is_fault for each in found):
+def _is_answer(text: str, e: Expr | None) -> bool:
+    """Of the shape of an answer, as x = 1 + √2 is, whether or not it is bare."""
+    if e is None or text.startswith("="):
         return False
-    for text, e in zip(texts, (each.reading for each in found), strict=True):
-        if e is None or text.startswith("="):
-            return False
-        if not (is_solved(e) if isinstance(e, tree.Rel) else not e.free):
-            return False
-    return all(of_answer(text, key).status == WRONG for text in (texts[0], texts[-1]))
+    return is_solved(e) if isinstance(e, tree.Rel) else not e.free
+
+
+def _is_a_list(texts: Sequence[str], found: list[Judged], key: Key) -> bool:
+    """Answers, of which neither the first nor the last is the whole set, may be its pieces."""
+    if not isinstance(key.expr, tree.Solutions):
+        return False
+    if not all(_is_answer(text, each.reading) for text, each in zip(texts, found, strict=True)):
+        return False
+    return all(of_answer(text, key).status not in _GOOD for text in (texts[0], texts[-1]))
+
+
+def _gathered(texts: Sequence[str], found: list[Judged], key: Key) -> Mark | None:
+    """Roots that are given one to a line are right if together they are the key, and none is taken back."""
+    if not isinstance(key.expr, tree.Solutions) or any(each.is_fault for each in found):
+        return None
+    lines = [(t, x.reading) for t, x in zip(texts, found, strict=True) if not x.is_check]
+    lines = list(itertools.dropwhile(lambda line: not _is_root(line[1]), lines))
+    if not all(isinstance(e, tree.Rel) and _is_plain_equation(e) for _, e in lines):
+        return None
+    roots = [(text, e) for text, e in lines if _is_root(e)]
+    if len(roots) < 2 or roots[-1] != lines[-1] or roots[-1][1] in (e for _, e in roots[:-1]):
+        return None
+    whole = of_answer(", ".join(solution_sets.bare(text) for text, _ in roots), key)
+    return whole if whole.status in _GOOD else None
+
+
+def _is_plain_equation(e: Expr) -> bool:
+    return not e.has(tree.Head, tree.Binder) and is_equation(e)
+
+
+def _is_root(e: Expr | None) -> bool:
+    return isinstance(e, tree.Rel) and _is_plain_equation(e) and is_solved(e)
+
+
+def _are_guesses(texts: Sequence[str], found: list[Judged], key: Key) -> bool:
+    """Bare answers with no working, of which one is right and another wrong."""
+    if not all(each.reading is not None and is_bare_answer(each.reading) for each in found):
+        return False
+    statuses = {of_answer(" ".join(group), key).status for group in grouped(list(texts))}
+    return WRONG in statuses and not statuses.isdisjoint(_GOOD)
 
 
 def with_answer(texts: Sequence[str], found: list[Judged], key: Key) -> tuple[list[Judged], Mark]:
     """The lines as they stand in view of the key, and the answer that they come to."""
     answer = in_view_of(found, last_answer(texts, found, key))
-    if not _is_a_list(texts, found, key):
-        return found, answer
-    piece = Finding(UNCLEAR, "It may be one more piece of the answer, and not a step.")
-    if answer.status == WRONG:  # what the last line leaves out may stand on another
-        answer = replace(answer, feedback="These are not the solutions.")
-    return [Judged(piece, x.reading) if x.is_fault else x for x in found], answer
+    if _is_a_list(texts, found, key):
+        piece = Finding(UNCLEAR, "It may be one more piece of the answer, and not a step.")
+        if answer.status == WRONG:  # what the last line leaves out may stand on another
+            answer = replace(answer, feedback="These are not the solutions.")
+            are_roots = all(_is_root(each.reading) for each in found)
+            if are_roots and of_answer(", ".join(texts), key).status != WRONG:
+                answer = replace(answer, status=UNCLEAR, feedback=_NOT_LAST)
+        found = [Judged(piece, x.reading) if x.is_fault else x for x in found]
+    unread = (text for text, x in zip(texts[:-1], found, strict=False) if x.reading is None)
+    if (
+        answer.status == WRONG
+        and isinstance(key.expr, tree.Solutions)
+        and any(map(_VALUE.match, unread))
+    ):
+        said = "A line that could not be read may hold some of the answer."
+        answer = replace(answer, status=UNCLEAR, feedback=said)
+    if answer.status not in _GOOD and (whole := _gathered(texts, found, key)):
+        return found, whole
+    if not any(each.is_fault for each in found) and _are_guesses(texts, found, key):
+        return found, Mark(UNCLEAR, "It may give more than one answer.")
+    return found, answer
+
+
+def _is_arithmetic(text: str) -> bool:
+    return "=" in text and not _VALUE.match(text) and not re.search("[A-Za-z]{2}", text)
 
 
 def of_working(texts: list[str], key: Key) -> Mark:
     found = judged_lines(texts, key.assumed)
-    if all(each.reading is None for each in found[:-1]):  # words, and then an answer
+    is_worked = any(map(_is_arithmetic, texts[:-1]))
+    if not is_worked and all(x.reading is None for x in found[:-1]):  # words, and then an answer
         return of_answer(" ".join(texts), key)
     found, answer = with_answer(texts, found, key)
     answer = replace(answer, lines=tuple(each.finding for each in found))
@@ -94,7 +155,7 @@ def of_working(texts: list[str], key: Key) -> Mark:
     if not faults:
         return answer
     said = f"Line {faults[0] + 1}: {found[faults[0]].finding.feedback}"
-    if answer.status in (RIGHT, ROUNDED):
+    if answer.status in _GOOD:
         return replace(
             answer, status=UNCLEAR, feedback=f"The answer is right, but the working is not. {said}"
         )

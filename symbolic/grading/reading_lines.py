@@ -12,7 +12,7 @@ from symbolic.expr.evaluate import SIGNS
 from symbolic.expr.plain import is_joined
 from symbolic.expr.tree import Expr, Rel, Sym, relation
 from symbolic.grading import chains, solution_sets
-from symbolic.grading.doubts import BOTH_SIGNS, COMMON_LOG, DECIMAL_COMMA, in_degrees
+from symbolic.grading.doubts import BOTH_SIGNS, COMMON_LOG, DECIMAL_COMMA, EXCLAIMED, in_degrees
 from symbolic.grading.findings import UNCLEAR, Finding
 from symbolic.notation.reading.assumptions import Assumptions, assumptions
 from symbolic.notation.reading.tokens import ReadError
@@ -32,6 +32,7 @@ _SIGN = re.compile(r"[<>!]?=|[<>≤≥≠≈]|\\[lgn]eq?(?![a-z])")
 _WORD = r"(?<![A-Za-z])(?:or|and|ln|log|sin|cos|tan|sqrt)(?![A-Za-z])"
 # White space after a finished term. It is kept with a word that needs it, as in "ln 2".
 _GAP = re.compile(rf"\s*{_WORD}\s*|(?<=[\w)\]}}])(?P<gap>\s+)(?=[^\s=<>≤≥≠≈!])")
+_HUNDREDFOLD = re.compile(r"[*×x·] ?100(?![\d.%])")  # as in 7/20 × 100 = 35%
 _OPERATION = re.compile(r"\([-−+×÷*/]\s*\w+\)")
 _DONE = re.compile(r"([+*/^×·]\s*(?:[-−]?[\w.]+|\([^()]*\)))(?P<again>\s+\1)*")
 # An x between two numbers, set apart as no coefficient's letter is: -2 x -3 or (-2)x(-3).
@@ -215,18 +216,25 @@ def other_readings(
     texts: list[str], assumed: Assumptions
 ) -> Iterator[tuple[str, list[Typed | Finding]]]:
     """The whole working under each convention of a school's calculator, with what that supposes."""
-    common = [re.sub(*COMMON_LOG, text) for text in texts]
-    if common != texts:
-        yield "log is to base 10", typed_lines(common, assumed)
-    pointed = [re.sub(*DECIMAL_COMMA, text) if ";" in text else text for text in texts]
-    if pointed != texts:
-        yield "the comma is a decimal point", typed_lines(pointed, assumed)
-    signed = [re.sub(*BOTH_SIGNS, text) for text in texts]
-    if signed != texts:
-        yield "+- stands for ±", typed_lines(signed, assumed)
-    multiplied = [texts[0], *(_TIMES.sub("*", text) for text in texts[1:])]
-    if multiplied != texts:
-        yield "an x between numbers stands for times", typed_lines(multiplied, assumed)
+    respelled = {
+        "log is to base 10": [re.sub(*COMMON_LOG, text) for text in texts],
+        "the comma is a decimal point": [
+            re.sub(*DECIMAL_COMMA, text) if ";" in text else text for text in texts
+        ],
+        "+- stands for ±": [re.sub(*BOTH_SIGNS, text) for text in texts],
+        "an x between numbers stands for times": [
+            texts[0],
+            *(_TIMES.sub("*", text) for text in texts[1:]),
+        ],
+        "the ! is an exclamation mark": [*texts[:-1], re.sub(*EXCLAIMED, texts[-1])],
+        "the % is only a unit": [
+            text.removesuffix("%") if _HUNDREDFOLD.search(f"{above} {text}") else text
+            for above, text in itertools.pairwise(["", *texts])
+        ],
+    }
+    for supposed, meant in respelled.items():
+        if meant != texts:
+            yield supposed, typed_lines(meant, assumed)
     if any("," in text for text in texts[1:]):
         lines = typed_lines(texts, assumed)
         if (

@@ -1,6 +1,7 @@
 """What the form of a condition shows, with no proof."""
 
 import itertools
+import math
 from collections.abc import Iterator
 
 from symbolic.expr import tree
@@ -35,10 +36,40 @@ def is_solved(e: Expr) -> bool:
     return solution_sets.is_solved(e, tuple(e.free))
 
 
+def is_number(e: Expr) -> bool:
+    """One with nothing left to work out: a decimal, or a fraction in its lowest terms."""
+    match e:
+        case tree.Neg(size):
+            return is_number(size)
+        case tree.Div(tree.Neg(top), bottom):
+            return is_number(top / bottom)
+        case tree.Div(tree.Num(top, 0), tree.Num(bottom, 0)):
+            return bottom > 1 and math.gcd(top, bottom) == 1
+    return isinstance(e, tree.Num)
+
+
+def is_bare_answer(e: Expr) -> bool:
+    """7, x = 2 or x > 3: it shows no working, and leaves none to do."""
+    if not isinstance(e, Rel):
+        return is_number(e)
+    if not e.free or e.has(tree.Head, tree.Binder):
+        return False
+    sides = (a.sides if isinstance(a.sides[0], tree.Sym) else a.sides[::-1] for a in atoms(e))
+    return all(isinstance(letter, tree.Sym) and is_number(value) for letter, value in sides)
+
+
 def finished(word: str, line: Expr) -> list[Expr]:
     """The x = 0 of "x = 0 or x - 5 = 0", which need not be copied while the rest is worked on."""
     parts = tree.parted(word, line)
     return [] if all(map(is_solved, parts)) else [*filter(is_solved, parts)]
+
+
+def is_exchange(old: Expr, new: Expr) -> bool:
+    """x = 2y + 1 after y = 2x + 1."""
+    if len(old.free) != 2 or not is_equation(old):
+        return False
+    a, b = old.free
+    return tree.substitute(old, {a: tree.Sym(b), b: tree.Sym(a)}) == new
 
 
 def divisors(e: Expr) -> list[Expr]:

@@ -11,7 +11,7 @@ from symbolic.expr.evaluate import SIGNS
 from symbolic.expr.plain import is_joined
 from symbolic.expr.tree import FALSE, TRUE, Expr, Rel, Solutions, Sym
 from symbolic.grading import figures
-from symbolic.grading.doubts import BOTH_SIGNS, DECIMAL_COMMA
+from symbolic.grading.doubts import BOTH_SIGNS, DECIMAL_COMMA, EXCLAIMED
 from symbolic.grading.findings import RIGHT, ROUNDED, UNCLEAR, WRONG, Finding
 from symbolic.grading.listed_values import as_points, meant_values
 from symbolic.kernel import PROVED, REFUTED
@@ -39,6 +39,7 @@ _OPENING = re.compile(
 )
 _CLOSING = re.compile(r"(?:\$+|\\[)\]]|\\\\|(?<!\.)[.;,]|[✓✔]|\s)+$")
 _INTERVAL = r"(?:\\left)?[(\[](?:[^(),]|\([^(),]*\))+,(?:[^(),]|\([^(),]*\))+[)\]]|\\?\{.*\}"
+_PAIR = rf"(?=\(.*\)$|\[.*\]$)(?:{_INTERVAL})"
 _ONE_NUMBER = re.compile(r"-?\d+(?:,\d+|(?:,\d{3})+(?:\.\d+)?)")  # as 1,5 and 1,000 may be
 _UNION = re.compile(r"(?<=[)\]}])\s*(?:∪|\\cup|[Uu]|or)\s*(?=[(\[{\\])")
 
@@ -266,12 +267,6 @@ def judge(text: str, key: Solutions, assumed: Assumptions) -> tuple[Finding, Exp
     for meant in figures.exact_readings(answer, wanted):
         if following.same(wanted, meant, domain, SECONDS / 8).status == PROVED:
             return Finding(UNCLEAR, figures.CLOSE), answer
-    if (
-        re.fullmatch(r"\([^()]*,[^()]*\)", bare(text))
-        and all(a.ops == ("=",) for a in atoms(wanted))
-        and not unknowns[1:]
-    ):
-        return Finding(UNCLEAR, "It may be an interval or a list of roots."), answer
     if doubt := _doubt(text, answer, Solutions(wanted, unknowns), assumed.scope, domain):
         return Finding(UNCLEAR, doubt), answer
     said = (
@@ -288,12 +283,15 @@ def _doubt(text: str, answer: Expr, key: Solutions, scope: Scope, domain: Domain
     spellings = {
         "the comma is a decimal point": re.sub(*DECIMAL_COMMA, text),
         "+- stands for ±": re.sub(*BOTH_SIGNS, text),
+        "the ! is an exclamation mark": re.sub(*EXCLAIMED, text),
         "the slash stands for 'or'": re.sub(
             r"(?<=\d)(?:\s+/\s+|/(?=[-−]|[a-z] ?[=<>]))", " or ", text
         ),
     }
     if key.unknowns[1:]:
         spellings["'and' only lists the values"] = text.replace(" and ", ", ")
+    elif re.fullmatch(_PAIR, bare(text)) and all(a.ops == ("=",) for a in atoms(wanted)):
+        return "It may be an interval or a list of roots."
     for supposed, spelling in spellings.items():
         with suppress(InputError):
             others[supposed] = condition_in(spelling, key.unknowns, scope)

@@ -204,6 +204,8 @@ def _plain(side: str, letters: frozenset[str]) -> str:
     if (label := _LABEL.match(text)) and label[1] not in letters | {"e"}:
         text = text[label.end() :]
     text = _without_things(text, letters)
+    if "E" not in letters and re.fullmatch(r"-?[\d.,]+\s*E\s*[-+]?\s*\d{1,3}", text):
+        text = "".join(text.split())  # 2.5 E-3, as a calculator shows it
     for pattern, spelling in _SAID:
         text = re.sub(pattern, spelling, text, flags=re.IGNORECASE)
     if "x" not in letters and "X" not in letters:

@@ -8,9 +8,9 @@ from symbolic.expr.errors import InputError, Unsure
 from symbolic.expr.tree import Expr
 from symbolic.grading.findings import RIGHT, UNCLEAR
 from symbolic.grading.key_reading import key_of
-from symbolic.grading.lines import judged_lines
 from symbolic.grading.one_answer import Mark
 from symbolic.grading.outcome import MAX_LINES, last_answer, with_answer
+from symbolic.grading.rereading import judged_lines
 from symbolic.grading.threads import SECONDS
 from symbolic.notation.reading.assumptions import assumptions
 from symbolic.pages import model as m

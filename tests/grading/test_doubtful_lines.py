@@ -4,7 +4,7 @@ import pytest
 
 from symbolic import mark, mark_working
 from symbolic.grading.explaining import Explainer
-from symbolic.grading.lines import judged_lines
+from symbolic.grading.rereading import judged_lines
 from symbolic.notation.reading.assumptions import assumptions
 
 
@@ -69,6 +69,32 @@ from symbolic.notation.reading.assumptions import assumptions
         ("1<x<4 | x=2 and x=3", "unclear"),
         ("1<x<4 | x=2, 2.5, 3", "wrong"),
         ("1<x<5 | x=2 | x=3 | x=4", "unclear unclear unclear"),
+        ("2 | 7", "unclear"),
+        ("4+6+8=18 | 18/3 | 6", "unclear right"),
+        ("1/2+1/3 | 6 | 3/6+2/6", "unclear unclear"),
+        ("3*4 | 13", "wrong"),
+        ("2/3+1/4 | 8/12+3/12 | 12/12", "right wrong"),
+        ("3(x+2)+x | 3x+6+x | 4x+7", "right wrong"),
+        ("3(x+2)+2(x-1) | 3x+6 | 2x-2 | 5x+4", "unclear unclear unclear"),
+        ("(x+2)(x+3) | x^2 | 5x | 6", "unclear unclear unclear"),
+        ("x^3+2x | 3x^2+2", "unclear"),
+        ("b^2-4ac | =25-24 | =1", "unclear right"),
+        ("(2x+4)/(x+2) | =4", "wrong"),
+        ("5*4 | =20m", "unclear"),
+        ("x^2+5x+6=0 | =(x+2)(x+3) | x=-2 or x=-3", "unclear right"),
+        ("y=2x+4 | x=0 | y=4 | y=0 | x=-2", "right right unclear unclear"),
+        ("y=2x+4 | x=0 | y=5", "right wrong"),
+        ("y=2x+1 | m=2 | m=-1/2", "right unclear"),
+        ("y=2x+1 | x=2y+1 | y=(x-1)/2", "unclear right"),
+        ("x^2-4>0 | x=±2 | x=0 | x<-2 or x>2", "right unclear right"),
+        ("a^2+b^2=c^2 | 3^2+4^2=c^2 | c=5", "unclear unclear"),
+        ("3x+5=20 | 20-5=15/3=5 | x=5", "wrong right"),
+        ("0.35*100 | =35%", "unclear"),
+        ("7/20 | =0.35%", "wrong"),
+        ("2x=48 | x=24!", "unclear"),
+        ("x^2-5x+6=0 | 25-24=1 | x=2,3", "right right"),
+        ("2x=5 | x=2,5", "unclear"),
+        ("(x-2)^2=0 | x=±2", "widens"),
     ],
 )
 def test_the_lines_after_the_problem(working, statuses):
@@ -81,7 +107,16 @@ def test_the_lines_after_the_problem(working, statuses):
     [
         ("x^2-5x+6=0\nx=2\nor x=3", "x = 2 or x = 3", "right"),
         ("x^2-5x+6=0\nx=2\nor x=4", "x = 2 or x = 3", "wrong"),
-        ("x=2\nx=3", "x = 2 or x = 3", "unclear"),
+        ("x=2\nx=3", "x = 2 or x = 3", "right"),
+        ("x=2\nx=3\nx=4", "x = 2 or x = 3", "wrong"),
+        ("x^2=4\nx=2\nx=-2\nx=2", "±2", "unclear"),
+        ("x+y=5\nx-y=1\nx=3\ny=2", "x = 3 and y = 2", "right"),
+        ("x=2\nx=3\ny=3\ny=2", "x = 2, y = 3 or x = 3, y = 2", "unclear"),
+        ("(2x-5)(x-3)=0\nx=2 1/2\nx=3", "x = 2.5 or x = 3", "unclear"),
+        ("2x3=6\nx=2,3", "x = 2 or x = 3", "right"),
+        ("2\n7", "2", "unclear"),
+        ("x=7\nx=2", "2", "unclear"),
+        ("3\n7", "2", "wrong"),
         ("x=2\nx=4", "x = 2 or x = 3", "wrong"),
         ("x>2\nx<-2", "x < -2 or x > 2", "unclear"),
         ("x>2\nx<5", "2 < x < 5", "unclear"),
@@ -95,7 +130,7 @@ def test_a_set_in_a_cell(cell, key, status):
 @pytest.mark.parametrize(
     ("working", "status", "first_wrong"),
     [
-        ("x=2 | x=3", "unclear", None),
+        ("x=2 | x=3", "right", None),
         ("2 | 3", "unclear", None),
         ("x=4 | x=2", "wrong", None),
         ("x=(5±1)/2 | x=3 or x=1", "wrong", 2),

@@ -124,6 +124,9 @@ def test_a_line_that_cannot_be_read_spoils_no_other():
         ("(y, x) = (1, 2)", "x = 2 and y = 1", "right"),
         ("(y, x) = (2, 1)", "x = 2 and y = 1", "wrong"),
         ("3 -2", "x = 3 or x = -2", "unclear"),
+        ("[2,3]", "x = 2 or x = 3", "unclear"),
+        ("[2,4]", "2 <= x <= 3", "wrong"),
+        ("x > 3!", "x > 3", "unclear"),
         ("2x = 4\nx = 2", "x = 2", "right"),
     ],
 )
@@ -163,9 +166,34 @@ def test_marks_for_method_and_pages_of_feedback(tmp_path):
     options = ["--method", "0.5", "-o", str(marks), "--feedback", str(pages)]
     assert main(["mark", str(answers), "--key", str(stored), *options]) == 0
     rows = list(csv.reader(marks.read_text(encoding="utf-8-sig").splitlines()))
-    assert [row[2] for row in rows[1:]] == ["4", "2", "0", "0", "", "0", "0"]
+    assert [row[2] for row in rows[1:]] == ["4", "2", "0", "0", "", "", ""]
     names = zipfile.ZipFile(pages).namelist()
     assert len(names) == 7 and "Another-sum-5.pdf" in names
+
+
+@pytest.mark.parametrize(
+    ("cell", "key", "earns"),
+    [
+        ("2x+3=7 | x=9", "2", False),
+        ("2x+3=7 | x=5", "2", False),
+        ("2x+3=7 | 7=3+2x | x=9", "2", False),
+        ("2x+3=7 | 1+1=2 | x=9", "2", False),
+        ("2x+3=7 | x=9 | 2x=18 | x=9", "2", False),
+        ("1/(x-2)=3 | x!=2 | x=9", "7/3", False),
+        ("3*4+2 | =2+4*3 | =99", "14", False),
+        ("P(X=2)=0.9 | =9/10", "P(X=2)", False),
+        ("x+y=5, x-y=1 | x+y=5 | x=7, y=9", "x=3 and y=2", False),
+        ("2x+3=7 | 2x=4 | x=9", "2", True),
+        ("2x+3=7 | x=(7+3)/2 | x=5", "2", True),
+        ("3*4+2 | =12+2 | =15", "14", True),
+        ("P(X=2)=6*(1/2)^4 | =6/8", "P(X=2)", True),
+        ("E(X)=3 | Var(X)=5-3^2 | =-4", "Var(X)", True),
+        ("x+y=5 | x-y=1 | 2x=4 | x=2 | y=3", "x=3 and y=2", True),
+    ],
+)
+def test_method_needs_a_right_step_of_the_students_own(cell, key, earns):
+    found = mark(cell.replace(" | ", "\n"), key, EVENTS)
+    assert (found.status, found.earns_method) == ("wrong", earns)
 
 
 @pytest.mark.parametrize(
@@ -228,6 +256,7 @@ def test_a_slip_is_followed_through_a_system():
         ["2x = 4", "x = -2"],
         ["x^2 + x - 6 = 0", "(x - 3)(x + 2) = 0"],
         ["x^2 + x - 12 = 0", "x = 3"],
+        ["(x + 3)^2 = 25", "x = ±4"],
     ],
 )
 def test_sharing_the_solutions_of_a_slip_does_not_name_it(lines):
@@ -340,10 +369,10 @@ def test_a_line_need_not_restate_the_one_before(lines, expected):
     assert "".join(status[0] for status in statuses(lines.split("; "))) == expected
 
 
-def test_roots_on_several_lines_are_no_wrong_answer():
+def test_roots_may_stand_on_several_lines():
     lines, key = ["(x - 2)(x - 3) = 0", "x = 2", "x = 3"], "x = 2 or x = 3"
-    assert mark_working(lines, key=key).answer.status == "unclear"
-    assert mark("\n".join(lines), key).status == "unclear"
+    assert mark_working(lines, key=key).answer.status == "right"
+    assert mark("\n".join(lines), key).status == "right"
 
 
 def test_feedback_gives_an_indefinite_integral_no_value():
@@ -400,7 +429,7 @@ def test_a_slip_that_could_be_another_is_not_named(lines):
     [
         ("2x-3=1 | x=2 | 2(2)-3=1", "2", "right"),
         ("2x-3=1 | x=2 | 2(2)-3=1", "1", "wrong"),
-        ("x^2=2 | x≈1.41 | x≈-1.41", "±sqrt(2)", "unclear"),
+        ("x^2=2 | x≈1.41 | x≈-1.41", "±sqrt(2)", "rounded"),
         ("x^2-x-6<0 | x>-2 | x<3", "-2<x<3", "unclear"),
     ],
 )

@@ -66,6 +66,11 @@ def _size(term: Expr) -> Expr:
 
 
 def _termwise(e: Expr) -> Iterator[Slip]:
+    """It is several steps from an answer, which may as well have come another way."""
+    return (slip._replace(is_unlikely=True) for slip in _of_each_term(e))
+
+
+def _of_each_term(e: Expr) -> Iterator[Slip]:
     """A function taken of each term of a sum."""
     match e:
         case tree.Pow(tree.Add(terms), exponent) if (integer(exponent) or 0) > 1:

@@ -1,0 +1,123 @@
+"""Working is read again in each other way that it may be meant. A fault must stand in them all."""
+
+import re
+
+from symbolic.expr.tree import Rel
+from symbolic.grading import brackets
+from symbolic.grading.doubts import BOTH_SIGNS, DECIMAL_COMMA
+from symbolic.grading.explaining import GIVEN
+from symbolic.grading.findings import RIGHT, UNCLEAR, WIDENS, WRONG, Finding
+from symbolic.grading.lines import AFTER_UNREAD, Judged, Marker
+from symbolic.grading.reading_lines import (
+    Typed,
+    grouped,
+    other_readings,
+    side_by_side,
+    typed_lines,
+)
+from symbolic.grading.statements import IS_RIGHT
+from symbolic.notation.reading.assumptions import Assumptions
+
+_TWO_THINGS = Finding(
+    UNCLEAR, "It may be two things side by side: join them by 'or' or 'and', or give each a line."
+)
+
+
+def _bracketed(texts: list[str], at: int, assumed: Assumptions) -> list[str] | None:
+    """With brackets that make a line right: in it, or in the problem if that is just above."""
+    for place in (1, 0) if at == 1 else (at,):
+        group = grouped(texts[place:])[0]
+        text = " \n".join(group)
+        forms = dict.fromkeys((re.sub(*BOTH_SIGNS, text), text))
+        for spelling in (each for form in forms for each in brackets.spellings(form)):
+            meant = [*texts[:place], *spelling.split(" \n"), *texts[place + len(group) :]]
+            if len(meant) != len(texts):
+                continue
+            lines = typed_lines(meant, assumed)
+            if not isinstance(lines[place], Typed):
+                continue
+            if Marker(lines, assumed).up_to(at + 1)[at].finding.status == RIGHT:
+                return meant
+    return None
+
+
+def _but_for_brackets(texts: list[str], found: list[Judged], assumed: Assumptions) -> list[Judged]:
+    """x = 1±√5/2 may be (1±√5)/2, unless the student goes on from it as it is typed."""
+    meant, other = texts, found
+    for at in range(len(texts)):
+        if other[at].finding.status == WRONG and (better := _bracketed(meant, at, assumed)):
+            meant, other = better, Marker(typed_lines(better, assumed), assumed).judged()
+    if sum(each.is_fault for each in other) >= sum(each.is_fault for each in found):
+        return found
+    amended, supposed = [], ""
+    for at, (own, new) in enumerate(zip(found, other, strict=True)):
+        if meant[at] != texts[at]:
+            supposed = f"line {at + 1} means {meant[at].lstrip('= ')}"
+        if supposed and own.is_fault != new.is_fault:
+            said = f"It is wrong {'unless' if own.is_fault else 'if'} {supposed}."
+            own = own._replace(finding=Finding(UNCLEAR, said), is_fault=False)
+        amended.append(own)
+    return amended
+
+
+def _but_for_gaps(texts: list[str], found: list[Judged], assumed: Assumptions) -> list[Judged]:
+    """No fault may rest on reading two things as one, so such a line is left unread."""
+    doubtful = [
+        at
+        for at in side_by_side(texts)
+        if found[at].reading is not None and any(each.is_fault for each in found[at:])
+        if at == 0 or found[at].finding.status != RIGHT or found[at].finding == GIVEN
+    ]
+    if not doubtful:
+        return found
+    lines = typed_lines(texts, assumed)
+    for at in doubtful:
+        lines[at] = _TWO_THINGS
+    amended = []
+    for own, other in zip(found, Marker(lines, assumed).judged(), strict=True):
+        is_new_fault = other.is_fault and not own.is_fault
+        amended.append(Judged(AFTER_UNREAD, other.reading) if is_new_fault else other)
+    return amended
+
+
+def _is_step(text: str, line: Typed | Finding) -> bool:
+    """Is its opening = read as "so"?"""
+    is_relation = isinstance(line, Typed) and isinstance(line.expr, Rel) and not line.goes_on
+    return is_relation and text.startswith("=")
+
+
+def _with_lists(
+    texts: list[str], found: list[Judged], assumed: Assumptions
+) -> tuple[list[str], list[Judged]]:
+    """x = 2,3 may hold a decimal comma. It is read as a list only where that is proved right."""
+    unread = [at for at, each in enumerate(found) if each.reading is None and "=" in texts[at]]
+    places = [at for at in unread if re.search(DECIMAL_COMMA[0], texts[at])]
+    if not places:
+        return texts, found
+    meant = [re.sub(DECIMAL_COMMA[0], ", ", x) if at in places else x for at, x in enumerate(texts)]
+    other = Marker(typed_lines(meant, assumed), assumed).judged()
+    is_right = all(other[at].finding == IS_RIGHT for at in places)
+    return (meant, other) if is_right else (texts, found)
+
+
+def judged_lines(texts: list[str], assumed: Assumptions) -> list[Judged]:
+    found = Marker(typed_lines(texts, assumed), assumed).judged()
+    texts, found = _with_lists(texts, found, assumed)
+    found = _but_for_brackets(texts, found, assumed)
+    found = _but_for_gaps(texts, found, assumed)
+    for supposed, lines in other_readings(texts, assumed):
+        if not any(each.is_fault for each in found):
+            break
+        doubt = Finding(UNCLEAR, f"It is wrong unless {supposed}.")
+        is_reread = False
+        for at, other in enumerate(Marker(lines, assumed).judged()):
+            if found[at].is_fault and not other.is_fault and other.reading is not None:
+                found[at] = found[at]._replace(finding=doubt, is_fault=False)
+                is_reread = True
+            elif is_reread and found[at].finding.status == WIDENS and other.finding.status == RIGHT:
+                found[at] = other  # it lets in only what the reading that was not meant had lost
+            elif found[at].is_fault and other.is_fault:
+                # It is wrong either way: name the fault under the reading that the student meant.
+                is_meant = is_reread or _is_step(texts[at], lines[at])
+                found[at] = other if is_meant else found[at]
+    return found
