@@ -2,63 +2,12 @@
 
 import re
 
-from flint import fmpq
-
 from symbolic.notes.chains import Chain
 from symbolic.notes.formulas import Formula
 from symbolic.notes.macros import spelled
-from symbolic.notes.numbers import Precision
 
-_FALSE = re.compile(
-    r"\b(?:(is|are|was|be|clearly|obviously)\s+(clearly |obviously |not true|not correct)?"
-    r"(false|wrong|absurd|incorrect|impossible|nonsense)\b"
-    r"|(can)?not (true|correct|hold|the case)|contradict|true or false"
-    r"|modul(o|ar)\b|mod\b|(in|to|using) base[ -](\d|two|five|eight|sixteen)|base[ -]\w+ (arithmetic|notation)"
-    r"|in (binary|octal|hexadecimal)\b|binary (arithmetic|addition|notation|numbers?|system)"
-    r"|boolean (algebra|arithmetic|logic|sum|addition)|gf ?\(\d|accounting notation"
-    r"|(wrong|false|incorrect)[\s*_]*[:!][\s*_]*@|(?<=[(\[])(wrong|false|incorrect)[)\]]"
-    r"|(correct|fix) (this|these|the following)\b|(?-i:[A-Z][a-z]+)['’]s (answer|working|attempt)\b"
-    r"|(?!(this|that|it|which|one|theorem|lemma|rule|law|formula|identity|equation)\b)"
-    r"((?-i:[A-Z][a-z]+)|s?he) (claims|claimed|says|said|thinks|believes|argues|writes|wrote)\b"
-    r"|taking remainders|remainders (on|when|after|upon)\b"
-    r"|tempt|erroneous|mistake|fallac|disprove|counterexample|error in\b|find the error|wrongly|incorrectly"
-    r"|(student|pupil|friend|someone|classmate)s? (\w+ )?(writes?|wrote|claims?|says?|argues?|thinks?)\b"
-    r"|(never|do not|don't|must not|cannot) (write|say|conclude|claim)\b"
-    r"|(check|test|decide|determine|see|ask)\w* (whether|if) @|if @[^.@]*\bwould\b|clock\b"
-    r"|(so|hence|thus|therefore) [\w @]{1,30} not (on|lie|satisfy|a (solution|root))\b"
-    r"|(bad|poor|sloppy|wrong|incorrect|misuse of) (notation|the equals? sign)"
-    r"|mis(concept|read|appl|calculat|us|underst)\w*|pitfall|\btrap\b|blunder|howler"
-    r"|bogus|flawed|untrue|myth\b|naively|beware|\bavoid (writing|saying|@)"
-    r"|(wrong|false|incorrect) (answer|step|working|statement|claim|equation|identity|rule|idea)"
-    r"|(think|believe|assume|expect|guess|suppose)s? (wrongly )?(that )?@[\s,;]*but\b"
-    r"|(students|pupils|people|beginners|learners|you|one) (\w+ )?(often|sometimes|might|may)"
-    r" (write|think|believe|assume|expect|guess)"
-    r"|(students|pupils|people|beginners|learners|children) (\w+ )?(believe|imagine|assume)"
-    r"|(suppose|pretend|imagine) (\w+ ){0,3}(moment|argument|instead) (that )?@"
-    r"|common (\w+ )?(error|slip|belief))",
-    re.IGNORECASE,
-)
-# A denial that touches the formula is about it, though elsewhere it would be about the story.
-_DENIED_BEFORE = re.compile(
-    r"(\b(not|never|nor|rather than|instead of|as opposed to)|n['’]t)"
-    r"( (have|get|mean|imply|follow|give))?( that)?[\s:*_]*$",
-    re.IGNORECASE,
-)
-_DENIED_AFTER = re.compile(
-    r"[\s,:(|*_&—–-]*(which |this |that )?"
-    r"(fails\b|(does|do|did|can|will) ?(not|n['’]t) (work|hold|follow|balance|check)"
-    r"|(is not|isn['’]t|is never) (true|right|correct|valid|satisfied|so)\b"
-    r"|(no|nope|false|wrong|incorrect|not ok)[\s*_]*($|[.!|)&,;]))",
-    re.IGNORECASE,
-)
-_ASKS_WHETHER = re.compile(  # "What is x, if ..." takes its formula as true
-    r"\b(Is|Are|Does|Do|Can|Could|Would|Should|Must|Which (is|are|of))\b[^,]*$|^[\s@]*(or\s*)?$"
-)
-_TRIED = re.compile(
-    r"\b(substitut|test(?! statistic)|tr(y|ies|ied)|plug|put|check)\w*", re.IGNORECASE
-)
 # Here the same words describe what is counted, and not the formula.
-_INNOCENT = re.compile(
+INNOCENT = re.compile(
     r"\b(?:(chance|probability|number|rate|risk) (of|that) (\w+ ){0,4}?"
     r"(mistakes?|errors? in|(is|are) (wrong|false|incorrect))"
     r"|(answer|guess|classif|diagnos|identif|label|transmit|receiv|spel|typ)\w* (\w+ ){0,3}?(wrongly|incorrectly)"
@@ -83,27 +32,6 @@ _DESCRIBES = re.compile(
     r"|symmetric|unit variance|uncorrelated|same (distribution|mean|variance))\b",
     re.IGNORECASE,
 )
-_NUMBERS = {
-    word: n for n, word in enumerate(("one", "two", "three", "four", "five", "six", "seven"), 1)
-}
-_STEPS = {
-    "whole|integer|unit|degree|per ?cent|dollar|pound|euro|day|year|person": fmpq(1),
-    "tenth": fmpq(1, 10),
-    "hundredth|cent|penny": fmpq(1, 100),
-    "thousandth": fmpq(1, 1000),
-    "half": fmpq(1, 2),
-    "five|5": fmpq(5),
-    "ten|10": fmpq(10),
-    "hundred|100": fmpq(100),
-    "thousand|1,?000": fmpq(1000),
-}
-_FIGURES = re.compile(rf"\b([1-9]|{'|'.join(_NUMBERS)}) ?(s\.? ?f\b|sig(nificant|\.|\b))")
-_PLACES = re.compile(rf"\b([1-9]|{'|'.join(_NUMBERS)}) ?(d\.? ?p\b|decimal places?\b)")
-_ROUNDED = re.compile(
-    r"\b(nearest|round(ed|ing)|rounds? (\w+ ){0,2}(to|off)|decimal places?|(\d ?|\w )d\.? ?p|to \w+ places)\b"
-)
-_DIRECTED = re.compile(r"\b(round(s|ed|ing)? (\w+ )?(up|down)|truncat\w+)\b")
-_VAGUE = re.compile(r"\b(approx\w*|about|around|roughly|nearly|almost)\b")
 _FOR_ALL = re.compile(
     r"\bfor (all|every|each|any)( reals?( numbers?)?| values? of| angles?| integers?)?"
     r"\s*(@[\s,]*(and )?)*$",
@@ -154,10 +82,9 @@ _CONCLUDES = re.compile(
     r"\b(then|we have|we get|we obtain|hence|thus|therefore|so|gives|yields)\b", re.IGNORECASE
 )
 _REFERS_BACK = re.compile(r"\b(this|that|it|which|but|however|here|above|mod\w*)\b", re.IGNORECASE)
-_SCALE = re.compile(r"(\s*(\\?%|per ?cent|thousand|million|billion|trillion|bn)|[kKM])(?![a-z])")
 
 
-def _sentence(formula: Formula) -> tuple[str, str]:
+def sentence(formula: Formula) -> tuple[str, str]:
     before = re.split(r"[.?!]\s+(?=\S)", formula.before)[-1]
     after = re.split(r"[.?!]\s", formula.after + " ")[0]
     if re.match(r"[\s.]*[A-Z]", after):  # a new sentence speaks of its own formula, if it has one
@@ -166,20 +93,16 @@ def _sentence(formula: Formula) -> tuple[str, str]:
     return before, after
 
 
-def is_scaled(formula: Formula) -> bool:
-    return bool(_SCALE.match(formula.after))
-
-
 def hypothesis(formula: Formula, chain: Chain) -> str:
     """A word that marks an equation as supposed."""
-    clause = _CONCLUDES.split(_sentence(formula)[0])[-1]
+    clause = _CONCLUDES.split(sentence(formula)[0])[-1]
     found = _SUPPOSED.search(clause) or _SOLVED_AFTER.match(formula.after)
     return "⇒" if chain.implied else found[0] if found else ""
 
 
 def role(formula: Formula, chain: Chain) -> str:
     """ "let" for what holds from here on, "if" for a passing case, and "" for what is asserted."""
-    clause = chain.lead or _CONCLUDES.split(_sentence(formula)[0])[-1]
+    clause = chain.lead or _CONCLUDES.split(sentence(formula)[0])[-1]
     cues = [
         (m.end(), word)
         for word, pattern in (("let", _LET), ("if", _IF))
@@ -216,21 +139,17 @@ def ranges_over(formula: Formula) -> str:
 
 def is_other_case(formula: Formula) -> bool:
     """Does it follow "otherwise", so that the case before it is over?"""
-    before = _sentence(formula)[0]
+    before = sentence(formula)[0]
     return bool(re.search(r"(^|[,;] ?(and )?)\s*(otherwise|if not)\b", before, re.IGNORECASE))
 
 
 def says_negative(formula: Formula) -> bool:
-    return bool(re.search(r"(?<![\w-])negative (\w+ )?@", "@".join(_sentence(formula))))
-
-
-def says_exact(formula: Formula) -> bool:
-    return bool(re.match(r"[\s,(]*exactly\s*([.,;)]|$)", formula.after))
+    return bool(re.search(r"(?<![\w-])negative (\w+ )?@", "@".join(sentence(formula))))
 
 
 def is_universal(formula: Formula) -> bool:
     return bool(
-        re.search(r"\bfor (all|every|each|any)\b", " ".join(_sentence(formula)), re.IGNORECASE)
+        re.search(r"\bfor (all|every|each|any)\b", " ".join(sentence(formula)), re.IGNORECASE)
     )
 
 
@@ -243,16 +162,16 @@ def draws_conclusion(formula: Formula) -> bool:
 
 def is_conditional(formula: Formula) -> bool:
     """What follows "If ..." is a fact of that case only. "For X ~ ..." opens a case too."""
-    return bool(re.match(r"\s*(If|When|For)\b", _sentence(formula)[0]))
+    return bool(re.match(r"\s*(If|When|For)\b", sentence(formula)[0]))
 
 
 def to_solve(formula: Formula) -> str:
-    found = _TO_SOLVE.search(_INNOCENT.sub(" ", _sentence(formula)[0]))
+    found = _TO_SOLVE.search(INNOCENT.sub(" ", sentence(formula)[0]))
     return found[0] if found else ""
 
 
 def is_being_solved(formula: Formula) -> bool:
-    return bool(re.search(r"\bsolv(e|ing)\b", _sentence(formula)[0], re.IGNORECASE))
+    return bool(re.search(r"\bsolv(e|ing)\b", sentence(formula)[0], re.IGNORECASE))
 
 
 def link_to_last(formula: Formula, chain: Chain) -> str:
@@ -285,7 +204,7 @@ def is_alternative(formula: Formula, chain: Chain) -> bool:
 
 def requirement(formula: Formula, chain: Chain) -> str:
     """A word such as "need", after which an equation is a condition on its letters."""
-    found = _REQUIRED.search(f"{_sentence(formula)[0]} {chain.lead}")
+    found = _REQUIRED.search(f"{sentence(formula)[0]} {chain.lead}")
     return found[0] if found else ""
 
 
@@ -297,7 +216,7 @@ def describes_variable(formula: Formula) -> str:
 
 def defines(formula: Formula) -> bool:
     return bool(
-        re.search(r"\b(let|defined?|take|put|constant)\b", _sentence(formula)[0], re.IGNORECASE)
+        re.search(r"\b(let|defined?|take|put|constant)\b", sentence(formula)[0], re.IGNORECASE)
     )
 
 
@@ -308,91 +227,24 @@ def says_independent(formula: Formula) -> bool:
 
 def sets_up(formula: Formula) -> bool:
     return bool(
-        re.match(r"\s*(let|suppose|assume|throughout)\b", _sentence(formula)[0], re.IGNORECASE)
+        re.match(r"\s*(let|suppose|assume|throughout)\b", sentence(formula)[0], re.IGNORECASE)
     )
 
 
-def suspicion(formula: Formula, chain: Chain) -> str:
-    """Why the author may not mean it as true."""
-    before, after = _sentence(formula)
-    found = _FALSE.search(_INNOCENT.sub(" ", f"{before}@ {chain.remark} {after}"))
-    if _ASKS_WHETHER.search(before) and re.match(r"[^.!?]*\?", formula.after):
-        return "it is a question"
-    if re.search(r"\bIs\s*$", before) and re.match(r"\s*(correct|true|right)\?", formula.after):
-        return "it is a question"
-    if re.search(r"[✗✘❌][\s:*_]*$", re.sub(r"@\s*[✗✘❌]", "@", before)) or re.match(
-        r"\s*[✗✘❌]", after
-    ):
-        return "it is marked with a cross"
-    if _DENIED_BEFORE.search(before) or _DENIED_AFTER.match(chain.remark or formula.after):
-        return "the text denies it"
-    if re.search(r"(\[ \]|[☐□])\s*$", formula.before):
-        return "it is one of several options"
-    return formula.suspect or (f"the text says '{found[0]}'" if found else "")
-
-
-def tries_a_point(formula: Formula) -> bool:
-    """As in "Testing (0, 0) gives", after which an inequality is as likely to fail as to hold."""
-    return bool(_TRIED.search(_sentence(formula)[0]))
-
-
-def _around(formula: Formula, chain: Chain) -> str:
-    before, after = _sentence(formula)
+def around(formula: Formula, chain: Chain) -> str:
+    before, after = sentence(formula)
     # The full stops of "3 s.f." and "2 d.p." end no sentence.
     after = formula.after[:24] if re.match(r"[\s(,]*(to )?\d", formula.after) else after
     return f"{before} {chain.remark} {after}".lower()
 
 
-def says_rounded(formula: Formula, chain: Chain) -> bool:
-    """May the decimals that go into it be rounded?"""
-    return bool(precision(formula, chain) or re.search(r"\btables?\b", _around(formula, chain)))
-
-
-def precision(formula: Formula, chain: Chain) -> Precision | None:
-    text = _around(formula, chain)
-    if _DIRECTED.search(text):
-        return Precision(step=fmpq(1) if "whole" in text.split() else None, is_directed=True)
-    if figures := _FIGURES.search(text):
-        return Precision(True, figures=_NUMBERS.get(figures[1]) or int(figures[1]))
-    for names, step in _STEPS.items():
-        if re.search(rf"\bnearest ({names})\b(?![ ,-]?(\d|th|hun|mil))", text):
-            return Precision(True, step=step)
-    if places := _PLACES.search(text):
-        return Precision(True, places=_NUMBERS.get(places[1]) or int(places[1]))
-    if _ROUNDED.search(text):
-        return Precision(True)
-    return Precision() if _VAGUE.search(text) else None
-
-
-def has_remainder(formula: Formula, chain: Chain) -> bool:
-    words = r"\b(remainders?|rem|left ?over|to spare|quotient|integer division|r ?[@\d])"
-    is_abbreviated = re.match(r"\s*R(em)?\.? ?[@\d]", formula.after)  # no new sentence
-    return bool(is_abbreviated or re.search(words, _around(formula, chain)))
-
-
-def adopts_value(formula: Formula) -> bool:
-    """As in "Take π = 22/7"."""
-    words = (
-        r"\b(tak(e|ing)|us(e|ing)|assum(e|ing)|with|let)( that| the (value|approximation))?:?\s*$"
-    )
-    return bool(re.search(words, formula.before, re.IGNORECASE))
-
-
-def names_approximation(formula: Formula, chain: Chain) -> bool:
-    words = (
-        r"\b(trapez\w+|simpson|stirling|midpoint rule|(euler|newton)\W?s method|tangent line"
-        r"|(normal|poisson|linear|binomial|taylor) approximation)"
-    )
-    return bool(re.search(words, _around(formula, chain), re.IGNORECASE))
-
-
 def claims_only_solution(formula: Formula, chain: Chain) -> bool:
     """Is it joined by an arrow to what it solves, with no other beside it; or called the only one?"""
-    if re.search(r"\b(only|unique|sole) (real )?(solution|root)\b", _around(formula, chain)):
+    if re.search(r"\b(only|unique|sole) (real )?(solution|root)\b", around(formula, chain)):
         return True
     text = spelled(formula.tokens) + formula.after[:6]
     words = r"\b(iff|only (if|when)|equivalent(ly| to)|(exactly|precisely) when)\W*$"
-    is_implied = chain.implied or bool(re.search(words, _sentence(formula)[0].lower()))
+    is_implied = chain.implied or bool(re.search(words, sentence(formula)[0].lower()))
     return is_implied and not re.search(r"\b(or|and|lor|vee)\b|(?<!\\),\s*[^\s,].*=", text)
 
 

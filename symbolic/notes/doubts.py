@@ -10,7 +10,7 @@ from symbolic.expr.evaluate import rational
 from symbolic.expr.functions import uses
 from symbolic.expr.tree import Expr
 from symbolic.notation.reading.ellipsis import seem_equal
-from symbolic.notes import columns, cues, units
+from symbolic.notes import columns, cues, denials, extent, rounding, units
 from symbolic.notes.chains import RELATIONS, Chain
 from symbolic.notes.formulas import Formula
 from symbolic.notes.macros import spelled
@@ -52,15 +52,6 @@ _OPERATION = re.compile(r"\s*[a-z]\s*(\*|\\ast)\s*[a-z]\s*:?=")
 _COMPOUND = re.compile(  # as in 1 h 15 min
     r"\s*(h|hrs?|hours?|min(ute)?s?|days?|weeks?|years?|ft|f(oo|ee)t|lbs?|st|kg|k?m|cm|tens?|hundreds?)"
     r"\.?,? (and )?[@\d]+ ?[a-z]"
-)
-_OPERATOR = r"(?:[+×·]|\\(?:times|cdot|div)(?![a-z]))"
-_STARTS_OPEN = re.compile(rf"(?:[\s&]|\{{\}}|\\q?quad)*(?:{_OPERATOR}|\^(?!\{{?\\circ))")
-_ENDS_OPEN = re.compile(rf"(?:{_OPERATOR}|-)\s*$")
-_GOES_ON = re.compile(r"\s*[+×]\s*[@\d]|\^\s*[-@\d]|<sup>|[²³⁰⁴-⁹⁻ⁿ]|\s*(?:‰|per ?mil(?:le)?\b)")
-_REST_OF_NUMBER = re.compile(r"[.,]?\d| ?[¼-¾⅐-⅞]| \d+/\d")
-_NUMERIC_FRACTION = r"\s*\\[dt]?frac\s*(?:\{\d+\}|\d){2}"
-_LABEL = re.compile(  # as in = 15 \; (2)
-    r"(?:[\d})]|(?<![a-zA-Z\\])[a-z])\s*(?:(?:\\[,;: ]|~|\\hspace\*?\{[^{}]*\})\s*)+\(\d\d?\)[\s.,]*$"
 )
 _BLANK = re.compile(r"\\phantom\s*\{\d*[1-9]\d*\}")  # zeros only align
 _NAMES_AMOUNT = re.compile(r"\s*([A-Za-z])\s*=\s*[\d.]")
@@ -122,50 +113,6 @@ def _rescales(left: Expr, right: Expr) -> bool:
         for e in (left, right)
     )
     return first == second and len(first) == 1 and isinstance(first[0], tree.Sym | tree.Words)
-
-
-def _is_cut(formula: Formula) -> bool:
-    return bool(
-        re.match(r"\s*[-+×*/](?!-)\s*[@\d]", formula.after)
-        or re.search(r"[@\d]\s*[+×*/]\s*$", formula.before)
-    )
-
-
-def _starts_earlier(formula: Formula) -> bool:
-    r"""As in 3$\frac12$, sin $x$, or the second of two formulas that are one sum."""
-    text = spelled(formula.tokens)
-    if formula.previous:
-        is_whole = re.fullmatch(r"\s*-?\d+\s*", formula.previous)
-        if is_whole and not formula.display and re.match(_NUMERIC_FRACTION, text):
-            return True
-        return bool(_ENDS_OPEN.search(formula.previous) or _STARTS_OPEN.match(text))
-    gap = " ?" if re.match(r"\s*\\[dt]?frac\s*\{?\d", text) else ""
-    if text[:1].isdecimal() and not formula.display and re.search(r"\b0[.,]$", formula.before):
-        return True  # after any other number, the point may end the label of an item
-    leads = rf"(\d{gap}|(√|\b(arc)?(sin|cos|tan|sec|csc|cot|log|ln|exp)) ?)$"
-    return not formula.display and bool(re.search(leads, formula.before))
-
-
-def _ends_inside_number(formula: Formula) -> bool:
-    r"""As in $1$,024 or $3$ $\frac17$."""
-    if formula.display or not spelled(formula.tokens).rstrip()[-1:].isdecimal():
-        return False
-    has_fraction = re.fullmatch(rf"{_NUMERIC_FRACTION}[\s.,]*", formula.following)
-    return bool(has_fraction or _REST_OF_NUMBER.match(formula.after))
-
-
-def ends_later(formula: Formula) -> bool:
-    """With a term, a power or the rest of a number, in the text or in the next formula."""
-    is_term = re.match(r"[\s&]*-(?!.*(=|<|>|\\[lg]e|\\approx))", formula.following)
-    if is_term or _STARTS_OPEN.match(formula.following) or _ends_inside_number(formula):
-        return True
-    return not formula.display and bool(_GOES_ON.match(formula.after))
-
-
-def may_end_in_label(formula: Formula, last_side: str) -> bool:
-    """With the number of the equation, which would be read as a factor."""
-    is_last = bool(_LABEL.search(spelled(formula.tokens))) and last_side.endswith(")")
-    return formula.display and (is_last or bool(_LABEL.search(last_side)))
 
 
 def _has_point_for_times(text: str) -> bool:
@@ -235,7 +182,7 @@ class Usage:
     ) -> Iterator[str]:
         """Each reason why a failure would be no mistake."""
         e = tree.Add(sides)
-        yield cues.suspicion(formula, chain)
+        yield denials.suspicion(formula, chain)
         for name in _BEFORE_BRACKET.findall(text):
             is_read = name in known or name not in e.free
             if not is_read and (name in self.functions or (name.isupper() and name not in "CNM")):
@@ -253,9 +200,9 @@ class Usage:
             yield "i may be the imaginary unit"
         if _works_with_imaginaries(e):
             yield "it may be about complex numbers"
-        if isinstance(sides[0], tree.Const) and cues.adopts_value(formula):
+        if isinstance(sides[0], tree.Const) and rounding.adopts_value(formula):
             yield "it may be an approximation that the text adopts"
-        if cues.names_approximation(formula, chain):
+        if rounding.names_approximation(formula, chain):
             yield "it may be the value by the method that the text names"
         if questions(e) and re.search(r"(?i)\bgiven that\b[^.]*$", formula.before):
             yield "the text may set a condition"
@@ -264,13 +211,13 @@ class Usage:
         if units.may_be_converted(formula, text, *sides):
             yield "the result may be in another unit"
         is_equation = all(RELATIONS[sign.text] in ("=", "~=") for sign in chain.signs)
-        if not is_equation and not e.free and cues.tries_a_point(formula):
+        if not is_equation and not e.free and denials.tries_a_point(formula):
             yield "it may be the test of a point"
         if _BLANK.search(spelled(formula.tokens)):
             yield "a gap may be left for the reader to fill"
         if is_equation and columns.hold_by_rows(text, *sides):
             yield "the binomials may be column vectors"
-        if _is_cut(formula):
+        if extent.is_cut(formula):
             yield "the formula seems to go on in the text"
         if is_equation and _has_point_for_times(text):
             yield "a point may stand for times"
@@ -298,11 +245,11 @@ class Usage:
             yield "this kind of relation is not checked with a modulus"
         if left.differs_in_unit(right) and (left.unit or _SCALES.search(right.unit)):
             yield "the sides may be in different units"
-        if is_last and ends_later(formula):
+        if is_last and extent.ends_later(formula):
             yield "the formula seems to go on in the text"
-        if is_last and may_end_in_label(formula, chain.sides[-1].text()):
+        if is_last and extent.may_end_in_label(formula, chain.sides[-1].text()):
             yield "the last number in brackets may be a label"
-        if at == 0 and _starts_earlier(formula):
+        if at == 0 and extent.starts_earlier(formula):
             yield "the formula seems to start earlier in the text"
         e = left.forms[0].expr + right.forms[0].expr
         text = " ".join(side.text() for side in chain.sides[at : at + 2])

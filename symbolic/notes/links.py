@@ -13,9 +13,10 @@ from symbolic.expr.tree import Expr, Head, Sym, Words, relation
 from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.notation.reading.dependence import DEPENDENT_LETTERS
 from symbolic.notation.reading.scope import Definition
-from symbolic.notes import cues, directives, sides, spellings
+from symbolic.notes import cues, denials, directives, rounding, sides, spellings
 from symbolic.notes.chains import RELATIONS, Chain, chains
-from symbolic.notes.doubts import Usage, ends_later, may_end_in_label
+from symbolic.notes.doubts import Usage
+from symbolic.notes.extent import ends_later, may_end_in_label
 from symbolic.notes.formulas import Formula, Scanner
 from symbolic.notes.learning import Learner, function_defined, is_name
 from symbolic.notes.lexer import Token
@@ -228,7 +229,7 @@ class Reader:
         ):
             link.finding = Finding(SKIPPED, "it repeats an earlier line")
             return
-        run = Run() if cues.suspicion(formula, chain) else self.earlier[formula.paragraph]
+        run = Run() if denials.suspicion(formula, chain) else self.earlier[formula.paragraph]
         earlier = run.before(relation(left, op, right))
         if earlier and not run.is_solved and earlier[-1] is run.relations[-1]:
             earlier = (*earlier[:-1], earlier[-1]._replace(link=cues.link_to_last(formula, chain)))
@@ -236,13 +237,13 @@ class Reader:
             earlier = tuple(each._replace(needs_all_roots=True) for each in earlier)
         link.question = Question(
             left, op, right, self.directive(formula, link.sign), next(filter(None, doubts), ""),
-            hypothesis, to_solve, cues.precision(formula, chain), cues.has_remainder(formula, chain),
-            cues.is_scaled(formula), quantified=frozenset() if hypothesis else self.quantified,
+            hypothesis, to_solve, rounding.precision(formula, chain), rounding.has_remainder(formula, chain),
+            rounding.is_scaled(formula), quantified=frozenset() if hypothesis else self.quantified,
             in_calculation=at > 0 and bool(left.free and right.free) and not hypothesis,
             names_a_value=any(not isinstance(e, Head) or e.args[0].children == () for e in naming),
             universal=cues.is_universal(formula), concluded=cues.draws_conclusion(formula),
             rounded=frozenset(n for n in left.find(tree.Num) if self.is_rounded(n, formula, chain)),
-            modulus=modulus, is_exact=cues.says_exact(formula),
+            modulus=modulus, is_exact=rounding.says_exact(formula),
             earlier=earlier, is_of_any_events=cues.is_of_any_events(formula),
         )  # fmt: skip
         is_plain = (left + right).free and not (left + right).has(Head, Words, tree.Binder)
@@ -291,4 +292,4 @@ class Reader:
 
     def is_rounded(self, n: tree.Num, formula: Formula, chain: Chain) -> bool:
         is_result = self.rounded.get(n) == formula.place[:1]
-        return is_result or bool(n.places and cues.says_rounded(formula, chain))
+        return is_result or bool(n.places and rounding.says_rounded(formula, chain))

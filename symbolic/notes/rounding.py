@@ -1,0 +1,84 @@
+"""What the words around a formula say of how exact it is."""
+
+import re
+
+from flint import fmpq
+
+from symbolic.notes.chains import Chain
+from symbolic.notes.cues import around
+from symbolic.notes.formulas import Formula
+from symbolic.notes.numbers import Precision
+
+_NUMBERS = {
+    word: n for n, word in enumerate(("one", "two", "three", "four", "five", "six", "seven"), 1)
+}
+_STEPS = {
+    "whole|integer|unit|degree|per ?cent|dollar|pound|euro|day|year|person": fmpq(1),
+    "tenth": fmpq(1, 10),
+    "hundredth|cent|penny": fmpq(1, 100),
+    "thousandth": fmpq(1, 1000),
+    "half": fmpq(1, 2),
+    "five|5": fmpq(5),
+    "ten|10": fmpq(10),
+    "hundred|100": fmpq(100),
+    "thousand|1,?000": fmpq(1000),
+}
+_FIGURES = re.compile(rf"\b([1-9]|{'|'.join(_NUMBERS)}) ?(s\.? ?f\b|sig(nificant|\.|\b))")
+_PLACES = re.compile(rf"\b([1-9]|{'|'.join(_NUMBERS)}) ?(d\.? ?p\b|decimal places?\b)")
+_ROUNDED = re.compile(
+    r"\b(nearest|round(ed|ing)|rounds? (\w+ ){0,2}(to|off)|decimal places?|(\d ?|\w )d\.? ?p|to \w+ places)\b"
+)
+_DIRECTED = re.compile(r"\b(round(s|ed|ing)? (\w+ )?(up|down)|truncat\w+)\b")
+_VAGUE = re.compile(r"\b(approx\w*|about|around|roughly|nearly|almost)\b")
+_SCALE = re.compile(r"(\s*(\\?%|per ?cent|thousand|million|billion|trillion|bn)|[kKM])(?![a-z])")
+
+
+def is_scaled(formula: Formula) -> bool:
+    return bool(_SCALE.match(formula.after))
+
+
+def says_exact(formula: Formula) -> bool:
+    return bool(re.match(r"[\s,(]*exactly\s*([.,;)]|$)", formula.after))
+
+
+def says_rounded(formula: Formula, chain: Chain) -> bool:
+    """May the decimals that go into it be rounded?"""
+    return bool(precision(formula, chain) or re.search(r"\btables?\b", around(formula, chain)))
+
+
+def precision(formula: Formula, chain: Chain) -> Precision | None:
+    text = around(formula, chain)
+    if _DIRECTED.search(text):
+        return Precision(step=fmpq(1) if "whole" in text.split() else None, is_directed=True)
+    if figures := _FIGURES.search(text):
+        return Precision(True, figures=_NUMBERS.get(figures[1]) or int(figures[1]))
+    for names, step in _STEPS.items():
+        if re.search(rf"\bnearest ({names})\b(?![ ,-]?(\d|th|hun|mil))", text):
+            return Precision(True, step=step)
+    if places := _PLACES.search(text):
+        return Precision(True, places=_NUMBERS.get(places[1]) or int(places[1]))
+    if _ROUNDED.search(text):
+        return Precision(True)
+    return Precision() if _VAGUE.search(text) else None
+
+
+def has_remainder(formula: Formula, chain: Chain) -> bool:
+    words = r"\b(remainders?|rem|left ?over|to spare|quotient|integer division|r ?[@\d])"
+    is_abbreviated = re.match(r"\s*R(em)?\.? ?[@\d]", formula.after)  # no new sentence
+    return bool(is_abbreviated or re.search(words, around(formula, chain)))
+
+
+def adopts_value(formula: Formula) -> bool:
+    """As in "Take π = 22/7"."""
+    words = (
+        r"\b(tak(e|ing)|us(e|ing)|assum(e|ing)|with|let)( that| the (value|approximation))?:?\s*$"
+    )
+    return bool(re.search(words, formula.before, re.IGNORECASE))
+
+
+def names_approximation(formula: Formula, chain: Chain) -> bool:
+    words = (
+        r"\b(trapez\w+|simpson|stirling|midpoint rule|(euler|newton)\W?s method|tangent line"
+        r"|(normal|poisson|linear|binomial|taylor) approximation)"
+    )
+    return bool(re.search(words, around(formula, chain), re.IGNORECASE))
