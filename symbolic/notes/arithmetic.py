@@ -68,7 +68,8 @@ def _other_sense(q: Question) -> str:
     names_constant = any(e in (tree.PI, exp(1)) for e in sides) and not q.statement.has(tree.Binder)
     if names_constant and not (ratio and 0.95 < ratio < 1.05):
         return "a definition: this letter is not the usual constant"
-    is_scaled = q.scaled or any(map(_is_percentage, sides))
+    has_percentage = any(map(_is_percentage, q.statement.walk()))
+    is_scaled = q.scaled or has_percentage
     scales = (ratio**s / 10**n for s in (1, -1) for n in (2, 3, 6, 9, 12) if ratio)
     if is_scaled and any(abs(each - 1) < _scaled_margin(q) for each in scales):
         return "the sides are in different units"
@@ -137,6 +138,9 @@ def _flaw_in_rounding(q: Question, exact: Expr, number: Shown, seconds: float) -
     step = q.precision.step if q.precision else None
     if step and step > 1 and isinstance(q.right, Num) and (number.value / step).q != 1:
         return "right to the digits shown, but not rounded as the text says"
+    way = q.precision.direction if q.precision else 0
+    if way and numbers.is_cut_short(exact, number) != (way < 0):
+        return "right to the digits shown, but not rounded in the direction that the text says"
     if q.is_exact:
         return "right to the digits shown, but the text says that it is exact"
     return ""
@@ -179,7 +183,7 @@ def _allowance(q: Question, result: tuple[Expr, Shown] | None) -> fmpq | None:
     if side is q.right:
         exact = set(side.find(Num)) - numbers.from_tables(side)
     error = numbers.input_error(side, exact)
-    is_loose = q.precision is not None and q.precision.is_directed
+    is_loose = q.precision is not None and q.precision.direction
     if is_loose or numbers.is_cut_short(side, number):
         slack = number.unit * fmpq(10**9 - 1, 10**9)  # a whole unit is no dropped digit
     else:

@@ -4,7 +4,6 @@ import re
 
 from symbolic.notes.chains import Chain
 from symbolic.notes.formulas import Formula
-from symbolic.notes.macros import spelled
 
 # Here the same words describe what is counted, and not the formula.
 INNOCENT = re.compile(
@@ -238,14 +237,11 @@ def around(formula: Formula, chain: Chain) -> str:
     return f"{before} {chain.remark} {after}".lower()
 
 
-def claims_only_solution(formula: Formula, chain: Chain) -> bool:
-    """Is it joined by an arrow to what it solves, with no other beside it; or called the only one?"""
-    if re.search(r"\b(only|unique|sole) (real )?(solution|root)\b", around(formula, chain)):
-        return True
-    text = spelled(formula.tokens) + formula.after[:6]
-    words = r"\b(iff|only (if|when)|equivalent(ly| to)|(exactly|precisely) when)\W*$"
-    is_implied = chain.implied or bool(re.search(words, sentence(formula)[0].lower()))
-    return is_implied and not re.search(r"\b(or|and|lor|vee)\b|(?<!\\),\s*[^\s,].*=", text)
+def claims_one_root(formula: Formula, chain: Chain) -> bool:
+    """As in "x = 3 is a solution", which leaves room for others."""
+    words = r"\b(a|one|another) (\w+ )?(solution|root)\b|@ (works|solves|satisfies)\b"
+    before, after = sentence(formula)
+    return not chain.implied and bool(re.search(words, f"{before}@{after}", re.IGNORECASE))
 
 
 def quantifies(formula: Formula) -> bool:

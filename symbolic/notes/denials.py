@@ -10,9 +10,11 @@ _FALSE = re.compile(
     r"\b(?:(is|are|was|be|clearly|obviously)\s+(clearly |obviously |not true|not correct)?"
     r"(false|wrong|absurd|incorrect|impossible|nonsense)\b"
     r"|(can)?not (true|correct|hold|the case)|contradict|true or false"
-    r"|modul(o|ar)\b|mod\b|(in|to|using) base[ -](\d|two|five|eight|sixteen)|base[ -]\w+ (arithmetic|notation)"
-    r"|in (binary|octal|hexadecimal)\b|binary (arithmetic|addition|notation|numbers?|system)"
-    r"|boolean (algebra|arithmetic|logic|sum|addition)|gf ?\(\d|accounting notation"
+    r"|modul(o|ar)\b|mod\b|accounting notation|characteristic (\d|two|three|@)|xor\b|bitwise"
+    r"|spot the|(the|a|his|her) (slip|lie)\b|refute|odd one out|sometimes,? or never|matchstick"
+    r"|(tick|circle|ring|underline|cross out|mark) (the|this|these|each|all|any|which)\b"
+    r"|(insert|put|add|place) (\w+ ){0,3}(brackets|parentheses)|make (\w+ ){1,2}(true|correct)"
+    r"|(?-i:[A-Z][a-z]+(?<!We)(?<!You)) (got|gets|answered|answers|calculates|calculated|works out) (that )?@"
     r"|(wrong|false|incorrect)[\s*_]*[:!][\s*_]*@|(?<=[(\[])(wrong|false|incorrect)[)\]]"
     r"|(correct|fix) (this|these|the following)\b|(?-i:[A-Z][a-z]+)['’]s (answer|working|attempt)\b"
     r"|(?!(this|that|it|which|one|theorem|lemma|rule|law|formula|identity|equation)\b)"
@@ -34,6 +36,18 @@ _FALSE = re.compile(
     r"|(suppose|pretend|imagine) (\w+ ){0,3}(moment|argument|instead) (that )?@"
     r"|common (\w+ )?(error|slip|belief))",
     re.IGNORECASE,
+)
+_OTHER_ARITHMETIC = re.compile(
+    r"\b((in|to|using) base[ -](?!10\b|ten)(\d|two|three|five|eight|twelve|sixteen)"
+    r"|base[ -](?!10\b|ten)\w+ (arithmetic|notation)"
+    r"|in (binary|octal|hexadecimal)\b|binary (arithmetic|addition|notation|numbers?|system)"
+    r"|boolean (algebra|arithmetic|logic|sum|addition)|gf ?\(\d)",
+    re.IGNORECASE,
+)
+_CALLED_FALSE = re.compile(r"\b(false|wrong|not true|not the case) that[\s:]*$", re.IGNORECASE)
+_ASKED_AFTER = re.compile(  # the next sentence asks about it, with no formula of its own
+    r"[\s.,]*((Is|Was|Are|Were) (\w+ ){1,2}(right|correct|wrong)|Do you agree"
+    r"|(What|Where|Why|How) (did|has|does|went) )[^.@]*\?"
 )
 # A denial that touches the formula is about it, though elsewhere it would be about the story.
 _DENIED_BEFORE = re.compile(
@@ -62,6 +76,8 @@ def suspicion(formula: Formula, chain: Chain) -> str:
     found = _FALSE.search(INNOCENT.sub(" ", f"{before}@ {chain.remark} {after}"))
     if _ASKS_WHETHER.search(before) and re.match(r"[^.!?]*\?", formula.after):
         return "it is a question"
+    if _ASKED_AFTER.match(formula.after):
+        return "the text asks about it"
     if re.search(r"\bIs\s*$", before) and re.match(r"\s*(correct|true|right)\?", formula.after):
         return "it is a question"
     if re.search(r"[✗✘❌][\s:*_]*$", re.sub(r"@\s*[✗✘❌]", "@", before)) or re.match(
@@ -73,6 +89,16 @@ def suspicion(formula: Formula, chain: Chain) -> str:
     if re.search(r"(\[ \]|[☐□])\s*$", formula.before):
         return "it is one of several options"
     return formula.suspect or (f"the text says '{found[0]}'" if found else "")
+
+
+def against_verdict(formula: Formula, chain: Chain) -> str:
+    """Why even a proof would not be of what the author says."""
+    before, after = sentence(formula)
+    if _CALLED_FALSE.search(before):
+        return "the text denies it"
+    found = _OTHER_ARITHMETIC.search(f"{before}@ {chain.remark} {after}")
+    has_log = any("log" in side.text() for side in chain.sides)
+    return f"the text says '{found[0]}'" if found and not has_log else ""
 
 
 def tries_a_point(formula: Formula) -> bool:

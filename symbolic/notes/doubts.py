@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from symbolic.chance.question import questions
 from symbolic.expr import tree
@@ -14,6 +14,7 @@ from symbolic.notes import columns, cues, denials, extent, rounding, units
 from symbolic.notes.chains import RELATIONS, Chain
 from symbolic.notes.formulas import Formula
 from symbolic.notes.macros import spelled
+from symbolic.notes.meanings import Meanings
 from symbolic.notes.sides import Context, Read, read
 
 _APPLIED = re.compile(
@@ -84,6 +85,11 @@ def _lacks_degree_sign(left: Expr, right: Expr) -> bool:
     return any(map(_has_angle, terms)) and (any(bare) or any(converts))
 
 
+def _are_a_turn_apart(left: Expr, right: Expr) -> bool:
+    gaps = (left - right, right - left)
+    return any(seem_equal(gap, turn) for gap in gaps for turn in (tree.lift(360), 2 * tree.PI))
+
+
 def _is_imaginary(e: Expr) -> bool:
     match e:
         case tree.Call("sqrt", (inside,)):
@@ -138,7 +144,8 @@ def _absorbs_constant(formula: Formula, left: Expr, right: Expr) -> bool:
 class Usage:
     """Names that this document uses in its own way."""
 
-    def __init__(self, formulas: Iterable[tuple[Formula, str]]) -> None:
+    def __init__(self, formulas: list[tuple[Formula, str]]) -> None:
+        self.meanings = Meanings(formulas)
         self.functions: set[str] = set()
         self.mentions: set[str] = set()
         self.own_e = False  # is E(...) a function of the author's, and no mean?
@@ -203,7 +210,7 @@ class Usage:
         if isinstance(sides[0], tree.Const) and rounding.adopts_value(formula):
             yield "it may be an approximation that the text adopts"
         if rounding.names_approximation(formula, chain):
-            yield "it may be the value by the method that the text names"
+            yield "it may be an approximation that the text names"
         if questions(e) and re.search(r"(?i)\bgiven that\b[^.]*$", formula.before):
             yield "the text may set a condition"
         if _COMPOUND.match(formula.after):
@@ -211,6 +218,8 @@ class Usage:
         if units.may_be_converted(formula, text, *sides):
             yield "the result may be in another unit"
         is_equation = all(RELATIONS[sign.text] in ("=", "~=") for sign in chain.signs)
+        if is_equation and not e.free:
+            yield from units.other_senses(formula, cues.around(formula, chain), *sides)
         if not is_equation and not e.free and denials.tries_a_point(formula):
             yield "it may be the test of a point"
         if _BLANK.search(spelled(formula.tokens)):
@@ -223,6 +232,8 @@ class Usage:
             yield "a point may stand for times"
         if is_equation and _absorbs_constant(formula, *sides):
             yield "the constant of integration may take in the difference"
+        if "bearing" in cues.around(formula, chain) and _are_a_turn_apart(*sides):
+            yield "a bearing starts again at 360°"
         if _lacks_degree_sign(*sides):
             yield "a degree sign may be left out"
         if _changes_variable(*sides):
@@ -239,6 +250,8 @@ class Usage:
     ) -> Iterator[str]:
         """Each reason why what was read is not all that is claimed, so that it gets no verdict."""
         is_last = at == len(chain.signs) - 1
+        if why := denials.against_verdict(formula, chain):
+            yield why
         if any(side.is_cut for side in chain.sides[at : at + 2]):
             yield "a colon may mean a ratio"
         if chain.modulus and chain.signs[at].text not in ("=", "\\equiv", "≡"):
@@ -253,6 +266,7 @@ class Usage:
             yield "the formula seems to start earlier in the text"
         e = left.forms[0].expr + right.forms[0].expr
         text = " ".join(side.text() for side in chain.sides[at : at + 2])
+        yield from self.meanings.against_verdict(formula, text)
         yield from (f"the letters may be {kind}" for kind in self._other_objects(formula, text, e))
         has_vectors = "vectors" in self.topics[formula.place[:1]]
         if columns.are_likely(text, left.forms[0].expr, right.forms[0].expr, has_vectors):

@@ -31,6 +31,11 @@ def judge(q: Question, seconds: float) -> Finding:
         finding = _divisibility(q, seconds)
     else:
         finding = (_with_letters if has_letters else arithmetic.judge)(q, seconds)
+    guessed = q.statement.free & q.not_counts & WHOLE_LETTERS - q.described
+    if finding.status == PROVED and guessed and q.op not in ("==", "|"):
+        finding = _with_letters(replace(q, described=q.described | guessed), seconds)
+        if finding.status != PROVED:
+            return Finding(SKIPPED, f"it holds if {min(guessed)} is a count, which it may not be")
     if q.names_a_value and (finding.status == REFUTED or finding.cause is Cause.BARE_NUMBERS):
         return Finding(SKIPPED, "a definition or a condition")
     if finding.cause is Cause.UNDEFINED and q.statement.has(tree.Cases):

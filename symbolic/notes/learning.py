@@ -14,7 +14,7 @@ from symbolic.notation.reading import reader
 from symbolic.notation.reading.assumptions import Assumptions, assumptions
 from symbolic.notation.reading.givens import Variable
 from symbolic.notation.reading.scope import Definition
-from symbolic.notes import cues, events, sides
+from symbolic.notes import cues, events, sides, unknowns
 from symbolic.notes.chains import RELATIONS, Chain
 from symbolic.notes.formulas import Formula
 from symbolic.notes.macros import spelled
@@ -208,7 +208,9 @@ class Learner:
             law, args = reader.law(text)
             if law.lower() in BY_SPELLING:
                 variable = Variable(x.name, law, reader.arguments(args))
-                self.memory.add("law", x.name, Entry(variable, formula, line))
+                said, rivals = cues.around(formula, chain), unknowns.rivals(variable) or ()
+                if not any(re.search(rf"\b({each.words})\b", said) for each in rivals):
+                    self.memory.add("law", x.name, Entry(variable, formula, line))
         elif found := _SETS.fullmatch(text):
             kind = {"N": "natural", "Z": "integer", "R": "real"}[found[1]]
             if not found[2] and not cues.is_trailing(formula, chain):

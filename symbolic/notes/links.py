@@ -79,11 +79,12 @@ class Reader:
     def __init__(self, scanner: Scanner) -> None:
         self.scanner, self.memory, self.count = scanner, Memory(), itertools.count()
         self.learner = Learner(self.memory)
-        self.usage = Usage((each, spelled(each.tokens)) for each in scanner.formulas)
+        self.usage = Usage([(each, spelled(each.tokens)) for each in scanner.formulas])
         # Decimals that the text came by as results, and in which section.
         self.rounded: dict[tree.Num, tuple[int, ...]] = {}
         self.earlier: dict[int, Run] = defaultdict(Run)  # by paragraph
         self.quantified: frozenset[str] = frozenset()  # the letters of this sentence's "for all"
+        self.sentence: list[tuple[Formula, Chain]] = []
 
     def links(self) -> Iterator[Link]:
         for _, group in itertools.groupby(self.scanner.formulas, lambda each: each.sentence):
@@ -93,6 +94,7 @@ class Reader:
             self.learner.describe([formula for formula, found in sentence if not found])
             self.quantified = frozenset(x for formula, _ in sentence for x in _quantified(formula))
             pairs = [(formula, chain) for formula, found in sentence for chain in found]
+            self.sentence = pairs
             trailing = [i for i, pair in enumerate(pairs) if cues.is_trailing(*pair)]
             for i, (formula, chain) in enumerate(pairs):
                 # "for n > 0" governs what came before it, and the nearest has the last word.
@@ -233,8 +235,9 @@ class Reader:
         earlier = run.before(relation(left, op, right))
         if earlier and not run.is_solved and earlier[-1] is run.relations[-1]:
             earlier = (*earlier[:-1], earlier[-1]._replace(link=cues.link_to_last(formula, chain)))
-        if cues.claims_only_solution(formula, chain):
-            earlier = tuple(each._replace(needs_all_roots=True) for each in earlier)
+        if earlier and isinstance(left, Sym) and not cues.claims_one_root(formula, chain):
+            roots = tuple(dict.fromkeys((right, *self.values_of(left))))
+            earlier = tuple(each._replace(roots=roots) for each in earlier)
         link.question = Question(
             left, op, right, self.directive(formula, link.sign), next(filter(None, doubts), ""),
             hypothesis, to_solve, rounding.precision(formula, chain), rounding.has_remainder(formula, chain),
@@ -244,6 +247,7 @@ class Reader:
             universal=cues.is_universal(formula), concluded=cues.draws_conclusion(formula),
             rounded=frozenset(n for n in left.find(tree.Num) if self.is_rounded(n, formula, chain)),
             modulus=modulus, is_exact=rounding.says_exact(formula),
+            not_counts=self.usage.meanings.not_counts(formula),
             earlier=earlier, is_of_any_events=cues.is_of_any_events(formula),
         )  # fmt: skip
         is_plain = (left + right).free and not (left + right).has(Head, Words, tree.Binder)
@@ -254,6 +258,14 @@ class Reader:
         if op == "~=" or (left.children and op == "="):
             results = (n for n in right.find(tree.Num) if n.places and n not in left.find(tree.Num))
             self.rounded |= dict.fromkeys(results, formula.place[:1])
+
+    def values_of(self, letter: Sym) -> Iterator[Expr]:
+        """Those that this sentence gives it."""
+        for formula, chain in self.sentence:
+            if chain.signs[0].text == "=":
+                first, second, *_ = self.read(formula, chain)
+                if isinstance(first, Read) and first.sure == letter and isinstance(second, Read):
+                    yield second.forms[0].expr
 
     def applied(self, text: str, e: Expr, formula: Formula) -> dict[str, Entry]:
         """The functions that were written out in reading this: f(x), or the f of df/dx."""

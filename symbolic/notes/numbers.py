@@ -29,7 +29,7 @@ class Precision(NamedTuple):
     is_stated: bool = False  # it says that this one is, and not just "about"
     figures: int = 0  # the significant ones, if it counts them
     step: fmpq | None = None  # or what it is rounded to the nearest multiple of
-    is_directed: bool = False  # up or down, so that it may be out by almost a unit
+    direction: int = 0  # 1 for up and -1 for down, so that it may be out by almost a unit
     places: int = 0  # the decimal ones, if it counts them
 
 

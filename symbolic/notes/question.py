@@ -64,6 +64,7 @@ class Question:
     told: Assumptions = Assumptions()  # the ranges that the text gives
     is_exact: bool = False  # the text says "exactly"
     described: frozenset[str] = frozenset()  # letters with a range that is not in `told`
+    not_counts: frozenset[str] = frozenset()  # letters that the words call something else
     proving: bool = False  # only a proof is of interest
 
     @property

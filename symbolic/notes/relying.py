@@ -117,7 +117,10 @@ def _solved(given: Given) -> list[Known]:
 
 
 def _distributed(q: Question, given: Given, seconds: float) -> Iterator[_Stage | None]:
-    """One stage for each thing that the distributions may mean. None stands for those that cannot be listed."""
+    """One stage for each thing that the distributions may mean, the usual one first.
+
+    None stands for those that cannot be listed or worked out.
+    """
     whole, variables = tree.Add((q.left, q.right)), [v for v, _ in given.variables]
     letters = unknowns.random_letters(whole)
     if (
@@ -128,21 +131,31 @@ def _distributed(q: Question, given: Given, seconds: float) -> Iterator[_Stage |
         return
     ways: list[tuple[list[Variable], Expr]] = [(variables, whole)]
     for i, v in enumerate(variables):
-        others = unknowns.conventions(v)
+        others = unknowns.rivals(v)
         ways += [
             (
-                [*variables[:i], w, *variables[i + 1 :]],
-                tree.substitute(whole, {v.name: Sym(v.name) - shift}),
+                [*variables[:i], rival.variable, *variables[i + 1 :]],
+                tree.substitute(whole, {v.name: Sym(v.name) - rival.shift}),
             )
-            for w, shift in others or ()
+            for rival in others or ()
         ]
-        yield from [None] * (others is None)
     for each, e in ways:
         found = unknowns.by_distributions(e, each, q.assumed, seconds / 2)
         lines = frozenset(line for _, line in given.variables)
         yield found and _Stage(
             tuple(map(unknowns.as_letters, found[0].children)), lines, True, found[1]
         )
+    if any(unknowns.rivals(v) is None for v in variables):
+        yield None
+
+
+def _with_conventions(finding: Finding, given: Given) -> Finding:
+    said = (
+        f"for {v.name} {rival.usual}"
+        for v, _ in given.variables
+        for rival in unknowns.rivals(v) or ()
+    )
+    return finding._replace(reason="; here ".join((finding.reason, *said)))
 
 
 def _in_ranges(stage: _Stage, given: Given) -> _Stage:
@@ -264,7 +277,9 @@ def _stages(q: Question, given: Given, seconds: float) -> Finding:
             )
         )
         if drawn[-1] and drawn[-1].status == PROVED:
-            return drawn[-1]
+            if drawn[1:]:
+                return Finding(SKIPPED, "it holds only by another convention for the distribution")
+            return _with_conventions(drawn[-1], given)
     if drawn and all(each and each.status == REFUTED for each in drawn):
         return drawn[0] or finding
     if finding.status == REFUTED and not last.firm:

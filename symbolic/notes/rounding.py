@@ -28,8 +28,9 @@ _PLACES = re.compile(rf"\b([1-9]|{'|'.join(_NUMBERS)}) ?(d\.? ?p\b|decimal place
 _ROUNDED = re.compile(
     r"\b(nearest|round(ed|ing)|rounds? (\w+ ){0,2}(to|off)|decimal places?|(\d ?|\w )d\.? ?p|to \w+ places)\b"
 )
-_DIRECTED = re.compile(r"\b(round(s|ed|ing)? (\w+ )?(up|down)|truncat\w+)\b")
+_DIRECTED = re.compile(r"\b(round(s|ed|ing)? (\w+ )?((?P<up>up)|down)|truncat\w+)\b")
 _VAGUE = re.compile(r"\b(approx\w*|about|around|roughly|nearly|almost)\b")
+_ESTIMATED = re.compile(r"\bestimat(e[sd]?|ing)\b")
 _SCALE = re.compile(r"(\s*(\\?%|per ?cent|thousand|million|billion|trillion|bn)|[kKM])(?![a-z])")
 
 
@@ -38,7 +39,10 @@ def is_scaled(formula: Formula) -> bool:
 
 
 def says_exact(formula: Formula) -> bool:
-    return bool(re.match(r"[\s,(]*exactly\s*([.,;)]|$)", formula.after))
+    """But not "exactly two heads"."""
+    is_after = re.match(r"[\s,(]*(exactly|precisely)\s*([.,;)]|$)", formula.after)
+    before = r"\b((exactly|precisely)|exact (value|answer|form)( is)?)[\s,:]*$"
+    return bool(is_after or re.search(before, formula.before, re.IGNORECASE))
 
 
 def says_rounded(formula: Formula, chain: Chain) -> bool:
@@ -48,8 +52,9 @@ def says_rounded(formula: Formula, chain: Chain) -> bool:
 
 def precision(formula: Formula, chain: Chain) -> Precision | None:
     text = around(formula, chain)
-    if _DIRECTED.search(text):
-        return Precision(step=fmpq(1) if "whole" in text.split() else None, is_directed=True)
+    if directed := _DIRECTED.search(text):
+        step = fmpq(1) if "whole" in text.split() else None
+        return Precision(step=step, direction=1 if directed["up"] else -1)
     if figures := _FIGURES.search(text):
         return Precision(True, figures=_NUMBERS.get(figures[1]) or int(figures[1]))
     for names, step in _STEPS.items():
@@ -59,7 +64,7 @@ def precision(formula: Formula, chain: Chain) -> Precision | None:
         return Precision(True, places=_NUMBERS.get(places[1]) or int(places[1]))
     if _ROUNDED.search(text):
         return Precision(True)
-    return Precision() if _VAGUE.search(text) else None
+    return Precision() if _VAGUE.search(text) or _ESTIMATED.search(text) else None
 
 
 def has_remainder(formula: Formula, chain: Chain) -> bool:
@@ -79,6 +84,8 @@ def adopts_value(formula: Formula) -> bool:
 def names_approximation(formula: Formula, chain: Chain) -> bool:
     words = (
         r"\b(trapez\w+|simpson|stirling|midpoint rule|(euler|newton)\W?s method|tangent line"
-        r"|(normal|poisson|linear|binomial|taylor) approximation)"
+        r"|(normal|poisson|linear|binomial|taylor) approximation"
+        r"|(first|second|leading)[ -]order\b(?! (linear|diff|ode|eq|deriv|rec))|lineari[sz]\w+"
+        r"|(ignor|neglect|dropp)ing|up to (a )?(sign|constant|factor))"
     )
     return bool(re.search(words, around(formula, chain), re.IGNORECASE))

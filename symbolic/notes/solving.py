@@ -13,6 +13,7 @@ from symbolic.kernel import PROVED, REFUTED
 from symbolic.kernel.logic.condition import fact_of
 from symbolic.kernel.logic.domain import Domain, Rejected
 from symbolic.kernel.logic.statement import Claim
+from symbolic.methods.forms import degree
 from symbolic.methods.marking import following
 from symbolic.notation.prose import words
 from symbolic.notation.reading.assumptions import Assumptions
@@ -27,7 +28,8 @@ class Earlier(NamedTuple):
     relation: Rel
     line: int
     start: Rel | None = None  # the first equation in the same letters, which this one came from
-    needs_all_roots: bool = False  # x^2 = 9 does not imply x = 3, though 3 solves it
+    # The values that the text gives as all its roots: x^2 = 9 does not imply x = 3. None asks for no more.
+    roots: tuple[Expr, ...] | None = None
     link: str = ""  # how the text goes from it to the relation in hand: see `cues.link_to_last`
 
 
@@ -84,6 +86,18 @@ def _solves(new: Rel, old: Rel, seconds: float) -> bool:
     return not _holds(old.sides[0], "=", old.sides[1], seconds)  # anything solves an identity
 
 
+def _lacks_no_root(
+    name: Expr, old: Rel, roots: tuple[Expr, ...] | None, assumed: Assumptions, seconds: float
+) -> bool:
+    if roots is None:
+        return True
+    if len(old.free) > 1:  # a formula is made the subject, and its divisors are taken as not 0
+        found = degree(old.sides[0] - old.sides[1], str(name), Domain(old.free))
+        return found is not None and found <= len(roots)
+    listed = tree.joined("or", (tree.relation(name, "=", each) for each in roots))
+    return following.implies(old, listed, setting(old, assumed).domain, seconds).status == PROVED
+
+
 def _is_extraneous(new: Rel, start: Rel | None, seconds: float) -> bool:
     """Is it a value that fails the first equation?"""
     name, value = new.sides
@@ -103,11 +117,13 @@ def reason(new: Rel, earlier: tuple[Earlier, ...], assumed: Assumptions, seconds
     """How it follows, if that is proved."""
     if earlier and _is_ruled_out(new, assumed):
         return ""
-    for old, line, start, needs_all_roots, _ in reversed(earlier):
+    for old, line, start, roots, _ in reversed(earlier):
         with suppress(Unsure, InputError, Rejected):
             # A step on the way, such as squaring, may have let in a root that the first lacks.
-            is_root = not needs_all_roots and _solves(new, old, seconds)
-            if is_root and (start is None or _solves(new, start, seconds)):
+            equations = list(dict.fromkeys((old, start or old)))
+            if all(_solves(new, each, seconds) for each in equations) and _lacks_no_root(
+                new.sides[0], equations[-1], roots, assumed, seconds
+            ):
                 return f"it solves the equation in line {line}"
             if _is_equivalent(new, old, seconds) and not _is_extraneous(new, start, seconds):
                 kind = "equation" if old.ops == ("=",) else "inequality"

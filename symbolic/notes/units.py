@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from symbolic.expr.evaluate import rational
 from symbolic.expr.tree import Expr, Num
 from symbolic.notes import numbers
 from symbolic.notes.formulas import Formula
@@ -40,6 +41,9 @@ _UNIT = re.compile(
     r"[\s~]*(?:(?P<word>square|sq|cubic)\.? )?(?P<unit>[A-Za-z]+|°)(?P<power>[²³@]| ?[23]\b)?"
     r"(?:(?: ?/ ?| per )(?P<per>[A-Za-z]+))?"
 )
+_THINGS = re.compile(r" (each|whole|full|complete|people|(?!(is|as|was|has|thus)\b)[a-z]+s)\b")
+_SIGNED = re.compile(r"\b(less|fewer|below|loss|lose|fall|drop|decrease|debt|owe)s?\b")
+_CLOCK = re.compile(r" ?([ap]\.?m\b|o.clock)")
 
 
 def after(formula: Formula, text: str = "") -> str:
@@ -84,3 +88,19 @@ def are_mixed(units: Iterable[str]) -> bool:
     """Are two of them different units of one thing?"""
     named = set(units)
     return any(len({_size(unit, family) for unit in named} - {None}) > 1 for family in _FAMILIES)
+
+
+def other_senses(formula: Formula, said: str, left: Expr, right: Expr) -> Iterator[str]:
+    """What the words make of a result that is not the value of its sum."""
+    value, result = rational(left), rational(right)
+    if value is None or result is None:
+        return
+    is_next = value > 1 and value.q != 1 and result in (value.floor(), value.ceil())
+    if is_next and _THINGS.match(formula.after):
+        yield "it may be rounded to a whole number of things"
+    if result == -value > 0 and _SIGNED.search(said):
+        yield "the words may give the sign"
+    if result == 100 * value and re.search(r"\bper ?cent", said):
+        yield "a percent sign may be left out"
+    if ((value - result) / 12).q == 1 and _CLOCK.match(formula.after):
+        yield "the hours start again at 12"

@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from symbolic.chance.problems import without_questions
 from symbolic.chance.question import questions
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError, Unsure
+from symbolic.expr.evaluate import integer
 from symbolic.expr.functions import sqrt
 from symbolic.expr.tidy import joined, split, tidy
 from symbolic.expr.tree import ONE, Expr, Head, Sym, Words
@@ -97,19 +99,32 @@ def as_letters(e: Expr) -> Expr:
     return letter_for(e.map(tidy)) if _is_unknown(e) else e.map(as_letters)
 
 
-def conventions(v: Variable) -> list[tuple[Variable, int]] | None:
-    """The other things that books mean by a distribution, each with a shift. None if there are too many."""
+class Rival(NamedTuple):
+    """Another thing that books mean by the name of a distribution."""
+
+    variable: Variable
+    usual: str  # what we take the name to mean
+    words: str  # a pattern for those that speak for this one
+    shift: int = 0
+
+
+def rivals(v: Variable) -> list[Rival] | None:
+    """None if there are too many."""
     name, args = v.law.lower(), v.args
     if name.startswith("exp"):
-        return [(v._replace(args=(1 / args[0],)), 0)]
+        return [Rival(v._replace(args=(1 / args[0],)), "the parameter is the rate", "mean|scale")]
     if name.startswith("gam") and len(args) == 2:
-        return [(v._replace(args=(args[0], 1 / args[1])), 0)]
+        scaled = v._replace(args=(args[0], 1 / args[1]))
+        return [Rival(scaled, "the second parameter is the rate", "scale")]
     if name in ("n", "norm", "normal") and len(args) == 2:
-        return (
-            [] if isinstance(args[1], tree.Pow) else [(v._replace(args=(args[0], args[1] ** 2)), 0)]
-        )
+        wider = v._replace(args=(args[0], args[1] ** 2))
+        rival = Rival(wider, "the second parameter is the variance", r"standard deviation|s\.?d")
+        return [] if isinstance(args[1], tree.Pow) else [rival]
     if name.startswith("geo"):
-        return [(v, 1)]
+        return [Rival(v, "it counts the trials", "failures?", shift=1)]
+    if name in ("u", "unif", "uniform") and all(integer(end) is not None for end in args):
+        words = "die|dice|discrete|integers?|whole|spinner"
+        return [Rival(v._replace(law="DiscreteUniform"), "it is continuous", words)]
     return None if name.startswith(("n", "h")) else []
 
 
