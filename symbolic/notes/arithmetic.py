@@ -39,7 +39,7 @@ def judge(q: Question, seconds: float) -> Finding:
     if sides_without_value(verdict) == 2 and all(e.has(tree.Binder) for e in sides):
         return Finding(SKIPPED, "neither side converges, which may be what the text is showing")
     is_bare = all(isinstance(e, Num) and not e.places for e in sides)
-    if is_bare and not roughly and not q.precision:
+    if is_bare and not (roughly or q.precision or q.is_computed):
         reason = "two bare numbers, as in a proof by contradiction"
         return Finding(SKIPPED, reason, cause=Cause.BARE_NUMBERS)
     if excuse := _other_sense(q):

@@ -68,7 +68,7 @@ _INTRODUCES = re.compile(
     r"\b(let|suppose|consider|fix|given|any|a|an)( \w+){0,3} *$", re.IGNORECASE
 )
 _INDEPENDENT = re.compile(
-    r"(?P<denied>(\bnot|n't|\bnever|\bnon|\bwhether|\bunless)\W+(\w+\W+){0,3}?)?"
+    r"(?P<denied>(\bnot|n't|\bnever|\bnon|\bwhether|\bunless|\bwithout|\bconditionally|\blinearly|\bpairwise)\W+(\w+\W+){0,3}?)?"
     r"\b(independent(?! variable\b)|i\.i\.d|iid\b)",
     re.IGNORECASE,
 )
@@ -138,8 +138,28 @@ def ranges_over(formula: Formula) -> str:
 
 def is_other_case(formula: Formula) -> bool:
     """Does it follow "otherwise", so that the case before it is over?"""
-    before = sentence(formula)[0]
-    return bool(re.search(r"(^|[,;] ?(and )?)\s*(otherwise|if not)\b", before, re.IGNORECASE))
+    words = r"(^|[,;] ?(and )?)\s*(otherwise|if not)\b|\b(if instead|other case)\b|@ is negative"
+    return bool(re.search(words, sentence(formula)[0], re.IGNORECASE))
+
+
+def is_excluded(formula: Formula, chain: Chain) -> bool:
+    """As after "unless" or "not", where it is no fact."""
+    words = r"\b(not( (true|the case) that)?|unless|except( \w+)?|neither|nor|approximately,?)\s*$"
+    return bool(re.search(words, chain.lead or formula.before, re.IGNORECASE))
+
+
+def is_one_option(formula: Formula, chain: Chain) -> bool:
+    """As each of "x < -1 or x > 0" is."""
+    before = f"@ {chain.lead}" if chain.lead else formula.before
+    return bool(re.search(r"@[\s,]*or\s*$", before) or re.match(r"[\s,]*or [@\d-]", formula.after))
+
+
+def is_restricted(formula: Formula, chain: Chain) -> bool:
+    """Do words, or a formula after a comma, say where this formula for a function holds?"""
+    words = r"[\s,(]*(for|if|when|whenever|on|over|between|otherwise|elsewhere)\b(?! (all|every|any|each|real)\b)"
+    return bool(
+        re.match(words, chain.remark or formula.after) or re.match(r"\s*[,(]\s*@", formula.after)
+    )
 
 
 def says_negative(formula: Formula) -> bool:
@@ -220,7 +240,10 @@ def defines(formula: Formula) -> bool:
 
 
 def says_independent(formula: Formula) -> bool:
-    said = list(_INDEPENDENT.finditer(formula.before + formula.after[:80]))
+    """In its own sentence, or in the next if that speaks of "them"."""
+    own, _, following = formula.after[:120].partition(". ")
+    refers = re.search(r"\b(they|these|both|the (two )?(variables|events))\b", following, re.I)
+    said = list(_INDEPENDENT.finditer(f"{sentence(formula)[0]}@{own} {following * bool(refers)}"))
     return bool(said) and not any(each["denied"] for each in said)
 
 

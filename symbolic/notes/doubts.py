@@ -12,6 +12,7 @@ from symbolic.expr.tree import Expr
 from symbolic.notation.reading.ellipsis import seem_equal
 from symbolic.notes import columns, cues, denials, extent, rounding, units
 from symbolic.notes.chains import RELATIONS, Chain
+from symbolic.notes.descriptions import Descriptions
 from symbolic.notes.formulas import Formula
 from symbolic.notes.macros import spelled
 from symbolic.notes.meanings import Meanings
@@ -43,6 +44,7 @@ _SEQUENCES = {
 _TOPICS = {
     "matrices": r"\bmatri(x|ces)\b",
     "sets": r"\b(sub)?sets @",
+    "points": r"\b(triangle|quadrilateral|segment|chord|figure|diagram|trapezium|parallelogram)s?\b",
     "vectors": r"\b(vector|(dot|scalar) product)s?\b",
     "complex numbers": r"\b(complex (number|plane|conjugate|root)|imaginary)",
     "residue symbols": r"\b(legendre|jacobi|kronecker) symbol|\bquadratic (residue|reciprocity)",
@@ -145,7 +147,7 @@ class Usage:
     """Names that this document uses in its own way."""
 
     def __init__(self, formulas: list[tuple[Formula, str]]) -> None:
-        self.meanings = Meanings(formulas)
+        self.meanings, self.descriptions = Meanings(formulas), Descriptions(formulas)
         self.functions: set[str] = set()
         self.mentions: set[str] = set()
         self.own_e = False  # is E(...) a function of the author's, and no mean?
@@ -179,6 +181,8 @@ class Usage:
         capitals = {name for name in e.free if name[0].isupper()}
         if len(capitals) > 1 and not questions(e):
             yield from sorted(topics & {"matrices", "sets"})
+        if len(capitals) > 2 and re.search(r"[A-Z]{2}", text) and not questions(e):
+            yield from topics & {"points"}
         if e.free and "\\times" in text and not e.has(tree.Num):
             yield from topics & {"vectors"}
         if e.free & {"i", "z", "w"} and uses(e, "abs", "sqrt", "log"):
@@ -267,6 +271,9 @@ class Usage:
         e = left.forms[0].expr + right.forms[0].expr
         text = " ".join(side.text() for side in chain.sides[at : at + 2])
         yield from self.meanings.against_verdict(formula, text)
+        op = RELATIONS[chain.signs[at].text]
+        claim = tree.Rel((op,), (left.forms[0].expr, right.forms[0].expr))
+        yield from self.descriptions.against_verdict(formula, claim)
         yield from (f"the letters may be {kind}" for kind in self._other_objects(formula, text, e))
         has_vectors = "vectors" in self.topics[formula.place[:1]]
         if columns.are_likely(text, left.forms[0].expr, right.forms[0].expr, has_vectors):

@@ -14,7 +14,7 @@ from symbolic.notation.reading import reader
 from symbolic.notation.reading.assumptions import Assumptions, assumptions
 from symbolic.notation.reading.givens import Variable
 from symbolic.notation.reading.scope import Definition
-from symbolic.notes import cues, events, sides, unknowns
+from symbolic.notes import cues, events, rounding, sides, unknowns
 from symbolic.notes.chains import RELATIONS, Chain
 from symbolic.notes.formulas import Formula
 from symbolic.notes.macros import spelled
@@ -36,6 +36,15 @@ _MIRROR = str.maketrans("<>", "><")
 
 def _flipped(e: tree.Rel) -> tree.Rel:
     return tree.Rel((e.ops[0].translate(_MIRROR),), e.sides[::-1])
+
+
+def _inside(x: Sym, interval: re.Match[str]) -> Assumptions:
+    low, high = (reader.parse(end, "latex").expr for end in interval.groups()[1:3])
+    ends = (
+        relation(low, "<=" if interval[1] == "[" else "<", x),
+        relation(x, "<=" if interval[4] == "]" else "<", high),
+    )
+    return Assumptions((), ends)
 
 
 def is_name(e: Expr) -> bool:
@@ -63,10 +72,30 @@ class Learner:
                     self.assume(assumptions(f"{name} {word}"), formula, formula.tokens[0].line)
         for name in _PARAMETER.findall(text):  # as in Poisson(a = 4.6)
             self.memory.add("value", Sym(name), Entry(None, formula, 0))
-        if formula.tokens and cues.says_independent(formula):
-            lasts = "section" if cues.sets_up(formula) else "paragraph"
-            entry = Entry(True, formula, formula.tokens[0].line, lasts)
-            self.memory.add("independent", None, entry)
+
+    def note_independence(self, sentence: list[Formula]) -> None:
+        """The word is about the capitals that its sentence lists or gives a distribution."""
+        said = [each for each in sentence if each.tokens and cues.says_independent(each)]
+        if not said:
+            return
+        lasts = "section" if cues.sets_up(said[0]) else "paragraph"
+        entry = Entry(True, said[0], said[0].tokens[0].line, lasts)
+        for formula in sentence:
+            text = spelled(formula.tokens)
+            subject = text.partition("\\sim")[0]
+            if not re.search(r"[=(\[]", subject):
+                for letter in re.findall(r"(?<![\\a-z_{])[A-Z]", subject):
+                    self.memory.add("independent", letter, entry)
+
+    def note_domains(self, sentence: list[tuple[Formula, list[Chain]]]) -> None:
+        """As in "f(x) = 2x on [0, 1]"."""
+        for (formula, found), (following, _) in itertools.pairwise(sentence):
+            defined = found and function_defined(found[-1])
+            interval = _INTERVAL.fullmatch(spelled(following.tokens).strip(" .,"))
+            if defined and interval and re.match(r" (on|over) (the interval )?@", formula.after):
+                with suppress(InputError):
+                    inside = _inside(Sym(defined[2].lstrip("\\")), interval)
+                    self.assume(inside, formula, formula.tokens[0].line, "paragraph")
 
     def describe(self, sentence: list[Formula]) -> None:
         """ "For negative x" gives x a range, unless the sentence has several cases of x."""
@@ -97,7 +126,7 @@ class Learner:
                     break
 
     def learn(self, formula: Formula, chain: Chain, read: list[Read | str]) -> None:
-        if formula.suspect or formula.silent:
+        if formula.suspect or formula.silent or cues.is_excluded(formula, chain):
             return
         role, line = cues.role(formula, chain), chain.signs[0].line
         lasts = "paragraph" if role == "if" or cues.is_conditional(formula) else "section"
@@ -111,7 +140,11 @@ class Learner:
             elif set(ops) <= {"<", "<=", ">", ">=", "!="} and role and None not in forms:
                 links = tree.Rel(tuple(ops), tuple(filter(None, forms))).links()
                 plain = tuple(link for link in links if not link.has(Head, Words))
-                self.assume(Assumptions((), plain), formula, line, lasts)
+                if cues.is_one_option(formula, chain):
+                    for name in tree.Add(plain).free:
+                        self.memory.forget_range(name, formula)
+                else:
+                    self.assume(Assumptions((), plain), formula, line, lasts)
             elif ops[0] in ("=", "~=") or chain.signs[0].text == "\\coloneqq":
                 self.learn_equation(
                     chain, forms, role, Entry(None, formula, line, lasts, role == "let")
@@ -134,6 +167,8 @@ class Learner:
         )
         if cues.is_alternative(entry.formula, chain) and self.has_value(first, entry.formula):
             value, entry = None, entry._replace(content=None)  # x = -1 or x = 3 fixes no x
+        if value is not None and not self.is_whole(first, entry.formula, chain):
+            value, entry = None, entry._replace(content=None)
         for name in (first, *(e for e in exact[:-1] if e is not None and is_name(e))):
             if function_defined(chain) and isinstance(name, Head):
                 self.learn_function(name, value, entry)
@@ -141,6 +176,14 @@ class Learner:
                 self.learn_value(name, value, entry)
             elif value is not None and len(ops) == 1:
                 self.learn_witness(name, value, entry)
+
+    def is_whole(self, name: Expr, formula: Formula, chain: Chain) -> bool:
+        """Is the equation all that the text says of the name, or are the words part of it?"""
+        if function_defined(chain) and isinstance(name, Head):
+            return not cues.is_restricted(formula, chain) or bool(
+                self.range_of(name.args[0], formula)
+            )
+        return not (cues.is_one_option(formula, chain) or rounding.changes_value(formula))
 
     def has_value(self, name: Expr, formula: Formula) -> bool:
         """Has this very sentence given the letter one?"""
@@ -219,9 +262,4 @@ class Learner:
                 assumptions(f"{x} {'positive ' * bool(found[2])}{kind}"), formula, line, lasts
             )
         elif found := _INTERVAL.fullmatch(text):
-            low, high = (reader.parse(end, "latex").expr for end in found.groups()[1:3])
-            ends = (
-                relation(low, "<=" if found[1] == "[" else "<", x),
-                relation(x, "<=" if found[4] == "]" else "<", high),
-            )
-            self.assume(Assumptions((), ends), formula, line, lasts)
+            self.assume(_inside(x, found), formula, line, lasts)

@@ -92,6 +92,8 @@ class Reader:
             for formula, found in sentence:
                 self.learner.introduce(formula, found)
             self.learner.describe([formula for formula, found in sentence if not found])
+            self.learner.note_domains(sentence)
+            self.learner.note_independence([formula for formula, _ in sentence])
             self.quantified = frozenset(x for formula, _ in sentence for x in _quantified(formula))
             pairs = [(formula, chain) for formula, found in sentence for chain in found]
             self.sentence = pairs
@@ -247,7 +249,7 @@ class Reader:
             universal=cues.is_universal(formula), concluded=cues.draws_conclusion(formula),
             rounded=frozenset(n for n in left.find(tree.Num) if self.is_rounded(n, formula, chain)),
             modulus=modulus, is_exact=rounding.says_exact(formula),
-            not_counts=self.usage.meanings.not_counts(formula),
+            not_counts=self.usage.descriptions.not_counts(formula),
             earlier=earlier, is_of_any_events=cues.is_of_any_events(formula),
         )  # fmt: skip
         is_plain = (left + right).free and not (left + right).has(Head, Words, tree.Binder)

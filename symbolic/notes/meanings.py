@@ -41,18 +41,12 @@ _CONVENTIONS = (
     ),
 )
 _VALUE = re.compile(r"\s*(e|\\pi|π)\s*=\s*(?!2\.7|3\.1)[\d.]+[\s.,]*")
-_NOT_A_COUNT = re.compile(
-    r"@ (be|is|are|denotes?) (\w+ ){0,3}?(negative|fraction|rational|irrational|real|constant)\b"
-    r"|@ (be|is|are|denotes?) (the|an?|its) (\w+ )?(gradient|slope|mass|mean|median|rate|ratio|angle)\b"
-    r"|\b(negative( \w+)?|fraction|rational( number)?|constant|gradient|slope|mass|mean|median|rate) @"
-)
-_LETTERS = re.compile(r"\s*[A-Za-z](\s*,\s*[A-Za-z])*[\s.,]*")
 
 
 def _words_by(formula: Formula) -> str:
     """Those that stand between it and the formulas on each side, with an @ in its place."""
     before, after = formula.before.rpartition("@")[2], formula.after.partition("@")[0]
-    return " ".join(f"{before}@{after}".lower().replace("non-negative", "nonnegative").split())
+    return " ".join(f"{before}@{after}".lower().split())
 
 
 class Meanings:
@@ -60,7 +54,6 @@ class Meanings:
 
     def __init__(self, formulas: Iterable[tuple[Formula, str]]) -> None:
         self.own: dict[tuple[int, ...], set[Meaning]] = defaultdict(set)
-        self.measures: dict[tuple[int, ...], set[str]] = defaultdict(set)
         for formula, text in formulas:
             said, section = _words_by(formula), formula.place[:1]
             given = _VALUE.fullmatch(text)
@@ -70,13 +63,7 @@ class Meanings:
                     self.own[section].add(each)
             said = said if "log" in text else said.replace("@", "#")
             self.own[section].update(each for each in _CONVENTIONS if re.search(each.said, said))
-            if _LETTERS.fullmatch(text) and _NOT_A_COUNT.search(_words_by(formula)):
-                self.measures[section].update(re.findall("[A-Za-z]", text))
 
     def against_verdict(self, formula: Formula, text: str) -> Iterator[str]:
         found = self.own[formula.place[:1]] | self.own[()]
         return (each.why for each in sorted(found) if re.search(each.sign, text))
-
-    def not_counts(self, formula: Formula) -> frozenset[str]:
-        """The letters that the words describe as something that need not be 0, 1, 2, ..."""
-        return frozenset(self.measures[formula.place[:1]] | self.measures[()])

@@ -140,5 +140,15 @@ class Memory:
             tuple(dict.fromkeys((e.content, e.line) for e in ranges if isinstance(e.content, Rel))),
             tuple((name, bool(entry.content)) for name, entry in kinds.items() if entry),
             tuple(variables),
-            said.line if (said := self.find("independent", None, at)) else 0,
+            self.independence(waiting, at),
         )
+
+    def independence(self, names: Iterable[Expr], at: Formula) -> int:
+        """The line that calls all the variables and events in these names independent, or 0."""
+        letters: set[str] = set()
+        for name in names:
+            inside = name.free if isinstance(name, Head) else events.names(name)
+            letters |= {each.partition("_")[0] for each in inside if each[0].isupper()}
+        found = [self.find("independent", letter, at) for letter in letters]
+        sentences = {entry and entry.formula.sentence for entry in found}
+        return found[0].line if len(sentences) == 1 and found[0] else 0

@@ -65,6 +65,7 @@ class Question:
     is_exact: bool = False  # the text says "exactly"
     described: frozenset[str] = frozenset()  # letters with a range that is not in `told`
     not_counts: frozenset[str] = frozenset()  # letters that the words call something else
+    is_computed: bool = False  # a distribution has given a side its value
     proving: bool = False  # only a proof is of interest
 
     @property

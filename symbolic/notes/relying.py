@@ -271,7 +271,7 @@ def _stages(q: Question, given: Given, seconds: float) -> Finding:
         drawn.append(
             each
             and _judged(
-                replace(q, names_a_value=False, in_calculation=True),
+                replace(q, names_a_value=False, in_calculation=True, is_computed=True),
                 _in_ranges(each.with_values(values, numbers=True), given),
                 seconds / 4,
             )

@@ -38,6 +38,12 @@ def is_scaled(formula: Formula) -> bool:
     return bool(_SCALE.match(formula.after))
 
 
+def changes_value(formula: Formula) -> bool:
+    """After these words, "x = 5" does not make x the number 5."""
+    words = r"[\s,(]*(°|deg(ree)?s?\b|(correct )?to (the nearest|\w+ (dec|sig|[ds]\.)))"
+    return is_scaled(formula) or bool(re.match(words, formula.after))
+
+
 def says_exact(formula: Formula) -> bool:
     """But not "exactly two heads"."""
     is_after = re.match(r"[\s,(]*(exactly|precisely)\s*([.,;)]|$)", formula.after)

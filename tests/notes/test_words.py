@@ -101,3 +101,62 @@ def test_a_proof_names_the_convention():
 )
 def test_a_result_in_the_sense_of_its_words(text, status):
     assert last(text).status == status
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("Suppose $x<-1$ or $x>0$. Then $|x|=x$.", "skipped"),
+        ("Unless $x>0$, we have $|x|=x$.", "skipped"),
+        ("Let $x>0$. For the other case, $|x|=x$.", "skipped"),
+        (r"Approximately, $X\sim N(50,25)$. Then $P(X=50)=0$.", "skipped"),
+        ("Let $f(n)=n/2$ for even $n$ and $f(n)=3n+1$ for odd $n$. Then $f(4)=2$.", "skipped"),
+        ("Let $f(x)=2x$ on $[0,1]$ and zero elsewhere. Then $f(2)=0$.", "skipped"),
+        ("Let $f(x)=2x$ on $[0,1]$. Then $f(1/2)=1$.", "proved"),
+        ("Let $f(x)=2x$, $0<x<1$. Then $f(2)=4$.", "skipped"),
+        ("Let $f(x)=2x$ for all $x$. Then $f(2)=4$.", "proved"),
+        ("Let $x=3$ or $4$. Then $x+1=5$.", "skipped"),
+        ("Let $p=5$ percent. Then $1-p=0.95$.", "skipped"),
+        (r"Let $\theta=30$ degrees. Then $2\sin\theta=1$.", "skipped"),
+        ("Let $x=3$ to the nearest whole number. Then $100x=300$.", "skipped"),
+    ],
+)
+def test_a_fact_is_kept_only_if_the_words_leave_it_whole(text, status):
+    assert last(text).status == status
+
+
+@pytest.mark.parametrize(
+    ("said", "status"),
+    [
+        ("$X$ and $Y$ are independent.", "proved"),
+        ("Take $X$ and $Y$. They are independent.", "proved"),
+        ("$X$ and $Z$ are independent.", "skipped"),
+        ("$X$ and $Y$ are conditionally independent.", "skipped"),
+        ("The trials are independent. Let $X$ count the heads and $Y$ the tails.", "skipped"),
+    ],
+)
+def test_independence_is_of_the_variables_that_are_named(said, status):
+    assert last(f"{said} Then $E(XY)=E(X)E(Y)$.").status == status
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $\epsilon\sim N(0,1)$. Then $\mathrm{Var}(X+\epsilon)=\mathrm{Var}(X)$.",
+        "Let $x$ be a random variable. Then $E(xY)=xE(Y)$.",
+        r"Let $y$ be a function of $x$. Then $\frac{d}{dx}(xy)=y$.",
+        r"Let $v$ be the speed at time $t$. Then $\int_0^T v\,dt = vT$.",
+        "For any function $h$, $h(x+1)=hx+h$.",
+        "Let $a$ and $b$ be elements of a group. Then $ab=ba$.",
+        r"Let $u$ and $v$ be vectors. Then $|u \cdot v|=|u||v|$.",
+        r"In the triangle, $AB \cdot CD = AC \cdot BD$.",
+        r"Let $z\in\mathbb{C}$. Then $|z|^2=z^2$.",
+        r"For complex $x$, $x^2\ge0$.",
+    ],
+)
+def test_a_letter_that_is_no_real_constant_proves_nothing(text):
+    assert last(text).status == "skipped"
+
+
+def test_a_whole_mean_that_is_wrong_is_a_mistake():
+    assert last(r"Let $X\sim B(10,1/2)$. Then $E(X)=4$.").status == "refuted"
