@@ -61,7 +61,7 @@ _TRAILING = re.compile(
 )
 _RANGE = re.compile(
     r"\bfor (all |every |each |any )?"
-    r"(?P<kind>((positive|(non-?)?negative) )?(integer|real( number)?)|positive|(non-?)?negative)s? $",
+    r"(?P<kind>((positive|(non-?)?negative) )?(integer|whole( number)?|real( number)?)|positive|(non-?)?negative)s? $",
     re.IGNORECASE,
 )
 _INTRODUCES = re.compile(
@@ -133,7 +133,7 @@ def kinds(formula: Formula) -> list[str]:
 def ranges_over(formula: Formula) -> str:
     """The words of "for negative x" or "for every integer n", as an assumption has them."""
     found = _RANGE.search(formula.before[-60:])
-    return found["kind"].lower() if found else ""
+    return re.sub("whole.*", "integer", found["kind"].lower()) if found else ""
 
 
 def is_other_case(formula: Formula) -> bool:

@@ -15,7 +15,6 @@ from symbolic.notation.reading.dependence import DEPENDENT_LETTERS
 from symbolic.notation.reading.scope import Definition
 from symbolic.notes import cues, denials, directives, rounding, sides, spellings
 from symbolic.notes.chains import RELATIONS, Chain, chains
-from symbolic.notes.doubts import Usage
 from symbolic.notes.extent import ends_later, may_end_in_label
 from symbolic.notes.formulas import Formula, Scanner
 from symbolic.notes.learning import Learner, function_defined, is_name
@@ -26,6 +25,7 @@ from symbolic.notes.question import SKIPPED, Finding, Question
 from symbolic.notes.relying import Reading
 from symbolic.notes.sides import Form, Read
 from symbolic.notes.solving import Earlier, Run
+from symbolic.notes.usage import Usage
 
 NEARBY = 4  # clauses after a relation that may govern it
 _DIFFERENTIATES = re.compile(r"(?<![a-zA-Z\\])d(?![a-z]{2})|\\partial|'|\\prime")

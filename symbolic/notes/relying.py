@@ -333,7 +333,7 @@ def in_context(q: Question, readings: tuple[Reading, ...], given: Given, seconds
         if other.status == PROVED or other.cause is Cause.ROUNDING:
             return Finding(SKIPPED, f"it fails as read, but not if {reading.supposed}")
     is_open = finding.status == SKIPPED and not readings[0].supposed
-    ranges = q.assumed.given(*(r for r, _ in given.ranges))
+    ranges = Assumptions(given.kinds, tuple(r for r, _ in given.ranges)) | q.assumed
     if is_open and (reason := solving.reason(q.statement, q.earlier, ranges, seconds / 8)):
         return Finding(PROVED, reason, is_step=True)
     is_supposed = q.hypothesis and not q.to_solve

@@ -1,5 +1,6 @@
 """A relation that is being solved is no identity. It is right if it follows from one just before it."""
 
+import itertools
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -86,6 +87,10 @@ def _solves(new: Rel, old: Rel, seconds: float) -> bool:
     return not _holds(old.sides[0], "=", old.sides[1], seconds)  # anything solves an identity
 
 
+def _follows(new: Rel, old: Rel, seconds: float) -> bool:
+    return _solves(new, old, seconds) or _is_equivalent(new, old, seconds)
+
+
 def _lacks_no_root(
     name: Expr, old: Rel, roots: tuple[Expr, ...] | None, assumed: Assumptions, seconds: float
 ) -> bool:
@@ -113,12 +118,26 @@ def _is_ruled_out(new: Rel, assumed: Assumptions) -> bool:
     return False
 
 
+def _is_passed(old: Rel, earlier: tuple[Earlier, ...], seconds: float) -> bool:
+    """Has the text gone on to a relation in its letters that is neither it again nor one of its cases?"""
+    later = itertools.takewhile(lambda each: each != old, (x.relation for x in reversed(earlier)))
+    return any(
+        following.implies(each, old, Domain(old.free), seconds).status != PROVED
+        for each in later
+        if each.free == old.free
+        and len(old.free) == 1
+        and (each.ops == ("=",)) == (old.ops == ("=",))
+    )
+
+
 def reason(new: Rel, earlier: tuple[Earlier, ...], assumed: Assumptions, seconds: float) -> str:
     """How it follows, if that is proved."""
     if earlier and _is_ruled_out(new, assumed):
         return ""
     for old, line, start, roots, _ in reversed(earlier):
         with suppress(Unsure, InputError, Rejected):
+            if _is_passed(old, earlier, seconds):
+                continue
             # A step on the way, such as squaring, may have let in a root that the first lacks.
             equations = list(dict.fromkeys((old, start or old)))
             if all(_solves(new, each, seconds) for each in equations) and _lacks_no_root(
@@ -152,8 +171,12 @@ def mistake(new: Rel, earlier: tuple[Earlier, ...], assumed: Assumptions, second
             or any(n.places for n in new.find(tree.Num) if n not in old.walk())
         ):
             return ""
+        if any(_follows(new, each.relation, seconds / 6) for each in earlier[:-1]):
+            return ""  # the slip was in the line between
         slip = following.slip_behind(old, new, lost, seconds / 3, strictly=link != "drawn")
-        has_convention = uses(old + new, "log", "sin", "cos", "tan")  # of a base, or of degrees
+        has_convention = uses(
+            old + new, "log", "sin", "cos", "tan", "degrees"
+        )  # of a base, or of degrees
         if slip is not None or (link == "drawn" and new.ops == ("=",) and not has_convention):
             said = f"it does not follow from line {line}, which holds at {words(place(lost))} though this does not"
             return f"{said}. {words(slip.said).rstrip('.')}" if slip else said
