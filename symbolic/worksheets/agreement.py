@@ -21,7 +21,8 @@ from symbolic.notation.reading.setting import facts, setting
 from symbolic.pages import model as m
 from symbolic.search.decide import needed_conditions
 from symbolic.workers import pool
-from symbolic.worksheets.readback import SECONDS, commanded, pieces, read
+from symbolic.worksheets.printed import commanded, pieces, read
+from symbolic.worksheets.readback import SECONDS
 
 _CONDITION = re.compile(r"\b(?:for|if|when|where)\s*$", re.IGNORECASE)
 _WHOLE = ("integer", "integers", "whole", "natural", "even", "odd", "ℤ", "ℕ")

@@ -13,7 +13,7 @@ from symbolic.notation.prose import Prose, words
 from symbolic.numeric import digits
 from symbolic.pages import model as m
 from symbolic.worksheets.instructions import ASKS, holding, requesting, speaks_of_form
-from symbolic.worksheets.readback import pieces
+from symbolic.worksheets.printed import pieces
 from symbolic.worksheets.solving import Solution
 
 Named = tuple[tuple[str, Expr], ...]

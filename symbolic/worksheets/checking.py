@@ -15,7 +15,7 @@ from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.notes.check import check
 from symbolic.pages import model as m
 from symbolic.worksheets.markup import at_line
-from symbolic.worksheets.readback import read
+from symbolic.worksheets.printed import read
 from symbolic.worksheets.solving import value_of
 from symbolic.worksheets.values import Values
 

@@ -33,6 +33,7 @@ from symbolic.worksheets import (
     solving,
     text,
 )
+from symbolic.worksheets.dealing import dealt_together
 from symbolic.worksheets.letters import Letters
 from symbolic.worksheets.markup import at_line, blaming, line_of
 from symbolic.worksheets.posed import Posed, Task, Unit, written
@@ -40,7 +41,7 @@ from symbolic.worksheets.preamble import Preamble, has_space
 from symbolic.worksheets.solving import BY_HAND, Problem, Solution
 from symbolic.worksheets.source import Line, Part, Question, source
 from symbolic.worksheets.trials import Trials
-from symbolic.worksheets.values import Settings, Values, dealt_together, filled
+from symbolic.worksheets.values import Settings, Values, filled
 
 
 class ProblemSet(NamedTuple):

@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
 from symbolic.chance.distributions import BY_SPELLING
 from symbolic.expr import tree
@@ -17,9 +16,6 @@ from symbolic.grading.findings import RIGHT, ROUNDED, WRONG
 from symbolic.grading.mark import key_of, marked
 from symbolic.grading.typed import decimal
 from symbolic.kernel import REFUTED
-from symbolic.notation.printing.latex import latex
-from symbolic.notation.printing.layout import Typeset
-from symbolic.notation.reading import reader
 from symbolic.notation.reading.assumptions import Assumptions, assumptions
 from symbolic.notation.reading.conventions import Convention
 from symbolic.notation.reading.ellipsis import seem_equal
@@ -31,24 +27,21 @@ from symbolic.solutions.solve import is_solve
 from symbolic.solutions.steps import worked
 from symbolic.solutions.verify import verify
 from symbolic.worksheets import phrases
+from symbolic.worksheets.printed import (
+    ALTERING,
+    COMMAND,
+    Commanded,
+    commanded,
+    cut,
+    defined,
+    inline,
+    pieces,
+    read,
+    supposed,
+)
 
 SECONDS = 4  # to compare what is printed with what was solved
-_COMMAND = re.compile(
-    r"(?:^|[.:?] |(?P<clause>, ))\s*(?:(?:Hence|Now|Then) )?"
-    r"(?:(?P<derivative>differentiate|(?:find|compute|calculate|what is) the derivative of)"
-    r"|(?P<integral>integrate|find an antiderivative of)"
-    r"|(?:simplify|expand|find|evaluate|compute|calculate|determine|work out|what is)"
-    r"(?P<noun> the (?:exact )?(?:value of|(?:in)?definite integral|integral|limit|sum|probability))?"
-    r"|(?:prove|show)(?: by induction)? that):?\s*$",
-    re.IGNORECASE,
-)
 _SOLVE = re.compile(r"\s*Solve(?: the equation)?:?\s*")
-_STOP = re.compile(r"\s*(?:[.?]|$)|,? for (?:every|all)\b")
-_MANNER = re.compile(r",? (?:(?:correct )?to \w+ (?:decimal|sig|d\.?p|s\.?f)|exactly|giving your)")
-_ALTERING = re.compile(r"given that|approximat|estimat", re.IGNORECASE)
-_NAMED = re.compile(r"([A-Za-z])\s*(?:\([a-z]\))?\s*=(.*)")
-_BLANK = re.compile(r"\s*=(?:[\s?~]|\\[_,; ]|\\(?:square|Box|[lc]?dots|q?quad)\b)*$")  # 2 + 3 = ?
-_DEFINING = re.compile(r"\b(?:let|define)\s*$", re.IGNORECASE)
 _BACKGROUND = re.compile(  # before a formula that is not itself asked for
     r"\b(?:us(?:e|ing)|from|than|with|to|and|by|of|as|in|not|given|that|times|twice|half|plus|minus)"
     r"(?: the \w+)? $",
@@ -64,84 +57,6 @@ _UNRELATED = (
 _BY_SCALE = ("Exponential", "Gamma")  # books give their rate or its reciprocal
 
 
-class Commanded(NamedTuple):
-    formula: Expr
-    is_alone: bool  # in its sentence, so that no other words can change what is asked
-    is_last: bool = True  # no later sentence goes on from it
-
-
-def pieces(blocks: list[m.Block]) -> Iterator[str | Expr]:
-    for block in blocks:
-        if isinstance(block, m.Display):
-            yield block.formula
-        elif isinstance(block, m.Paragraph):
-            yield from block.text
-
-
-def _cut(blocks: list[m.Block]) -> tuple[list[str], list[Expr]]:
-    """The formulas, and the words before, between and after them."""
-    texts, formulas = [""], []
-    for block in blocks:
-        if re.search(r"\w$", texts[-1]) and isinstance(block, m.Paragraph):
-            texts[-1] += ". "
-        elif texts[-1]:
-            texts[-1] += " "
-        for piece in pieces([block]):
-            if isinstance(piece, str):
-                texts[-1] += piece
-            else:
-                formulas.append(piece)
-                texts.append("")
-    return texts, formulas
-
-
-def read(shown: str | Expr, scope: Scope) -> Expr | None:
-    if isinstance(shown, Typeset):
-        with suppress(InputError):
-            return reader.parse(latex(shown), "latex", scope).expr
-    return None
-
-
-def _unnamed(shown: Expr, scope: Scope) -> Expr | None:
-    """The x^2 of y = x^2 or of f(x) = x^2."""
-    if isinstance(shown, Typeset) and (named := _NAMED.fullmatch(latex(shown))):
-        with suppress(InputError):
-            e = reader.parse(named[2], "latex", scope).expr
-            if named[1] not in e.free:
-                return e
-    return read(shown, scope)
-
-
-def commanded(text: list[m.Block], scope: Scope) -> Iterator[Commanded]:
-    """The formulas that follow "Find" or "Show that", or are all of their part."""
-    texts, formulas = _cut(text)
-    is_bare = len(formulas) == 1 and not re.search(r"\w", "".join(texts))
-    for at, shown in enumerate(formulas):
-        command, after = _COMMAND.search(texts[at]), texts[at + 1]
-        reading = _unnamed if command and (command["derivative"] or command["integral"]) else read
-        if not (command or is_bare) or (e := reading(shown, scope)) is None:
-            continue
-        if command is None:
-            yield Commanded(e, False)
-            continue
-        letters, rest = e.free, texts[at + 1 :]
-        names_variable = after == " with respect to " and formulas[at + 1 :]
-        if names_variable and isinstance(x := read(formulas[at + 1], scope), Sym):
-            letters, after, rest = frozenset([x.name]), texts[at + 2], rest[1:]
-        if not (_STOP.match(after) or _MANNER.match(after)):
-            continue
-        if command["derivative"] or command["integral"]:
-            if len(letters) != 1 or e.has(tree.Rel, tree.Binder):
-                continue
-            kind = tree.Derivative if command["derivative"] else tree.Indefinite
-            e = kind(e, min(letters), Sym(min(letters)))
-        is_alone = bool(_STOP.match(after)) and not (command["clause"] or command["noun"])
-        if is_alone or not _ALTERING.search("".join(texts)):
-            yield Commanded(
-                e, is_alone, not re.search(r"\. +\w", phrases.HARMLESS.sub("", "".join(rest)))
-            )
-
-
 def _is_conditional(e: Expr) -> bool:
     return any("|" in r.ops for r in e.find(Rel))
 
@@ -155,33 +70,9 @@ def _is_like(e: Expr, asked: Expr) -> bool:
     return isinstance(e, tree.Binder) and type(e) is type(asked)
 
 
-def _said(shown: str | Expr) -> Assumptions:
-    if isinstance(shown, Typeset):
-        with suppress(InputError):
-            return assumptions(latex(shown))
-    return Assumptions()
-
-
-def _defined(blocks: list[m.Block]) -> Assumptions:
-    """By "Let f(x) = ...". Words after it may limit it to one case."""
-    texts, formulas = _cut(blocks)
-    found = Assumptions()
-    for before, shown, after in zip(texts, formulas, texts[1:], strict=False):
-        if _DEFINING.search(before) and _STOP.match(after):
-            found |= Assumptions(functions=_said(shown).functions)
-    return found
-
-
-def _inline(blocks: list[m.Block]) -> str:
-    """As one line, with each formula between dollars."""
-    texts, formulas = _cut(blocks)
-    shown = [f"${_BLANK.sub('', latex(each).rstrip(' .,'))}$" for each in formulas]
-    return " ".join("".join(map(str.__add__, texts, [*shown, ""])).split())
-
-
 def _only_like(text: list[m.Block], asked: Expr, scope: Scope) -> Iterator[Commanded]:
     """Whatever the verb or the language, a part that ends on its one integral asks for that."""
-    texts, formulas = _cut(text)
+    texts, formulas = cut(text)
     if len(formulas) != 1 or (e := read(formulas[0], scope)) is None or not _is_like(e, asked):
         return
     is_last = not re.search(r"\w", phrases.HARMLESS.sub("", texts[1]))
@@ -189,7 +80,7 @@ def _only_like(text: list[m.Block], asked: Expr, scope: Scope) -> Iterator[Comma
     if (
         is_last
         and is_one_sentence
-        and not (_BACKGROUND.search(texts[0]) or _ALTERING.search(texts[0]))
+        and not (_BACKGROUND.search(texts[0]) or ALTERING.search(texts[0]))
     ):
         yield Commanded(e, False)
 
@@ -205,10 +96,10 @@ def _in_stock_phrases(
     lead: list[m.Block], text: list[m.Block], asked: Expr, answer: Expr | None, given: Assumptions
 ) -> Expr | None:
     """The problem that the words set, if the key's answer is wrong for that."""
-    before, words = _inline(lead), _inline(text)
+    before, words = inline(lead), inline(text)
     story, words = phrases.apart(words)
     before = f"{before} {story}".strip()
-    e = phrases.problem(before, words, given | _defined([*lead, *text]))
+    e = phrases.problem(before, words, given | defined([*lead, *text]))
     if e == asked:  # the paper and the key may both have E(X - 3)^2 for the mean of the square
         return next(phrases.by_custom(words, asked, given, Convention.MEAN_OF_POWER), None)
     if e is None or not e.children:
@@ -219,7 +110,7 @@ def _in_stock_phrases(
         return None  # an angle may be in degrees, a log to base 10
     if phrases.says_more(before):  # it may rule a root out, or ask for a percentage or an estimate
         are_alike = any(isinstance(e, x) and isinstance(asked, x) for x in (tree.Head, tree.Binder))
-        if is_solve(e) or not are_alike or _ALTERING.search(before):
+        if is_solve(e) or not are_alike or ALTERING.search(before):
             return None
     if _is_conditional(asked) and not _is_conditional(e):
         return None  # an earlier sentence may state the condition
@@ -248,8 +139,8 @@ def _in_stock_phrases(
 
 
 def _rewriting(lead: list[m.Block], text: list[m.Block], given: Assumptions) -> tree.Head | None:
-    story, words = phrases.apart(_inline(text))
-    return phrases.rewriting(f"{_inline(lead)} {story}".strip(), words, given)
+    story, words = phrases.apart(inline(text))
+    return phrases.rewriting(f"{inline(lead)} {story}".strip(), words, given)
 
 
 def _is_rounding(asked: Expr, e: Expr, words: str, given: Assumptions) -> bool:
@@ -272,11 +163,11 @@ def _is_fair(
     """Is the answer right for what is printed, once that is rounded or read by another custom?"""
     if answer is None:
         return False
-    for other in phrases.other_readings(_inline(text), e, given):
+    for other in phrases.other_readings(inline(text), e, given):
         with suppress(InputError):
             if marked(answer, key_of(other, given)).status in (RIGHT, ROUNDED):
                 return True
-    return _is_rounding(asked, e, _inline([*lead, *text]), given)
+    return _is_rounding(asked, e, inline([*lead, *text]), given)
 
 
 def other_question(
@@ -291,7 +182,7 @@ def other_question(
 
 def has_story(lead: list[m.Block], text: list[m.Block]) -> bool:
     """Earlier words, such as "Work modulo 5", may change what a formula asks."""
-    story = f"{_inline(lead)} {phrases.apart(_inline(text))[0]}"
+    story = f"{inline(lead)} {phrases.apart(inline(text))[0]}"
     return bool(re.search(r"\w", re.sub(r"(?:Let|Suppose(?: that)?) \$[^$]*\$\.", "", story)))
 
 
@@ -329,7 +220,7 @@ def in_form(lead: list[m.Block], text: list[m.Block], asked: Expr, given: Assump
 def _other_formula(
     lead: list[m.Block], text: list[m.Block], asked: Expr, answer: Expr | None, given: Assumptions
 ) -> Expr | None:
-    scope = (given | _defined([*lead, *text])).scope
+    scope = (given | defined([*lead, *text])).scope
     found = list(commanded(text, scope)) or list(_only_like(text, asked, scope))
     if any(each.is_alone for each in found):
         found = [each for each in found if each.is_alone]
@@ -338,7 +229,7 @@ def _other_formula(
     e, is_alone, is_last = found[0]
     if e == asked or not (is_alone and (is_last or isinstance(e, Rel)) or _is_like(e, asked)):
         return None
-    is_all = is_alone and is_last and bool(_COMMAND.match(_cut([*lead, *text])[0][0]))
+    is_all = is_alone and is_last and bool(COMMAND.match(cut([*lead, *text])[0][0]))
     if _is_conditional(asked) and not _is_conditional(e) and not is_all:
         return None  # another sentence may state the condition
     if not e.free <= asked.free:
@@ -356,7 +247,7 @@ def _other_formula(
 
 def _to_solve(text: list[m.Block], answer: Expr, given: Assumptions) -> Rel | None:
     """The equation of a part that is only "Solve ...", if its key is an exact number."""
-    texts, formulas = _cut(text)
+    texts, formulas = cut(text)
     if answer.free or len(formulas) != 1:
         return None
     if not _SOLVE.fullmatch(texts[0]) or re.search(r"\w", phrases.HARMLESS.sub("", texts[1])):
@@ -402,7 +293,7 @@ def _differs(printed: Variable, given: Variable, words: str) -> bool:
     if law is None or other is None:
         return False
     if law is not other:
-        is_brought_in = _ALTERING.search(words) or law.name.lower() in words.lower()
+        is_brought_in = ALTERING.search(words) or law.name.lower() in words.lower()
         return law.name in _UNRELATED and other.name in _UNRELATED and not is_brought_in
     if len(printed.args) != len(given.args):
         return False
@@ -422,9 +313,9 @@ def _differs(printed: Variable, given: Variable, words: str) -> bool:
 
 def other_law(blocks: list[m.Block], given: Assumptions) -> tuple[Variable, Variable] | None:
     """A distribution as it is printed and as it is given, if the two differ."""
-    printed = [x for shown in pieces(blocks) for x in _said(shown).variables]
+    printed = [x for shown in pieces(blocks) for x in supposed(shown).variables]
     for x in given.variables:
         named = [each for each in printed if each.name == x.name]
-        if named and all(_differs(each, x, "".join(_cut(blocks)[0])) for each in named):
+        if named and all(_differs(each, x, "".join(cut(blocks)[0])) for each in named):
             return named[0], x
     return None

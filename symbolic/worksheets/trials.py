@@ -13,9 +13,10 @@ from symbolic.notation.reading.scope import Role
 from symbolic.notation.reading.setting import setting
 from symbolic.search.tactics import approximately
 from symbolic.solutions.steps import steps
+from symbolic.worksheets.listing import has_value
 from symbolic.worksheets.markup import at_line, blaming
 from symbolic.worksheets.posed import written
-from symbolic.worksheets.values import Settings, Values, has_value, holds
+from symbolic.worksheets.values import Settings, Values, holds
 
 SECONDS = 10  # for one trial of a distribution
 NEIGHBOURS = 12

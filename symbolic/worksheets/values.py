@@ -1,4 +1,4 @@
-"""What a question's `symbolic` block says, and the values that each paper gets."""
+"""What a question's `symbolic` block says, and the combinations of values that it allows."""
 
 import itertools
 import math
@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from symbolic.chance.question import questions
 from symbolic.expr import tree
-from symbolic.expr.errors import InputError, Undefined, Unsure
+from symbolic.expr.errors import InputError, Undefined
 from symbolic.expr.evaluate import Evaluator, integer, rational
 from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import Expr, Num, Sym
@@ -20,11 +20,11 @@ from symbolic.notation.reading.assumptions import Assumptions, assumptions
 from symbolic.notation.reading.givens import Variable
 from symbolic.notation.reading.scope import Scope
 from symbolic.notation.reading.tokens import ReadError
+from symbolic.worksheets.listing import MAX_COMBINATIONS, listed
 from symbolic.worksheets.markup import at_line, blaming
 from symbolic.worksheets.solving import value_of
 from symbolic.worksheets.source import Line
 
-MAX_COMBINATIONS = 10_000  # beyond this, so many are drawn at random
 MAX_SUSPECTS = 20
 Values = tuple[tuple[str, Expr], ...]
 
@@ -117,7 +117,7 @@ class Settings:
         if name in self.declared.names:
             raise InputError(f"{found[1]} already has its values")
         if line.word == "vary":
-            self.varied[name] = list(dict.fromkeys(_listed(found[2].strip(" ,"))))
+            self.varied[name] = list(dict.fromkeys(listed(found[2].strip(" ,"))))
         else:
             self.derived[name] = reader.expression(found[2].strip(), self.declared.scope)
         if found[2].strip(" ,").endswith("%") or self._is_share(name):
@@ -307,95 +307,3 @@ def _is_true(relation: tree.Rel) -> bool:
             return Evaluator(10_000).is_true(relation, {})
     except Undefined:
         return False
-
-
-def _listed(text: str) -> list[Expr]:
-    if span := re.fullmatch(r"(-?\d{1,9})\s*(?:\.\.\.?|…|to)\s*(-?\d{1,9})", text):
-        numbers = range(int(span[1]), int(span[2]) + 1)
-        if not 0 < len(numbers) <= MAX_COMBINATIONS:
-            raise InputError(f"a range holds from 1 to {MAX_COMBINATIONS:,} numbers")
-        return list(map(tree.lift, numbers))
-    for item in re.split("[,;]", text):
-        if dashed := re.fullmatch(r"\s*(-?[\d.]+)\s*[-–—−]\s*(-?[\d.]+)\s*", item):
-            raise InputError(
-                f"is {item.strip()} a range? Write {dashed[1]}..{dashed[2]}, or list the values"
-            )
-    if unit := re.search(r"\d\s*([cmk]m|[km]g|ml)\b", text):
-        raise InputError(f"{unit[1]} would be a product of letters: put the unit in the text")
-    if re.search(r"\d[Oo]\b|\b[Ool]\.?\d", text):
-        raise InputError("there is a letter among these digits")
-    if re.search(r"\.\.|…|\bto\b|\d\s*:\s*\d", text):
-        raise InputError(
-            "a range is two whole numbers alone, as in 2..6: list other values in full"
-        )
-    if re.fullmatch(r"[1-9],\d{3}", text):
-        raise InputError(f"is {text} one number? Leave out its comma, or put a space after it")
-    outside = re.sub(r"\w\([^()]*\)", "", text)
-    if re.search(r"\d,\d", outside) and re.search(r";|, |(?<![\d.])0,\d+(?![\d.,])|,0\d", outside):
-        raise InputError(
-            "a comma may be a decimal point here: write decimals as 0.5, and list them with ', '"
-        )
-    values = reader.arguments(text)
-    for value in values:
-        if not has_value(value):
-            raise InputError(f"{value} has no value")
-    return list(values)
-
-
-def has_value(e: Expr) -> bool:
-    """False if a part with no letters is certainly undefined, or a divisor has a factor 0."""
-    if isinstance(e, tree.Cases):
-        return True
-    if not e.free and not e.has(tree.Binder, tree.Head, tree.Rel) and tree.INFINITY not in e.walk():
-        try:
-            with precision(200):
-                Evaluator(1000).value(e, {})
-        except Undefined:
-            return False
-        except Unsure:
-            pass
-        return True
-    if isinstance(e, tree.Div) and any(
-        rational(x, terms=0) == 0 for x in tree.factors_of(e.bottom)
-    ):
-        return False
-    return all(map(has_value, e.children))
-
-
-def dealt(choices: list[list[Values]], count: int, rng: random.Random) -> Iterator[list[Values]]:
-    """Each question goes through all its values before any comes again, and so does the whole paper."""
-    decks: list[list[int]] = [[] for _ in choices]
-    seen: set[tuple[int, ...]] = set()
-    for _ in range(count):
-        for deck, each in zip(decks, choices, strict=True):
-            deck += [] if deck else rng.sample(range(len(each)), len(each))
-        if len(seen) == math.prod(map(len, choices)):
-            seen.clear()
-        left = itertools.product(*decks)
-        everything = itertools.product(*(range(len(each)) for each in choices))
-        hand = next(each for each in itertools.chain(left, everything) if each not in seen)
-        seen.add(hand)
-        for deck, card in zip(decks, hand, strict=True):
-            deck.remove(card if card in deck else deck[0])
-        yield [each[card] for each, card in zip(choices, hand, strict=True)]
-
-
-def dealt_together(
-    shared: list[Values], choices: list[list[Values]], count: int, rng: random.Random
-) -> Iterator[list[Values]]:
-    """Every question of a paper has the same values of the letters that the whole set varies."""
-    names = dict(shared[0])
-    groups: dict[frozenset[tuple[str, Expr]], list[list[Values]]] = {
-        frozenset(each): [[] for _ in choices] for each in shared
-    }
-    for at, combinations in enumerate(choices):
-        for each in combinations:
-            common = frozenset(pair for pair in each if pair[0] in names)
-            if common in groups:
-                groups[common][at].append(each)
-    dealers = [dealt(group, count, rng) for group in groups.values() if all(group)]
-    if not dealers:
-        raise InputError("no values of the set's own letters meet what every question requires")
-    order = rng.sample(dealers, len(dealers)) if dealers[1:] else dealers
-    for dealer in itertools.islice(itertools.cycle(order), count):
-        yield next(dealer)

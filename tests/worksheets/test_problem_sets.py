@@ -9,7 +9,7 @@ import pytest
 
 from symbolic import worksheet
 from symbolic.cli.main import main
-from symbolic.worksheets.values import dealt
+from symbolic.worksheets.dealing import dealt
 from tests.support import DATA, ROOT, compile_latex, needs_tex
 
 STORED = DATA / "stored" / "set-1.md"
