@@ -155,3 +155,126 @@ def test_a_base_that_may_come_first_gets_no_verdict():
 )
 def test_notes_are_judged_as_they_are_meant(text, status):
     assert symbolic.check("notes.tex", text=text).relations[-1].status == status
+
+
+@pytest.mark.parametrize(
+    "typed, meant",
+    [
+        (r"0.\dot{1}4285\dot{7}", "142857/999999"),
+        (r"0.1\dot6", "15/90"),
+        ("0.16\u0307", "15/90"),
+        ("0.1\u03052\u0305", "12/99"),
+        (r"0{,}\overline{3}", "3/9"),
+        ("0.(3)", "3/9"),
+        ("2∛27", "2*root(27, 3)"),
+        ("∜(16x)", "root(16x, 4)"),
+        ("³√27", "root(27, 3)"),
+        ("x in ]2,5]", "2 < x <= 5"),
+        (r"x \in \left[2;5\right[", "2 <= x < 5"),
+        ("x ∈ ]-∞, 5[", "x < 5"),
+    ],
+)
+def test_the_spelling_of_another_country_is_read(typed, meant):
+    assert read(typed) == read(meant)
+
+
+def test_an_open_interval_can_be_assumed():
+    assert verify("x*y > 0", assume="x in ]0, 1[, y > 0").status == "proved"
+    assert verify("x > 0", assume="x in [0, 1[").status == "refuted"
+
+
+@pytest.mark.parametrize(
+    "text, cause",
+    [
+        ("A_5^2 = 20", "two indices"),
+        ("V_{10}^{3} > 100", "two indices"),
+        ("A^2_5 = 20", "varies by country"),
+        ("P_5 = 120", "if it is a count"),
+        ("5*P_4 = P_5", "if it is a count"),
+        ("5c2 = 10", "if it is a count"),
+        ("nC2 = n(n-1)/2", "is this a count"),
+        ("2nCn = (2n)!/(n!)^2", "part of the top"),
+        ("C(2, 5) = 10", "chosen comes first"),
+        ("root(3, 8) = 2", "root comes first"),
+        ("ch^2 x - sh^2 x = 1", "hyperbolic"),
+        ("sin 30o = 1/2", "degree sign"),
+        ("7 ÷ 2 = 3 r 1", "remainder"),
+        ("0.3r = 1/3", "recur"),
+        ("20°C = 68°F", "units"),
+        ("e^2ln(x) = x^2", "exponent goes on"),
+        ("log 100 < 3", "base 10"),
+        ("sin 30 < sin 20", "degrees"),
+        ("∛27x = 3x", "under the root"),
+        ("x=>3", "write >="),
+        ("3 =/= 4", "write !="),
+        ("6 : 2 = 3", "write /"),
+        ("]2,5]", "needs its letter"),
+    ],
+)
+def test_a_claim_in_doubt_gets_no_verdict(text, cause):
+    with pytest.raises(InputError, match=cause):
+        verify(text)
+
+
+@pytest.mark.parametrize(
+    "text, assume, status",
+    [
+        ("A_5^2 = 20", "A_5 real", "refuted"),
+        ("V_2^2 - V_1^2 = (V_2 - V_1)(V_2 + V_1)", (), "proved"),
+        ("a_1^2 + a_2^2 = (a_1 + a_2)^2", (), "refuted"),
+        ("sin(30)^2 + cos(30)^2 = 1", (), "proved"),
+        ("log 100 < 2", (), "refuted"),
+    ],
+)
+def test_a_claim_in_no_doubt_gets_its_verdict(text, assume, status):
+    assert verify(text, assume=assume).status == status
+
+
+@pytest.mark.parametrize(
+    "text, cause",
+    [
+        ("sin 30", "degrees"),
+        ("lg 100", "base 10"),
+        ("8^2/3", "exponent goes on"),
+        ("diff(x^-1/2, x)", "exponent goes on"),
+        ("log(2, 8)", "comes first"),
+        ("root(3, 27)", "comes first"),
+        ("√4/9", "whole fraction"),
+        ("diff(√2x, x)", "next factor"),
+        ("diff(sqrt 2x, x)", "only the number"),
+        ("4×10^3 ÷ 2×10^2", "part of the divisor"),
+        ("expand((x+1)2)", "is a power"),
+        ("solve(x2 = 4)", "may be any"),
+        ("integral([x], x, 0, 3)", "whole part"),
+        ("1.500 * 3", "thousands"),
+        ("0.1(6)", "recur"),
+        ("3(1/2)", "mixed number"),
+        ("ln(2,5)", "decimal point"),
+        ("min(0,5, 2)", "decimal point"),
+        ("diff(log10x, x)", "base of the logarithm"),
+        ("2³√8", "index of the root"),
+        ("(2+3i)(2-3i)", "imaginary"),
+        ("solve(A_n^2 = 20)", "two indices"),
+    ],
+)
+def test_a_problem_that_speaks_for_another_reading_is_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        steps(text)
+
+
+@pytest.mark.parametrize(
+    "text, value",
+    [
+        ("sin(30.0)", "-0.988"),
+        ("sin 1", "0.841"),
+        ("lg 8", "3.00"),
+        ("(8^2)/3", "21.3"),
+        ("2^3/3 - 1^3/3", "2.33"),
+        ("log(5, 10)", "0.699"),
+        ("log_8(2)", "0.333"),
+        ("√3/2", "0.866"),
+        ("1.645 * 2", "3.29"),
+    ],
+)
+def test_a_problem_with_nothing_against_it_is_read_as_usual(text, value):
+    assert symbolic.evaluate(text, 3) == value

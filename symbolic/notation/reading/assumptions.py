@@ -15,6 +15,7 @@ from symbolic.notation.reading.binders import whole_letters
 from symbolic.notation.reading.from_sympy import is_sympy
 from symbolic.notation.reading.givens import UNKNOWN, Variable
 from symbolic.notation.reading.scope import Definition, Scope
+from symbolic.notation.reading.spellings import with_round_brackets
 from symbolic.notation.reading.tokens import HEADS
 
 _SIGNS = {
@@ -100,7 +101,7 @@ def _entries(assume: object) -> Iterator[object]:
         if not isinstance(entry, str):
             yield entry
             continue
-        entry = re.sub(r"\bnon-(?=negative|positive|zero)", "non", entry)
+        entry = re.sub(r"\bnon-(?=negative|positive|zero)", "non", with_round_brackets(entry))
         if _DECLARATION.fullmatch(entry) and not re.search(rf"\b{_WORD}\s*,", entry):
             yield entry
             continue

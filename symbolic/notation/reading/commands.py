@@ -11,9 +11,25 @@ from symbolic.expr.tree import Expr, Num, Sym, call
 from symbolic.notation.letters import FUNCTION_LETTERS
 from symbolic.notation.reading import binders, conditions, course, derivatives, reach, sets
 from symbolic.notation.reading.conventions import Convention
-from symbolic.notation.reading.functions import arguments, cases, function, has_comma, known
+from symbolic.notation.reading.functions import (
+    arguments,
+    cases,
+    function,
+    has_comma,
+    in_order,
+    known,
+)
 from symbolic.notation.reading.parser import RELATIONS, Parser
 from symbolic.notation.reading.tokens import HEADS, NAMES, Token, UnknownFunction
+
+_TWO_INDICES = "the order of these indices varies by country: write \\binom{n}{k}, or ff(n, k) for arrangements"
+
+
+def _has_two_indices(p: Parser, name: str) -> bool:
+    """As C^2_5 has."""
+    if name not in ("A", "C", "P", "V") or not p.sees("^"):
+        return False
+    return p.peek(4 if p.peek(1).kind == "{" else 2).kind == "_"
 
 
 def _is_lone(p: Parser) -> bool:
@@ -32,12 +48,14 @@ def _sequence(p: Parser, letter: str, index: Expr) -> Expr:
 
 
 def _school_notation(p: Parser) -> Expr | None:
-    """{}_nC_k and {}^nP_k"""
+    """{}_nC_k, {}^nP_k and ³√x"""
     empty = 2 * (p.sees("{") and p.peek(1).kind == "}")
     if p.peek(empty).kind not in ("_", "^"):
         return None
     p.at += empty + 1
     n, letter = p.script(), p.take()
+    if letter.text == "√":
+        return _indexed_root(p, letter, n)
     if letter.text not in ("C", "P") or not p.accept("_"):
         raise p.error("a superscript or subscript has nothing to stand on", letter)
     return call("binomial" if letter.text == "C" else "ff", n, p.script())
@@ -60,7 +78,19 @@ def _binomial(p: Parser, token: Token) -> Expr:
     return factorial(top) / tree.product(map(factorial, parts))
 
 
+def _indexed_root(p: Parser, sign: Token, index: Expr) -> Expr:
+    is_bare = p.sees("number", "letter")
+    radicand = reach.of_radical(p, sign)
+    if is_bare and p.sees("letter") and p.starts_factor():
+        inside, rest = p.since(sign)[1:].strip(), p.peek().text
+        ways = f"root({inside}*{rest}, {index}) or root({inside}, {index})*{rest}"
+        raise p.error(f"is {rest} under the root? Write {ways}", sign)
+    return call("root", radicand, index)
+
+
 def _root(p: Parser, token: Token) -> Expr:
+    if token.text in ("∛", "∜"):
+        return _indexed_root(p, token, Num(3 if token.text == "∛" else 4))
     if p.sees("["):
         index = p.bracket()
         return call("root", p.argument(), index)
@@ -158,7 +188,8 @@ def _applied(p: Parser, name: str, token: Token) -> Expr:
     ):
         return _head(p, token)
     if listed and name in ("C", "P"):
-        return known(p, "binomial" if name == "C" else "ff", arguments(p), token)
+        args = in_order(p, arguments(p), Convention.LOWER_FIRST, token)
+        return known(p, "binomial" if name == "C" else "ff", args, token)
     lone = _is_lone(p)
     named = name[0] in FUNCTION_LETTERS and name not in p.names and name[1:2] in ("", "_")
     if listed or named or "'" in name or lone:
@@ -245,8 +276,7 @@ class Reader(Parser):
             if name in ("H", "F") and f"{name}_{index}" not in self.names:
                 return _sequence(self, name, index)
             if name in ("C", "P") and self.sees("^"):
-                cause = "the order of these indices varies by country: write \\binom"
-                raise self.error(cause, token)
+                raise self.error(_TWO_INDICES, token)
             if not isinstance(index, Sym | Num):
                 raise self.error(f"the sequence {self.since(token)} is not known", token)
             name = f"{name}_{index}"
@@ -255,6 +285,8 @@ class Reader(Parser):
                 self.at, name = self.at + len(star), f"{name}*"
         while self.accept("'"):
             name += "'"
+        if _has_two_indices(self, name):
+            raise self.error(_TWO_INDICES, token)
         if self.sees("^") and not self.heads and (e := _raised(self, name, token)) is not None:
             return e
         if self.sees("(", "["):

@@ -17,6 +17,8 @@ class Convention(Enum):
     BASE_10 = "the logarithm is to base 10", "write log(x, 10) or \\log_{10} x, or else ln"
     BASE_2 = "the logarithm is to base 2", "write log(x, 2) or \\log_2 x, or else ln"
     BASE_FIRST = "the base of the logarithm comes first", "write log(8, 2) or \\log_2 8"
+    INDEX_FIRST = "the index of the root comes first", "write root(8, 3) or \\sqrt[3]{8}"
+    LOWER_FIRST = "the number chosen comes first", "write C(5, 2) for 2 out of 5"
     MEAN_OF_POWER = "the power is inside the mean", "write E[(X - 1)^2] or (E[X - 1])^2"
     OTHER_RANGE = "this inverse function has another range", "write it with arctan or arccos"
     WHOLE_SUM = "the operator reaches past + or -", "add brackets"

@@ -4,6 +4,12 @@ from symbolic.notation.reading.conventions import Convention
 from symbolic.notation.reading.tokens import Ambiguous, ReadError, Token
 
 _OPENING = {")": "(", "]": "[", "}": "{", "|)": "|", "|": "|", "⌋": "⌊", "⌉": "⌈"}
+_MISTYPED = {
+    "=>": "write >= for 'at least'; an implication is not read, so assume its first half",
+    "=<": "write <= for 'at most'",
+    "=/=": "write != for 'not equal'",
+    "/=": "write != for 'not equal'",
+}
 
 
 class Cursor:
@@ -70,6 +76,9 @@ class Cursor:
 
     def unexpected(self) -> ReadError:
         token = self.peek()
+        for sign, cause in _MISTYPED.items():
+            if token.start and self.text.startswith(sign, token.start - 1):
+                return ReadError(f"{sign} is no sign here: {cause}", self.text, token.start - 1)
         if token.kind in _OPENING:
             return self.error(
                 f"this '{token.text}' closes nothing, or something is missing before it"
@@ -84,6 +93,7 @@ class Cursor:
             "given": "this '|' closes nothing, or something is missing before it",
             "$": "this '$' is never closed, or stands inside the formula",
             "\\\\": "give one formula at a time",
+            ":": "a colon is not read: write / for a division or a ratio",
             "~=": "≈ is not an exact relation",
         }
         if token.kind in causes:

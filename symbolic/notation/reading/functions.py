@@ -44,6 +44,14 @@ def known(p: Parser, name: str, args: list[Expr], token: Token) -> Expr:
     return tree.Call(name, tuple(args))
 
 
+def in_order(p: Parser, args: list[Expr], convention: Convention, token: Token) -> list[Expr]:
+    """Two numbers with the smaller first, as in C(2, 5) or root(3, 8), may be the other way round."""
+    match args:
+        case [Num(a, 0), Num(b, 0)] if a < b and p.follows(convention, token):
+            return args[::-1]
+    return args
+
+
 def function(p: Parser, token: Token) -> Expr:
     if token.text in TASKS:
         return tree.Head(TASKS[token.text], tuple(arguments(p)))
@@ -86,6 +94,8 @@ def function(p: Parser, token: Token) -> Expr:
         p.notes.append(Customary(("log is the natural logarithm",)))
     if token.text == "log" and len(args) == 2 and p.follows(Convention.BASE_FIRST, token):
         args.reverse()
+    if name == "root":
+        args = in_order(p, args, Convention.INDEX_FIRST, token)
     e = _by_convention(p, known(p, name, args + base, token), token)
     return e if power is None else e**power
 

@@ -368,6 +368,9 @@ class Parser(Cursor, ABC):
                 raise self.error("is this letter part of the exponent? Add brackets, or write *")
             if self.follows(Convention.LONG_EXPONENT, following):
                 return exponent * self.factor()
+        elif following.kind == "function" and not base.free:  # as in e^2ln(x)
+            if self.follows(Convention.LONG_EXPONENT, following):
+                return exponent * self.factor()
         elif following.kind == "/" and self.peek(1).kind in ("number", "letter"):
             if exponent == tree.ONE and base.free:
                 raise self.error("is the fraction the exponent? Write x^(1/2), with the brackets")

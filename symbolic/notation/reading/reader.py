@@ -9,7 +9,7 @@ from typing import NamedTuple
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
 from symbolic.expr.tree import Expr, call, relation
-from symbolic.notation.reading import conditions, dependence, exclamation, slips
+from symbolic.notation.reading import conditions, dependence, exclamation, meant, slips
 from symbolic.notation.reading.commands import Reader
 from symbolic.notation.reading.conventions import Convention
 from symbolic.notation.reading.ellipsis import seem_different, seem_equal
@@ -106,15 +106,29 @@ def rivals(text: str, notation: str = "auto", scope: Scope = NOTHING) -> dict[Co
     return {convention: rival for convention, rival in _rivals(parser) if rival != e}
 
 
+def _seems_true(e: Expr) -> bool | None:
+    """Of an equation, or of an inequality between numbers. None if it is not clear."""
+    match e:
+        case tree.Rel(("=",), (a, b)):
+            pass
+        case tree.Rel(("<" | "<=",), (x, y)) | tree.Rel((">" | ">=",), (y, x)) if not e.free:
+            if seem_equal(x, y):
+                return "=" in e.ops[0]
+            a, b = call("abs", y - x), y - x
+        case _:
+            return None
+    return False if seem_different(a, b) else seem_equal(a, b) or None
+
+
 def _check_rivals(parser: Parser, e: Expr) -> None:
-    """An equation that fails as it is read, but holds as some people write, gets no verdict."""
-    if not isinstance(e, tree.Rel) or e.ops != ("=",) or not parser.doubts:
+    """A claim that fails as it is read, but holds as some people write, gets no verdict."""
+    if not parser.doubts or not isinstance(e, tree.Rel):
         return
-    is_undefined = Convention.REAL_ROOT in parser.doubts
-    if not is_undefined and not seem_different(*e.sides):
+    is_undefined = Convention.REAL_ROOT in parser.doubts and e.ops == ("=",)
+    if not is_undefined and _seems_true(e) is not False:
         return
     for convention, rival in _rivals(parser):
-        if seem_equal(*rival.children):
+        if _seems_true(rival):
             cause = f"this seems to hold only if {convention.supposition}: {convention.mend}"
             raise parser.error(cause, parser.doubts[convention])
 
@@ -179,28 +193,53 @@ def problem(value: object, scope: Scope = NOTHING) -> Reading:
     return Reading(e, notes)
 
 
-def check_means(text: str, e: Expr, scope: Scope) -> None:
+def _of_means(text: str, e: Expr, scope: Scope) -> Iterator[str]:
     """E(X - 1)^2 has two readings, unless the formula also spells out E[(X - 1)^2]."""
     if not any(isinstance(power.base, tree.Head) for power in e.find(tree.Pow)):
         return
     custom = Convention.MEAN_OF_POWER
     rival = rivals(text, scope=scope).get(custom)
     if rival is not None and not set(rival.find(tree.Head)) <= set(e.find(tree.Head)):
-        raise InputError(f"is the power inside the mean? To say which, {custom.mend}")
+        yield f"is the power inside the mean? To say which, {custom.mend}"
 
 
-def check_reach(text: str, e: Expr, scope: Scope) -> None:
+def _of_reach(e: Expr, others: dict[Convention, Expr]) -> Iterator[str]:
     """In 6 ÷ 1/2, or d/dx x^2 + 3x, there is no other side to show how far the sign reaches."""
-    check_means(text, e, scope)
-    is_formula = not e.has(tree.Rel, tree.Head)
-    if is_formula and e.has(tree.Div) and Convention.WHOLE_DIVISOR in rivals(text, scope=scope):
-        raise InputError("is the divisor the whole fraction, or only its top? Add brackets")
+    if not e.has(tree.Rel, tree.Head) and Convention.WHOLE_DIVISOR in others:
+        yield "is the divisor the whole fraction, or only its top? Add brackets"
     first, *rest = tree.terms_of(e)
     if not isinstance(first, tree.Derivative):
         return
     is_loose = any(first.var in each.free and not each.has(tree.Derivative) for each in rest)
-    if is_loose and Convention.WHOLE_SUM in rivals(text, scope=scope):
-        raise InputError("is the derivative of the whole sum, or of its first term? Add brackets")
+    if is_loose and Convention.WHOLE_SUM in others:
+        yield "is the derivative of the whole sum, or of its first term? Add brackets"
+
+
+def doubts(text: str, e: Expr, scope: Scope) -> Iterator[str]:
+    """Why a problem or a claim, which was read as e, may not be the one that was meant."""
+    yield from meant.of_numerals(text)
+    yield from meant.of_letters(text, e, scope.letters)
+    yield from _of_means(text, e, scope)
+    if not isinstance(e, tree.Rel):
+        others = rivals(text, scope=scope)
+        yield from _of_reach(e, others)
+        yield from meant.of_conventions(text, e, others)
+    elif e.ops != ("=",) and not e.free:  # sin 30 < sin 20 may hold by chance; an equation hardly
+        others = rivals(text, scope=scope)
+        false = {each: rival for each, rival in others.items() if _seems_true(rival) is False}
+        yield from meant.of_conventions(text, e, false if false and _seems_true(e) else {})
+
+
+def check_reach(text: str, e: Expr, scope: Scope) -> None:
+    """Refuses a problem that is in doubt."""
+    for cause in doubts(text, e, scope):
+        raise InputError(cause)
+
+
+def check_means(text: str, e: Expr, scope: Scope) -> None:
+    """The same for a claim. What is no claim at all has a plainer fault."""
+    if isinstance(e, tree.Rel):
+        check_reach(text, e, scope)
 
 
 def name_of(e: Expr, scope: Scope) -> Expr | None:

@@ -245,10 +245,13 @@ def check(p: Parser, e: Expr) -> None:
 
 
 _PAIRS = {"(": ")", "(mod": ")", "[": "]", "{": "}", "⌊": "⌋", "⌈": "⌉"}
+_OPEN_INTERVAL = re.compile(r"\s*((?=\]|.*\[\s*$)[\[\]][^\[\],;]+[,;][^\[\]]+[\[\]])\s*")
 
 
 def unclosed(p: Parser) -> ReadError | None:
     """A bracket without its partner explains whatever else went wrong."""
+    if found := _OPEN_INTERVAL.fullmatch(p.text):
+        return ReadError(f"an interval needs its letter: write x in {found[1]}", p.text, 0)
     stack: list[Token] = []
     for before, token in itertools.pairwise([p.tokens[-1], *p.tokens]):
         if token.kind in _PAIRS:

@@ -5,11 +5,10 @@ import unicodedata
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from flint import fmpz
-
 from symbolic.expr.errors import InputError
 from symbolic.expr.functions import FUNCTIONS
 from symbolic.notation.letters import GREEK
+from symbolic.notation.reading import spellings
 from symbolic.notation.reading.conventions import Convention
 
 _LETTERS = {name: name for name in GREEK} | {symbol: name for name, symbol in GREEK.items()}
@@ -85,6 +84,7 @@ _SIGNS = _spellings(
         "\\sum": "∑ Σ",
         "\\prod": "∏",
         "\\int": "∫",
+        "√": "∛ ∜",
         "\\choose": "choose",
         "\\pm": r"± ∓ \mp",
         "equiv": r"≡ \equiv",
@@ -172,7 +172,6 @@ _LATEX_NUMBER = re.compile(
     r"[1-9]\d{0,2}(?:(?:\{,\}|\\,|,\\!)\d{3})+(?!\d)(?:\.\d+)?|\d+\{,\}\d+|\d*\.\d+(?:\\,\d{3}(?!\d))*|\d+",
     re.ASCII,
 )
-_REPEATING = re.compile(r"(\d+)\.(\d*)\\(?:overline|bar)\s*(?:\{(\d+)\}|(\d))(?!\d)", re.ASCII)
 _PLAIN_NUMBER = re.compile(r"(?:\d*\.\d+|\d+)(?:[eE][+-]?\d+)?", re.ASCII)
 _SIDE = re.compile(r"\^(?:([+-])|\{([+-])\})(?=\s*\})")  # as in x \to 0^+
 _WORD = re.compile(r"[A-Za-z]+\d*(?:_[A-Za-z0-9]+)?", re.ASCII)
@@ -233,7 +232,7 @@ def tokenize(text: str, latex: bool, names: Collection[str] = ()) -> list[Token]
     if len(text) > MAX_LENGTH:
         raise InputError(f"the formula is longer than {MAX_LENGTH:,} characters")
     tokens: list[Token] = []
-    at = 0
+    at, text = 0, spellings.with_round_brackets(text)
     while at < len(text):
         if silent := _SILENT.match(text, at):
             at = silent.end()
@@ -266,10 +265,8 @@ def _next(
     text: str, at: int, latex: bool, names: Collection[str]
 ) -> tuple[list[tuple[str, str]], int]:
     char = text[at]
-    if repeating := _REPEATING.match(text, at):
-        whole, fixed, period = repeating[1], repeating[2], repeating[3] or repeating[4]
-        top = fmpz(whole + fixed + period) - fmpz(whole + fixed)
-        return _fraction(str(top), "9" * len(period) + "0" * len(fixed)), repeating.end()
+    if repeating := spellings.recurring(text, at):
+        return _fraction(*repeating[:2]), repeating[2]
     if number := (_LATEX_NUMBER if latex else _PLAIN_NUMBER).match(text, at):
         return [("number", number[0])], number.end()
     for table, mark in ((_RAISED, "^"), (_LOWERED, "_")):
