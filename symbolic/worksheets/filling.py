@@ -29,7 +29,16 @@ _ENCLOSING = [f"\\{name}" for name in (*symbols.ACCENTS, "sqrt", "bar", "widehat
 _DERIVATIVE = re.compile(r"\\.?frac\s*\{\s*(?:d|\\mathrm\s*\{?d\}?|\\partial)\s*(?:\^\S+?)?\}")
 _SPLIT_SCRIPT = re.compile(r"(?<!\\)[_^]\s*(?:\d\d|[-(][\w({\\])|\\sqrt\s*(?:\(|\d\d)")
 _CIRCULAR = re.compile(r"\\(?:sin|cos|tan|sec|csc|cot)h?\s*$")
-_UNIT = re.compile(r"[kcm]?[mg]|m?[sl]|h|hr|min|ft|in|lb|oz|st|p|[LN]")
+_UNIT = re.compile(
+    r"[kcm]?[mg]|m?[sl]|h|hr|min|ft|in|lb|oz|st|p|[LN]|yr|yd|mi|mph|k?Hz|k[JNW]|USD|EUR|GBP"
+)
+_POINT = re.compile(r"(?:\d|@\})(?:[.,:]|\{[.,:]\})$|\d\.\d*\\(?:overline|bar)\{$")
+_BINDS_BEFORE = re.compile(  # in a sentence
+    r"(?:[-+−*×·⋅/÷^√∛]\s*|[\w)]|\d |(?:\d|@\}|\b[b-z]) ?– ?|\b(?:sin|cos|tan|sec|csc|cot|ln|log) )$"
+)
+_BINDS_AFTER = re.compile(r"\s*[*×·⋅/÷^]|[\w(!²³%]|\{@")
+_SUM_BEFORE = re.compile(r"(?:\d|@\})(?::| : )$")  # these bind only a sum
+_SUM_AFTER = re.compile(r"(?::| : )(?:\d|\{@)| \((?![^()]*[A-Za-z]{2})[^()]*[-+−]")
 _UNSEEN = (Kind.SPACE, Kind.BRACE)
 _LOOSE_BEFORE = (Kind.OPEN, Kind.BREAK, Kind.WORDS)
 _LOOSE_AFTER = (Kind.CLOSE, Kind.BREAK, Kind.WORDS, Kind.PLUS, Kind.MINUS)
@@ -260,6 +269,19 @@ def _join_digits(seen: list[_Item]) -> None:
             item.kind, item.text = Kind.NUMBER, digits_of(item.value)
 
 
+def with_zeros(text: str, spelled: Callable[[str], str]) -> str:
+    """The value 05 keeps its zero where that matters: in 1.{@a@}, 1,{@a@} and 9:{@a@}."""
+
+    def put(slot: re.Match[str]) -> str:
+        return (follows_point(text[: slot.start()]) and spelled(slot[1])) or slot[0]
+
+    return VALUE.sub(put, text)
+
+
+def follows_point(before: str) -> bool:
+    return bool(_POINT.search(before[-40:]))
+
+
 def digits_of(e: Expr) -> str:
     if not isinstance(e, Num) or e.places:
         raise InputError(
@@ -288,7 +310,8 @@ def _put(before: _Item, slot: _Item, after: _Item, inline: bool, is_coefficient:
     starts_term = before.kind in (Kind.OPEN, Kind.BREAK, Kind.PLUS, Kind.MINUS)
     if e == tree.ONE and starts_term and is_coefficient and after.text not in "dCP":
         return  # 1x is x
-    slot.text = _spelled(e, before.kind, after.kind, inline)
+    is_ratio = isinstance(e, tree.Add) and ":" in (before.text, after.text)
+    slot.text = _spelled(e, Kind.SLASH if is_ratio else before.kind, after.kind, inline)
     if slot.text.startswith("-") and before.text not in "([=":
         slot.text = "{-}" + slot.text[1:]  # a sign, and no subtraction
 
@@ -318,8 +341,9 @@ def among_words(before: str, e: Expr, after: str) -> tuple[str | Expr, ...]:
         )
     if isinstance(e, Num):
         return (e.text,)
-    is_bound = re.search(r"(?:[-+−*×·/÷^√]\s*|[\w)]|\d )$", before)
-    is_bound = is_bound or re.match(r"\s*[*×·/÷^]|[\w(!²³%]|\{@", after)
+    is_bound = _BINDS_BEFORE.search(before) or _BINDS_AFTER.match(after)
+    if isinstance(e, tree.Add):
+        is_bound = is_bound or _SUM_BEFORE.search(before) or _SUM_AFTER.match(after)
     return ("(", e, ")") if is_bound and not _is_atom(e) else (e,)
 
 

@@ -71,7 +71,7 @@ class Letters:
             formulas += [each for each in settings.facts if name in each.free]
         return tree.Add(tuple(formulas)).free
 
-    def _used(self, asked: Expr) -> frozenset[str]:
+    def used(self, asked: Expr) -> frozenset[str]:
         """The letters of a task, and of the distributions behind it."""
         names, random = asked.free, self.settings.of_chance
         for _ in random:
@@ -83,7 +83,7 @@ class Letters:
         settings = self.settings
         changing = {name for name, choices in settings.varied.items() if choices[1:]}
         hidden = changing - settings.sources(self.shown)
-        used, equations = self._used(asked), []
+        used, equations = self.used(asked), []
         for name, value in values:
             if name in used and settings.sources(frozenset([name])) & hidden:
                 self._check_shown(name, part)

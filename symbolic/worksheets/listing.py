@@ -10,10 +10,11 @@ from symbolic.expr.values import precision
 from symbolic.notation.reading import reader
 
 MAX_COMBINATIONS = 10_000  # beyond this, so many are drawn at random
+_RANGE = re.compile(r"(-?\d{1,9})\s*(?:\.\.\.?|…|to)\s*(-?\d{1,9})")
 
 
 def listed(text: str) -> list[Expr]:
-    if span := re.fullmatch(r"(-?\d{1,9})\s*(?:\.\.\.?|…|to)\s*(-?\d{1,9})", text):
+    if span := _RANGE.fullmatch(text):
         numbers = range(int(span[1]), int(span[2]) + 1)
         if not 0 < len(numbers) <= MAX_COMBINATIONS:
             raise InputError(f"a range holds from 1 to {MAX_COMBINATIONS:,} numbers")
@@ -43,6 +44,14 @@ def listed(text: str) -> list[Expr]:
         if not has_value(value):
             raise InputError(f"{value} has no value")
     return list(values)
+
+
+def padded(text: str, values: list[Expr]) -> dict[Expr, str]:
+    """The values of a list that were typed with leading zeros, such as 05, and how."""
+    typed = re.findall(r"(?<![^\s,;])0\d{1,8}(?![^\s,;])", text)
+    if (span := _RANGE.fullmatch(text)) and re.fullmatch(r"0\d+", span[1]):
+        typed = [str(each).zfill(len(span[1])) for each in values]
+    return {tree.Num(int(each)): each for each in typed if each[0] == "0" and each[1:]}
 
 
 def has_value(e: Expr) -> bool:

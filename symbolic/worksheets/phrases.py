@@ -52,6 +52,7 @@ _PHRASES = (
         "value",
         rf"{FIND}(?: the (?:exact )?(?:value of|expression|integral|limit|sum))?:? {_SUBJECT}",
     ),
+    ("share", rf"{FIND} (?P<e>{_NUMBER}) ?(?:%|per ?cent) of [£€]?(?P<a>{_NUMBER})"),
     ("degrees", rf"{FIND} {_SUBJECT},? (?:where the angle is )?in degrees"),
     ("derivative", rf"(?:differentiate|{FIND} the (?:first )?derivatives? of):? {_SUBJECT}{_IN}"),
     ("second", rf"differentiate {_SUBJECT} twice{_IN}"),
@@ -92,6 +93,32 @@ _CUSTOMS = (  # the other conventions excuse a slip, such as a lost bracket
     Convention.RAISED_ZERO,
     Convention.MEAN_OF_POWER,
 )
+_ITEM = rf"(?:\((?:i+|iv|[a-d])\) )?(?:{_FORMULA}|{_CHANCE})"
+_AND = r"(?:und|et|y|e|en|i|och|og|и)"  # in other languages, whose verbs we do not list
+_CLAUSE = r"(?:^|[.?;] |, | and )(?:(?:hence|then|also|now),? )?"
+_REQUEST = re.compile(
+    rf"(?:(?i:{_CLAUSE}(?:{FIND}|what are|differentiate|integrate|(?P<claim>show|prove) that)"
+    rf"(?: also| both)?(?: the (?:exact )?values? of)?:?)"
+    rf"|(?:^|[.?] )[^\W\d]+(?: Sie)?(?= (?:{_ITEM}, )*{_ITEM} {_AND} ))"
+    rf" (?P<list>{_ITEM}(?:(?:,|,? and(?: also| then| hence| that)?| {_AND}) {_ITEM})*)"
+    rf"(?=$|[.?,;]| (?:{_SAYING}|and|to|correct|with)\b)"
+)
+_ASKING = re.compile(
+    rf"{_CLAUSE}(?:find|evaluate|compute|calculate|determine|work out|what is) (?!it\b|this\b|your\b)"
+    r"|[$\])] and the (?:mean|median|variance|standard deviation|probability) (?:of|that) \$[^$]+\$[.?]?$",
+    re.IGNORECASE,
+)
+_NOUN = r"(?:(?!(?:of|between|that|in|for|with|when|if)\b)[a-z]+ ){1,2}"
+_TWO_NOUNS = re.compile(
+    rf"(?i:(?:^|[.?] |, |hence ){FIND}) (?:the|its|their) (?:[a-z]+, )*({_NOUN})and (?:the |its )?"
+    rf"({_NOUN}(?=of\b)|[a-z]+(?: deviation)?(?=[.?]|$))"
+)
+_SYSTEM = re.compile(
+    rf"Solve(?: the (?:simultaneous equations|system(?: of equations)?|equations))?:? "
+    rf"({_FORMULA}(?:(?:,| and|, and)? {_FORMULA})+)(?: simultaneously)?"
+)
+_RELATION = re.compile(r"[=<>]|\\(?:[lgn]eq?|mid|equiv|in|sim)\b")
+_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}")
 _NAMED = re.compile(r"\$([A-Za-z])\s*(?:\([a-z]\))?\s*=([^=]*)\$")
 
 
@@ -125,6 +152,8 @@ def _with_stem(lead: str, text: str) -> str:
 def _problem(kind: str, said: dict[str, str], known: Assumptions) -> Expr | None:
     if kind in ("P", "E", "Var", "SD"):
         return _read(rf"$\operatorname{{{kind}}}({said['e'].strip('$')})$", known)
+    if kind == "share":
+        return _read(f"{said['e']}% * {said['a']}", known)
     named = _NAMED.fullmatch(said["e"]) if kind not in ("value", "solve") else None
     e = _read(f"${named[2]}$" if named else said["e"], known)
     if isinstance(e, Rel) != (kind == "solve") or (named and named[1] in e.free):
@@ -163,6 +192,24 @@ def _at(e: Expr, equations: Sequence[Rel]) -> Expr | None:
             return None
         e = tree.substitute(e, {letter.name: each.sides[1]})
     return e
+
+
+def requested(text: str) -> int:
+    """How many things a part asks for: by their formulas, by their names, or by its commands."""
+    found: set[str] = set()
+    for each in _REQUEST.finditer(text):
+        items = re.findall(rf"{_FORMULA}|{_CHANCE}", each["list"])
+        is_claim = each["claim"] is not None
+        found |= {x for x in items if is_claim == bool(_RELATION.search(_BRACKETED.sub("", x)))}
+    return max(len(found) + 2 * len(_TWO_NOUNS.findall(text)), len(_ASKING.findall(text)))
+
+
+def equations(text: str, given: Assumptions) -> list[Expr]:
+    """Those of a part that is only "Solve ... and ..."."""
+    found = _SYSTEM.fullmatch(HARMLESS.sub("", text).strip(" ."))
+    with suppress(InputError):
+        return [_read(each, given) for each in re.findall(_FORMULA, found[1])] if found else []
+    return []
 
 
 def rewriting(lead: str, text: str, given: Assumptions) -> Head | None:

@@ -17,7 +17,7 @@ from symbolic.grading import keys, precision
 from symbolic.grading.precision import Precision
 from symbolic.grading.worked import as_typed
 from symbolic.notation.reading.assumptions import assumptions
-from symbolic.notation.reading.reader import reading
+from symbolic.notation.reading.reader import doubts, reading
 from symbolic.numeric.progress import progress
 from symbolic.pages import model as m
 from symbolic.pages.style import OURS
@@ -27,9 +27,11 @@ from symbolic.worksheets import (
     asking,
     checking,
     definitions,
+    numerals,
     pictures,
     proofreading,
     readback,
+    requests,
     solving,
     text,
 )
@@ -50,7 +52,7 @@ class ProblemSet(NamedTuple):
     steps: list[Step]
     style: dict[str, str]
     unproved: set[int]  # lines of the teacher's own solutions and hints
-    doubts: list[str]  # of parts whose words seem to ask for something else
+    doubts: list[str]  # of lines where the paper may differ from its key
 
 
 class _Shared(NamedTuple):
@@ -63,7 +65,11 @@ class _Shared(NamedTuple):
 
     def filling(self, settings: Settings, values: Values) -> text.Filling:
         plot = partial(pictures.plotted, settings=settings, values=values)
-        return text.Filling(partial(settings.shown, values=values), plot, self.picture)
+        shown, spelled = (
+            partial(settings.shown, values=values),
+            partial(settings.spelled, values=values),
+        )
+        return text.Filling(shown, spelled, plot, self.picture)
 
 
 def _place(part: str, values: Values) -> str:
@@ -128,26 +134,33 @@ class _Setter:
         self.common = Settings(shared.preamble.lines)
         self.settings = Settings([*shared.preamble.lines, *Preamble.own(question.settings)])
         self.precisions: dict[str, Precision | None] = {}
+        self.doubts: dict[tuple[int, str], str] = {}  # the first of each kind at each line
         self.asked = {x.name: self._read(x.name, x.task) for x in question.parts if x.task}
         self.problems = cache(self._problems)
         self.unproved: set[int] = set()
-        self.doubts: dict[int, str] = {}  # the first at each line
         printed = [*shared.opening, *question.text] if shared.preamble.lines else question.text
         proofreading.check_braces([*printed, *question.asides], self.settings.declared.names)
         proofreading.check_percentages([*printed, *question.asides], self.settings.percentages)
         self.letters = Letters(printed, self.settings)
         self.unintroduced = definitions.unintroduced(printed, self.settings)
+        self.printed = printed
+
+    def _doubt(self, kind: str, line: int, cause: str, place: str = "") -> None:
+        self.doubts.setdefault((line, kind), f"line {line}{place and ', '}{place}: {cause}")
 
     def _read(self, name: str, task: Line) -> Expr:
         with blaming(task.number):
             asked, self.precisions[name] = precision.split(task.rest)
             if self.precisions[name] and task.word == "prove":
                 raise InputError("only `find` takes a precision")
-            e = reading(asked, self.settings.scope._replace(conditions=True)).expr
+            scope = self.settings.scope._replace(conditions=True)
+            e = reading(asked, scope).expr
             if isinstance(e, tree.Rel) != (task.word == "prove"):
                 raise InputError(
                     "`find` takes an expression, and `prove` an equation or inequality"
                 )
+            for cause in doubts(asked, e, scope):
+                self._doubt("task", task.number, f"in `{task.word}`, {cause}", _place(name, ()))
         return e
 
     def combinations(self, rng: random.Random) -> list[Values]:
@@ -159,6 +172,9 @@ class _Setter:
         for part in self.question.parts:
             if part.task:
                 trials.formula(part.task.number, self.asked[part.name])
+        used = frozenset().union(*map(self.letters.used, self.asked.values()))
+        for line, cause in numerals.doubts(self.printed, self.settings, found, used):
+            self._doubt("numeral", line, cause)
         return found
 
     def _completed(
@@ -184,7 +200,9 @@ class _Setter:
             other = readback.other_in_words(lead, body, asked, solution.answer, given | assumed)
             if other is not None:
                 doubt = f"the paper seems to ask about {written(other)}, but the key is for {written(asked)}"
-                self.doubts.setdefault(line, f"line {line}, {_place(name, values)}: {doubt}")
+                self._doubt("formula", line, doubt, _place(name, values))
+            for doubt in requests.doubts(lead, body, asked, solution, given | assumed):
+                self._doubt("request", line, doubt, _place(name, values))
             answer, results = asking.answer_of(solution, body)
             answers = [answer] if answer is not None else [e for _, e in results]
             sentences = [
@@ -328,7 +346,7 @@ def problem_set(
     papers = [[posed[pair] for pair in zip(setters, hand, strict=True)] for hand in hands]
     steps = [step for each in solutions.values() for step in each.steps]
     unproved = {line for each in setters for line in each.unproved}
-    doubts = [doubt for each in setters for doubt in each.doubts.values()]
-    for doubt in doubts:
+    warnings = list(dict.fromkeys(x for each in setters for _, x in sorted(each.doubts.items())))
+    for doubt in warnings:
         logging.getLogger("symbolic").warning("warning: %s", doubt)
-    return ProblemSet(heading, papers, steps, preamble.style, unproved, doubts)
+    return ProblemSet(heading, papers, steps, preamble.style, unproved, warnings)

@@ -12,7 +12,14 @@ from symbolic.notation.prose import Emphasis, Prose, Strong, words
 from symbolic.notation.reading.tokens import ReadError
 from symbolic.notation.typeset import VALUE
 from symbolic.pages import model as m
-from symbolic.worksheets.filling import Value, among_words, formula, in_words
+from symbolic.worksheets.filling import (
+    Value,
+    among_words,
+    follows_point,
+    formula,
+    in_words,
+    with_zeros,
+)
 from symbolic.worksheets.markup import (
     PLOT,
     TASK,
@@ -36,6 +43,7 @@ class Filling(NamedTuple):
     """What stands for a value, for a `plot`, and for the address of a picture."""
 
     value: Value
+    spelled: Callable[[str], str]  # a value's digits, if they were typed with leading zeros
     plot: Callable[[str], m.Picture]
     picture: Callable[[str], m.Picture]
     keeps_marks: bool = False  # in a solution or a hint they are the teacher's mark scheme
@@ -61,14 +69,15 @@ def _is_task(node: Node) -> bool:
 
 
 def _filled(node: Node, fill: Filling) -> str:
-    return in_words(_COMMENT.sub("", node.content), fill.value)
+    return in_words(with_zeros(_COMMENT.sub("", node.content), fill.spelled), fill.value)
 
 
 def _formula(node: Node, fill: Filling) -> Expr | m.Display:
+    typed = with_zeros(node.content, fill.spelled)
     try:
-        e = formula(node.content, fill.value, inline=node.type == "math_inline")
+        e = formula(typed, fill.value, inline=node.type == "math_inline")
     except ReadError as error:
-        before = node.content[: error.position] if error.text == node.content else ""
+        before = typed[: error.position] if error.text == typed else ""
         raise at_line(_line_within(node, before), error) from None
     return e if node.type == "math_inline" else m.Display(e)
 
@@ -78,6 +87,8 @@ def _among_words(node: Node, fill: Filling) -> Prose:
     before, after = text[:at], text[at + len(node.content) + len("{@@}") :]
     if node.parent and node.parent.type in _STYLES:
         before, after = before.rstrip("*_"), after.lstrip("*_")
+    if follows_point(before) and (digits := fill.spelled(node.content)):
+        return (digits,)
     return among_words(before.rstrip("$"), fill.value(node.content), after.lstrip("$"))
 
 

@@ -20,7 +20,7 @@ from symbolic.notation.reading.assumptions import Assumptions, assumptions
 from symbolic.notation.reading.givens import Variable
 from symbolic.notation.reading.scope import Scope
 from symbolic.notation.reading.tokens import ReadError
-from symbolic.worksheets.listing import MAX_COMBINATIONS, listed
+from symbolic.worksheets.listing import MAX_COMBINATIONS, listed, padded
 from symbolic.worksheets.markup import at_line, blaming
 from symbolic.worksheets.solving import value_of
 from symbolic.worksheets.source import Line
@@ -84,6 +84,7 @@ class Settings:
         self.declared = Assumptions()
         self.lines: dict[str, int] = {}  # where each letter gets its values or its distribution
         self.percentages: set[str] = set()  # the letters whose values are percentages
+        self.padded: dict[str, dict[Expr, str]] = {}  # the values that were typed as 05
         order = ("vary", "let", "require", "given")
         for line in lines:
             if line.word not in order:
@@ -118,6 +119,7 @@ class Settings:
             raise InputError(f"{found[1]} already has its values")
         if line.word == "vary":
             self.varied[name] = list(dict.fromkeys(listed(found[2].strip(" ,"))))
+            self.padded[name] = padded(found[2].strip(" ,"), self.varied[name])
         else:
             self.derived[name] = reader.expression(found[2].strip(), self.declared.scope)
         if found[2].strip(" ,").endswith("%") or self._is_share(name):
@@ -229,6 +231,11 @@ class Settings:
         if not asked.is_number(e):
             raise InputError(f"{e} is not a number, so it cannot be given {wanted.words}")
         return asked.rounding(e, wanted).shown
+
+    def spelled(self, text: str, values: Values) -> str:
+        """The digits for {@text@}, if they were typed with leading zeros."""
+        name = text.strip()
+        return self.padded[name].get(dict(values)[name], "") if name in self.padded else ""
 
     def _exact(self, e: Expr, values: Values) -> Expr:
         if questions(e):
