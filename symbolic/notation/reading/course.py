@@ -187,23 +187,36 @@ def _holds_event(p: Parser) -> bool:
     return any(t.kind == "letter" for t in inside) and all(_is_event_letter(p, t) for t in others)
 
 
-def event(p: Parser) -> Expr | None:
-    """An event that is made of named ones, if one starts here. AB is their intersection."""
-    if p.accept("not"):
-        with p.nested():
-            return Head("not", (p.condition(is_event=True),))
-    start, parts = p.at, list[Expr]()
+def _adjacent(p: Parser) -> list[Expr]:
+    """The events that stand side by side from here, as A and B do in AB."""
+    parts = []
     while True:
         if p.sees("(") and (_holds_event(p) or p.holds_relation()):
             parts.append(_complements(p, _bracketed(p)))
         elif (e := _named(p)) is not None:
             parts.append(e)
-        elif parts and p.sees("\\setminus") and _is_event_letter(p, p.peek(1)):
-            p.take()
-            parts.append(Head("not", (_named(p) or tree.TRUE,)))
         else:
-            break
+            return parts
+
+
+def _all_of(parts: list[Expr]) -> Expr:
+    return tree.joined("and", parts) if parts[1:] else parts[0]
+
+
+def event(p: Parser) -> Expr | None:
+    """An event that is made of named ones, if one starts here. AB is their intersection."""
+    if p.accept("not"):
+        with p.nested():
+            return Head("not", (p.condition(is_event=True),))
+    start, parts = p.at, _adjacent(p)
+    while parts and p.sees("\\setminus"):
+        sign, removed = p.take(), _adjacent(p)
+        if not removed:
+            raise p.error("expected an event", p.peek())
+        if p.sees("and", "or") or p.tokens[start - 1].kind in ("or", "not"):
+            raise p.error("books differ on how far a difference reaches: add brackets", sign)
+        parts.append(Head("not", (_all_of(removed),)))
     if parts and p.sees(*_ENDS_EVENT):
-        return tree.joined("and", parts) if parts[1:] else parts[0]
+        return _all_of(parts)
     p.at = start
     return None
