@@ -13,7 +13,7 @@ from symbolic.notation.reading.parser import MAX_NESTING
 from symbolic.notation.reading.tokens import ReadError
 
 VALUE = re.compile(r"\{@(.*?)@\}")
-_TOKEN = re.compile(r"\{@.*?@\}|\\[a-zA-Z]+|\\.|\.\.\.|\d+(?:\.\d+)?|\S", re.DOTALL)
+_TOKEN = re.compile(r"\{@.*?@\}|\\[a-zA-Z]+|\\.|\.\.\.|\d+(?:\{,\}\d+)*(?:\.\d+)?|\S", re.DOTALL)
 _SIGNS = {command: sign for sign, command in symbols.COMMANDS.items()} | {
     spelling: entry[0]
     for entry in (
@@ -175,7 +175,7 @@ class _Typesetter:
             box = self.row()
             self.expect("}")
         elif token[0].isdigit() and token.isascii():
-            box = Mark("number", token)
+            box = Mark("number", token.replace("{,}", ","))
         elif token[0] == "\\" and token not in _SIGNS:
             box = self.command(token[1:])
         else:

@@ -120,7 +120,11 @@ def _solution(text: str, assume: tuple[str, ...]) -> Any:
         except InputError as error:
             if not hasattr(error, "is_problem"):
                 raise
-    return symbolic.steps(text, assume)
+    with _warnings() as doubts:
+        solution = symbolic.steps(text, assume)
+    if doubts:  # here a person is typing, who can say what was meant
+        raise InputError(doubts[0].removeprefix("warning: "))
+    return solution
 
 
 def _result(fields: Fields, afresh: bool = False) -> Any:

@@ -235,10 +235,6 @@ def test_a_claim_in_no_doubt_gets_its_verdict(text, assume, status):
     [
         ("sin 30", "degrees"),
         ("lg 100", "base 10"),
-        ("8^2/3", "exponent goes on"),
-        ("diff(x^-1/2, x)", "exponent goes on"),
-        ("log(2, 8)", "comes first"),
-        ("root(3, 27)", "comes first"),
         ("√4/9", "whole fraction"),
         ("diff(√2x, x)", "next factor"),
         ("diff(sqrt 2x, x)", "only the number"),
@@ -246,12 +242,8 @@ def test_a_claim_in_no_doubt_gets_its_verdict(text, assume, status):
         ("expand((x+1)2)", "is a power"),
         ("solve(x2 = 4)", "may be any"),
         ("integral([x], x, 0, 3)", "whole part"),
-        ("1.500 * 3", "thousands"),
         ("0.1(6)", "recur"),
         ("3(1/2)", "mixed number"),
-        ("ln(2,5)", "decimal point"),
-        ("min(0,5, 2)", "decimal point"),
-        ("diff(log10x, x)", "base of the logarithm"),
         ("2³√8", "index of the root"),
         ("(2+3i)(2-3i)", "imaginary"),
         ("solve(A_n^2 = 20)", "two indices"),
@@ -278,3 +270,19 @@ def test_a_problem_that_speaks_for_another_reading_is_refused(text, cause):
 )
 def test_a_problem_with_nothing_against_it_is_read_as_usual(text, value):
     assert symbolic.evaluate(text, 3) == value
+
+
+@pytest.mark.parametrize(
+    "text, value, cause",
+    [
+        ("sin(30)", "-0.988", "degrees"),
+        ("8^2/3", "21.3", "exponent goes on"),
+        ("log(2, 8)", "0.333", "comes first"),
+        ("root(3, 27)", "1.04", "comes first"),
+        ("1.500 * 3", "4.50", "thousands"),
+        ("min(1,5, 2)", "1.00", "decimal point"),
+    ],
+)
+def test_a_formula_as_a_program_writes_it_keeps_its_value(text, value, cause, caplog):
+    assert symbolic.evaluate(text, 3) == value
+    assert cause in caplog.text

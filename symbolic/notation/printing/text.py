@@ -7,6 +7,8 @@ from symbolic.notation.printing import layout as L
 from symbolic.notation.printing.layout import Box, Mark
 from symbolic.notation.printing.symbols import COMBINING
 
+_DIVIDED = Mark("operator", "÷")
+
 
 def _closed(box: Box) -> str:
     """Bracketed unless it already reads as one thing."""
@@ -53,6 +55,21 @@ def _is_monomial(first: Box, second: Box) -> bool:
     return kinds == ["letter", "letter", "number"] and second.base != Mark("letter", "e")
 
 
+def _is_mixed_number(whole: Box, part: Box) -> bool:
+    if not isinstance(part, L.Fraction) or part.is_binomial:
+        return False
+    return all(isinstance(x, Mark) and x.kind == "number" for x in (whole, part.top, part.bottom))
+
+
+def _binds(box: Box) -> bool:
+    """Would it take in the top or the bottom of a fraction that it touches?"""
+    if box in (L.TIMES, L.THIN, L.DOT, L.SLASH):
+        return True
+    if isinstance(box, Mark):
+        return box.kind in ("number", "letter", "name")
+    return isinstance(box, L.Script | L.Fence | L.Root | L.Fraction)
+
+
 def _row(items: tuple[Box, ...]) -> str:
     parts = []
     for i, item in enumerate(items):
@@ -65,7 +82,9 @@ def _row(items: tuple[Box, ...]) -> str:
             parts.append("" if is_close and not named else " ")
         elif item == L.THIN and after and spell(after[0])[:1].isdigit():
             parts.append(" " if _groups_digits(before, after[0]) else "·")
-        elif _is_quotient(item) and {L.TIMES, L.THIN, L.DOT} & {*before, *after}:
+        elif before and _is_mixed_number(before[0], item):
+            parts.append(f" {spell(item)}")
+        elif _is_quotient(item) and (any(map(_binds, (*before, *after))) or _DIVIDED in before):
             parts.append(f"({spell(item)})")
         elif _is_name(item) and after:
             parts.append(spell(item) + ("" if isinstance(after[0], L.Fence) else " "))

@@ -4,6 +4,7 @@ A side of an equation in notes, or a student's answer, has something to be compa
 has not, so it is asked about wherever the text itself speaks for another reading.
 """
 
+import ast
 import re
 from collections.abc import Callable, Iterator, Mapping
 
@@ -210,3 +211,14 @@ def of_conventions(text: str, e: Expr, rivals: Mapping[Convention, Expr]) -> Ite
         if convention in rivals and speaks_for(text, e, rivals[convention]):
             mend = _MENDS.get(convention, convention.mend)
             yield f"if {convention.supposition}, {mend}; if not, write {usual}"
+
+
+def is_code(text: str) -> bool:
+    """Is it a formula as a program writes it, with every bracket and operator? It is never run."""
+    try:
+        nodes = list(ast.walk(ast.parse(text.strip(), mode="eval")))
+    except (SyntaxError, ValueError, RecursionError):
+        return False
+    calls = (each.func for each in nodes if isinstance(each, ast.Call))
+    is_foreign = any(isinstance(each, ast.List | ast.keyword) for each in nodes)
+    return all(isinstance(each, ast.Name) for each in calls) and not is_foreign

@@ -1,5 +1,6 @@
 """Read a whole formula, or refuse it. Text is never guessed at, partly read or run as code."""
 
+import logging
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -215,24 +216,35 @@ def _of_reach(e: Expr, others: dict[Convention, Expr]) -> Iterator[str]:
         yield "is the derivative of the whole sum, or of its first term? Add brackets"
 
 
-def doubts(text: str, e: Expr, scope: Scope) -> Iterator[str]:
-    """Why a problem or a claim, which was read as e, may not be the one that was meant."""
-    yield from meant.of_numerals(text)
-    yield from meant.of_letters(text, e, scope.letters)
+def _of_extent(text: str, e: Expr, scope: Scope) -> Iterator[str]:
     yield from _of_means(text, e, scope)
     if not isinstance(e, tree.Rel):
-        others = rivals(text, scope=scope)
-        yield from _of_reach(e, others)
-        yield from meant.of_conventions(text, e, others)
+        yield from _of_reach(e, rivals(text, scope=scope))
+
+
+def _of_spelling(text: str, e: Expr, scope: Scope) -> Iterator[str]:
+    yield from meant.of_numerals(text)
+    yield from meant.of_letters(text, e, scope.letters)
+    if not isinstance(e, tree.Rel):
+        yield from meant.of_conventions(text, e, rivals(text, scope=scope))
     elif e.ops != ("=",) and not e.free:  # sin 30 < sin 20 may hold by chance; an equation hardly
         others = rivals(text, scope=scope)
         false = {each: rival for each, rival in others.items() if _seems_true(rival) is False}
         yield from meant.of_conventions(text, e, false if false and _seems_true(e) else {})
 
 
+def doubts(text: str, e: Expr, scope: Scope) -> list[str]:
+    """Why a problem or a claim, which was read as e, may not be the one that was meant."""
+    return [*_of_spelling(text, e, scope), *_of_extent(text, e, scope)]
+
+
 def check_reach(text: str, e: Expr, scope: Scope) -> None:
-    """Refuses a problem that is in doubt."""
-    for cause in doubts(text, e, scope):
+    """Refuses a problem that is in doubt. But a program that writes sin(30) may well mean radians."""
+    for cause in _of_spelling(text, e, scope):
+        if isinstance(e, tree.Rel) or not meant.is_code(text):
+            raise InputError(cause)
+        logging.getLogger("symbolic").warning("warning: %s", cause)
+    for cause in _of_extent(text, e, scope):
         raise InputError(cause)
 
 
