@@ -123,19 +123,25 @@ class Calculations(Conditions):
 
     def is_meant_as_step(self, old: Expr, new: Expr) -> bool:
         """A line with no = claims nothing, unless it is plainly the one before, worked further."""
-        if self.judge.slip(old, new):
-            return True
         later = (line.expr for line in self.later() if not isinstance(line.expr, Rel))
         if any(self.judge.is_proved(old, "=", e) for e in later):
             return False  # the calculation is taken up again, so this may be a piece of it
+        if self.judge.slip(old, new):
+            return new not in old.walk() or is_number(new)  # 3·2 under 6 - 3·2 is only a piece
         if not new.free <= (old.free | _CONSTANTS if self.variable else old.free):
             return False
         if old.has(tree.Head, tree.Binder):
             return True
         if old.free:
             return not (self.is_in_pieces or self.is_dropped(new) or self.is_rate(old, new))
+        if not is_number(new) and self.uses_result(old, new):
+            return False
         is_under_way = self.subject not in (None, old) and not self.is_in_pieces
         return not is_number(old) and (is_number(new) or is_under_way)
+
+    def uses_result(self, old: Expr, new: Expr) -> bool:
+        """√25 under 9 + 16 is the next calculation."""
+        return any(self.judge.is_proved(old, "=", each) for each in new.find(tree.Num))
 
     def is_dropped(self, e: Expr) -> bool:
         """Does the next line stand apart from it too, as the cells of a grid do?"""

@@ -30,6 +30,8 @@ from symbolic.methods.marking import following
 from symbolic.methods.marking.following import Comparison, Standing
 from symbolic.notation.prose import prose, words
 
+_FURTHER_FACT = Finding(UNCLEAR, "It does not follow, but may be a further fact.")
+
 
 class Conditions(Explainer):
     # An inequality, taken by the sign of a denominator or of the inside of |...|
@@ -87,7 +89,11 @@ class Conditions(Explainer):
             source = source.parent  # another point, beside the last
         if strangers := new.free.difference(*(t.letters for t in source.lineage())):
             self.begin(Role.GIVEN, new, source)
-            said = f"It brings in the letter {min(strangers)}, and may be a side calculation."
+            above = (x for x in self.lines[: self.at] if isinstance(x, Typed))
+            unseen = strangers.difference(*({x.curve, *x.expr.free} for x in above))
+            if not unseen:
+                return _FURTHER_FACT
+            said = f"It brings in the letter {min(unseen)}, and may be a side calculation."
             return Finding(UNCLEAR, said)
         may_resume = any(map(is_inequality, self.later_conditions())) or self.has_unknown_sequel()
         if is_inequality(old) and is_equation(new) and may_resume:
@@ -111,7 +117,7 @@ class Conditions(Explainer):
             self.add_given(new)
         else:  # in the same letters it may be a slip, and later lines may go on from it alone
             self.begin(Role.GIVEN, new, source, is_own=new.free == old.free and is_posed)
-        return Finding(UNCLEAR, "It does not follow, but may be a further fact.")
+        return _FURTHER_FACT
 
     def is_test_point(self, source: Thread, new: Expr) -> bool:
         """One more value, once every critical value has been found."""

@@ -7,6 +7,7 @@ from symbolic.grading.findings import RIGHT, UNCLEAR, Finding
 from symbolic.grading.reading_lines import values_in
 from symbolic.grading.shapes import both, divisors, either, is_equation, is_inequality, is_solved
 from symbolic.grading.threads import Thread, Threads
+from symbolic.grading.trials import rounds_a_root
 from symbolic.kernel.logic.condition import atoms
 from symbolic.notation.prose import prose, words
 from symbolic.notation.reading.assumptions import assumptions
@@ -109,6 +110,9 @@ def doubt(logic: Threads, old: Expr, new: Expr) -> Finding | None:
         return Finding(UNCLEAR, "The angle may be in degrees.")
     if _has_rounded_figures(old, new):
         return Finding(UNCLEAR, "It is close, and may differ only by rounding.")
+    values = values_in(new) if len(new.free) == 1 and new.free == old.free else {}
+    if any(rounds_a_root(old, value) for value in values.values()):
+        return Finding(UNCLEAR, "It seems to round a root, but that could not be proved.")
     return _for_whole_numbers(logic, old, new) or _for_counts(logic, old, new)
 
 

@@ -19,7 +19,11 @@ COMMON_LOG = (r"\b(?:log|lg)(?![_a-z])", "log_10 ")
 DECIMAL_COMMA = (r"(?<=\d),(?=\d)", ".")
 EXCLAIMED = (r"(?<=[^\s!])\s*!+\s*$", "")
 BOTH_SIGNS = (r"\+/?-|\\pm(?![a-z])", "±")
+WHOLE_DIVISOR = (r"(?:÷|\\div| / ) ?([-−]?[\w.]+/[\w.]+)", r"/(\1)")
+SCALED_DIVISOR = (r"(?:÷|\\div) ?([\d.]+ ?[×*x] ?10(?:\^[-−]?\d+|[⁻⁰¹²³⁴-⁹]+))", r"/(\1)")
 _RESPELLINGS = {
+    "the whole fraction is the divisor": WHOLE_DIVISOR,
+    "the power of ten is part of the divisor": SCALED_DIVISOR,
     "the point marks thousands": (r"^([1-9]\d{0,2})\.(\d{3})$", r"\1\2"),
     "log is to base 10": COMMON_LOG,
     "the number after log is its base": (r"\blog ?(\d+)(?:\s+|(?=[a-z(]))", r"log_\1 "),

@@ -23,6 +23,7 @@ from symbolic.grading.reading_lines import (
 from symbolic.grading.shapes import is_bare_answer, is_linear, is_number, is_solved
 from symbolic.grading.statements import FAILURES, FOLLOWS, UNDECIDED
 from symbolic.grading.threads import SECONDS, Role
+from symbolic.grading.trials import TRIAL
 from symbolic.workers.clock import limited
 
 _CHECKED = Finding(RIGHT, "Right: this check holds.")
@@ -121,6 +122,9 @@ class Marker(Calculations):
         return isinstance(last, Rel) and bool(last.free) and not last.has(tree.Head, tree.Binder)
 
     def line(self, line: Typed) -> Finding:
+        if line.is_trial and self.threads and not self.are_same(self.current.now, line.expr):
+            self.subject = self.end = None
+            return TRIAL
         may_split = not all(is_linear(thread.start) for thread in self.threads)
         if line.cases is not None and may_split and self.is_empty(line.expr):
             line = as_cases(line)  # its equations cannot hold at once, so they are a list

@@ -11,8 +11,16 @@ from symbolic.expr.errors import InputError
 from symbolic.expr.evaluate import SIGNS
 from symbolic.expr.plain import is_joined
 from symbolic.expr.tree import Expr, Rel, Sym, relation
-from symbolic.grading import chains, solution_sets
-from symbolic.grading.doubts import BOTH_SIGNS, COMMON_LOG, DECIMAL_COMMA, EXCLAIMED, in_degrees
+from symbolic.grading import chains, solution_sets, trials
+from symbolic.grading.doubts import (
+    BOTH_SIGNS,
+    COMMON_LOG,
+    DECIMAL_COMMA,
+    EXCLAIMED,
+    SCALED_DIVISOR,
+    WHOLE_DIVISOR,
+    in_degrees,
+)
 from symbolic.grading.findings import UNCLEAR, Finding
 from symbolic.notation.reading.assumptions import Assumptions, assumptions
 from symbolic.notation.reading.tokens import ReadError
@@ -33,6 +41,9 @@ _WORD = r"(?<![A-Za-z])(?:or|and|ln|log|sin|cos|tan|sqrt)(?![A-Za-z])"
 # White space after a finished term. It is kept with a word that needs it, as in "ln 2".
 _GAP = re.compile(rf"\s*{_WORD}\s*|(?<=[\w)\]}}])(?P<gap>\s+)(?=[^\s=<>≤≥≠≈!])")
 _HUNDREDFOLD = re.compile(r"[*×x·] ?100(?![\d.%])")  # as in 7/20 × 100 = 35%
+# 10% = 8 or 80 = 100%. A percentage that is only converted comes to less than 1, as a rule.
+_SHARE = re.compile(r"[\d.]+ ?% ?=(?P<after>[^%]+)|(?P<before>[\d. ]+)= ?[\d.]+ ?%")
+_AMOUNT = re.compile(r"(?:^|=) ?[1-9][\d.]* ?$")
 _OPERATION = re.compile(r"\([-−+×÷*/]\s*\w+\)")
 _DONE = re.compile(r"([+*/^×·]\s*(?:[-−]?[\w.]+|\([^()]*\)))(?P<again>\s+\1)*")
 # An x between two numbers, set apart as no coefficient's letter is: -2 x -3 or (-2)x(-3).
@@ -47,6 +58,7 @@ class Typed(NamedTuple):
     is_in_words: bool = False  # such as "no solution"
     curve: str = ""  # the y of an opening y = x^3, which is read as x^3 alone
     cases: Expr | None = None  # what it says if its commas mean "or"
+    is_trial: bool = False  # a value or a bound in trial and improvement
 
 
 def _typed(text: str, assumed: Assumptions) -> Typed:
@@ -54,6 +66,8 @@ def _typed(text: str, assumed: Assumptions) -> Typed:
         raise InputError(f"it is longer than {MAX_LENGTH:,} characters")
     if re.fullmatch(r"\s*\(\d\)\s*", text):
         raise InputError("it may be the label of an equation")
+    if re.search(WHOLE_DIVISOR[0], text) or re.search(SCALED_DIVISOR[0], text):
+        raise InputError("put brackets round the divisor, to show where it ends")
     plain, is_rounded = _without_precision(_LABEL.sub("", text.strip()))
     plain = _REMARK.sub("", solution_sets.bare(plain))
     plain, count = _ABOUT.subn("=", plain)
@@ -176,6 +190,9 @@ def typed_lines(texts: list[str], assumed: Assumptions) -> list[Typed | Finding]
         if lines and isinstance(line, Typed):
             line = line._replace(cases=_cases(text, line.expr))
         lines += [line for _ in group]
+    for at in trials.trial_lines(texts, [x.expr if isinstance(x, Typed) else None for x in lines]):
+        if isinstance(tried := lines[at], Typed):
+            lines[at] = tried._replace(is_trial=True)
     return lines
 
 
@@ -212,6 +229,15 @@ def side_by_side(texts: list[str]) -> list[int]:
     return [at for at, text in plain if len(text) <= MAX_LENGTH and _may_be_two(text)]
 
 
+def _as_amounts(texts: list[str]) -> list[str]:
+    """With each percentage replaced by the amount that it is said to be."""
+    amounts = [x["after"] or x["before"] if x else "" for x in map(_SHARE.fullmatch, texts)]
+    if not any(map(_AMOUNT.search, amounts)):
+        return texts
+    pairs = zip(texts, amounts, strict=True)
+    return [f"{x.partition('=')[0]} = {x}" if x else text for text, x in pairs]
+
+
 def other_readings(
     texts: list[str], assumed: Assumptions
 ) -> Iterator[tuple[str, list[Typed | Finding]]]:
@@ -227,6 +253,7 @@ def other_readings(
             *(_TIMES.sub("*", text) for text in texts[1:]),
         ],
         "the ! is an exclamation mark": [*texts[:-1], re.sub(*EXCLAIMED, texts[-1])],
+        "the percentage is of an amount": _as_amounts(texts),
         "the % is only a unit": [
             text.removesuffix("%") if _HUNDREDFOLD.search(f"{above} {text}") else text
             for above, text in itertools.pairwise(["", *texts])

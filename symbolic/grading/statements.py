@@ -12,6 +12,7 @@ from symbolic.expr.errors import InputError, Undefined, Unsure
 from symbolic.expr.evaluate import rational
 from symbolic.expr.tree import Expr, Head, Rel, relation
 from symbolic.grading.findings import RIGHT, UNCLEAR, WRONG, Finding, has_values, short
+from symbolic.grading.shapes import is_number
 from symbolic.kernel import PROVED, REFUTED, Verdict
 from symbolic.kernel.logic.domain import Domain, Rejected
 from symbolic.methods.marking import following, slips
@@ -136,7 +137,9 @@ class Judge:
         )
 
     def slip(self, left: Expr, right: Expr) -> str:
-        found = [x for x in slips.of_expression(left) if self.is_proved(x.line, "=", right)]
+        shown = (None, *right.walk())
+        likely = (x for x in slips.of_expression(left) if x.keeps in shown or is_number(right))
+        found = [x for x in likely if self.is_proved(x.line, "=", right)]
         return words(found[0].said) if found and not following.is_in_doubt(found) else ""
 
 

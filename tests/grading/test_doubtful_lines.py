@@ -73,6 +73,29 @@ from symbolic.notation.reading.assumptions import assumptions
         ("4+6+8=18 | 18/3 | 6", "unclear right"),
         ("1/2+1/3 | 6 | 3/6+2/6", "unclear unclear"),
         ("3*4 | 13", "wrong"),
+        ("2+3*4 | 5*4 | 20", "wrong right"),
+        ("2+3*4 | 10*2", "unclear"),
+        ("2+3*4 | 3*4 | 12 | 14", "unclear right unclear"),
+        ("6-3*2 | 3*2", "unclear"),
+        ("7y-2y | 5 | 5y", "unclear unclear"),
+        ("x=1 | 7x-2x | =5", "right right"),
+        ("3^2+4^2 | 9+16 | sqrt(25) | 5", "right unclear right"),
+        ("x^3+x=20 | x=2: 10 | x=3: 30 | x=2.6", "unclear " * 3),
+        ("x^3+x=20 | x=2, 10 | x=3, 30 | x=2.6", "unclear " * 3),
+        ("x^3+x=20 | x=2 | too small | x=3 | too big | x=2.6", "unclear " * 5),
+        ("x^3+x=20 | 2^3+2=10 | 3^3+3=30 | 2<x<3 | x=2.5", "right right unclear unclear"),
+        ("3(x+1)=9 | x=1 | 3(1+1)=6 | x=2", "unclear right right"),
+        ("2x+3=7 | x=5 | 2*5+3=13", "wrong right"),
+        ("x+5=12 | 12+5=17 | x=17", "right wrong"),
+        ("x^3+x=20 | x=2.6", "unclear"),
+        ("x^3+x=20 | x=2.7", "wrong"),
+        ("2/3÷4/5 | =2/3×5/4 | =5/6", "unclear right"),
+        ("6÷1/2 | =3", "unclear"),
+        ("6÷(1/2) | =3", "wrong"),
+        ("4×10^3 ÷ 2×10^2 | =20", "unclear"),
+        ("120%=60 | 1%=0.5 | 100%=50", "unclear unclear"),
+        ("10%=8 | 5%=8/2=5", "wrong"),
+        ("50%=0.5 | 5%=0.5", "wrong"),
         ("2/3+1/4 | 8/12+3/12 | 12/12", "right wrong"),
         ("3(x+2)+x | 3x+6+x | 4x+7", "right wrong"),
         ("3(x+2)+2(x-1) | 3x+6 | 2x-2 | 5x+4", "unclear unclear unclear"),
@@ -115,6 +138,7 @@ def test_the_lines_after_the_problem(working, statuses):
         ("(2x-5)(x-3)=0\nx=2 1/2\nx=3", "x = 2.5 or x = 3", "unclear"),
         ("2x3=6\nx=2,3", "x = 2 or x = 3", "right"),
         ("2\n7", "2", "unclear"),
+        ("2/3÷4/5", "5/6", "unclear"),
         ("x=7\nx=2", "2", "unclear"),
         ("3\n7", "2", "wrong"),
         ("x=2\nx=4", "x = 2 or x = 3", "wrong"),
@@ -212,3 +236,8 @@ def test_a_fault_is_not_shown_at_a_finished_root():
 
 def test_a_range_may_be_of_whole_numbers():
     assert [mark(x, "n > 25.26").status for x in ("n >= 26", "n >= 25")] == ["unclear", "wrong"]
+
+
+def test_a_letter_of_a_definition_is_not_called_new():
+    line = mark_working(["m = 2", "y = 2x + c", "3 = 2 + c", "c = 1", "y = 2x + 1"]).lines[2]
+    assert (line.status, "brings in" in line.feedback) == ("unclear", False)

@@ -24,6 +24,8 @@ from symbolic.search.prover import Prover
 from symbolic.search.restating import multiples
 from symbolic.search.tactics import approximately
 
+MAX_PARTS = 24  # of a value that the feedback quotes exactly
+
 
 class Standing(Enum):
     SAME = auto()
@@ -63,9 +65,18 @@ def compared(old: Expr, new: Expr, domain: Domain, seconds: float) -> Comparison
     return Comparison(Standing.WIDER if kept.status == PROVED else Standing.UNCLEAR, verdict)
 
 
+def _place(verdict: Verdict) -> Prose:
+    """A root of a cubic is known to a student by its digits, and not by Cardano's formula."""
+    if len(verdict.place) == 1:
+        ((name, value),) = verdict.place.items()
+        if len(list(value.walk())) > MAX_PARTS and (rough := approximately(value)) is not None:
+            return prose(f"{{}} ≈ {rough:.6g}".replace("-", "−"), tree.Sym(name))
+    return wording.place(verdict)
+
+
 def shown_by(verdict: Verdict, other: str = "the line before") -> Prose:
     """The value that tells the two lines apart."""
-    at = wording.place(verdict)
+    at = _place(verdict)
     if not at:
         return prose(f"This line is {{}}, but {other} is {{}}.", *map(str, verdict.values[::-1]))
     if verdict.values[0] == "true":

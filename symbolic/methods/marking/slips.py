@@ -29,6 +29,7 @@ class Slip(NamedTuple):
     loses_root: bool = False  # which a text may do on purpose, where a letter is positive
     is_unlikely: bool = False  # so it is named only if the student wrote this very line
     crosses: bool = False  # a term went to the other side
+    keeps: Expr | None = None  # a part that the line still shows, unless it is worked right out
 
 
 def _without(parts: tuple[Expr, ...], at: int) -> Expr:
@@ -63,6 +64,48 @@ def _brackets(e: Expr) -> Iterator[Slip]:
 
 def _size(term: Expr) -> Expr:
     return term.arg if isinstance(term, tree.Neg) else term
+
+
+def _added_first(e: Expr) -> Iterator[Slip]:
+    """2 + 3·4 as 5·4, and 5 - 2(x + 1) as 3(x + 1)."""
+    terms = tree.terms_of(e)
+    for at, term in enumerate(terms[1:], 1):
+        first, *rest = tree.factors_of(_size(term))
+        if first.free or not rest or (rest[0].free and not isinstance(rest[0], tree.Add)):
+            continue
+        said = prose(
+            "Multiplying comes before {}: work out {} first.",
+            "subtracting" if isinstance(term, tree.Neg) else "adding",
+            _size(term),
+        )
+        for start in dict.fromkeys((at - 1, 0)):
+            added = tree.Add((*terms[start:at], -first if isinstance(term, tree.Neg) else first))
+            if not added.free:
+                line = tree.total((*terms[:start], tree.Mul((added, *rest)), *terms[at + 1 :]))
+                yield Slip(line, said, is_unlikely=True, keeps=rest[-1])
+
+
+def _counted(term: Expr) -> tuple[Expr, Expr]:
+    """A term as its coefficient and the rest."""
+    first, *rest = tree.factors_of(term)
+    return (first, tree.product(rest)) if isinstance(first, tree.Num) else (tree.ONE, term)
+
+
+def _cancelled_letters(e: Expr) -> Iterator[Slip]:
+    """3x - x as 3, and 7y - 2y as 5."""
+    terms = tree.terms_of(e)
+    for (i, first), (j, second) in itertools.combinations(enumerate(terms), 2):
+        (a, letter), (b, other) = _counted(first), _counted(_size(second))
+        if not isinstance(second, tree.Neg) or letter != other or not letter.free or a == b:
+            continue
+        said = prose(
+            "A letter does not cancel in a difference: {} is {}.",
+            tree.Add((first, second)),
+            tree.Mul((a - b, letter)),
+        )
+        others = tuple(term for at, term in enumerate(terms) if at not in (i, j))
+        for left in (a, a - b) if b == tree.ONE else (a - b,):
+            yield Slip(tree.total((*others, left)), said, is_unlikely=True)
 
 
 def _termwise(e: Expr) -> Iterator[Slip]:
@@ -185,6 +228,8 @@ def _chance(e: Expr) -> Iterator[Slip]:
 
 _OF_A_PART: tuple[Callable[[Expr], Iterator[Slip]], ...] = (
     _brackets,
+    _added_first,
+    _cancelled_letters,
     _termwise,
     _calculus,
     _chance,
