@@ -24,6 +24,7 @@ _NOTATIONS = {
     r"(?<![\w.^])(?!1\s*[-+])[1-9][\d.]*\s*[-+]\s*[\d.]+\s*\\?%": (
         "the percentage may be of the amount before it"
     ),
+    r"^[\d.]+\s*\\?%=(\\\$)?[1-9][\d.]*$": "the percentage may be of an amount",
     r"%\s*\d": "% may give a remainder",
     r"\\pi\s*\(\d+\)": "π may count the primes",
     r"\^\{\(\d\)\}": "a power in brackets may be another kind of power",

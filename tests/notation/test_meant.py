@@ -234,6 +234,7 @@ def test_a_claim_in_no_doubt_gets_its_verdict(text, assume, status):
     "text, cause",
     [
         ("sin 30", "degrees"),
+        ("solve(x÷2/3 = 6, x)", "whole fraction"),
         ("lg 100", "base 10"),
         ("√4/9", "whole fraction"),
         ("diff(√2x, x)", "next factor"),

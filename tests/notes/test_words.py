@@ -103,6 +103,8 @@ def test_a_proof_names_the_convention():
         (r"So $\pi(10) = 4$.", "skipped"),
         (r"So $1 + 4 + \cdots + 100 = 385$.", "skipped"),
         ("In code, $n = n + 1$.", "skipped"),
+        (r"Since $10\% = 8$, we add.", "skipped"),
+        (r"So $25\% = 0.4$.", "refuted"),
         ("Spot the slip: $2^3=6$.", "skipped"),
         (r"Ben calculates $3+4\times2=14$.", "skipped"),
         (r"Here is a sum: $3+4\times2=14$. Is it right?", "skipped"),

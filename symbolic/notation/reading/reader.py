@@ -206,7 +206,7 @@ def _of_means(text: str, e: Expr, scope: Scope) -> Iterator[str]:
 
 def _of_reach(e: Expr, others: dict[Convention, Expr]) -> Iterator[str]:
     """In 6 ÷ 1/2, or d/dx x^2 + 3x, there is no other side to show how far the sign reaches."""
-    if not e.has(tree.Rel, tree.Head) and Convention.WHOLE_DIVISOR in others:
+    if Convention.WHOLE_DIVISOR in others:
         yield "is the divisor the whole fraction, or only its top? Add brackets"
     first, *rest = tree.terms_of(e)
     if not isinstance(first, tree.Derivative):
