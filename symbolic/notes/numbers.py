@@ -106,6 +106,8 @@ def is_cut_short(e: Expr, number: Shown) -> bool:
 
 
 def ratio(left: Expr, right: Expr) -> float | None:
+    if left.free or right.free:
+        return None
     with suppress(Unsure, Undefined), precision(64):
         return float(arb(SeriesEvaluator().value(left / right, {})))
     return None

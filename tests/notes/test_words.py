@@ -173,3 +173,7 @@ def test_a_letter_that_is_no_real_constant_proves_nothing(text):
 
 def test_a_whole_mean_that_is_wrong_is_a_mistake():
     assert last(r"Let $X\sim B(10,1/2)$. Then $E(X)=4$.").status == "refuted"
+
+
+def test_a_product_of_numbers_may_face_a_side_in_letters():
+    assert last(r"Here $3x^2 = 3\cdot4$.").status == "skipped"
