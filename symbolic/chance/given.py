@@ -14,6 +14,8 @@ from symbolic.chance.topic import Given, Topic
 from symbolic.chance.variable import Random
 from symbolic.chance.wellformed import (
     check_capitals,
+    check_no_event_is_a_number,
+    check_primes,
     checked,
     differences,
     event_names,
@@ -252,6 +254,7 @@ def _prepared(assumed: Assumptions, asked: Expr) -> Given:
     asked = tree.replaced(asked, meant)
     assumed = assumed._replace(stated=tuple(tree.replaced(e, meant) for e in assumed.stated))
     named = event_names(tree.Add((asked, *assumed.stated)), random)
+    check_primes(assumed.stated, named)
     values, others = letter_values(assumed, random | named)
     for binder in bound.binders(stated, asked):
         if binder.var in values or any(binder.var in e.free for e in values.values()):
@@ -312,6 +315,9 @@ def given(assumed: Assumptions, asked: Expr, derives: bool | None = None) -> Giv
     outside = tree.replaced(whole, dict.fromkeys(questions(whole), ZERO)).free
     if named := sorted(outside & random):
         raise InputError(f"{named[0]} is random, so it stands only inside E, Var, Cov or P")
+    if model.events:
+        args = (arg for x in model.variables.values() for arg in x.args)
+        check_no_event_is_a_number(tree.Add((whole, *model.stated, *args)), model.events)
     for binder in whole.find(tree.Binder):
         if any(binder.var in head.free for head in questions(binder.body)):
             raise InputError(

@@ -1,6 +1,6 @@
 """Which names in a question are events, and whether each question has an event or a quantity where it needs one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from symbolic.chance import events
 from symbolic.chance.question import NAMES, Question, ask, questions
@@ -13,13 +13,21 @@ from symbolic.kernel.logic.linear import linear
 from symbolic.notation.printing.text import text
 from symbolic.notation.reading.assumptions import plainly
 
+_SENTENCES = ("independent", "disjoint", "partition")
+
+
+def _primed(name: str, complements: int = 0) -> Expr:
+    """In a sum the reader takes B' for one letter, but the prime of an event is its complement."""
+    event = Sym(name.rstrip("'"))
+    return Head("not", (event,)) if (complements + name.count("'")) % 2 else event
+
 
 def _difference(e: Expr, others: set[str]) -> Expr | None:
     """A - B as an event, where both are capitals with no other meaning."""
     match e:
         case tree.Add((Sym(a), tree.Neg(Sym(b)))) if a[0].isupper() and b[0].isupper():
-            if others.isdisjoint((a, b)):
-                return tree.joined("and", (Sym(a), Head("not", (Sym(b),))))
+            if others.isdisjoint((a, b, a.rstrip("'"), b.rstrip("'"))):
+                return tree.joined("and", (_primed(a), _primed(b, 1)))
     return None
 
 
@@ -64,6 +72,46 @@ def event_names(e: Expr, random: set[str]) -> frozenset[str]:
     named, used = _events(e), random.union(*(each.free for each in questions(e)))
     groups = (x.free for x in e.find(Head) if x.name == "independent" and x.free & named)
     return named.union(*(group - used for group in groups))
+
+
+def check_primes(stated: Iterable[Expr], named: frozenset[str]) -> None:
+    """In a list of names B' is one letter, which would be an event that has nothing to do with B."""
+    lists = (each for each in stated if isinstance(each, Head) and each.name in _SENTENCES)
+    for name in sorted(x for each in lists for x in each.free if x.endswith("'")):
+        if not named.isdisjoint((name, stem := name.rstrip("'"))):
+            raise InputError(
+                f"a list of events cannot hold the complement {name}: say that {stem} is independent,"
+                f" which is the same, or give a chance such as P(... and {name}) = 0"
+            )
+
+
+def _quantities(e: Expr) -> Iterator[str]:
+    """The letters that stand where a number must."""
+    if isinstance(e, Head) and e.name in NAMES:
+        name, args, given = Question.of(e)
+        for part in () if name == "P" else args:
+            yield from _quantities(part)
+        for event in (*(args if name == "P" else ()), *filter(None, [given])):
+            yield from _compared(event)
+    elif isinstance(e, Sym):
+        yield e.name
+    elif not isinstance(e, Head) or e.name not in _SENTENCES:
+        yield from (name for part in e.children for name in _quantities(part) if name in e.free)
+
+
+def _compared(event: Expr) -> Iterator[str]:
+    """The same, in an event."""
+    if is_joined(event) or (isinstance(event, Head) and event.name == "not"):
+        yield from (name for part in event.children for name in _compared(part))
+    elif not isinstance(event, Sym):
+        yield from _quantities(event)
+
+
+def check_no_event_is_a_number(e: Expr, named: frozenset[str]) -> None:
+    """It would pass for a constant, and Var(A) would be 0."""
+    if found := sorted(x for x in _quantities(e) if x.rstrip("'") in named):
+        name = found[0].rstrip("'")
+        raise InputError(f"{name} is an event, not a number: its chance is P({name})")
 
 
 def _as_event(e: Expr) -> Expr:
