@@ -60,6 +60,11 @@ MAX_DEPTH = 12
 MAX_ROUTINE = 3  # lines of a standard integral
 
 
+def _brought_in(move: Move) -> list[Random]:
+    parts = move.certificate if type(move.certificate) is tuple else ()
+    return [x for x in parts if isinstance(x, Random)]
+
+
 class Solver:
     def __init__(self, w: Working, model: Model, boxed: Expr | None = None) -> None:
         self.w, self._model, self.boxed = w, model, boxed
@@ -70,6 +75,8 @@ class Solver:
     def model(self) -> Model:
         sums = (step.move for step in self.w.steps if step.move.law is closure.FAMILY_SUM)
         taken = self._model.taken.union(move.certificate[0].name for move in sums)
+        brought = (x for step in self.w.steps for x in _brought_in(step.move))
+        taken |= {x.name for x in brought if x.is_statistic}  # one page, one meaning
         return replace(self._model, context=self.w.context, taken=taken)
 
     @property
@@ -175,8 +182,7 @@ class Solver:
 
     def adding(self, move: Move) -> AbstractContextManager[None]:
         """The questions of a line may be about a variable that its law brings in."""
-        parts = move.certificate if type(move.certificate) is tuple else ()
-        new = [x for x in parts if isinstance(x, Random) and x.name not in self._model.variables]
+        new = [x for x in _brought_in(move) if x.name not in self._model.variables]
         return self.including(*new) if new else nullcontext()
 
     @contextmanager
@@ -247,7 +253,8 @@ class Solver:
             return
         start = len(self.w.entries)
         value = self.answer(part)
-        if op == ">" and part not in printed:
+        divisors = (ask("P", q.given) for q in map(Question.of, printed) if q.given is not None)
+        if op == ">" and part not in (*printed, *divisors):
             self.w.hide(start)
         if op == ">":
             what = "the condition {} has chance 0" if part.name == "P" else "{} has variance 0"

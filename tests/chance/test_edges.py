@@ -118,6 +118,9 @@ def test_a_sample_is_independent_given_its_random_parameter():
         ("c", "X ~ Table(0: c)", "So c = 1."),
         ("c", "X ~ Density(c*x, x, 0, b)", "Find c, where 0 < b."),
         ("E(X)", "E(X | A) = 3; E(X | not A) = 5", "not found from what is given."),
+        ("E(2X + 1 | X > 1)", "X ~ Uniform(0, 3)", "P(X > 1) = ∫"),
+        ("P(order(X, 2) = 1)", "X[1..n] ~ Bernoulli(1/2); n >= 2", "K ∼ Binomial(n, 1/2)"),
+        ("E(X[1])", "X[1..2] ~ Draw(0: 2, 1: 1, 3: 2)", "2 marked 0, 1 marked 1, 2 marked 3"),
         ("Corr(X, -X)", "X random", "turns on a moment that is not given"),
     ],
 )

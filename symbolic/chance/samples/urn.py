@@ -93,7 +93,8 @@ class Item(Random):
             )
 
     def statement(self) -> Prose:
-        kinds = map(_described, self.kinds)
+        are_single = all(kind.copies == ONE for kind in self.kinds)
+        kinds = (kind.key if are_single else _described(kind) for kind in self.kinds)
         items = prose("{} ({})", so_many(self.total, "item"), listed(kinds, ", "))
         if self.size == ONE:
             return prose("{} is drawn at random from {}. ", self.letter, items)
@@ -117,7 +118,7 @@ class Item(Random):
 
 def _described(kind: Kind) -> Expr | Prose:
     """1: 5 would read as a ratio."""
-    if kind.copies == ONE:
+    if kind.copies == ONE and kind.ends:
         return kind.key
     if isinstance(kind.key, tree.Words) or kind.ends:
         return Head("pair", kind)
