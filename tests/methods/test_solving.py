@@ -57,6 +57,15 @@ def test_letters_have_cases():
     assert value.subs({a: 2, b: 6}) == 3
 
 
+@pytest.mark.parametrize("quadratic", ["x**2 + k*x + 4", "x**2 + k*x + k", "x**2 + 2*x + k**2"])
+def test_a_discriminant_that_factorises_has_cases(quadratic):
+    k, x = sympy.symbols("k x")
+    found = steps(f"solve({quadratic} = 0, x)").results["solutions"]
+    for value in range(-5, 6):
+        roots = sympy.solveset(sympy.sympify(quadratic).subs(k, value), x, S.Reals)
+        assert set(map(sympy.expand, found.subs(k, value))) == set(roots)
+
+
 def test_the_answer_gives_every_case():
     page = " ".join(str(steps("solve(abs(x) = a, x)")).split())
     answer = "If a ≥ 0, then x = −a or x = a. If a < 0, then there is no solution."

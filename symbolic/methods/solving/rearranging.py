@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from dataclasses import replace
 from functools import cmp_to_key, partial
 
 from symbolic.derivation.law import Move
@@ -117,7 +118,22 @@ def zero_product(x: Unknown, atom: Atom) -> Move | None:
 
 def _discriminant(x: Unknown, coefficients: list[Expr]) -> Expr:
     c, b, a = coefficients
-    return x.simple(b**2 - 4 * a * c)
+    return x.simple(b**2 - (4 * a**2 if a == c else 4 * a * c))
+
+
+def _has_real_roots(x: Unknown, discriminant: Expr) -> bool:
+    """One such as k² - 16 is taken a stretch at a time: k >= 4, k <= -4, and between."""
+    if len(discriminant.free) == 1:
+        other = replace(x, letter=tree.Sym(min(discriminant.free)))
+        found = other.coefficients(discriminant, other.letter) or []
+        ends = _real_roots(other, found) if len(found) == 3 else []
+        if len(set(ends)) == 2 and all(rational(end) is not None for end in ends):
+            sign = x.sign(found[-1])
+            low, high = ends[::sign]
+            beyond = ">=" if sign > 0 else ">"  # the ends themselves give a repeated root
+            is_outside = x.holds(other.letter - high, beyond) or x.holds(low - other.letter, beyond)
+            return is_outside == (sign > 0)
+    return x.holds(discriminant, ">=")
 
 
 def _real_roots(x: Unknown, coefficients: list[Expr]) -> list[Expr]:
@@ -125,7 +141,7 @@ def _real_roots(x: Unknown, coefficients: list[Expr]) -> list[Expr]:
     if len(coefficients) < 3:
         return [x.simple(-coefficients[0] / a) for a in coefficients[1:]]
     (_, b, a), discriminant = coefficients, _discriminant(x, coefficients)
-    if not x.holds(discriminant, ">="):
+    if not _has_real_roots(x, discriminant):
         return []
     spread = call("sqrt", discriminant)
     if discriminant.free:
