@@ -39,7 +39,7 @@ class Calculations(Conditions):
         self.variable = ""  # of an indefinite integral in it, so that a constant may change
         self.paused: tuple[Expr, Expr] | None = None  # the subject and end, before a substitution
         self.is_after_check = False
-        self.is_in_pieces = False  # a line with no = has stood apart from the one before
+        self.set_aside: list[Expr] = []  # each calculation that a line with no = stood apart from
         self.definitions: dict[str, Expr] = {}
         self.rates: dict[Expr, Expr] = {}  # what the student found for each derivative
 
@@ -116,8 +116,8 @@ class Calculations(Conditions):
             return GIVEN
         is_other = self.end is not None and self.link(self.end, "=", e, line).status == WRONG
         if self.end is not None and is_other and not self.is_meant_as_step(self.end, e):
+            self.set_aside.append(self.end)
             self.end = self.subject = e
-            self.is_in_pieces = True
             return _APART
         return self.going_on(e, line)
 
@@ -126,6 +126,8 @@ class Calculations(Conditions):
         later = (line.expr for line in self.later() if not isinstance(line.expr, Rel))
         if any(self.judge.is_proved(old, "=", e) for e in later):
             return False  # the calculation is taken up again, so this may be a piece of it
+        if any(self.judge.is_proved(e, "=", new) for e in self.set_aside):
+            return False  # it takes up an earlier one
         if self.judge.slip(old, new):
             return new not in old.walk() or is_number(new)  # 3·2 under 6 - 3·2 is only a piece
         if not new.free <= (old.free | _CONSTANTS if self.variable else old.free):
@@ -133,10 +135,10 @@ class Calculations(Conditions):
         if old.has(tree.Head, tree.Binder):
             return True
         if old.free:
-            return not (self.is_in_pieces or self.is_dropped(new) or self.is_rate(old, new))
+            return not (self.set_aside or self.is_dropped(new) or self.is_rate(old, new))
         if not is_number(new) and self.uses_result(old, new):
             return False
-        is_under_way = self.subject not in (None, old) and not self.is_in_pieces
+        is_under_way = self.subject not in (None, old) and not self.set_aside
         return not is_number(old) and (is_number(new) or is_under_way)
 
     def uses_result(self, old: Expr, new: Expr) -> bool:

@@ -8,6 +8,7 @@ from symbolic.grading.typed import FUNCTIONS
 from symbolic.notation.reading import reader
 from symbolic.notation.reading.tokens import NAMES
 
+TICKS = "✓✔☑✅\ufe0f"
 _WIDE = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # as East Asian keyboards type
 _DELIMITED = re.compile(r"^(\$+|\\[(\[])(.*?)(\$+|\\[)\]])$")
 _THEREFORE = re.compile(r"^(?:∴|=+>|-+>|[⇒⟹→]|\\therefore\b)\s*")
@@ -35,7 +36,7 @@ _OPERATOR = re.compile(r"[∫∑Σ∏]|\\(?:int|sum|prod|lim|frac\{d\})|lim|d/d\
 
 def sides(text: str) -> list[str]:
     """The answer cut at each = or ≈ that is in no bracket."""
-    text = _DELIMITED.sub(r"\2", " ".join(text.translate(_WIDE).split()))
+    text = _DELIMITED.sub(r"\2", " ".join(text.translate(_WIDE).split()).rstrip(TICKS + " "))
     text = _THEREFORE.sub("", text)
     found, depth, start = [], 0, 0
     for mark in _EQUALS.finditer(text):

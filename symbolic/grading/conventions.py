@@ -5,7 +5,16 @@ from symbolic.expr.evaluate import integer, rational
 from symbolic.expr.tree import FALSE, Expr, Sym, relation
 from symbolic.grading.findings import RIGHT, UNCLEAR, Finding
 from symbolic.grading.reading_lines import values_in
-from symbolic.grading.shapes import both, divisors, either, is_equation, is_inequality, is_solved
+from symbolic.grading.shapes import (
+    both,
+    divisors,
+    either,
+    is_equation,
+    is_inequality,
+    is_solved,
+    rounds_to_whole,
+)
+from symbolic.grading.statements import TO_WHOLE
 from symbolic.grading.threads import Thread, Threads
 from symbolic.grading.trials import rounds_a_root
 from symbolic.kernel.logic.condition import atoms
@@ -50,8 +59,9 @@ def whole_number(logic: Threads, old: Expr, new: Expr) -> Finding | None:
         near = relation(tree.call("abs", Sym(letter) - value), "<", tree.ONE)
         plain = Threads(assumptions(()))
         if is_count and not plain.is_empty(old) and plain.implies(old, near):
-            return Finding(UNCLEAR, "It may be rounded to a whole number.")
-        return None
+            return TO_WHOLE
+        before = values_in(old).get(letter)
+        return TO_WHOLE if before is not None and rounds_to_whole(before, value) else None
     if not is_inequality(old) or not logic.implies(new, old) or logic.is_empty(new):
         return None
     for end, step in (("least", -1), ("greatest", 1)):
@@ -112,7 +122,7 @@ def doubt(logic: Threads, old: Expr, new: Expr) -> Finding | None:
         return Finding(UNCLEAR, "It is close, and may differ only by rounding.")
     values = values_in(new) if len(new.free) == 1 and new.free == old.free else {}
     if any(rounds_a_root(old, value) for value in values.values()):
-        return Finding(UNCLEAR, "It seems to round a root, but that could not be proved.")
+        return Finding(UNCLEAR, "It may be a root, rounded: write ≈, or the exact value.")
     return _for_whole_numbers(logic, old, new) or _for_counts(logic, old, new)
 
 

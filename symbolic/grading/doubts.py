@@ -21,6 +21,9 @@ EXCLAIMED = (r"(?<=[^\s!])\s*!+\s*$", "")
 BOTH_SIGNS = (r"\+/?-|\\pm(?![a-z])", "±")
 WHOLE_DIVISOR = (r"(?:÷|\\div| / ) ?([-−]?[\w.]+/[\w.]+)", r"/(\1)")
 SCALED_DIVISOR = (r"(?:÷|\\div) ?([\d.]+ ?[×*x] ?10(?:\^[-−]?\d+|[⁻⁰¹²³⁴-⁹]+))", r"/(\1)")
+_HYPHENED = (r"^(\d+)-(\d+/\d+)$", r"\1+\2")
+_REPEATED = (r"^[(\[{]?(.+?)(?:(?:,\s*|\s+(?=[-−]))\1)+[)\]}]?$", r"\1")
+_UNIT_SIGN = (r"(?<=\d)\s*[%°]$", "")
 _RESPELLINGS = {
     "the whole fraction is the divisor": WHOLE_DIVISOR,
     "the power of ten is part of the divisor": SCALED_DIVISOR,
@@ -29,14 +32,14 @@ _RESPELLINGS = {
     "the number after log is its base": (r"\blog ?(\d+)(?:\s+|(?=[a-z(]))", r"log_\1 "),
     "the base of the logarithm comes first": (r"\blog\((\w+), ?([^(),]+)\)", r"log(\2, \1)"),
     "the last fraction is a factor": (r"([A-Za-z√)]\s*\d+)\s+(?=\d+/\d)", r"\1*"),
-    "it lists a repeated root": (r"^[(\[{]?(.+?)(?:(?:,\s*|\s+(?=[-−]))\1)+[)\]}]?$", r"\1"),
+    "it lists a repeated root": _REPEATED,
     "it is a binomial coefficient": (r"^\((\d+),\s*(\d+)\)$", r"binomial(\1, \2)"),
     "the number in brackets is a label": (r"^\(\d\d?\)\s+", ""),
     "the power of e is the whole fraction": (r"e\^([-−]?[\w^]+/\w+)", r"e^(\1)"),
     "the letter l or I is a one": (r"\b[lI](?=[/.]\d)", "1"),
     "the number before the root is its index": (r"\^?(\d)\^?√\s*(\d+|\([^()]*\))", r"root(\2, \1)"),
     "it is a mixed number": (r"^(\d+)\s*\((\d+/\d+)\)$", r"\1+\2"),
-    "the hyphen joins a mixed number": (r"^(\d+)-(\d+/\d+)$", r"\1+\2"),
+    "the hyphen joins a mixed number": _HYPHENED,
     "the point or comma joins a mixed number": (r"^(-?)(\d+)[.,](\d+/\d+)$", r"\1(\2+\3)"),
     "a point stands for times": (
         r"(?<![\d.])([1-9]\d*)\.(?=[1-9][\d.]*[\^!/²³ⁿ])",  # 2.5 alone is never 10
@@ -64,7 +67,7 @@ _RESPELLINGS = {
         r"(\1+\2)",
     ),
     "the power is of the whole function": (r"(sin|cos|tan|ln) ?([a-z])(\^\d|[²³])", r"(\1(\2))\3"),
-    "the sign at its end is only a unit": (r"(?<=\d)\s*[%°]$", ""),
+    "the sign at its end is only a unit": _UNIT_SIGN,
     "the whole fraction is the exponent": (r"\^(-?\d+/\d+)", r"^(\1)"),
     "the power of ten has lost its ^": (r"([x×*] ?10)([-−]?\d+)$", r"\1^\2"),
     "the power of e has lost its ^": (r"e([-−]?(?:\d+[xt]?|[xt]))(?![a-z])", r"e^(\1)"),
@@ -80,6 +83,24 @@ _RESPELLINGS = {
     "In or 1n is ln": (r"\b[I1]n ?(?=[a-z(|\d])", "ln "),
     "the letter O is a zero": (r"\b[Oo](?=\.\d)|(?<=\d)O", "0"),
 }
+
+# In working, a usual slip gives the same text: a sign for the hyphen, or 0.35% for 0.35.
+_OF_ANSWERS_ONLY = (_HYPHENED, _REPEATED, _UNIT_SIGN)
+_BETWEEN_SIDES = re.compile(r"(\s*(?:[=<>≤≥≠≈;]|, |\bor\b|\band\b)\s*)")
+# Where a letter is given its value, a % or that same letter may be the unit: h = 2h.
+_OWN_UNIT = re.compile(r"^(([A-Za-z]) ?[=≈] ?[-−]?[\d.]+) ?(?:%|\2)$")
+DEGREE_SIGN = (r"\s*(?:°|\^\{?\\circ\}?)", "")
+
+
+def _by_side(line: str, pattern: str, plain: str) -> str:
+    return "".join(re.sub(pattern, plain, part) for part in _BETWEEN_SIDES.split(line))
+
+
+def respellings(line: str) -> list[str]:
+    """What else a line of working may mean, as an answer may."""
+    rules = (rule for rule in _RESPELLINGS.values() if rule not in _OF_ANSWERS_ONLY)
+    found = [_by_side(line, *rule) for rule in (*rules, DEGREE_SIGN)]
+    return [each for each in dict.fromkeys((*found, _OWN_UNIT.sub(r"\1", line))) if each != line]
 
 
 def _everywhere(e: Expr, change: Callable[[Expr], Expr]) -> Expr:

@@ -285,7 +285,9 @@ class Key:
                     UNCLEAR, "It is right if its final zeros are a rounding, and wrong if exact."
                 )
         if digits < 10 and self.is_between(value - unit / 2, value + unit / 2):
-            return Finding(WRONG, "It is too rough: give the exact value, or more digits.")
+            beyond = (value + further) / 2  # 0.25 rounds to 0.3, so 0.2 came another way
+            if not self.is_between(beyond, beyond):
+                return Finding(WRONG, "It is too rough: give the exact value, or more digits.")
         if digits >= 100 and self.is_between(value - unit * 2, value + unit * 2):
             return Finding(
                 WRONG, "It is close, but the last digit is wrong: round only at the end."

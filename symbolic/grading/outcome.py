@@ -145,7 +145,7 @@ def _is_arithmetic(text: str) -> bool:
 
 
 def of_working(texts: list[str], key: Key) -> Mark:
-    found = judged_lines(texts, key.assumed)
+    found = judged_lines(texts, key.assumed, key)
     is_worked = any(map(_is_arithmetic, texts[:-1]))
     if not is_worked and all(x.reading is None for x in found[:-1]):  # words, and then an answer
         return of_answer(" ".join(texts), key)

@@ -16,6 +16,7 @@ from symbolic.grading.doubts import (
     BOTH_SIGNS,
     COMMON_LOG,
     DECIMAL_COMMA,
+    DEGREE_SIGN,
     EXCLAIMED,
     SCALED_DIVISOR,
     WHOLE_DIVISOR,
@@ -44,7 +45,10 @@ _HUNDREDFOLD = re.compile(r"[*×x·] ?100(?![\d.%])")  # as in 7/20 × 100 = 35%
 # 10% = 8 or 80 = 100%. A percentage that is only converted comes to less than 1, as a rule.
 _SHARE = re.compile(r"[\d.]+ ?% ?=(?P<after>[^%]+)|(?P<before>[\d. ]+)= ?[\d.]+ ?%")
 _AMOUNT = re.compile(r"(?:^|=) ?[1-9][\d.]* ?$")
-_OPERATION = re.compile(r"\([-−+×÷*/]\s*\w+\)")
+# What is done to both sides, noted beside an equation: (-3), or /-3 and /:2 as in Central Europe.
+_OPERATION = re.compile(r"\([-−+×÷*/]\s*\w+\)|/\s?[-−+×÷*·]\s?\w+|/\w+")
+_PI = re.compile(r"π|\\?pi(?![a-z])")
+_FOR_PI = re.compile(r"(?<![\d.])(?:22/7|3\.14(?:2|16|159)?)(?![\d.])")
 _DONE = re.compile(r"([+*/^×·]\s*(?:[-−]?[\w.]+|\([^()]*\)))(?P<again>\s+\1)*")
 # An x between two numbers, set apart as no coefficient's letter is: -2 x -3 or (-2)x(-3).
 _TIMES = re.compile(r"(?<=[\d)])(?: x (?=[-−]?\d)| ?x ?(?=\([-−]?[\d./]+\)))")
@@ -238,10 +242,21 @@ def _as_amounts(texts: list[str]) -> list[str]:
     return [f"{x.partition('=')[0]} = {x}" if x else text for text, x in pairs]
 
 
-def other_readings(
-    texts: list[str], assumed: Assumptions
-) -> Iterator[tuple[str, list[Typed | Finding]]]:
+class Rereading(NamedTuple):
+    supposed: str
+    lines: list[Typed | Finding]
+    is_likelier: bool = False  # so a line that is wrong either way has its fault shown in this one
+
+
+def other_readings(texts: list[str], assumed: Assumptions) -> Iterator[Rereading]:
     """The whole working under each convention of a school's calculator, with what that supposes."""
+    whole = "\n".join(texts)
+    if re.search(DEGREE_SIGN[0], whole) and not re.search(f"sin|cos|tan|{_PI.pattern}", whole):
+        plain = [re.sub(*DEGREE_SIGN, text) for text in texts]
+        yield Rereading("the ° is only a unit", typed_lines(plain, assumed), is_likelier=True)
+    if _PI.search(whole) and (taken := _FOR_PI.search(whole)):
+        plain = [_PI.sub(f"({taken[0]})", text) for text in texts]
+        yield Rereading(f"π is taken as {taken[0]}", typed_lines(plain, assumed))
     respelled = {
         "log is to base 10": [re.sub(*COMMON_LOG, text) for text in texts],
         "the comma is a decimal point": [
@@ -261,22 +276,22 @@ def other_readings(
     }
     for supposed, meant in respelled.items():
         if meant != texts:
-            yield supposed, typed_lines(meant, assumed)
+            yield Rereading(supposed, typed_lines(meant, assumed))
     if any("," in text for text in texts[1:]):
         lines = typed_lines(texts, assumed)
         if (
             cases := [as_cases(line) if isinstance(line, Typed) else line for line in lines]
         ) != lines:
-            yield "the comma means 'or'", cases
+            yield Rereading("the comma means 'or'", cases)
     if any(re.search("sin|cos|tan", text) for text in texts):
         lines = typed_lines(texts, assumed)
         turned = [x._replace(expr=in_degrees(x.expr)) if isinstance(x, Typed) else x for x in lines]
         if turned != lines:
-            yield "the angle is in degrees", turned
+            yield Rereading("the angle is in degrees", turned)
     if any(text.startswith("=") and _SIGN.search(text, 1) for text in texts):
         lines = typed_lines(texts, assumed)
         if (steps := _as_steps(lines)) != lines:
-            yield "the = that opens a line means 'so'", steps
+            yield Rereading("the = that opens a line means 'so'", steps)
 
 
 def _cases(text: str, e: Expr) -> Expr | None:

@@ -1,12 +1,14 @@
 """Working is read again in each other way that it may be meant. A fault must stand in them all."""
 
 import re
+from contextlib import suppress
 
-from symbolic.expr.tree import Rel
-from symbolic.grading import brackets
-from symbolic.grading.doubts import BOTH_SIGNS, DECIMAL_COMMA
+from symbolic.expr.tree import Expr, Rel, Solutions
+from symbolic.grading import brackets, numerals
+from symbolic.grading.doubts import BOTH_SIGNS, DECIMAL_COMMA, respellings
 from symbolic.grading.explaining import GIVEN
 from symbolic.grading.findings import RIGHT, UNCLEAR, WIDENS, WRONG, Finding
+from symbolic.grading.judge import Key
 from symbolic.grading.lines import AFTER_UNREAD, Judged, Marker
 from symbolic.grading.reading_lines import (
     Typed,
@@ -15,7 +17,7 @@ from symbolic.grading.reading_lines import (
     side_by_side,
     typed_lines,
 )
-from symbolic.grading.statements import IS_RIGHT
+from symbolic.grading.statements import FAILURES, IS_RIGHT
 from symbolic.notation.reading.assumptions import Assumptions
 
 _TWO_THINGS = Finding(
@@ -23,13 +25,14 @@ _TWO_THINGS = Finding(
 )
 
 
-def _bracketed(texts: list[str], at: int, assumed: Assumptions) -> list[str] | None:
-    """With brackets that make a line right: in it, or in the problem if that is just above."""
-    for place in (1, 0) if at == 1 else (at,):
+def _respelled(texts: list[str], at: int, assumed: Assumptions, is_fixed: bool) -> list[str] | None:
+    """With brackets or a spelling that make a line right: in it, or in the problem if that is just above."""
+    for place in (1, 0) if at == 1 and not is_fixed else (at,):
         group = grouped(texts[place:])[0]
         text = " \n".join(group)
         forms = dict.fromkeys((re.sub(*BOTH_SIGNS, text), text))
-        for spelling in (each for form in forms for each in brackets.spellings(form)):
+        bracketed = (each for form in forms for each in brackets.spellings(form))
+        for spelling in (*bracketed, *respellings(text)):
             meant = [*texts[:place], *spelling.split(" \n"), *texts[place + len(group) :]]
             if len(meant) != len(texts):
                 continue
@@ -41,11 +44,25 @@ def _bracketed(texts: list[str], at: int, assumed: Assumptions) -> list[str] | N
     return None
 
 
-def _but_for_brackets(texts: list[str], found: list[Judged], assumed: Assumptions) -> list[Judged]:
+def _is_the_question(first: Expr | None, key: Key | None) -> bool:
+    """A first line that comes to the key is meant as it is typed: 20-8/4, where the key is 18."""
+    if key is None or first is None or isinstance(first, Rel) or isinstance(key.expr, Solutions):
+        return False
+    with suppress(*FAILURES):
+        return key.holds(first, "=", key.expr)
+    return False
+
+
+def _but_for_spelling(
+    texts: list[str], found: list[Judged], assumed: Assumptions, key: Key | None
+) -> list[Judged]:
     """x = 1±√5/2 may be (1±√5)/2, unless the student goes on from it as it is typed."""
     meant, other = texts, found
     for at in range(len(texts)):
-        if other[at].finding.status == WRONG and (better := _bracketed(meant, at, assumed)):
+        if other[at].finding.status != WRONG:
+            continue
+        is_fixed = at == 1 and _is_the_question(found[0].reading, key)
+        if better := _respelled(meant, at, assumed, is_fixed):
             meant, other = better, Marker(typed_lines(better, assumed), assumed).judged()
     if sum(each.is_fault for each in other) >= sum(each.is_fault for each in found):
         return found
@@ -100,12 +117,34 @@ def _with_lists(
     return (meant, other) if is_right else (texts, found)
 
 
-def judged_lines(texts: list[str], assumed: Assumptions) -> list[Judged]:
+def _with_numerals(
+    texts: list[str], found: list[Judged], assumed: Assumptions
+) -> tuple[list[str], list[Judged]]:
+    """Lines with 0.333... or 2 1/2 are read only where that makes them right, and no other wrong."""
+    for spell in numerals.SPELLINGS:
+        meant = [
+            x if own.reading is not None else spell(x) for x, own in zip(texts, found, strict=True)
+        ]
+        if meant == texts:
+            continue
+        other = Marker(typed_lines(meant, assumed), assumed).judged()
+        is_right = all(
+            x.finding.status == RIGHT for a, b, x in zip(texts, meant, other, strict=True) if a != b
+        )
+        if is_right and all(
+            own.is_fault >= x.is_fault for own, x in zip(found, other, strict=True)
+        ):
+            texts, found = meant, other
+    return texts, found
+
+
+def judged_lines(texts: list[str], assumed: Assumptions, key: Key | None = None) -> list[Judged]:
     found = Marker(typed_lines(texts, assumed), assumed).judged()
     texts, found = _with_lists(texts, found, assumed)
-    found = _but_for_brackets(texts, found, assumed)
+    texts, found = _with_numerals(texts, found, assumed)
+    found = _but_for_spelling(texts, found, assumed, key)
     found = _but_for_gaps(texts, found, assumed)
-    for supposed, lines in other_readings(texts, assumed):
+    for supposed, lines, is_likelier in other_readings(texts, assumed):
         if not any(each.is_fault for each in found):
             break
         doubt = Finding(UNCLEAR, f"It is wrong unless {supposed}.")
@@ -118,6 +157,6 @@ def judged_lines(texts: list[str], assumed: Assumptions) -> list[Judged]:
                 found[at] = other  # it lets in only what the reading that was not meant had lost
             elif found[at].is_fault and other.is_fault:
                 # It is wrong either way: name the fault under the reading that the student meant.
-                is_meant = is_reread or _is_step(texts[at], lines[at])
+                is_meant = is_likelier or is_reread or _is_step(texts[at], lines[at])
                 found[at] = other if is_meant else found[at]
     return found

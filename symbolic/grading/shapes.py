@@ -5,9 +5,11 @@ import math
 from collections.abc import Iterator
 
 from symbolic.expr import tree
+from symbolic.expr.evaluate import integer, rational
 from symbolic.expr.tree import Expr, Rel, relation
 from symbolic.grading import solution_sets
 from symbolic.kernel.logic.condition import atoms
+from symbolic.search.tactics import approximately
 
 _MAX_BARS = 3  # absolute values, each of which doubles the cases
 
@@ -46,6 +48,17 @@ def is_number(e: Expr) -> bool:
         case tree.Div(tree.Num(top, 0), tree.Num(bottom, 0)):
             return bottom > 1 and math.gcd(top, bottom) == 1
     return isinstance(e, tree.Num)
+
+
+def rounds_to_whole(old: Expr, new: Expr) -> bool:
+    """17 buses for 16.67, or 154 for 49π: the question may ask for a whole number."""
+    size, is_decimal = integer(new), is_number(old) and not old.has(tree.Div)
+    exact = None if old.free or integer(old) is not None else approximately(old)
+    if size is None or exact is None or not is_number(new):
+        return False
+    if is_decimal:
+        return abs(exact - size) < 1
+    return abs(size) >= 10 and rational(old) is None and 1e-9 < abs(exact - size) < 0.5
 
 
 def is_bare_answer(e: Expr) -> bool:

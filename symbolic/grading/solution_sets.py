@@ -11,6 +11,7 @@ from symbolic.expr.evaluate import SIGNS
 from symbolic.expr.plain import is_joined
 from symbolic.expr.tree import FALSE, TRUE, Expr, Rel, Solutions, Sym
 from symbolic.grading import figures
+from symbolic.grading.chains import TICKS
 from symbolic.grading.doubts import BOTH_SIGNS, DECIMAL_COMMA, EXCLAIMED
 from symbolic.grading.findings import RIGHT, ROUNDED, UNCLEAR, WRONG, Finding
 from symbolic.grading.listed_values import as_points, meant_values
@@ -37,7 +38,7 @@ _OPENING = re.compile(
     r"(?i)^(?:\$+|\\[(\[]|∴|=+>|-+>|<=+>|[⇒⟹→⟺⇔]|\\(?:therefore|implies|iff|Rightarrow|Leftrightarrow)\b"
     r"|(?:so|hence|thus|therefore|then|either|i\.e\.|answer|solutions?|check)(?:[:,]|\s)|&|\s)+"
 )
-_CLOSING = re.compile(r"(?:\$+|\\[)\]]|\\\\|(?<!\.)[.;,]|[✓✔]|\s)+$")
+_CLOSING = re.compile(rf"(?:\$+|\\[)\]]|\\\\|(?<!\.)[.;,]|[{TICKS}]|\s)+$")
 _INTERVAL = r"(?:\\left)?[(\[](?:[^(),]|\([^(),]*\))+,(?:[^(),]|\([^(),]*\))+[)\]]|\\?\{.*\}"
 _PAIR = rf"(?=\(.*\)$|\[.*\]$)(?:{_INTERVAL})"
 _ONE_NUMBER = re.compile(r"-?\d+(?:,\d+|(?:,\d{3})+(?:\.\d+)?)")  # as 1,5 and 1,000 may be

@@ -12,7 +12,7 @@ from symbolic.expr.errors import InputError, Undefined, Unsure
 from symbolic.expr.evaluate import rational
 from symbolic.expr.tree import Expr, Head, Rel, relation
 from symbolic.grading.findings import RIGHT, UNCLEAR, WRONG, Finding, has_values, short
-from symbolic.grading.shapes import is_number
+from symbolic.grading.shapes import is_number, rounds_to_whole
 from symbolic.kernel import PROVED, REFUTED, Verdict
 from symbolic.kernel.logic.domain import Domain, Rejected
 from symbolic.methods.marking import following, slips
@@ -26,6 +26,7 @@ FAILURES = (InputError, Unsure, Undefined, Rejected)
 NEAR = 0.03  # of a value, by which rounded figures in a calculation may move it
 IS_RIGHT = Finding(RIGHT, "Right.")
 FOLLOWS = Finding(RIGHT, "It follows from your earlier values.")
+TO_WHOLE = Finding(UNCLEAR, "It may be rounded to a whole number.")
 UNDECIDED = Finding(UNCLEAR, "It could be neither proved nor refuted.")
 
 
@@ -122,6 +123,8 @@ class Judge:
             return Finding(WRONG, said)
         if self._may_be_rounding(verdict, link, is_approximate):
             return Finding(UNCLEAR, "It is close, and may differ only by rounding.")
+        if link.ops == ("=",) and rounds_to_whole(*link.sides):
+            return TO_WHOLE
         return Finding(WRONG, _shown(link, verdict))
 
     def _may_be_rounding(self, verdict: Verdict, link: Rel, is_approximate: bool) -> bool:

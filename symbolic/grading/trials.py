@@ -11,6 +11,7 @@ from symbolic.search.tactics import approximately
 
 TRIAL = Finding(UNCLEAR, "It may be part of trial and improvement, which is not marked by line.")
 _NUMERAL = r"(?:(?<![\d)])[-−])?(?<![\d.])\d{1,12}(?:\.\d{1,12})?(?!\d)"
+_CALCULATED = r"\.\d| ?[-−+±*×·/÷^] ?[-−]?[\d(√]"  # x = 12 + 5 tries no value
 _MISSED = re.compile(r"(?i)\btoo (?:small|low|little|big|high|large|much)\b")
 _MAX_NUMERALS = 12  # of a line
 
@@ -66,7 +67,7 @@ def trial_lines(texts: list[str], readings: list[Expr | None]) -> list[int]:
     if problem.has(tree.Head, tree.Binder) or is_solved(problem):
         return []
     x = re.escape(min(problem.free))
-    naming = re.compile(rf"(?:[A-Za-z]{{2,}}:? )*{x} ?[=≈] ?({_NUMERAL})")
+    naming = re.compile(rf"(?:[A-Za-z]{{2,}}:? )*{x} ?[=≈] ?({_NUMERAL})(?!{_CALCULATED})")
     named = [found[1] if (found := naming.match(text)) else "" for text in texts]
     trials = dict(_trials(problem, texts, named))
     gap = problem.sides[0] - problem.sides[1]

@@ -78,7 +78,7 @@ def mark_working(lines: object, assume: object = (), key: object = None) -> Mark
     texts, assumed = _texts(lines), assumptions(assume)
     wanted = None if key is None else key_of(key, assumed)
     try:
-        found = pool.bounded((SECONDS + 1) * len(texts), judged_lines, texts, assumed)
+        found = pool.bounded((SECONDS + 1) * len(texts), judged_lines, texts, assumed, wanted)
     except Unsure:
         unclear = [
             MarkedLine(text, UNCLEAR, "It is too large or too hard to check.") for text in texts

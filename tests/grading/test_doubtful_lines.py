@@ -73,6 +73,37 @@ from symbolic.notation.reading.assumptions import assumptions
         ("4+6+8=18 | 18/3 | 6", "unclear right"),
         ("1/2+1/3 | 6 | 3/6+2/6", "unclear unclear"),
         ("3*4 | 13", "wrong"),
+        ("2+3*4 | 3*4 | 14", "unclear unclear"),
+        ("2+3*4 | 3*4 | 13", "unclear wrong"),
+        ("x+5=12 | x=12+5 | x=17", "wrong right"),
+        ("x+5=12 | x=12-5 | x=8", "right wrong"),
+        ("4x=160 | x=40°", "unclear"),
+        ("x+50=180 | 2x=260° | x=130", "unclear unclear"),
+        ("2x+30°=90° | 2x=60 | x=30", "unclear right"),
+        ("180-50-60 | =70°", "unclear"),
+        ("180-50-60 | =80°", "wrong"),
+        ("4x=100 | x=25%", "unclear"),
+        ("2m=10 | m=5m", "unclear"),
+        ("2x=5 | x=2·5", "unclear"),
+        ("2x=5 | x=2(1/2)", "unclear"),
+        ("x-1/2=2 | x=2-1/2", "wrong"),
+        ("8^(2/3) | =(8^1/3)^2 | =4", "unclear unclear"),
+        ("∛27 | =3√27 | =3", "unclear unclear"),
+        ("π×7^2 | =22/7×49 | =154", "unclear right"),
+        ("π×7^2 | =22/7×14", "wrong"),
+        ("2πr=44 | 2×22/7×r=44 | r=7", "unclear right"),
+        ("π×7^2 | =154", "unclear"),
+        ("6x=100 | x≈16.67 | x=17", "right unclear"),
+        ("6x=100 | x≈16.67 | x=18", "right wrong"),
+        ("7x=100 | x=14", "wrong"),
+        ("2x+1=9 | 2x=8 /2 | x=4", "unclear right"),
+        ("2x=8 | x=9 / 2", "wrong"),
+        ("3+5/2 | 8/2 | 4", "unclear right"),
+        ("3x=1 | x=0.333...", "right"),
+        ("x=0.777... | 10x=7.777... | 9x=7 | x=7/9", "right right right"),
+        ("100/7 | =14.2857... | =14.3", "right right"),
+        ("√10 | =3.1622...", "unclear"),
+        ("2 1/2 × 1 1/3 | =5/2×4/3 | =3⅓", "right right"),
         ("2+3*4 | 5*4 | 20", "wrong right"),
         ("2+3*4 | 10*2", "unclear"),
         ("2+3*4 | 3*4 | 12 | 14", "unclear right unclear"),
@@ -138,6 +169,8 @@ def test_the_lines_after_the_problem(working, statuses):
         ("(2x-5)(x-3)=0\nx=2 1/2\nx=3", "x = 2.5 or x = 3", "unclear"),
         ("2x3=6\nx=2,3", "x = 2 or x = 3", "right"),
         ("2\n7", "2", "unclear"),
+        ("2x+3=7\n2x=4\nx=2 ✓", "2", "right"),
+        ("2x+3=7\nx=3 ✓", "2", "wrong"),
         ("2/3÷4/5", "5/6", "unclear"),
         ("x=7\nx=2", "2", "unclear"),
         ("3\n7", "2", "wrong"),
@@ -241,3 +274,13 @@ def test_a_range_may_be_of_whole_numbers():
 def test_a_letter_of_a_definition_is_not_called_new():
     line = mark_working(["m = 2", "y = 2x + c", "3 = 2 + c", "c = 1", "y = 2x + 1"]).lines[2]
     assert (line.status, "brings in" in line.feedback) == ("unclear", False)
+
+
+def test_a_first_line_that_comes_to_the_key_is_meant_as_typed():
+    marked = mark_working(["20-8/4", "12/4", "3"], key="18")
+    assert (marked.first_wrong, marked.answer.status) == (2, "wrong")
+    assert "Dividing comes before subtracting" in marked.lines[1].feedback
+
+
+def test_a_half_is_not_rounded_down():
+    assert ["too rough" in mark(x, "1/4").feedback for x in ("0.2", "0.3")] == [False, True]

@@ -10,6 +10,7 @@ from symbolic.expr import tree
 from symbolic.expr.differentiate import differentiate
 from symbolic.expr.errors import Unsure
 from symbolic.expr.evaluate import integer
+from symbolic.expr.tidy import computed, tidy
 from symbolic.expr.tree import Expr, Head, Rel, Sym, call, relation, substitute
 from symbolic.kernel.logic.condition import atoms
 from symbolic.kernel.logic.domain import Domain, Rejected
@@ -66,23 +67,56 @@ def _size(term: Expr) -> Expr:
     return term.arg if isinstance(term, tree.Neg) else term
 
 
+def _opened(term: Expr) -> tuple[Expr, Expr, Callable[[Expr], Expr]] | None:
+    """The number that a product or a quotient opens with, its last part, and it with another number."""
+    if isinstance(term, tree.Div) and not term.free:
+        return term.top, term.bottom, lambda top: top / term.bottom
+    first, *rest = tree.factors_of(term)
+    if first.free or not rest or (rest[0].free and not isinstance(rest[0], tree.Add)):
+        return None
+    return first, rest[-1], lambda other: tree.Mul((other, *rest))
+
+
 def _added_first(e: Expr) -> Iterator[Slip]:
-    """2 + 3·4 as 5·4, and 5 - 2(x + 1) as 3(x + 1)."""
+    """2 + 3·4 as 5·4, 20 - 8/4 as 12/4, and 5 - 2(x + 1) as 3(x + 1)."""
     terms = tree.terms_of(e)
     for at, term in enumerate(terms[1:], 1):
-        first, *rest = tree.factors_of(_size(term))
-        if first.free or not rest or (rest[0].free and not isinstance(rest[0], tree.Add)):
+        if (found := _opened(_size(term))) is None:
             continue
+        (first, last, opening_with), is_quotient = found, isinstance(_size(term), tree.Div)
         said = prose(
-            "Multiplying comes before {}: work out {} first.",
+            "{} comes before {}: work out {} first.",
+            "Dividing" if is_quotient else "Multiplying",
             "subtracting" if isinstance(term, tree.Neg) else "adding",
             _size(term),
         )
         for start in dict.fromkeys((at - 1, 0)):
             added = tree.Add((*terms[start:at], -first if isinstance(term, tree.Neg) else first))
-            if not added.free:
-                line = tree.total((*terms[:start], tree.Mul((added, *rest)), *terms[at + 1 :]))
-                yield Slip(line, said, is_unlikely=True, keeps=rest[-1])
+            if not added.free and not (is_quotient and added.has(tree.Div)):
+                line = tree.total((*terms[:start], opening_with(added), *terms[at + 1 :]))
+                yield Slip(line, said, is_unlikely=True, keeps=last)
+
+
+def _multiplied_first(e: Expr) -> Iterator[Slip]:
+    """2·3² as 6²."""
+    match e:
+        case tree.Mul((tree.Num() as scale, tree.Pow(tree.Num() as base, exponent))):
+            said = prose("A power comes before multiplying: in {} only {} is raised.", e, base)
+            line = tree.Mul((scale, base)) ** exponent
+            yield Slip(line, said, is_unlikely=True, keeps=exponent)
+
+
+def _from_the_right(e: Expr) -> Iterator[Slip]:
+    """10 - 4 + 2 as 10 - 6."""
+    terms = tree.terms_of(e)
+    for at, (taken, added) in enumerate(itertools.pairwise(terms[1:]), 1):
+        if isinstance(taken, tree.Neg) and all(isinstance(x, tree.Num) for x in (taken.arg, added)):
+            said = prose(
+                "Adding does not come before subtracting: work from the left, so that {} is added.",
+                added,
+            )
+            line = tree.Add((*terms[:at], -tree.Add((taken.arg, added)), *terms[at + 2 :]))
+            yield Slip(line, said, is_unlikely=True, keeps=_size(terms[at - 1]))
 
 
 def _counted(term: Expr) -> tuple[Expr, Expr]:
@@ -101,7 +135,7 @@ def _cancelled_letters(e: Expr) -> Iterator[Slip]:
         said = prose(
             "A letter does not cancel in a difference: {} is {}.",
             tree.Add((first, second)),
-            tree.Mul((a - b, letter)),
+            tidy(computed(a - b) * letter),
         )
         others = tuple(term for at, term in enumerate(terms) if at not in (i, j))
         for left in (a, a - b) if b == tree.ONE else (a - b,):
@@ -229,6 +263,8 @@ def _chance(e: Expr) -> Iterator[Slip]:
 _OF_A_PART: tuple[Callable[[Expr], Iterator[Slip]], ...] = (
     _brackets,
     _added_first,
+    _multiplied_first,
+    _from_the_right,
     _cancelled_letters,
     _termwise,
     _calculus,
