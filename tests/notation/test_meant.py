@@ -31,6 +31,9 @@ COIN = ["X ~ Binomial(3, 1/2)"]
         (r"\sin 30^o", "sin(30°)"),
         (r"\lim_{x \to 1-0} x", r"\lim_{x \to 1^-} x"),
         (r"\lim_{x \to a+0} x", r"\lim_{x \to a^+} x"),
+        ("3 !| 4", r"3 \nmid 4"),
+        ("x~=~3", "x = 3"),
+        (r"\max(A,~B)~=~(~C~)", "max(A, B) = (C)"),
         (r"\cos x \frac{1}{x}", "cos(x)*(1/x)"),
         (r"\sin{\left(2 \right)} x", "sin(2)*x"),
     ],
@@ -209,6 +212,12 @@ def test_an_open_interval_can_be_assumed():
         ("3 =/= 4", "write !="),
         ("6 : 2 = 3", "write /"),
         ("]2,5]", "needs its letter"),
+        ("3 ~= 4", "'about' or 'not'"),
+        (r"\pi ~= 3.14", "'about' or 'not'"),
+        ("3 =! 4", "write !="),
+        ("3 !< 2", "not less"),
+        ("3 +- 2 = 5", "the sign ±"),
+        ("a2 + b2 = c2", "may be any"),
     ],
 )
 def test_a_claim_in_doubt_gets_no_verdict(text, cause):
@@ -224,6 +233,9 @@ def test_a_claim_in_doubt_gets_no_verdict(text, cause):
         ("a_1^2 + a_2^2 = (a_1 + a_2)^2", (), "refuted"),
         ("sin(30)^2 + cos(30)^2 = 1", (), "proved"),
         ("log 100 < 2", (), "refuted"),
+        ("√2/2 < 0.9", (), "proved"),
+        ("x+-3 = x - 3", (), "proved"),
+        ("a2*a3 = a3*a2", (), "proved"),
     ],
 )
 def test_a_claim_in_no_doubt_gets_its_verdict(text, assume, status):
@@ -235,6 +247,11 @@ def test_a_claim_in_no_doubt_gets_its_verdict(text, assume, status):
     [
         ("sin 30", "degrees"),
         ("solve(x÷2/3 = 6, x)", "whole fraction"),
+        ("5 sin 36.9", "degrees"),
+        (r"\cos(-390)", "degrees"),
+        (r"\int_0^{00} e^{-x} dx", "infinity"),
+        ("solve(t2 = 4)", "may be any"),
+        ("expand((x+1)4)", "is a power"),
         ("lg 100", "base 10"),
         ("√4/9", "whole fraction"),
         ("diff(√2x, x)", "next factor"),
@@ -266,6 +283,9 @@ def test_a_problem_that_speaks_for_another_reading_is_refused(text, cause):
         ("log(5, 10)", "0.699"),
         ("log_8(2)", "0.333"),
         ("√3/2", "0.866"),
+        ("√2/2", "0.707"),
+        ("2√3/3", "1.15"),
+        ("sin 22.50", "-0.487"),
         ("1.645 * 2", "3.29"),
     ],
 )
@@ -277,6 +297,8 @@ def test_a_problem_with_nothing_against_it_is_read_as_usual(text, value):
     "text, value, cause",
     [
         ("sin(30)", "-0.988", "degrees"),
+        ("sin(-30)", "0.988", "degrees"),
+        ("(-3 +- sqrt(25))/2", "-4.00", "the sign ±"),
         ("8^2/3", "21.3", "exponent goes on"),
         ("log(2, 8)", "0.333", "comes first"),
         ("root(3, 27)", "1.04", "comes first"),
@@ -287,3 +309,28 @@ def test_a_problem_with_nothing_against_it_is_read_as_usual(text, value):
 def test_a_formula_as_a_program_writes_it_keeps_its_value(text, value, cause, caplog):
     assert symbolic.evaluate(text, 3) == value
     assert cause in caplog.text
+
+
+EVENTS = ["P(A) = 0.5", "P(B) = 0.4", "P(A and B) = 0.1"]
+
+
+@pytest.mark.parametrize(
+    "text, cause",
+    [
+        ("P(~A)", "write not A"),
+        ("P(A | ~B)", "write not A"),
+        ("P(A~B)", "write not A"),
+        ("P(~(A or B))", "write not A"),
+        (r"P(A \cap ~B)", "write not A"),
+        (r"P(A \ B)", "a difference"),
+        ("P(A U B)", "a union"),
+    ],
+)
+def test_a_sign_between_events_is_not_passed_over(text, cause):
+    with pytest.raises(InputError, match=cause):
+        steps(text, assume=EVENTS)
+
+
+@pytest.mark.parametrize("text", [r"\Pr(A~|~B)", r"P(A\ |\ B)", r"P(A~\cap~B)/P(B)"])
+def test_spaces_round_a_sign_between_events_are_spaces(text):
+    assert symbolic.evaluate(text, 2, assume=EVENTS) == "0.25"

@@ -70,6 +70,11 @@ def _binds(box: Box) -> bool:
     return isinstance(box, L.Script | L.Fence | L.Root | L.Fraction)
 
 
+def _ends_factor(box: Box) -> bool:
+    """After a sign, a comma or sin, a space before a number stands for no product."""
+    return not _is_name(box) and bool(re.search(r"[^\s,;:=<>+−·×÷/(\[{]$", spell(box)))
+
+
 def _row(items: tuple[Box, ...]) -> str:
     parts = []
     for i, item in enumerate(items):
@@ -81,7 +86,9 @@ def _row(items: tuple[Box, ...]) -> str:
             is_close = simple or number or _is_monomial(before[0], after[0])
             parts.append("" if is_close and not named else " ")
         elif item == L.THIN and after and spell(after[0])[:1].isdigit():
-            parts.append(" " if _groups_digits(before, after[0]) else "·")
+            last = next((x for x in reversed(items[:i]) if x != L.THIN), None)
+            if last is not None and _ends_factor(last):
+                parts.append(" " if _groups_digits(before, after[0]) else "·")
         elif before and _is_mixed_number(before[0], item):
             parts.append(f" {spell(item)}")
         elif _is_quotient(item) and (any(map(_binds, (*before, *after))) or _DIVIDED in before):

@@ -5,6 +5,8 @@ Each is read as a Head. Besides those that are typed by name, there are:
     not(A)  member(X, i)  arrivals(N, t)  list(a, b, ...)  option(name, value)
 """
 
+import re
+
 from symbolic.expr import tree
 from symbolic.expr.tree import Expr, Head, Sym, Words
 from symbolic.notation.reading.parser import Parser
@@ -189,14 +191,28 @@ def _holds_event(p: Parser) -> bool:
 
 def _adjacent(p: Parser) -> list[Expr]:
     """The events that stand side by side from here, as A and B do in AB."""
-    parts = []
+    parts, firsts = list[Expr](), list[int]()
     while True:
+        firsts.append(p.at)
         if p.sees("(") and (_holds_event(p) or p.holds_relation()):
             parts.append(_complements(p, _bracketed(p)))
         elif (e := _named(p)) is not None:
             parts.append(e)
         else:
+            _check_joints(p, parts, firsts)
             return parts
+
+
+def _check_joints(p: Parser, parts: list[Expr], firsts: list[int]) -> None:
+    r"""Neither A \ B nor A U B is an intersection, though \ is a space and U a letter."""
+    for at, first in enumerate(firsts[1 : len(parts)], 1):
+        token = p.tokens[first]
+        if re.search(r"(?<!\\)\\\s", p.text[p.tokens[first - 1].end : token.start]):
+            raise p.error("is the \\ a difference? Write A \\setminus B, or A and not B", token)
+        if parts[at] == Sym("U") and parts[at + 1 :]:
+            raise p.error(
+                "is this U a union? Write A or B; for an event, put 'and' before it", token
+            )
 
 
 def _all_of(parts: list[Expr]) -> Expr:

@@ -35,6 +35,10 @@ _NUMERALS = {
     ),
     r"\blog(?:2|10)[a-z]\b": "is the number the base of the logarithm? Write log(x, 2) or log(2x)",
     r"\d[³⁴⁵]√": "a power, or the index of the root? Write root(x, 3), or * before √",
+    r"\s\+-\s|(?:^|[=(,])\s*\+-|\+-\s*(?:\\?sqrt|√)": (
+        "is +- the sign ±? Then state each value on its own; if not, leave out the +"
+    ),
+    r"(?:, |\\to ?|-> ?|\^\{)[-+]?00(?![\w.])": "is 00 infinity? Write oo or \\infty, or one 0",
 }
 
 
@@ -69,12 +73,13 @@ def _counts(e: Expr, loose: frozenset[str]) -> Iterator[str]:
 
 
 def _lost_powers(text: str, e: Expr, loose: frozenset[str]) -> Iterator[str]:
-    """x2, with no other numbered letter, is a square that was pasted."""
-    numbered = [name for name in e.free if "_" in name]
-    for name in loose.intersection(numbered) if len(numbered) == 1 else ():
-        stem, _, index = name.partition("_")
-        if stem in tuple("xye") and index in ("2", "3") and stem + index in text:
-            yield f"write {stem}^{index}, {stem}*{index} or {name}: this may be any"
+    """a2 and b2, with no other numbered a or b, are squares that were pasted."""
+    numbered = sorted(name for name in e.free if "_" in name)
+    is_pasted = (re.fullmatch("[a-z]_[2-9]", x) and x.replace("_", "") in text for x in numbered)
+    is_sequence = len(set(map(_stem, numbered))) < len(numbered)
+    if numbered and all(is_pasted) and not is_sequence and loose.issuperset(numbered):
+        stem, _, index = numbered[0].partition("_")
+        yield f"write {stem}^{index}, {stem}*{index} or {numbered[0]}: this may be any"
 
 
 def of_letters(text: str, e: Expr, declared: frozenset[str]) -> Iterator[str]:
@@ -84,8 +89,8 @@ def of_letters(text: str, e: Expr, declared: frozenset[str]) -> Iterator[str]:
     for pattern, cause in _LOOKALIKES.items():
         if any(found[1] in stems for found in re.finditer(pattern, text)):
             yield cause
-    yield from _lost_powers(text, e, loose)
     yield from _counts(e, loose)
+    yield from _lost_powers(text, e, loose)
     if loose == e.free == {"i"} and _is_product_of_sums(e):
         yield imaginary("i")
 
@@ -111,9 +116,13 @@ def _calls(parts: list[Expr], name: str) -> list[Call]:
 
 
 def _in_degrees(text: str, e: Expr, rival: Expr) -> bool:
-    """sin 1 and sin 2 are in radians, but hardly sin 30."""
-    angles = (each.args[0] for each in _calls(_new(rival, e), "degrees"))
-    return any(isinstance(x, Num) and not x.places and 10 <= x.digits <= 360 for x in angles)
+    """sin 1 and sin 2 are in radians, but hardly sin 30 or sin(-22.5). An idle 0 says radians."""
+    for each in _calls(_new(rival, e), "degrees"):
+        angle = rational(each.args[0], terms=0)
+        has_idle_zero = any(x.places and x.digits % 10 == 0 for x in each.find(Num))
+        if angle is not None and 10 <= abs(angle) <= 720 and not has_idle_zero:
+            return True
+    return False
 
 
 def _is_root(text: str, e: Expr, rival: Expr) -> bool:
@@ -142,8 +151,9 @@ def _is_exact_root(text: str, e: Expr, rival: Expr) -> bool:
 
 
 def _is_square(text: str, e: Expr, rival: Expr) -> bool:
-    """√3/2 is a familiar number, but √4/9 is not."""
-    return any(_has_root(each.args[0], 2) for each in _calls(_new(rival, e), "sqrt"))
+    """√3/2 and √2/2 are familiar numbers, but √4/9 is not."""
+    radicands = (each.args[0] for each in _calls(_new(rival, e), "sqrt"))
+    return any(all(_has_root(part, 2) for part in x.children) for x in radicands)
 
 
 def _is_whole_log(text: str, e: Expr, rival: Expr) -> bool:
@@ -180,7 +190,7 @@ def _typed(pattern: str) -> Callable[[str, Expr, Expr], bool]:
 _Evidence = Callable[[str, Expr, Expr], bool]
 # What speaks for each convention, and how to write the usual reading so that nothing does.
 _EVIDENCE: dict[Convention, tuple[_Evidence, str]] = {
-    Convention.DEGREES: (_in_degrees, "30.0 for 30 radians"),
+    Convention.DEGREES: (_in_degrees, "30.0 or 22.50 for radians"),
     Convention.BASE_10: (_is_decimal_lg, "log(x, 2)"),
     Convention.BASE_FIRST: (_is_whole_log, "log_8(2) for base 8"),
     Convention.INDEX_FIRST: (_is_exact_root, "3^(1/8)"),
@@ -193,7 +203,7 @@ _EVIDENCE: dict[Convention, tuple[_Evidence, str]] = {
     ),
     Convention.LONG_ARGUMENT: (_typed(r"√\d+[a-z]"), "√2*x"),
     Convention.SHORT_RADICAND: (_typed(r"sqrt ?\d"), "sqrt(2x)"),
-    Convention.LOST_POWER: (_typed(r"[-+−][^()]*\)[23](?![\w.])"), "the number first"),
+    Convention.LOST_POWER: (_typed(r"[-+−][^()]*\)[2-9](?![\w.])"), "the number first"),
     Convention.THOUSANDS: (_typed(r"(?<![\d.])[1-9]\d{0,2}\.\d00(?!\d)"), "1.5 for 1.500"),
     Convention.RECURRING: (_typed(r"^\s*\d+\.\d+\(\d+\)\s*$"), "0.1*6"),
     Convention.BRACKETED_PART: (_typed(r"^\s*\d+ ?\(\d+/\d+\)\s*$"), "2*(1/2)"),

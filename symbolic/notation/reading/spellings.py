@@ -1,4 +1,4 @@
-"""Recurring decimals and intervals, which each country writes in its own way."""
+"""Recurring decimals, intervals and "not", which people write in their own ways."""
 
 import re
 
@@ -19,6 +19,28 @@ _INTERVAL = re.compile(
     r"(?P<member>(?:(?<![A-Za-z])(?:not)?in|[∈∊∉])\s*(?:\\left\s*)?)"
     r"(?P<opening>[\[\]])(?P<ends>[^\[\],;]+(?:(?<=\\)[,;][^\[\],;]*)*[,;][^\[\]<>=]+)(?P<closing>[\[\]])"
 )
+_COMPLEMENT = "~ is not read as 'not': write not A, or leave it out"
+_TILDE = "this ~ may mean 'about' or 'not': write = or !="
+_JOIN = r"[(\[|∩∪∧∨]|\b(?:and|or|given)|\\(?:cap|cup|mid|land|lor|wedge|vee)"
+_NEGATIONS = {  # group 1 would be read as a space, or as a factorial
+    r"(=!)(?!=)": "write != for 'not equal', or = !n for derangements",
+    r"\s(![<>])=?\s": "write >= for 'not less' and <= for 'not greater', or n! for a factorial",
+    r"\s(~)=(?!\s*~)": _TILDE,
+    rf"(?<!~)(?:{_JOIN})\s*(~)(?=~?[A-Z(])(?![^()]{{0,40}}~[)\]])": _COMPLEMENT,
+}
+_PLAIN_NEGATIONS = {
+    r"(~)=(?!\s*~)": _TILDE,
+    r"(?<!~)=(~)\s": _TILDE,
+    r"[A-Z')]\s*(~)[A-Z]\b": _COMPLEMENT,
+}
+
+
+def lost_negation(text: str, latex: bool) -> tuple[str, int] | None:
+    """The cause and the place of a sign for "not" that would be passed over. In LaTeX, ~ is a space."""
+    for pattern, cause in (_NEGATIONS if latex else _NEGATIONS | _PLAIN_NEGATIONS).items():
+        if found := re.search(pattern, text):
+            return cause, found.start(1)
+    return None
 
 
 def recurring(text: str, at: int) -> tuple[str, str, int] | None:

@@ -125,7 +125,7 @@ _SHAPES = (
     ("begin", r"\\begin\s*\{d?cases\}"),
     ("finish", r"\\end\s*\{d?cases\}"),
     ("left.", r"\\left\s*\."),
-    ("!|", r"\\not\s*(?:\\mid|\|)"),
+    ("!|", r"\\not\s*(?:\\mid|\|)|(?<=\s)!\|(?=\s)"),
     (
         "iff",
         r"<=+>|[⟺⇔]|\\(?:iff|Leftrightarrow|Longleftrightarrow)(?![a-zA-Z])|iff(?![a-zA-Z])(?<![a-zA-Z]iff)",
@@ -231,6 +231,8 @@ def foreign(word: str, is_called: bool) -> str:
 def tokenize(text: str, latex: bool, names: Collection[str] = ()) -> list[Token]:
     if len(text) > MAX_LENGTH:
         raise InputError(f"the formula is longer than {MAX_LENGTH:,} characters")
+    if lost := spellings.lost_negation(text, latex):
+        raise ReadError(lost[0], text, lost[1])
     tokens: list[Token] = []
     at, text = 0, spellings.with_round_brackets(text)
     while at < len(text):
