@@ -261,11 +261,11 @@ def _join_digits(seen: list[_Item]) -> None:
         if item.kind != Kind.SLOT:
             continue
         before = "".join(each.text or "?" for each in seen[max(at - 8, 0) : at])
-        after = "".join(each.text or "?" for each in seen[at + 1 : at + 3])
+        after = "".join(each.text or "?" for each in seen[at + 1 : at + 4] if each is not seen[-1])
         is_decimals = re.search(r"\d\.\d*$", before)
         if is_decimals and before[-1] not in ".0":
             continue  # 0.5{@a@} is a product
-        if is_decimals or re.match(r"0(?!\.)|\.\d", after):
+        if is_decimals or re.match(r"0(?!\.[\d?])|\.\d", after):
             item.kind, item.text = Kind.NUMBER, digits_of(item.value)
 
 
@@ -333,7 +333,7 @@ def in_words(text: str, value: Value) -> str:
 
 def among_words(before: str, e: Expr, after: str) -> tuple[str | Expr, ...]:
     """A value in a sentence, bracketed if the text beside it is mathematics."""
-    if re.search(r"\d\.0*$", before) or re.match(r"0(?!\.)|\.\d|[, ]000\b", after):
+    if re.search(r"\d\.0*$", before) or re.match(r"0(?!\.[\d{])|\.\d|[, ]000\b", after):
         return (digits_of(e),)
     if re.search(r"(?:\d|@\})$", before) or after[:1].isdecimal():
         raise InputError(

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from markdown_it.tree import SyntaxTreeNode as Node
 
 from symbolic.expr.errors import InputError
 from symbolic.expr.tree import Num, Sym
 from symbolic.grading import precision
+from symbolic.notation.reading import reader
 from symbolic.notation.reading.ellipsis import seem_different
 from symbolic.notation.typeset import VALUE
 from symbolic.worksheets import text
@@ -20,31 +22,45 @@ MOST = 200  # combinations that are looked at, spread over all
 _WHOLE = r"(?:\d|@\})"
 _DECIMALS = re.compile(rf"{_WHOLE}(?:\.0*|\{{,\}})$")
 _TWO_DIGITS = re.compile(r"(?:[£€$]\s?(?:\d+|\{@[^@]*@\})\.|\bat (?:\d\d?|\{@[^@]*@\}):)$")
+_GAP = r"(?:\s|\\[,;: ]|~)*"
+_UNIT = rf"{_GAP}(?:\\(?:text\w*|mathrm)\{{[^{{}}]*\}}|\\?%)?\s*"
 _FORMULAS = {  # with □ for each value
-    r"\s*(?:[1-9][\d.]*(?<![.0])|0\.\d*[1-9]|[\d□]+\.□)□+\s*$": (
+    rf"\s*(?:[1-9][\d.]*(?<![.0])|0\.\d*[1-9]|[\d□]+\.□)□+{_UNIT}$": (
         "this is printed as a product: for one number, work it out inside {@ @}"
     ),
-    r"\s*□\s*\\[dt]?frac\s*(?:\d\d|(?:\{?□\}?|\{\d+\}){2})\s*$": (
+    rf"\s*□{_GAP}\\[dt]?frac\s*(?:\d\d|(?:\{{?□\}}?|\{{\d+\}}){{2}}){_UNIT}$": (
         "this is printed as a product: for a mixed number, write + before the fraction"
     ),
-    r".*/\s*□[a-z(]": "is the next factor a part of the divisor? Write \\frac, or add brackets",
+    r".*/\s*□ *(?!d[a-z]\b)(?:[a-z(]|\\sqrt|\\left\()": (
+        "is the next factor a part of the divisor? Write \\frac, or add brackets"
+    ),
 }
 
 
-def _slots(printed: list[Node]) -> Iterator[tuple[int, str, str]]:
-    """The line of each {@...@}, the text before it, and its inside."""
+class _Slot(NamedTuple):
+    line: int
+    before: str
+    inside: str
+    after: str
+
+
+def _slots(printed: list[Node]) -> Iterator[_Slot]:
+    """Each {@...@}, with the text round it."""
     for node in found(printed, "value", "math_inline", "math_inline_double", "fence"):
         if node.type == "value":
-            yield line_of(node), paragraph_of(node).content[: node.meta["at"]], node.content
+            whole, at = paragraph_of(node).content, node.meta["at"]
+            end = at + len(node.content) + len("{@@}")
+            yield _Slot(line_of(node), whole[:at], node.content, whole[end:])
         elif is_formula(node):
             for (line, _), slot in zip(
                 text.slots(node), VALUE.finditer(node.content), strict=False
             ):
-                yield line, node.content[: slot.start()], slot[1]
+                yield _Slot(line, node.content[: slot.start()], slot[1], node.content[slot.end() :])
 
 
-def _as_decimals(before: str, slot: str, settings: Settings, tried: list[Values]) -> str:
+def _as_decimals(place: _Slot, settings: Settings, tried: list[Values]) -> str:
     """After a point, 5 and 25 are not both hundredths."""
+    _, before, slot, after = place
     needs_two = _TWO_DIGITS.search(before[-40:])
     if not needs_two and not _DECIMALS.search(before[-40:]):
         return ""
@@ -55,7 +71,7 @@ def _as_decimals(before: str, slot: str, settings: Settings, tried: list[Values]
             return f"{{@{slot}@}} stands among the digits of a number, but may be {e}"
         widths.add(len(settings.spelled(slot, values) or e.text))
     is_padded = any(settings.padded.get(x) for x in settings.sources(settings.slot(slot).free))
-    if len(widths) > 1 or (needs_two and widths == {1}):
+    if len(widths) > 1 or (needs_two and widths == {1} and not after.startswith(("0", "{@"))):
         return f"{{@{slot}@}} may lack a leading zero: list 5 as 05, or vary the whole number"
     if is_padded and slot.strip() not in settings.padded:
         return f"{{@{slot}@}} is worked out, so it has no leading zero: vary the whole number"
@@ -63,12 +79,12 @@ def _as_decimals(before: str, slot: str, settings: Settings, tried: list[Values]
 
 
 def _rounded(
-    slots: list[tuple[int, str, str]], settings: Settings, tried: list[Values], used: frozenset[str]
+    slots: list[_Slot], settings: Settings, tried: list[Values], used: frozenset[str]
 ) -> Iterator[Doubt]:
     """A letter that is only shown rounded, though the key has its exact value."""
-    exact = (settings.slot(x).free for _, _, x in slots if precision.split(x)[1] is None)
+    exact = (settings.slot(x).free for _, _, x, _ in slots if precision.split(x)[1] is None)
     shown = settings.sources(frozenset().union(*exact))
-    for line, _, slot in slots:
+    for line, _, slot, _ in slots:
         letter, bare = settings.slot(slot), precision.split(slot)[0]
         if not isinstance(letter, Sym) or letter.name not in used:
             continue
@@ -86,19 +102,39 @@ def _thousands(settings: Settings) -> Iterator[Doubt]:
             yield settings.lines[name], cause
 
 
+def _lost_signs(printed: list[Node]) -> Iterator[Doubt]:
+    """A sentence that runs on to a line with - 3 or > 3 loses its sign to Markdown."""
+    for node in found(printed, "bullet_list", "blockquote"):
+        above = node.previous_sibling
+        if above is None or above.type != "paragraph" or node.children[1:]:
+            continue
+        is_cut = above.map and above.map[1] + 1 == line_of(node)
+        if is_cut and re.search(r"[\w$)}]$", above.children[0].content):
+            kind = "a list" if node.type == "bullet_list" else "a quotation"
+            cause = (
+                f"this {node.markup} starts {kind}: if it is a sign, join the line to the one above"
+            )
+            yield line_of(node), cause
+
+
 def doubts(
     printed: list[Node], settings: Settings, combinations: list[Values], used: frozenset[str]
 ) -> Iterator[Doubt]:
     """`used` holds the letters that the keys depend on."""
     tried = combinations[:: 1 + len(combinations) // MOST] + combinations[-1:]
     slots = list(_slots(printed))
-    for line, before, slot in slots:
+    for slot in slots:
         with suppress(InputError):  # it is reported for a paper that draws it
-            if cause := _as_decimals(before, slot, settings, tried):
-                yield line, cause
+            if cause := _as_decimals(slot, settings, tried):
+                yield slot.line, cause
+            typed = precision.split(slot.inside)[0]
+            for cause in reader.doubts(typed, settings.slot(typed), settings.scope):
+                yield slot.line, f"in {{@{slot.inside}@}}, {cause}"
     with suppress(InputError):
         yield from _rounded(slots, settings, tried, used)
     for node in found(printed, "math_inline", "math_inline_double"):
         shape = VALUE.sub("□", node.content)
         yield from ((line_of(node), x) for each, x in _FORMULAS.items() if re.match(each, shape))
     yield from _thousands(settings)
+    yield from _lost_signs(printed)
+    yield from settings.doubts

@@ -104,9 +104,13 @@ _REQUEST = re.compile(
     rf"(?=$|[.?,;]| (?:{_SAYING}|and|to|correct|with)\b)"
 )
 _ASKING = re.compile(
-    rf"{_CLAUSE}(?:find|evaluate|compute|calculate|determine|work out|what is) (?!it\b|this\b|your\b)"
+    rf"{_CLAUSE}(?:find|evaluate|compute|calculate|determine|work out|what is) "
+    r"(?!(?:it|this|your|to|correct|exactly|at|the (?:answer|result))\b)"
     r"|[$\])] and the (?:mean|median|variance|standard deviation|probability) (?:of|that) \$[^$]+\$[.?]?$",
     re.IGNORECASE,
+)
+_ADVICE = re.compile(  # a step on the way, to the end of its sentence
+    r"(?:\bhint:|\bto do (?:this|so),)(?:\$[^$]*\$|\.\d|[^.$])*", re.IGNORECASE
 )
 _NOUN = r"(?:(?!(?:of|between|that|in|for|with|when|if)\b)[a-z]+ ){1,2}"
 _TWO_NOUNS = re.compile(
@@ -197,6 +201,7 @@ def _at(e: Expr, equations: Sequence[Rel]) -> Expr | None:
 def requested(text: str) -> int:
     """How many things a part asks for: by their formulas, by their names, or by its commands."""
     found: set[str] = set()
+    text = _ADVICE.sub("", text)
     for each in _REQUEST.finditer(text):
         items = re.findall(rf"{_FORMULA}|{_CHANCE}", each["list"])
         is_claim = each["claim"] is not None

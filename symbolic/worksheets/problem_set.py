@@ -203,6 +203,10 @@ class _Setter:
                 self._doubt("formula", line, doubt, _place(name, values))
             for doubt in requests.doubts(lead, body, asked, solution, given | assumed):
                 self._doubt("request", line, doubt, _place(name, values))
+            for at, shown in self.letters.slots:
+                if shown.has(tree.Call) and not shown.has(tree.Binder, tree.Head):
+                    for doubt in requests.in_other_unit([*lead, *body], filled(shown, values)):
+                        self._doubt("unit", at, doubt)
             answer, results = asking.answer_of(solution, body)
             answers = [answer] if answer is not None else [e for _, e in results]
             sentences = [

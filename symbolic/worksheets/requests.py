@@ -1,25 +1,33 @@
-"""Signs in a part's words that its key answers less than is asked, or in another unit."""
+"""Signs in a part's words that its key answers less than is asked, or in another unit, or from other data."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
+from symbolic.expr.evaluate import integer
 from symbolic.expr.plain import is_joined
 from symbolic.expr.tree import Call, Expr, Num
 from symbolic.grading.doubts import in_degrees
 from symbolic.kernel import REFUTED
+from symbolic.notation.reading import reader
 from symbolic.notation.reading.assumptions import Assumptions
+from symbolic.notation.reading.ellipsis import seem_different
 from symbolic.pages import model as m
 from symbolic.solutions.verify import verify
 from symbolic.worksheets import phrases
 from symbolic.worksheets.posed import written
-from symbolic.worksheets.printed import inline
+from symbolic.worksheets.printed import inline, pieces, read
 from symbolic.worksheets.readback import SECONDS
 from symbolic.worksheets.solving import Solution
 
-_DEGREES = re.compile(r"°(?!\s?[CF]\b)|\\circ\b|\d\$? degrees\b")
+_DEGREES = re.compile(
+    r"(?:°|\d\$?[º˚]|\^\{?\s*(?:\\circ|o)\b|\d\$?[ -]?deg(?:rees?)?\b)"
+    r"(?!(?:[\s${}]|\\[,; ]|\\mathrm|\\text|\\operatorname)*(?:[CF]|Celsius|Fahrenheit)\b)"
+)
+_DEFINITION = re.compile(r"\$(?P<left>(?P<name>[A-Za-z])(?:\(\w+\)|_\d|_\{\d+\}))\s*=[^$]+\$")
+_ASKS = re.compile(rf"\?|\b(?:{phrases.FIND}|solve|show|prove|if|when|wher\w+|whether)\b", re.I)
 _TENS = re.compile(r"10+|0\.0*1")
 
 
@@ -58,14 +66,66 @@ def _unsolved(words: str, solution: Solution, given: Assumptions) -> Iterator[st
                 yield f"the paper seems to ask about {written(each)}, which the key does not meet"
 
 
-def _in_other_unit(story: str, words: str, asked: Expr) -> Iterator[str]:
-    if "radian" in story or asked.has(tree.Binder):
+def _is_in_radians(e: Expr) -> bool:
+    """A multiple of an inverse sine or the like, or a sum with one."""
+    match e:
+        case Call(name):
+            return name in ("asin", "acos", "atan")
+        case tree.Add() | tree.Neg():
+            return any(map(_is_in_radians, e.children))
+        case tree.Mul(factors):
+            is_whole = all(isinstance(x, Call) or 0 < (integer(x) or 0) < 10 for x in factors)
+            return is_whole and any(map(_is_in_radians, factors))
+    return False
+
+
+def in_other_unit(blocks: list[m.Block], e: Expr) -> Iterator[str]:
+    """Of a task, or of a value that the text shows."""
+    if in_degrees(e) == e or e.has(tree.Binder):
         return
-    if _DEGREES.search(story) and in_degrees(asked) != asked:
-        yield f"the paper has degrees, but the key takes {written(asked)} in radians: put ° after the angle"
-    is_angle = isinstance(asked, Call) and asked.name in ("asin", "acos", "atan")
-    if is_angle and re.search(r"\b(?:in degrees|nearest degree)\b", words):
-        yield f"the paper asks for degrees, but {written(asked)} is in radians: multiply it by 180/pi"
+    if "radian" not in (story := inline(blocks)) and _DEGREES.search(story):
+        yield f"the paper has degrees, but {written(e)} is taken in radians: put ° after the angle"
+
+
+def _not_in_degrees(story: str, asked: Expr) -> Iterator[str]:
+    wants_degrees = re.search(r"\b(?:in degrees|nearest degree)\b", story) and "radian" not in story
+    if wants_degrees and _is_in_radians(asked):
+        yield f"the paper asks for degrees, but {written(asked)} is in radians: multiply the angle by 180/pi"
+
+
+def _other_data(blocks: list[m.Block], given: Assumptions) -> Iterator[str]:
+    """The paper says P(A) = 0.4, and nowhere the P(A) = 0.3 that is given."""
+    scope = given.scope._replace(events=True)
+    printed = _data(read(each, scope) for each in pieces(blocks)) if given.stated else []
+    for name, value in _data(given.stated):
+        others = [x for each, x in printed if each == name]
+        if others and all(seem_different(x, value) for x in others):
+            yield f"the paper says {written(name)} = {written(others[0])}, but the key has {written(value)}"
+
+
+def _other_definition(story: str, given: Assumptions) -> Iterator[str]:
+    """A sentence that asks nothing says f(x) = x^2 or a_0 = 3, and none says what is given."""
+    agrees: dict[str, bool] = {}
+    defined = {name for name, each in given.functions if each and not each.body.has(tree.Cases)}
+    for sentence in re.split(r"(?<=[.?]) (?=[A-Z])", story) if defined else ():
+        for found in _DEFINITION.finditer(sentence):
+            e = None
+            with suppress(InputError):
+                e = reader.parse(found[0].strip("$"), "latex", given.scope).expr
+            if found["name"] not in defined or not isinstance(e, tree.Rel):
+                continue
+            a, b = e.sides[0], e.sides[-1]
+            is_comparable = e.ops == ("=",) and a.free == b.free and not _ASKS.search(sentence)
+            differs = is_comparable and seem_different(a, b)
+            agrees[found["left"]] = agrees.get(found["left"], False) or not differs
+    for left in (left for left, agreed in agrees.items() if not agreed):
+        yield f"the paper's {re.sub(r'[{} ]', '', left)} differs from what is given"
+
+
+def _data(formulas: Iterable[Expr | None]) -> list[tuple[Expr, Expr]]:
+    """Each chance or moment that is given a number, with that number."""
+    sides = (e.sides for e in formulas if isinstance(e, tree.Rel) and e.ops == ("=",))
+    return [(a, b) for a, b in sides if isinstance(a, tree.Head) and not b.free]
 
 
 def _to_other_base(story: str, words: str, asked: Expr) -> Iterator[str]:
@@ -87,5 +147,8 @@ def doubts(
     words, story = inline(text), inline([*lead, *text])
     yield from _unanswered(words, asked, solution)
     yield from _unsolved(words, solution, given)
-    yield from _in_other_unit(story, words, asked)
+    yield from in_other_unit([*lead, *text], asked)
+    yield from _not_in_degrees(story, asked)
+    yield from _other_data([*lead, *text], given)
+    yield from _other_definition(story, given)
     yield from _to_other_base(story, words, asked)

@@ -128,10 +128,18 @@ def _trimmed(parts: list[str | Expr]) -> Prose:
     return tuple(kept)
 
 
+def _is_mixed_number(before: list[str | Expr], piece: str | Expr) -> bool:
+    r"""As text, 3$\frac12$ would be 31/2."""
+    if not isinstance(piece, Expr) or not re.search(r"\d$", words(tuple(before[-2:]))):
+        return False
+    return bool(re.match(r"\d+/\d", words((piece,))))
+
+
 def _paragraphs(node: Node, fill: Filling) -> Iterator[m.Block]:
     run: list[str | Expr] = []
     for piece in (*_pieces(node, fill), None):
         if isinstance(piece, str | Expr):
+            run += [" "] * _is_mixed_number(run, piece)
             run.append(piece)
             continue
         yield from [m.Paragraph(text)] if (text := _trimmed(run)) else []

@@ -85,6 +85,7 @@ class Settings:
         self.lines: dict[str, int] = {}  # where each letter gets its values or its distribution
         self.percentages: set[str] = set()  # the letters whose values are percentages
         self.padded: dict[str, dict[Expr, str]] = {}  # the values that were typed as 05
+        self.doubts: list[tuple[int, str]] = []  # of how a line was read
         order = ("vary", "let", "require", "given")
         for line in lines:
             if line.word not in order:
@@ -120,8 +121,14 @@ class Settings:
         if line.word == "vary":
             self.varied[name] = list(dict.fromkeys(listed(found[2].strip(" ,"))))
             self.padded[name] = padded(found[2].strip(" ,"), self.varied[name])
+            if re.search(r"(?:^|,)\s*\+-", found[2]):
+                self.doubts.append(
+                    (line.number, "+- is read as -: for both signs, list each value")
+                )
         else:
             self.derived[name] = reader.expression(found[2].strip(), self.declared.scope)
+            causes = reader.doubts(found[2].strip(), self.derived[name], self.declared.scope)
+            self.doubts += [(line.number, f"in `let`, {cause}") for cause in causes]
         if found[2].strip(" ,").endswith("%") or self._is_share(name):
             self.percentages.add(name)
         self.declared |= declared

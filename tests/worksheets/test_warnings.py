@@ -32,6 +32,20 @@ vary a: 3 ¦ It is ${@a@}\frac{1}{2}$ m. Double it. `find 2a + 1` ¦ 7 ¦ mixed 
 vary a: 2 ¦ Differentiate $1/{@a@}x$. `find diff(1/(a x), x)` ¦ 7 ¦ divisor
 vary a: 2.345 ¦ It is {@a to 1 places@} m. Double it. `find 2a` ¦ 7 ¦ is rounded
 vary a: 1.500, 2.500 ¦ It costs {@a@} €. Add 500. `find a + 500` ¦ 4 ¦ thousands
+vary a: 30 ¦ A 5 m ladder makes a {@a@}-degree angle. How high is it? `find 5 sin(a)` ¦ 7 ¦ radians
+vary a: 30 ¦ A 5 m ladder makes {@a@}º. How high is it? `find 5 sin(a)` ¦ 7 ¦ radians
+vary a: 30 ¦ At {@a@}° it is {@5 sin(a) to 2 places@} m high. Double the angle. `find 2a` ¦ 7 ¦ radians
+vary a: 3 ¦ Give angles in degrees.⏎⏎1. It rises {@a@} in 4. What is twice its angle? `find 2 atan(a/4)` ¦ 9 ¦ radians
+vary a: 3 ¦ It is ${@a@}\,\frac{1}{2}\text{ m}$. Double it. `find 2a + 1` ¦ 7 ¦ mixed number
+vary a: 2 ¦ Differentiate $1/{@a@}\sqrt{x}$. `find diff(sqrt(x)/a, x)` ¦ 7 ¦ divisor
+vary a: 3;let b = a ÷ 1/2 ¦ How many halves are in {@a@}? `find b` ¦ 5 ¦ whole fraction
+vary a: 3 ¦ It has {@a ÷ 1/2@} halves. Double {@a@}. `find 2a` ¦ 7 ¦ whole fraction
+vary a: +-2, +-3 ¦ Double {@a@}. `find 2a` ¦ 4 ¦ both signs
+vary a: 3 ¦ Suppose x⏎> {@a@}. What is the least whole x? `find a + 1` ¦ 8 ¦ quotation
+vary a: 3 ¦ It was⏎- {@a@} outside. Double it. `find -2a` ¦ 8 ¦ a list
+given P(A) = 0.3 ¦ Suppose $P(A) = 0.4$. Find $P(A')$. `find P(not A)` ¦ 7 ¦ the key has 0.3
+given f(x) = x^3 ¦ A curve has $f(x) = x^2$. Find its slope at 2. `find f'(2)` ¦ 7 ¦ f(x) differs
+given a(n) = 2a(n-1);given a(0) = 1 ¦ Let $a_0 = 3$ and $a_n = 2a_{n-1}$. Find $a_4$. `find a(4)` ¦ 8 ¦ a_0 differs
 """
 # the block ¦ the text ¦ what is printed
 QUIET = r"""
@@ -51,11 +65,28 @@ vary a: 3 ¦ Find the gap between the mean and the median of 1, 2, {@a@}. `find 
 CALLS ¦ $X$ counts calls. Find $P(X = 1)$, using $P(X = 0)$. `find P(X = 1)` ¦ using
 vary a: 30 ¦ A ladder of 5 m makes {@a@}° with the ground. How high is it? `find 5 sin(a°)` ¦ 30°
 vary a: 100 ¦ Find $\log_2 {@a@}$. `find log(a, 2)` ¦ 100
+vary a: 3 ¦ It costs £{@a@}0. Double it. `find 20a` ¦ £30.
+vary a: 3 ¦ Its length is ${@a@}0.$ Double it. `find 20a` ¦ is 30.
+vary a: 3 ¦ It costs £2.{@a@}0. Double it. `find 4 + a/5` ¦ £2.30.
+vary a: 3 ¦ It holds {@a@}$\frac12$ litres. Double it. `find 2a + 1` ¦ 3 1/2 litres
+vary a: 3 ¦ Take $x = \,{@a@}$ and $(1,\,2)$. Double it. `find 2a` ¦ x = 3 and (1, 2)
+vary a: 3 ¦ Find $\int_0^1 x/{@a@}dx$. `find integral(x/a, x, 0, 1)` ¦ x/3
+vary a: 3 ¦ Add {@a@} to $\cos 45^\circ$. `find a + √2/2` ¦ Add 3
+vary a: 3 ¦ It is $({@a@} + \sin t)\,^\circ\mathrm{C}$. What is it at $t = 2$? `find a + sin(2)` ¦ 3 + sin t
+vary a: 3 ¦ Let $f(x) = \sin x$ and $g(x) = {@a@}x$. What is $f \circ g$ at 1? `find sin(a)` ¦ 3x
+vary a: 3 ¦ It rises {@a@} in 4. Find its angle in degrees. `find atan(a/4)*180/pi` ¦ in degrees
+vary a: 3 ¦ Find the derivative of $x^{@a@}$ and evaluate the result at 2. `find a 2^(a-1)` ¦ x^3
+vary a: 3 ¦ It has these sides:⏎- {@a@} m, twice⏎⏎Add them. `find 2a` ¦ • 3 m
+CALLS ¦ Find $P(X = 2)$. Calculate to 3 decimal places. `find P(X = 2)` ¦ 3 decimal
+CALLS ¦ Find $P(X > 0)$. (Hint: first, find $P(X = 0)$.) `find P(X > 0)` ¦ Hint
+given P(A) = 0.3 ¦ Suppose $P(A) = \frac{3}{10}$. Find $P(A')$. `find P(not A)` ¦ 3/10
+given f(x) = x^3 ¦ A curve has $f(x) = x^3$. Solve $f(x) = x$. `find solve(f(x) = x)` ¦ Solve
 """
 
 
 def made(block, text):
     block = block.replace("CALLS", CALLS).replace(";", "\n")
+    text = text.replace("⏎", "\n")
     return worksheet(text=f"## Q\n\n```symbolic\n{block}\n```\n\n{text}\n", seed=1)
 
 
