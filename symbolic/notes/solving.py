@@ -174,9 +174,10 @@ def mistake(new: Rel, earlier: tuple[Earlier, ...], assumed: Assumptions, second
         if any(_follows(new, each.relation, seconds / 6) for each in earlier[:-1]):
             return ""  # the slip was in the line between
         slip = following.slip_behind(old, new, lost, seconds / 3, strictly=link != "drawn")
-        has_convention = uses(
-            old + new, "log", "sin", "cos", "tan", "degrees"
-        )  # of a base, or of degrees
+        # The base, the degree sign or the percent sign may be left out on one line.
+        has_convention = uses(old + new, "log", "sin", "cos", "tan", "degrees") or any(
+            each.bottom == tree.Num(100) for each in new.find(tree.Div)
+        )
         if slip is not None or (link == "drawn" and new.ops == ("=",) and not has_convention):
             said = f"it does not follow from line {line}, which holds at {words(place(lost))} though this does not"
             return f"{said}. {words(slip.said).rstrip('.')}" if slip else said

@@ -177,3 +177,9 @@ def test_a_comparison_with_an_exponential_ends():
     assert (
         steps("solve(exp(x) = x + 2, x)", assume=["x integer"]).results["solutions"] == S.EmptySet
     )
+
+
+def test_a_case_that_fails_takes_no_values():
+    found = steps("solve(x^2 < k, x)").results["solutions"]
+    assert found.subs("k", -1) == S.EmptySet
+    assert found.subs("k", 4) == Interval.open(-2, 2)

@@ -18,6 +18,7 @@ def last(text):
         ("Solve $x^3-x=0$. The solutions are $x=0$ and $x=1$.", "skipped"),
         (r"Solve $\sin x = 1/2$ in the second quadrant. So $x=\pi/6$.", "skipped"),
         ("Solve $x+1=3$. Now solve $2x=10$. So $x=2$.", "skipped"),
+        (r"Solve $4x=100$. So $x=25\%$.", "skipped"),
         ("Solve $2x=6$ and $x^2=4$. So $x=3$.", "skipped"),
         ("Solve $2n=7$ for whole $n$. So $n=3.5$.", "skipped"),
         (r"Solve $2\theta=60^\circ$, so $\theta=30$.", "skipped"),

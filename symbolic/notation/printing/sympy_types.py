@@ -33,3 +33,7 @@ class Provided(sympy.Set):  # type: ignore[misc]
 
     def _contains(self, other: Any) -> Any:
         return sympy.And(self.args[0], self.args[1].contains(other))
+
+    def _eval_subs(self, old: Any, new: Any) -> Any:
+        """Where the condition fails, the members may make no sense."""
+        return sympy.S.EmptySet if self.args[0].subs(old, new) == sympy.false else None
