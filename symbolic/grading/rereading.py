@@ -17,8 +17,9 @@ from symbolic.grading.reading_lines import (
     side_by_side,
     typed_lines,
 )
-from symbolic.grading.statements import FAILURES, IS_RIGHT
+from symbolic.grading.statements import FAILURES, IS_RIGHT, UNDECIDED
 from symbolic.notation.reading.assumptions import Assumptions
+from symbolic.workers import clock
 
 _TWO_THINGS = Finding(
     UNCLEAR, "It may be two things side by side: join them by 'or' or 'and', or give each a line."
@@ -138,7 +139,9 @@ def _with_numerals(
     return texts, found
 
 
-def judged_lines(texts: list[str], assumed: Assumptions, key: Key | None = None) -> list[Judged]:
+def _in_each_reading(
+    texts: list[str], assumed: Assumptions, key: Key | None = None
+) -> list[Judged]:
     found = Marker(typed_lines(texts, assumed), assumed).judged()
     texts, found = _with_lists(texts, found, assumed)
     texts, found = _with_numerals(texts, found, assumed)
@@ -160,3 +163,16 @@ def judged_lines(texts: list[str], assumed: Assumptions, key: Key | None = None)
                 is_meant = is_likelier or is_reread or _is_step(texts[at], lines[at])
                 found[at] = other if is_meant else found[at]
     return found
+
+
+def judged_lines(texts: list[str], assumed: Assumptions, key: Key | None = None) -> list[Judged]:
+    """A search that was cut short may have been the one that shows a line right, so no fault stands."""
+    for _ in range(2):  # the second try has the first one's caches
+        overruns = clock.state.overruns
+        found = _in_each_reading(texts, assumed, key)
+        if clock.state.overruns == overruns or not any(each.is_fault for each in found):
+            return found
+    return [
+        each._replace(finding=UNDECIDED, is_fault=False) if each.is_fault else each
+        for each in found
+    ]

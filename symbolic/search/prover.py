@@ -22,6 +22,7 @@ from symbolic.search.points import seems_false
 from symbolic.search.ranges import Plan, Shape
 from symbolic.search.sums import CREDIT
 from symbolic.search.tactics import Hints, is_defined, main_case, pending
+from symbolic.workers import clock
 
 MAX_GOALS = 6000
 MAX_DEPTH = 120
@@ -68,7 +69,7 @@ class Prover:
         self.worked = {key: x for key, x in self.worked.items() if not isinstance(x, Exception)}
 
     def check_budget(self) -> None:
-        if self.goals_left < 0 or time.monotonic() > self.deadline:
+        if self.goals_left < 0 or clock.is_past(self.deadline):
             raise Stop("the search for a proof ran out of time or steps")
 
     def _in_cases(self, goal: Goal, credit: int) -> Proof:

@@ -8,7 +8,10 @@ from types import SimpleNamespace
 
 from symbolic.expr.errors import Unsure
 
-state = SimpleNamespace(in_child=False)  # a user's own process keeps its signals
+state = SimpleNamespace(
+    in_child=False,  # a user's own process keeps its signals
+    overruns=0,  # the searches that were cut short, which a quieter machine might have finished
+)
 
 
 class _Alarm(BaseException):
@@ -33,7 +36,14 @@ def limited(seconds: float) -> Iterator[None]:
         finally:
             signal.setitimer(signal.ITIMER_REAL, 0)
     except _Alarm:
+        state.overruns += 1
         raise Unsure("a search took too long") from None
     finally:
         if outer:
             signal.setitimer(signal.ITIMER_REAL, max(outer - time.monotonic() + start, 1e-3))
+
+
+def is_past(deadline: float) -> bool:
+    is_late = time.monotonic() > deadline
+    state.overruns += is_late
+    return is_late

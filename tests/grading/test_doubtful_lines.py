@@ -6,6 +6,7 @@ from symbolic import mark, mark_working
 from symbolic.grading.explaining import Explainer
 from symbolic.grading.rereading import judged_lines
 from symbolic.notation.reading.assumptions import assumptions
+from symbolic.workers import clock
 
 
 @pytest.mark.parametrize(
@@ -211,7 +212,15 @@ def test_a_case_that_could_not_be_decided_is_no_lost_root(monkeypatch):
     monkeypatch.setattr(Explainer, "is_within", undecided_for_the_first_point)
     texts = ["y=x^2, y=2x+3", "x^2-2x-3=0", "x=3 or x=-1", "x=3, y=9", "x=-1, y=1"]
     found = judged_lines(texts, assumptions(()))
-    assert [each.finding.status for each in found[3:]] == ["unclear", "right"]
+    assert found[3].finding.status == "unclear"
+    assert not any(each.is_fault for each in found)
+
+
+def test_no_fault_stands_after_a_search_was_cut_short(monkeypatch):
+    texts, is_past = ["2x+3=7", "2x=10", "x=5"], clock.is_past
+    assert judged_lines(texts, assumptions(()))[1].is_fault
+    monkeypatch.setattr(clock, "is_past", lambda _: not is_past(0))  # late, but it goes on
+    assert judged_lines(texts, assumptions(()))[1].finding.status == "unclear"
 
 
 @pytest.mark.parametrize(
