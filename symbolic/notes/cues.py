@@ -61,17 +61,19 @@ _TRAILING = re.compile(
 )
 _RANGE = re.compile(
     r"\bfor (all |every |each |any )?"
-    r"(?P<kind>((positive|(non-?)?negative) )?(integer|whole( number)?|real( number)?)|positive|(non-?)?negative)s? $",
+    r"(?P<kind>((positive|(non-?)?negative) )?(integer|whole( number)?|real( number)?)|positive|(non-?)?negative)s?"
+    r" (@,? (and )?)*$",
     re.IGNORECASE,
 )
 _INTRODUCES = re.compile(
-    r"\b(let|suppose|consider|fix|given|any|a|an)( \w+){0,3} *$", re.IGNORECASE
-)
-_INDEPENDENT = re.compile(
-    r"(?P<denied>(\bnot|n't|\bnever|\bnon|\bwhether|\bunless|\bwithout|\bconditionally|\blinearly|\bpairwise)\W+(\w+\W+){0,3}?)?"
-    r"\b(independent(?! variable\b)|i\.i\.d|iid\b)",
+    r"\b(let|suppose|consider|fix|given|any|every|an?|another)( \w+){0,3} *(@,? (and )?)*$",
     re.IGNORECASE,
 )
+_DESCRIBED = re.compile(
+    r" ?((is|be|are|denote)s? (an?|any|the) |(counts|represents|means|stands for|measures) "
+    r"|(has|follows) (an?|the) (\w+ ){1,2}distribution|is (\d|Poisson|binomial|geometric|normal|uniform))"
+)
+_REASON = re.compile(r"\b(since|because|as) $", re.IGNORECASE)
 _SUPPOSED = re.compile(
     r"\b(if|iff|when|whenever|suppose|assume|assuming|let|set|put|where|given|unless"
     r"|need|want|require|condition|equation|define|hypothesis|must|so that)\b",
@@ -99,13 +101,25 @@ def hypothesis(formula: Formula, chain: Chain) -> str:
     return "⇒" if chain.implied else found[0] if found else ""
 
 
+def words_of(formulas: list[Formula]) -> str:
+    """The sentence of these formulas, with an @ for each."""
+    between = (each.after.partition("@")[0] for each in formulas[:-1])
+    opening = sentence(formulas[0])[0].rpartition("@")[2]
+    ending = re.split(r"(?<!i\.i\.d)(?<=[.?!])\s", formulas[-1].after)[0].partition("@")[0]
+    return "@".join((opening, *between, ending))
+
+
+def clause(formula: Formula, chain: Chain) -> str:
+    """The words that lead up to it, since the last "then" or the like."""
+    return chain.lead or _CONCLUDES.split(sentence(formula)[0])[-1]
+
+
 def role(formula: Formula, chain: Chain) -> str:
     """ "let" for what holds from here on, "if" for a passing case, and "" for what is asserted."""
-    clause = chain.lead or _CONCLUDES.split(sentence(formula)[0])[-1]
     cues = [
         (m.end(), word)
         for word, pattern in (("let", _LET), ("if", _IF))
-        for m in pattern.finditer(clause)
+        for m in pattern.finditer(clause(formula, chain))
     ]
     return max(cues, default=(0, ""))[1]
 
@@ -117,15 +131,19 @@ def is_trailing(formula: Formula, chain: Chain) -> bool:
 def introduces(formula: Formula) -> bool:
     return bool(
         _INTRODUCES.search(formula.before[-60:])
-        or re.match(r" ?(is|be|are|denote)s? (an?|any|the) ", formula.after)
+        or (re.search(r"\b(is|denoted by|call it) $", formula.before) and formula.after[:1] == ".")
+        or (_DESCRIBED.match(formula.after) and not _REASON.search(formula.before))
+        or (re.search(r"\bIf $", formula.before) and formula.after.startswith(" is "))
     )
 
 
 def kinds(formula: Formula) -> list[str]:
     """As in "a positive integer n", or "let n be an integer"."""
     pattern = r"(?<![\w-])((?:positive |non-?negative )?(?:integer|natural number|real number))s?\b"
-    found = re.search(rf"{pattern} *$", formula.before) or re.match(
-        rf" ?(?:is|be|are) (?:an? |any )?{pattern}", formula.after
+    others = r"(?:,? (?:and )?@)*"  # of a list
+    found = re.search(rf"{pattern} *(?:@,? (?:and )?)*$", formula.before) or re.match(
+        rf"{others} ?(?:is|be|are) (?:an? |any |two )?(?:odd |even |non-?zero )?{pattern}",
+        formula.after,
     )
     return [found[1]] if found else []
 
@@ -143,9 +161,30 @@ def is_other_case(formula: Formula) -> bool:
 
 
 def is_excluded(formula: Formula, chain: Chain) -> bool:
-    """As after "unless" or "not", where it is no fact."""
-    words = r"\b(not( (true|the case) that)?|unless|except( \w+)?|neither|nor|approximately,?)\s*$"
-    return bool(re.search(words, chain.lead or formula.before, re.IGNORECASE))
+    """As after "unless" or "not", or in a question, where it is no fact."""
+    words = (
+        r"\b((can)?not( (true|the case|assume|suppose|need|have|take|know))?( that)?|unless|except( \w+)?"
+        r"|neither|nor|approximately,?|exclud\w+|reject\w*|(undefined|not defined|fails) (at|for|when|if)"
+        r"|no \w+ (with|for|where|when|has)|(check|find|decide) (if|whe\w+)|(?-i:Is))\s*$"
+    )
+    is_approximate = re.match(r"[\s,(]*approx(imately|\.)\)?[.,;]", formula.after)
+    return bool(is_approximate or re.search(words, chain.lead or formula.before, re.IGNORECASE))
+
+
+def gives_function(formula: Formula, chain: Chain) -> bool:
+    """Do the words put f(x) = ... forward as what f is? Or it may be an equation about an f that we have."""
+    words = (
+        r"(^\W*(\w\) )?|@,? whe(n|re) |\b(look at|let|define|take|consider|suppose|assume|given|if|for"
+        r"|function|curve|by|of|with|and|now|here|form|as|(?<!when )is"
+        r"|density|differentiate|integrate|sketch|example)( that)?[\s,:]*)$"
+    )
+    before = chain.lead or sentence(formula)[0]
+    return bool(re.search(words, before, re.IGNORECASE))
+
+
+def is_line_to_curve(formula: Formula) -> bool:
+    """After the y = ... of a tangent, y may be that or the curve."""
+    return bool(re.search(r"\b(tangent|normal|asymptote)\b", sentence(formula)[0]))
 
 
 def is_one_option(formula: Formula, chain: Chain) -> bool:
@@ -237,14 +276,6 @@ def defines(formula: Formula) -> bool:
     return bool(
         re.search(r"\b(let|defined?|take|put|constant)\b", sentence(formula)[0], re.IGNORECASE)
     )
-
-
-def says_independent(formula: Formula) -> bool:
-    """In its own sentence, or in the next if that speaks of "them"."""
-    own, _, following = formula.after[:120].partition(". ")
-    refers = re.search(r"\b(they|these|both|the (two )?(variables|events))\b", following, re.I)
-    said = list(_INDEPENDENT.finditer(f"{sentence(formula)[0]}@{own} {following * bool(refers)}"))
-    return bool(said) and not any(each["denied"] for each in said)
 
 
 def sets_up(formula: Formula) -> bool:

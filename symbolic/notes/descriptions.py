@@ -15,6 +15,10 @@ from symbolic.notes.formulas import Formula
 _NAME = r"\\?[A-Za-z]+"
 _LISTED = re.compile(rf"\s*({_NAME}(?:\s*,\s*{_NAME})*)[\s.,]*")
 _COMPLEX = re.compile(rf"\s*({_NAME}(?:\s*,\s*{_NAME})*)\s*\\in\s*\\math(?:bb|bf)\s*\{{?C\b")
+_NO_COUNT = re.compile(  # it is in a set that has more than counts, or is ±1
+    rf"\s*({_NAME}(?:\s*,\s*{_NAME})*)\s*(?:=\s*\\pm|\\in\s*(?:\\math(?:bb|bf)\s*\{{?[QZ]\}}?(?!\}}|\^\{{?\+|_)|\\\{{\s*-|[(\[]))"
+)
+_MADE_RANDOM = re.compile(r"\s*([a-z])\s*=[^a-z]*[XYZ][^a-z]*$")
 _DRAWN = re.compile(rf"\s*({_NAME})\s*\\sim\s*(?:\\(?:math|text|op)\w+\s*\{{?\s*)?[A-Z]")
 _MORE = r"(?:,? (?:and )?@)*"  # the other letters of a list
 
@@ -46,7 +50,8 @@ def _is_taken_as_constant(name: str, e: Expr) -> bool:
 
 MEASURE = Kind(
     "no count",
-    r"negative( \w+)?|fraction|(ir)?rational( number)?|constant|gradient|slope|mass|mean|median|rate|ratio",
+    r"negative( \w+)?|real( number)?s?|(?<=any )numbers?|fraction|(ir)?rational( number)?"
+    r"|constant|gradient|slope|mass|mean|median|rate|ratio",
     lambda name, e: False,  # the judge asks for these, as only a guessed domain is in doubt
 )
 COMPLEX = Kind("a complex number", "complex( numbers?| roots?)?", _needs_order)
@@ -96,7 +101,9 @@ class Descriptions:
                 kinds = [kind for kind in _KINDS if _is_called(kind, formula)]
             elif listed := _COMPLEX.match(text):
                 kinds = [COMPLEX]
-            elif listed := _DRAWN.match(text):
+            elif listed := _NO_COUNT.match(text):
+                kinds = [MEASURE]
+            elif listed := _DRAWN.match(text) or _MADE_RANDOM.match(text):
                 kinds = [RANDOM]
             else:
                 continue

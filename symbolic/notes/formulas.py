@@ -22,6 +22,9 @@ _NO_DISPLAY = re.compile(
 )
 _BLANKS = (" ", "~", "\\\\", "\\newline", PARAGRAPH)
 _SIGNS = {"\\textsuperscript": "^", "\\textperthousand": "‰", "\\permil": "‰"}
+_TITLE = re.compile(
+    r"[\s*_]*(Worked )?([Ee]xample|Exercise|Problem|Question) \d+[*_ ]*"
+)  # typed by hand
 _LOOKAHEAD = 3000  # tokens
 _CONTEXT = 400  # characters
 
@@ -53,6 +56,7 @@ class Formula:
     place: tuple[int, ...] = ()  # its section, environment and item
     paragraph: int = 0
     sentence: int = 0
+    in_item: bool = False  # its paragraph is an item of a Markdown list
     previous: str = ""  # the formulas on each side, where only space stands between
     following: str = ""
 
@@ -134,7 +138,7 @@ class Scanner:
         tokens, where = list(expanded), Structure()
         numbered = enumerate(tokens)
         stream = (token for _, token in numbered)
-        words, sentence = "", 0
+        words, sentence, in_item = "", 0, False
         waiting: list[Formula] = []  # for the words that follow them
         touching: Formula | None = None  # the last one, while only space has followed it
         for at, token in numbered:
@@ -147,6 +151,7 @@ class Scanner:
                 token.text in (PARAGRAPH, "\\listitem") or where.meet(token.text)
             ):
                 introduced = words.rstrip()[-1:] == ":"  # a colon introduces what follows the break
+                in_item = token.text == "\\listitem"
                 hanging = token.text == PARAGRAPH and words.rstrip()[-1:] not in ".?!"
                 where.new_paragraph(
                     introduced
@@ -163,6 +168,8 @@ class Scanner:
                 text = "" if text.isspace() and words[-1:] in ("", " ") else text
                 if text in (" ", "?", ".", ":") and (asked := ASKS.search(words[-30:])):
                     where.ask(asked[0])
+                if text in ".:)" and _TITLE.fullmatch(words):
+                    where.meet("\\example")
                 sentence += (
                     text == " "
                     and words[-1:] in ".?!"
@@ -189,6 +196,7 @@ class Scanner:
                         where.place,
                         where.paragraph,
                         sentence,
+                        in_item,
                     )
                 )
                 if touching:

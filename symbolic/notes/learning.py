@@ -12,11 +12,13 @@ from symbolic.expr.tree import Expr, Head, Sym, Words, relation
 from symbolic.kernel.logic import linear
 from symbolic.notation.reading import reader
 from symbolic.notation.reading.assumptions import Assumptions, assumptions
+from symbolic.notation.reading.ellipsis import seem_equal
 from symbolic.notation.reading.givens import Variable
 from symbolic.notation.reading.scope import Definition
-from symbolic.notes import cues, events, rounding, sides, unknowns
+from symbolic.notes import cues, denials, events, independence, rounding, sides, unknowns
 from symbolic.notes.chains import RELATIONS, Chain
 from symbolic.notes.formulas import Formula
+from symbolic.notes.lapses import Lapses
 from symbolic.notes.macros import spelled
 from symbolic.notes.memory import Entry, Memory
 from symbolic.notes.sides import Read
@@ -30,6 +32,8 @@ _APPLIED = re.compile(r"([A-Za-z])\s*(?:\\left)?\(\s*([a-z]|\\[a-z]+)\s*(?:\\rig
 _PARAMETER = re.compile(r"(?:[a-z]{2}\}?\(|,)\s*\\?([A-Za-z]+)\s*=[^,()=]+[,)]")
 
 _LISTED = re.compile(r"(?:^|,)\s*\\?([A-Za-z]+)\s*(?=,|$)")
+
+_POINT = re.compile(r"\s*\(([a-z](?:\s*,\s*[a-z])+)\)\s*=")
 
 _MIRROR = str.maketrans("<>", "><")
 
@@ -47,6 +51,13 @@ def _inside(x: Sym, interval: re.Match[str]) -> Assumptions:
     return Assumptions((), ends)
 
 
+def _follows_in_a_list(first: Formula, second: Formula) -> bool:
+    """As in "f(x) = x and f(x) = 2x", after which f may be either."""
+    between = first.after.partition("@")[0]
+    is_next = second.before.endswith(f"{first.before[-40:]}@{between}")
+    return is_next and bool(re.fullmatch(r",? (and |or |with )?", between))
+
+
 def is_name(e: Expr) -> bool:
     return isinstance(e, Sym | Words | Head)
 
@@ -60,32 +71,37 @@ def function_defined(chain: Chain) -> re.Match[str] | None:
 
 class Learner:
     def __init__(self, memory: Memory) -> None:
-        self.memory = memory
+        self.memory, self.lapses = memory, Lapses(memory)
 
     def introduce(self, formula: Formula, found: list[Chain]) -> None:
         """A sentence such as "Let X be ..." makes a letter new, and may say that it is whole."""
         text = spelled(formula.tokens)
         if not found and cues.introduces(formula):
+            if (applied := _APPLIED.fullmatch(text)) and formula.after.startswith(" be "):
+                self.memory.hide([("function", applied[1])], formula)
             for name in _LISTED.findall(text):
                 self.memory.forget(name, formula)
                 for word in cues.kinds(formula):
                     self.assume(assumptions(f"{name} {word}"), formula, formula.tokens[0].line)
+        listed, _, where = text.strip(" .,").partition("\\in")
+        members = _SETS.fullmatch(where.strip())
+        if members and re.fullmatch(r"\s*([a-z]\s*,\s*)+[a-z]\s*", listed):
+            for name in re.findall("[a-z]", listed)[:-1]:  # the last is learnt with its chain
+                is_new = cues.introduces(formula)
+                self.learn_set(name, members, formula, is_new, "section" if is_new else "paragraph")
+        if point := _POINT.match(text):
+            for name in point[1].split(","):
+                self.memory.hide([("value", Sym(name.strip()))], formula)
         for name in _PARAMETER.findall(text):  # as in Poisson(a = 4.6)
             self.memory.add("value", Sym(name), Entry(None, formula, 0))
 
     def note_independence(self, sentence: list[Formula]) -> None:
-        """The word is about the capitals that its sentence lists or gives a distribution."""
-        said = [each for each in sentence if each.tokens and cues.says_independent(each)]
-        if not said:
-            return
-        lasts = "section" if cues.sets_up(said[0]) else "paragraph"
-        entry = Entry(True, said[0], said[0].tokens[0].line, lasts)
-        for formula in sentence:
-            text = spelled(formula.tokens)
-            subject = text.partition("\\sim")[0]
-            if not re.search(r"[=(\[]", subject):
-                for letter in re.findall(r"(?<![\\a-z_{])[A-Z]", subject):
-                    self.memory.add("independent", letter, entry)
+        words = "@".join((cues.words_of(sentence).rpartition("@")[0], sentence[-1].after))
+        for name in independence.stated(sentence, words):
+            first = sentence[0]
+            lasts = "section" if cues.sets_up(first) else "paragraph"
+            line = next(each.tokens[0].line for each in sentence if each.tokens)
+            self.memory.add("independent", name, Entry(True, first, line, lasts))
 
     def note_domains(self, sentence: list[tuple[Formula, list[Chain]]]) -> None:
         """As in "f(x) = 2x on [0, 1]"."""
@@ -128,14 +144,21 @@ class Learner:
     def learn(self, formula: Formula, chain: Chain, read: list[Read | str]) -> None:
         if formula.suspect or formula.silent or cues.is_excluded(formula, chain):
             return
+        if denials.suspicion(formula, chain):
+            self.unlearn(formula, chain)
+            return
         role, line = cues.role(formula, chain), chain.signs[0].line
         lasts = "paragraph" if role == "if" or cues.is_conditional(formula) else "section"
         forms = [x.sure if isinstance(x, Read) else None for x in read]
         if function_defined(chain) and isinstance(read[0], Read):
             forms[0] = read[0].forms[0].expr  # the name, whatever it meant before
         ops = [RELATIONS[sign.text] for sign in chain.signs]
+        if formula.in_item and ops[0] != "=":  # but the items may be the steps of one calculation
+            lasts = "paragraph"
         with suppress(InputError):
-            if chain.signs[0].text in ("\\sim", "\\in"):
+            if chain.signs[0].text in ("\\sim", "\\in") and cues.is_one_option(formula, chain):
+                self.unlearn(formula, chain)
+            elif chain.signs[0].text in ("\\sim", "\\in"):
                 self.learn_kind(formula, chain, line, lasts)
             elif set(ops) <= {"<", "<=", ">", ">=", "!="} and role and None not in forms:
                 links = tree.Rel(tuple(ops), tuple(filter(None, forms))).links()
@@ -149,6 +172,13 @@ class Learner:
                 self.learn_equation(
                     chain, forms, role, Entry(None, formula, line, lasts, role == "let")
                 )
+
+    def unlearn(self, formula: Formula, chain: Chain) -> None:
+        """It may give its subject a new meaning, but we cannot tell which."""
+        text = chain.sides[0].text()
+        applied = function_defined(chain)
+        for name in [applied[1]] if applied else _LISTED.findall(text):
+            self.memory.forget(name, formula)
 
     def learn_equation(
         self, chain: Chain, forms: list[Expr | None], role: str, entry: Entry
@@ -169,9 +199,12 @@ class Learner:
             value, entry = None, entry._replace(content=None)  # x = -1 or x = 3 fixes no x
         if value is not None and not self.is_whole(first, entry.formula, chain):
             value, entry = None, entry._replace(content=None)
+        for side in chain.sides[1:-1] if role else ():  # as in "let y = f(x) = ..."
+            if applied := _APPLIED.fullmatch(side.text()):
+                self.memory.hide([("function", applied[1])], entry.formula)
         for name in (first, *(e for e in exact[:-1] if e is not None and is_name(e))):
             if function_defined(chain) and isinstance(name, Head):
-                self.learn_function(name, value, entry)
+                self.learn_function(name, value, entry, chain)
             elif is_name(name):
                 self.learn_value(name, value, entry)
             elif value is not None and len(ops) == 1:
@@ -190,7 +223,7 @@ class Learner:
         earlier = self.memory.find("value", name, formula) if isinstance(name, Sym) else None
         return earlier is not None and earlier.formula.sentence == formula.sentence
 
-    def learn_function(self, name: Head, value: Expr | None, entry: Entry) -> None:
+    def learn_function(self, name: Head, value: Expr | None, entry: Entry, chain: Chain) -> None:
         formula, definition = entry.formula, None
         own = self.range_of(name.args[0], formula)
         is_number = value is not None and not value.free
@@ -204,11 +237,23 @@ class Learner:
                 definition = Definition(
                     (str(name.args[0]),), tree.Cases((value, own)) if own else value
                 )
+        earlier = self.memory.find("function", name.name, formula)
+        if earlier and isinstance(old := earlier.content, Definition) and definition:
+            if not cues.gives_function(formula, chain):
+                # The old form is kept if it is only rewritten, as the new may hide a gap in the domain.
+                is_same = old.letters == definition.letters and seem_equal(
+                    old.body, definition.body
+                )
+                definition = old if is_same else None
+            elif _follows_in_a_list(earlier.formula, formula):
+                definition = None
         # Even a passing "for f(x) = ln x" ends the f before it.
         self.memory.add("function", name.name, entry._replace(content=definition, lasts="section"))
 
     def learn_value(self, name: Expr, value: Expr | None, entry: Entry) -> None:
         formula = entry.formula
+        if isinstance(name, Sym):
+            self.lapses.by_value(name, value, entry)
         earlier = self.memory.find("value", name, formula)
         if earlier and earlier.content != value:  # a new example, so the other facts are old too
             is_stale = isinstance(name, Head) and not earlier.is_firm(formula)
@@ -217,7 +262,8 @@ class Learner:
             for letter in variables | events.names(name):
                 self.memory.forget(letter, formula)
         is_circular = value is not None and name in set(value.walk())
-        self.memory.add("value", name, entry._replace(content=None) if is_circular else entry)
+        is_unsure = is_circular or (earlier and cues.is_line_to_curve(formula))
+        self.memory.add("value", name, entry._replace(content=None) if is_unsure else entry)
 
     def learn_witness(self, left: Expr, right: Expr, entry: Entry) -> None:
         """7^k - 1 = 6j says what j is. But any antiderivative would fit a C that was found so."""
@@ -246,6 +292,8 @@ class Learner:
         name, text = sides.read(chain.sides[0].text(), sides.Context()), chain.sides[1].text()
         if not isinstance(name, Read) or not isinstance(x := name.sure, Sym):
             return
+        if chain.signs[0].text == "\\in" and cues.introduces(formula):
+            self.memory.hide([("value", x), ("kind", x.name)], formula, lasts)
         if chain.signs[0].text == "\\sim":
             self.memory.forget(x.name, formula)
             law, args = reader.law(text)
@@ -253,13 +301,18 @@ class Learner:
                 variable = Variable(x.name, law, reader.arguments(args))
                 said, rivals = cues.around(formula, chain), unknowns.rivals(variable) or ()
                 if not any(re.search(rf"\b({each.words})\b", said) for each in rivals):
-                    self.memory.add("law", x.name, Entry(variable, formula, line))
+                    lasts = "paragraph" if formula.in_item else "section"
+                    self.memory.add("law", x.name, Entry(variable, formula, line, lasts))
         elif found := _SETS.fullmatch(text):
-            kind = {"N": "natural", "Z": "integer", "R": "real"}[found[1]]
-            if not found[2] and not cues.is_trailing(formula, chain):
-                self.memory.forget(x.name, formula)
-            self.assume(
-                assumptions(f"{x} {'positive ' * bool(found[2])}{kind}"), formula, line, lasts
-            )
+            self.learn_set(x.name, found, formula, not cues.is_trailing(formula, chain), lasts)
         elif found := _INTERVAL.fullmatch(text):
             self.assume(_inside(x, found), formula, line, lasts)
+
+    def learn_set(
+        self, name: str, found: re.Match[str], formula: Formula, is_new: bool, lasts: str
+    ) -> None:
+        kind = {"N": "natural", "Z": "integer", "R": "real"}[found[1]]
+        if is_new and not found[2]:
+            self.memory.forget(name, formula)
+        assumed = assumptions(f"{name} {'positive ' * bool(found[2])}{kind}")
+        self.assume(assumed, formula, formula.tokens[0].line, lasts)

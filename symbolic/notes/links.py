@@ -8,15 +8,16 @@ from dataclasses import dataclass
 
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
-from symbolic.expr.evaluate import integer
+from symbolic.expr.evaluate import integer, rational
 from symbolic.expr.tree import Expr, Head, Sym, Words, relation
 from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.notation.reading.dependence import DEPENDENT_LETTERS
 from symbolic.notation.reading.scope import Definition
-from symbolic.notes import cues, denials, directives, rounding, sides, spellings
+from symbolic.notes import cues, denials, directives, lapses, rounding, sides, spellings
 from symbolic.notes.chains import RELATIONS, Chain, chains
 from symbolic.notes.extent import ends_later, may_end_in_label
 from symbolic.notes.formulas import Formula, Scanner
+from symbolic.notes.judge import WHOLE_LETTERS
 from symbolic.notes.learning import Learner, function_defined, is_name
 from symbolic.notes.lexer import Token
 from symbolic.notes.macros import spelled
@@ -59,6 +60,19 @@ def _quantified(formula: Formula) -> list[str]:
     return [name.replace("lambda", "lamda") for name in found]
 
 
+def _not_counts(given: Given) -> frozenset[str]:
+    """The letters whose values or ranges show that they need not be 0, 1, 2, ..."""
+    found = set()
+    for name, value, *_ in given.values:
+        is_count = value.free <= WHOLE_LETTERS if value.free else (integer(value) or 0) > 0
+        if not is_count and value != tree.ZERO:
+            found.add(str(name))
+    for limit, _ in given.ranges:
+        if any(not n.free and (rational(n) or 0) < -1 for n in limit.sides):
+            found |= limit.free
+    return frozenset(found)
+
+
 def _readings(left: Read, right: Read) -> list[Reading]:
     found = []
     for a, b in itertools.product(left.forms, right.forms):
@@ -91,12 +105,18 @@ class Reader:
             sentence = [(formula, list(chains(formula.tokens))) for formula in group]
             for formula, found in sentence:
                 self.learner.introduce(formula, found)
+            self.quantified = frozenset(x for formula, _ in sentence for x in _quantified(formula))
+            formulas = [formula for formula, _ in sentence]
+            self.learner.lapses.by_words(formulas, self.quantified)
+            if lapses.generalises(formulas):
+                self.earlier.pop(formulas[0].paragraph, None)
             self.learner.describe([formula for formula, found in sentence if not found])
             self.learner.note_domains(sentence)
-            self.learner.note_independence([formula for formula, _ in sentence])
-            self.quantified = frozenset(x for formula, _ in sentence for x in _quantified(formula))
+            self.learner.note_independence(formulas)
             pairs = [(formula, chain) for formula, found in sentence for chain in found]
             self.sentence = pairs
+            for formula, chain in pairs:
+                self.suppose(formula, chain)
             trailing = [i for i, pair in enumerate(pairs) if cues.is_trailing(*pair)]
             for i, (formula, chain) in enumerate(pairs):
                 # "for n > 0" governs what came before it, and the nearest has the last word.
@@ -108,6 +128,13 @@ class Reader:
                 # Half a definition would be a false one, and so would one times its label.
                 if not (ends_later(formula) or may_end_in_label(formula, chain.sides[-1].text())):
                     self.learner.learn(formula, chain, read)
+                else:
+                    self.learner.unlearn(formula, chain)
+
+    def suppose(self, formula: Formula, chain: Chain) -> None:
+        if cues.role(formula, chain) and not (formula.suspect or formula.silent):
+            forms = [x.sure if isinstance(x, Read) else None for x in self.read(formula, chain)]
+            self.learner.lapses.by_relation(formula, chain, forms)
 
     def directive(self, formula: Formula, sign: Token) -> Assumptions:
         try:
@@ -249,7 +276,7 @@ class Reader:
             universal=cues.is_universal(formula), concluded=cues.draws_conclusion(formula),
             rounded=frozenset(n for n in left.find(tree.Num) if self.is_rounded(n, formula, chain)),
             modulus=modulus, is_exact=rounding.says_exact(formula),
-            not_counts=self.usage.descriptions.not_counts(formula),
+            not_counts=self.usage.descriptions.not_counts(formula) | _not_counts(link.given),
             earlier=earlier, is_of_any_events=cues.is_of_any_events(formula),
         )  # fmt: skip
         is_plain = (left + right).free and not (left + right).has(Head, Words, tree.Binder)
@@ -298,11 +325,17 @@ class Reader:
             unknown |= letters
 
         def holds(known: Known) -> bool:
-            if known.value.free or not isinstance(known.name, Sym):
+            if isinstance(known.name, Sym) and known.value.free:
+                return not {known.name.name, *known.value.free} <= self.quantified
+            if not isinstance(known.name, Sym):
                 return True
             return known.name.name not in unknown and (known.firm or not is_open)
 
-        return given._replace(values=tuple(filter(holds, given.values)))
+        given = given._replace(values=tuple(filter(holds, given.values)))
+        before = self.memory.given((left, right), formula, past=True)
+        kept = (x for x in before.values if x.value.free or holds(x))
+        before = before._replace(values=tuple(kept))
+        return given._replace(before=before if before != given else None)
 
     def is_rounded(self, n: tree.Num, formula: Formula, chain: Chain) -> bool:
         is_result = self.rounded.get(n) == formula.place[:1]

@@ -332,6 +332,12 @@ def in_context(q: Question, readings: tuple[Reading, ...], given: Given, seconds
         other = _as_read(q, reading, given, seconds / 4)
         if other.status == PROVED or other.cause is Cause.ROUNDING:
             return Finding(SKIPPED, f"it fails as read, but not if {reading.supposed}")
+    if (
+        finding.status == REFUTED
+        and given.before
+        and _as_read(q, readings[0], given.before, seconds / 4).status == PROVED
+    ):
+        return Finding(SKIPPED, "it holds if what was said before still does")
     is_open = finding.status == SKIPPED and not readings[0].supposed
     ranges = Assumptions(given.kinds, tuple(r for r, _ in given.ranges)) | q.assumed
     if is_open and (reason := solving.reason(q.statement, q.earlier, ranges, seconds / 8)):

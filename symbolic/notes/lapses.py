@@ -1,0 +1,178 @@
+"""When a fact stops holding before its section ends: the text has gone on to another case or example."""
+
+import re
+from collections.abc import Iterable
+
+from symbolic.expr import tree
+from symbolic.expr.evaluate import rational
+from symbolic.expr.tree import Expr, Head, Rel, Sym
+from symbolic.notation.reading.givens import Variable
+from symbolic.notes import cues
+from symbolic.notes.chains import RELATIONS, Chain
+from symbolic.notes.formulas import Formula
+from symbolic.notes.macros import spelled
+from symbolic.notes.memory import RANGES, Entry, Memory
+
+_ADDS = re.compile(r"\b(also|further(more)?|in addition|moreover|as well)\b", re.IGNORECASE)
+_NEW_CASE = re.compile(r"\W*((but|and|now) )?(if|when|otherwise)\b(?! we| you)", re.IGNORECASE)
+_GENERAL = re.compile(
+    r"\b(in general|more generally|for other\b|for (any|every|all) (\w+ ){0,2}\w+(?<!real),"
+    r"|(any|every) (\w+ )?(random variable|events?)\b)",
+    re.IGNORECASE,
+)
+_ANY_FUNCTION = re.compile(
+    r"\b(an?|any|every|each) (\w+ ){0,2}(function|density) (has|satisfies|must)\b", re.IGNORECASE
+)
+_NEW_NUMBERS = re.compile(
+    r"\b(doubl(e|ing) (the|it|@)|halv(e|ing)|with (half|twice)|instead(?! of)|(another|a second|a different)"
+    r" (?!way|method|proof|approach|check)|(in|de)crease @|replac(e|ing) @|is (removed|added)|standardi[sz]ing"
+    r"|if (in fact|actually)"
+    r"|(second|minute|hour|day|year)s? later|in \w+ (seconds|minutes|hours|days|weeks|years))",
+    re.IGNORECASE,
+)
+_NUMBER = re.compile(  # in running words, so neither "Step 2" nor "to 2 decimal places"
+    r"(?:(?<![\w-])(?!by |than |equation |line |step |part )[a-z]+|With|After|At|For|@)"
+    r" (\d+(?:\.\d+)?)\b(?! ?(?:d\.? ?p|s\.? ?f|dec|sig|place))"
+)
+_WORDS = "two three four five six seven eight nine ten eleven twelve"
+_SPELLED = {word: str(n) for n, word in enumerate(_WORDS.split(), 2)}
+_SPELLED |= {"twenty": "20", "thirty": "30", "forty": "40", "fifty": "50"}
+_DEPENDENT = re.compile(
+    r"\b(dependent(?! variable)|(?<!un)correlated|exclusive|disjoint"
+    r"|(not|no longer|without|drop\w*) (\w+ ){0,3}independen\w+)",
+    re.IGNORECASE,
+)
+_SUPPOSES = re.compile(r"\b(let(?! us|.s)|suppose|assume)\b|\bconsider( the \w+)? $", re.IGNORECASE)
+# A formula for a function that is not of the form f(x) = ...
+_OTHER_FORM = re.compile(
+    r"([a-z])\s*(?::|\\colon|'+\([a-z]\)\s*=.*[a-z]|\([^()]*[a-z][^()]*\)(?<!\(.\))\s*=|\([a-z]\)\s*\\equiv)"
+)
+
+
+def _is_numerical(entry: Entry) -> bool:
+    if isinstance(entry.content, Variable):
+        return not tree.Add(entry.content.args).free
+    return isinstance(entry.content, Expr) and not entry.content.free
+
+
+def _is_violated(link: Rel, name: str, value: Expr) -> bool:
+    """As x > 0 is by x = -2."""
+    gap = rational(tree.substitute(link.sides[0] - link.sides[1], {name: value}))
+    if gap is None:
+        return False
+    holds = {"<": gap < 0, "<=": gap <= 0, ">": gap > 0, ">=": gap >= 0, "!=": gap != 0}
+    return not holds[link.ops[0]]
+
+
+def generalises(sentence: list[Formula]) -> bool:
+    """As "In general" does, after which no example or case is in force."""
+    return bool(_GENERAL.search(cues.words_of(sentence).rpartition("@")[0]))
+
+
+class Lapses:
+    """Only what earlier sentences have said can lapse."""
+
+    def __init__(self, memory: Memory) -> None:
+        self.memory = memory
+
+    def by_words(self, sentence: list[Formula], quantified: Iterable[str]) -> None:
+        memory, at = self.memory, sentence[0]
+        words = cues.words_of(sentence)
+        opening = words[: words.rindex("@") + 1]
+        # And the sentences without a formula that came just before.
+        _, mark, since = at.before.rpartition("@")
+        story = (since.partition(". ")[2] if mark else since) + opening[opening.index("@") :]
+        is_general = generalises(sentence)
+        if is_general or (_NEW_CASE.match(words) and not _ADDS.search(words)):
+            memory.end_cases(memory.keys("value", "independent", *RANGES), at)
+        if is_general or _NEW_NUMBERS.search(story):
+            memory.hide(memory.keys("value", "law"), at, "paragraph", _is_numerical)
+        elif self.has_new_number(sentence, story):
+            letters = [key for key in memory.keys("value") if isinstance(key[1], Sym)]
+            memory.hide(letters, at, "paragraph", _is_numerical)
+        if is_general or _DEPENDENT.search(words):
+            memory.hide(memory.keys("independent"), at, "paragraph")
+        if _ANY_FUNCTION.search(opening):
+            memory.hide(memory.keys("function"), at, "paragraph")
+        for name in quantified:
+            memory.hide([(side, name) for side in RANGES], at, "paragraph")
+
+    def has_new_number(self, sentence: list[Formula], words: str) -> bool:
+        """As in "After 3 seconds", where the words give a letter a value that no formula does."""
+        words = re.sub(r"(?<=\b[Ww]ith )\w+", lambda m: _SPELLED.get(m[0], m[0]), words)
+        numbers = set(_NUMBER.findall(words))
+        if numbers:
+            known = (self.memory.find(*key, sentence[0]) for key in self.memory.keys("value"))
+            texts = [spelled(each.tokens) for each in sentence]
+            texts += [str(entry.content) for entry in known if entry]
+            numbers -= set(re.findall(r"\d+(?:\.\d+)?", " ".join(texts)))
+        return bool(numbers)
+
+    def by_relation(self, formula: Formula, chain: Chain, forms: list[Expr | None]) -> None:
+        """What is supposed is no mistake, so what it overrules has to go before it is judged."""
+        is_supposed = bool(_SUPPOSES.search(cues.clause(formula, chain)))
+        if is_supposed and (other := _OTHER_FORM.match(spelled(formula.tokens).strip())):
+            self.memory.hide([("function", other[1])], formula)
+        if is_supposed and chain.signs[0].text == "\\to":
+            self.memory.hide([("value", forms[0])], formula)
+        ops = [RELATIONS[sign.text] for sign in chain.signs]
+        sides = tuple(filter(None, forms))
+        if len(sides) < len(forms):
+            return
+        if all(op[0] in "<>!" for op in ops):
+            self.by_range(Rel(tuple(ops), sides), formula, chain)
+        elif ops == ["="] and is_supposed:
+            self.by_equation(sides[0], sides[1], formula)
+
+    def by_range(self, stated: Rel, formula: Formula, chain: Chain) -> None:
+        """A case narrows what "let" has set up, but it follows the case before it, as one "let" does another."""
+        memory, before = self.memory, cues.sentence(formula)[0]
+        is_reason = re.search(r"(?i)\b(since|because|as)\b", cues.clause(formula, chain))
+        if len(stated.free) != 1 or is_reason or _ADDS.search(before):
+            return
+        (name,) = stated.free
+        if not {Sym(name), tree.call("abs", Sym(name))} & set(stated.sides):
+            return
+        keys = [(side, name) for side in RANGES]
+        memory.end_cases(keys, formula)
+        if re.search(r"(?i)\b(let|now)\b", before) and not cues.is_trailing(formula, chain):
+            memory.hide(keys, formula)
+        known = memory.find("value", Sym(name), formula)
+        value = known and known.content
+        if isinstance(value, Expr) and any(_is_violated(x, name, value) for x in stated.links()):
+            memory.hide([("value", Sym(name))], formula)
+
+    def by_equation(self, left: Expr, right: Expr, formula: Formula) -> None:
+        """A supposition about what is already fixed starts a new example."""
+        memory = self.memory
+        if isinstance(left, Head) and left.name in ("E", "Var", "SD", "Cov"):
+            memory.hide([("law", name) for name in left.free], formula, only=_is_numerical)
+            if len(left.free) > 1 and right != tree.ZERO:
+                memory.hide([("independent", name) for name in left.free], formula)
+        elif not isinstance(left, Sym) and not left.has(Head, tree.Words):
+            letters = (left + right).free
+            known = {x: e for x in letters if (e := memory.find("value", Sym(x), formula))}
+            contents = (e.content for e in known.values() if isinstance(e.content, Expr))
+            if letters <= set(known).union(*(each.free for each in contents)):
+                memory.hide([("value", Sym(x)) for x in known], formula)
+
+    def by_value(self, letter: Sym, value: Expr | None, entry: Entry) -> None:
+        """A letter is given another value, so what came of the old one goes with it."""
+        memory, formula = self.memory, entry.formula
+        earlier = memory.find("value", letter, formula)
+        if earlier and _is_numerical(earlier) and earlier.content != value and not entry.is_guess:
+
+            def is_result(each: Entry) -> bool:
+                is_later = each.order > earlier.order and not each.explicit
+                return is_later and _is_numerical(each)
+
+            memory.hide(memory.keys("value"), formula, entry.lasts, is_result)
+        if value is None or entry.is_guess:
+            return
+
+        def excludes(each: Entry) -> bool:
+            return isinstance(each.content, Rel) and _is_violated(each.content, letter.name, value)
+
+        memory.hide([(side, letter.name) for side in RANGES], formula, entry.lasts, excludes)
+        if value.free and entry.explicit:
+            memory.hide([("law", letter.name)], formula, entry.lasts, _is_numerical)
