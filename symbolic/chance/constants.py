@@ -20,7 +20,7 @@ from symbolic.derivation.working import FAILURES, Working
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
 from symbolic.expr.tidy import computed, tidy
-from symbolic.expr.tree import FALSE, ONE, Expr, Rel, Sym, relation
+from symbolic.expr.tree import FALSE, ONE, ZERO, Expr, Rel, Sym, relation
 from symbolic.kernel.logic.condition import SAME
 from symbolic.methods.cases import NoAnswer
 from symbolic.methods.solver import work_out
@@ -77,7 +77,7 @@ def _totals(model: Model, x: Random) -> list[Rel]:
 def _from_totals(w: Working, model: Model, x: Random) -> Iterator[Rel]:
     has_chances = x.is_discrete or isinstance(x, Tabled)  # whose values need not be whole
     for each in _totals(model, x):
-        before = w.copy()
+        before, equation = w.copy(), each
         with w.trial():
             w.say(
                 "At an end of its range the distribution function is {}."
@@ -94,6 +94,11 @@ def _from_totals(w: Working, model: Model, x: Random) -> Iterator[Rel]:
                 yield equation
                 continue
         w.restore(before)  # it needs no help, or `problems` will say what is wrong
+        if equation.sides == (ZERO, ONE) and not isinstance(x, Cumulative | Tabled | Jointly):
+            kind = "mass" if x.is_discrete else "density"
+            raise InputError(
+                f"a {kind} has total 1, but that of {x.name} has total 0 whatever its letters are"
+            )
 
 
 def _from_fact(w: Working, model: Model, fact: Rel) -> Rel:

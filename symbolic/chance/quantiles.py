@@ -114,6 +114,8 @@ def _beside(w: Working, chance: Head, op: str, p: Expr) -> Rel:
     value = w.context.expanded(chance)
     if w.holds(relation(value, "=", p)):
         return relation(chance, "=", p)
+    if value in (tree.ZERO, tree.ONE):
+        return relation(chance, "=", value)
     for places in range(4, MAX_PLACES + 1):
         if w.holds(relation(rounded := digits.fixed(value, places), op, p)):
             return relation(chance, "~=", rounded)

@@ -217,7 +217,8 @@ def _solve(w: Working, problem: Given, fact: Rel) -> Given:
             w.assume(link, *_squared(link))
             continue
         solved = [relation(Sym(name), "=", e) for name, e in values.items()]
-        w.say("Now {}, so {}, which gives {}.", fact, link, listed(solved))
+        gives = prose(", which gives {}", listed(solved)) if solved != [link] else ()
+        w.say("Now {}, so {}{}.", fact, link, gives)
         _forget(model, values)
         if open_letters(model, link):
             found = {x: computed(tree.substitute(e, values)) for x, e in w.context.found.items()}
