@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 from symbolic.chance import shown
+from symbolic.chance.defined import check_defined
 from symbolic.chance.model import Model
-from symbolic.chance.question import Question, questions
+from symbolic.chance.question import NAMES, Question, ask, questions
 from symbolic.chance.solver import Solver
 from symbolic.chance.venn import laws, pictures, playing
 from symbolic.chance.venn.examples import Case
@@ -253,7 +254,23 @@ def _mean(solver: Solver, head: Head) -> Expr | None:
     return solver.by_methods(head, [lambda *_: move])
 
 
+def _without_condition(solver: Solver, head: Head) -> Expr | None:
+    """A moment on an event that is independent of its variables."""
+    q, before = Question.of(head), solver.w.copy()
+    if not laws.is_unaffected(solver.model, q):
+        return None
+    check_defined(solver, plain := ask(q.name, *q.args))
+    try:
+        return solver.by_methods(head, [lambda *_: Move(plain, laws.UNAFFECTED)])
+    except LeftOpen:  # the chance of the condition is not fixed, which a sum over values allows
+        solver.w.restore(before)
+        return None
+
+
 def answer(solver: Solver, head: Head) -> Expr | None:
+    is_moment = head.name in NAMES and head.name != "P" and head.free & solver.model.events
+    if is_moment and (value := _without_condition(solver, head)) is not None:
+        return value
     if head.name == "E" and head.free & solver.model.events:
         return _mean(solver, head)
     if not is_of_events(head, solver.model.events) or head.name != "P":

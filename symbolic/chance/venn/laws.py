@@ -105,6 +105,23 @@ IRRELEVANT = Law("independence", "a condition that is independent", _irrelevant)
 # A mean on an event
 
 
+def is_unaffected(model: Model, q: Question) -> bool:
+    """Is the condition said to be independent of every event about these quantities?"""
+    about = relation(tree.Add(q.args), ">", 0)
+    return q.given is not None and Givens.of(model).are_independent(about, q.given)
+
+
+def _unaffected(model: Model, q: Question, move: Move) -> Hypotheses:
+    require(is_unaffected(model, q), "a condition is independent")
+    require(move.line == ask(q.name, *q.args), "only the condition is dropped")
+    possible = is_positive(ask("P", q.given or TRUE))
+    if possible.relation not in Givens.of(model).relations:
+        yield possible
+
+
+UNAFFECTED = Law("independence", IRRELEVANT.name, _unaffected)
+
+
 def few_values(model: Model, g: Expr) -> list[tuple[Sym, Expr]]:
     """Those of its only variable."""
     found = model.among(g)
