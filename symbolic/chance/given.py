@@ -14,7 +14,9 @@ from symbolic.chance.topic import Given, Topic
 from symbolic.chance.variable import Random
 from symbolic.chance.wellformed import (
     check_capitals,
+    check_inner_conditions,
     check_no_event_is_a_number,
+    check_no_label_is_a_number,
     check_primes,
     checked,
     differences,
@@ -291,6 +293,7 @@ def _prepared(assumed: Assumptions, asked: Expr) -> Given:
 
 
 def given(assumed: Assumptions, asked: Expr, derives: bool | None = None) -> Given:
+    check_no_label_is_a_number(tree.Add((asked, *assumed.relations)), assumed.scope.labels)
     problem = _prepared(assumed, asked)
     unused.check(problem)
     model, others = problem.model, problem.model.context.assumed
@@ -318,6 +321,7 @@ def given(assumed: Assumptions, asked: Expr, derives: bool | None = None) -> Giv
     if model.events:
         args = (arg for x in model.variables.values() for arg in x.args)
         check_no_event_is_a_number(tree.Add((whole, *model.stated, *args)), model.events)
+        check_inner_conditions(tree.Add((whole, *model.stated)), model.events)
     for binder in whole.find(tree.Binder):
         if any(binder.var in head.free for head in questions(binder.body)):
             raise InputError(

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from symbolic.chance import events
-from symbolic.chance.question import NAMES, Question, ask, questions
+from symbolic.chance.question import NAMES, Question, ask, inner_questions, questions
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
 from symbolic.expr.plain import is_joined
@@ -85,6 +85,30 @@ def check_primes(stated: Iterable[Expr], named: frozenset[str]) -> None:
             )
 
 
+def _shown_events(e: Expr) -> Iterator[str]:
+    """The capitals that stand where no variable could. A whole condition could be one."""
+    for head in e.find(Head):
+        if head.name == "P":
+            yield from _named(Question.of(head).subject)
+        elif head.name in ("not", "disjoint", "partition"):
+            yield from (name for arg in head.args for name in _named(arg))
+
+
+def check_inner_conditions(e: Expr, named: frozenset[str]) -> None:
+    """In Var(E(X | Y)) a book means a variable Y. Given an event, the inner mean is a constant."""
+    doubtful = named.difference(_shown_events(e))
+    for outer in (each for each in e.find(Head) if each.name in NAMES):
+        for inner in (each for each in inner_questions(outer) if each.name in NAMES):
+            given = Question.of(inner).given
+            if given is None or given == Question.of(outer).given:
+                continue
+            if found := sorted(doubtful.intersection(_named(given))):
+                raise InputError(
+                    f"{found[0]} may be a variable in {text(inner)}, and a condition is an event:"
+                    f" write one such as {found[0]} = 2, or give P({found[0]})"
+                )
+
+
 def _quantities(e: Expr) -> Iterator[str]:
     """The letters that stand where a number must."""
     if isinstance(e, Head) and e.name in NAMES:
@@ -112,6 +136,13 @@ def check_no_event_is_a_number(e: Expr, named: frozenset[str]) -> None:
     if found := sorted(x for x in _quantities(e) if x.rstrip("'") in named):
         name = found[0].rstrip("'")
         raise InputError(f"{name} is an event, not a number: its chance is P({name})")
+
+
+def check_no_label_is_a_number(e: Expr, labels: frozenset[str]) -> None:
+    """After Draw(r: r, b: 3), the r of "r = 2" is the colour, so the count would get no value."""
+    outside = tree.replaced(e, dict.fromkeys(questions(e), tree.ZERO))
+    if found := sorted(labels.intersection(x.text for x in outside.find(tree.Words))):
+        raise InputError(f"{found[0]} names a kind of item, so it is no number: use another letter")
 
 
 def _as_event(e: Expr) -> Expr:

@@ -53,6 +53,8 @@ RETURN = "E(time(X = 1) | X[0] = 1)"
         ("P(R > 0 and B > 0 and G > 0)", KINDS, "1 − P(R = 0) − P(B = 0)", "Not solved"),
         ("factor(x^4 + 4)", "", "(x^2 + 2)^2 − (2x)^2", "confirms"),
         ("factor(x^4 - 3x^2 + 1)", "", "(x^2 − 1)^2 − x^2", "confirms"),
+        ("P(max(X) > SD(X))", "X[1..2] ~ Exponential(1)", "SD(X) is that of the law", "Not solved"),
+        ("median(X)", "X ~ Table(1: 0.5, 3: 0.5)", "P(X < 1) = 0 is below", "0.0000"),
         ("P(X[1] = a)", "X[1..1] ~ Draw(a: 1)", "from 1 item (a)", "1 items"),
         ("markov(P(X >= 5))", "E(X) = 10; X >= 0", "says nothing new", "exist"),
         ("markov(P(X >= 40))", "E(X) = 10; X >= 0", "≤ 1/4", "says nothing new"),

@@ -1,16 +1,17 @@
 """Give each statistic in a question a letter, as a book does, and refuse those that make no sense."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from symbolic.chance import events
 from symbolic.chance.model import Model
-from symbolic.chance.question import questions
+from symbolic.chance.question import NAMES, questions
 from symbolic.chance.samples.statistic import LETTERS, PLACED, Statistic, statistic, statistics
 from symbolic.chance.samples.urn import Item, reads, spelled
 from symbolic.chance.topic import Given, Topic
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
 from symbolic.expr.evaluate import integer, rational
+from symbolic.expr.plain import is_joined
 from symbolic.expr.tidy import computed
 from symbolic.expr.tree import INFINITY, ONE, Expr, Head, Rel, Sym, Words, relation
 from symbolic.notation.printing.text import text
@@ -18,6 +19,7 @@ from symbolic.notation.prose import Prose, listed, prose
 from symbolic.notation.reading.assumptions import plainly
 
 COUNTED = ("ways", "hands")
+_OF_DATA_TOO = ("median", "quantile", "Var", "SD", "Cov", "Corr")  # a sample has its own
 MAX_WRITTEN_OUT = 100  # terms of a sum over some of the members
 
 
@@ -33,6 +35,15 @@ def _event(e: Expr, whole: Expr) -> Expr:
 
 def _outside_questions(e: Expr) -> frozenset[str]:
     return tree.replaced(e, dict.fromkeys(questions(e), ONE)).free
+
+
+def _parts(e: Expr) -> Iterator[Expr]:
+    """The quantities and the simple events in the argument of a question."""
+    is_conditional = isinstance(e, Rel) and e.ops == ("|",)
+    if is_conditional or is_joined(e) or (isinstance(e, Head) and e.name == "not"):
+        yield from (part for child in e.children for part in _parts(child))
+    else:
+        yield e
 
 
 class Namer:
@@ -109,6 +120,11 @@ class Namer:
                 f"{text(typed)} needs numbers, but {text(e)} stands for a name: use = or count(...)"
             )
         compares = isinstance(e, Rel) and set(e.ops) <= {"=", "!="}
+        name = next((x for x in e.children if compares and isinstance(x, Words)), None)
+        if name and any(s.kind != "member" for s in statistics(self.model, e)):
+            raise InputError(
+                f"{text(name)} names a kind of item, so it is no number: use another letter"
+            )
         for child in e.children:
             self.check_names(child, typed, compares)
 
@@ -162,6 +178,33 @@ class Namer:
             self.check_names(inside, Words(question.name))
         for inner in questions(inside):
             self.check_question(inner)
+
+    def parameters(self, question: Head) -> Iterator[Head]:
+        """Those of a law, such as median(X), that stand where the sample's own may be meant.
+
+        With nothing random beside one, the question would be about a constant.
+        """
+        for part in (part for arg in question.args for part in _parts(arg)):
+            outside = _outside_questions(part)
+            random = [x for x in self.model.among(part) if x.name in outside]
+            for inner in questions(part):
+                yield from self.parameters(inner)
+                samples = sorted(_outside_questions(tree.Add(inner.args)).intersection(self.sizes))
+                if question.name not in NAMES or inner.name not in _OF_DATA_TOO or not samples:
+                    continue
+                if not random:
+                    raise _not_of_the_sample(inner, samples[0])
+                if any(x.is_statistic for x in random):
+                    yield inner
+
+
+def _not_of_the_sample(parameter: Head, x: str) -> InputError:
+    is_ranked = parameter.name in ("median", "quantile")
+    example = f"order({x}, k)" if is_ranked else f"sum(({x} - mean({x}))^2)/(n - 1)"
+    return InputError(
+        f"{text(parameter)} belongs to the law, so it is not random:"
+        f" write out the statistic of the sample, as in {example}"
+    )
 
 
 def _written_out(e: tree.Binder) -> Expr:
@@ -226,6 +269,9 @@ def prepares(problem: Given) -> Given | None:
     more = [x for x in behind if not isinstance(x, Statistic)]
     stated = {x.name: x for x in (*more, *problem.stated)}
     said = _introduced(model, problem.sizes, {x.name for x in behind})
+    parameters = (each for question in questions(asked) for each in namer.parameters(question))
+    for each in dict.fromkeys(parameters):
+        said += prose("Here {} is that of the law, not of the sample. ", each)
     return problem._replace(
         model=model, asked=asked, stated=list(stated.values()), said=problem.said + said
     )

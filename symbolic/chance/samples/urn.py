@@ -158,11 +158,29 @@ def _pair(arg: Expr, v: Variable) -> Expr:
     return Head("pair", (key, copies))
 
 
+def _check_lone(arg: Expr, v: Variable) -> None:
+    """Choice(365) and Choice(1:6) would have one value, but are how programs write a range."""
+    match arg:
+        case Head("range"):
+            return
+        case Head("pair", (low, high)):
+            if integer(low) is None or (not high.free and (integer(high - low) or 0) <= 0):
+                return
+        case _:
+            low, high = ONE, arg
+    ends = f"{text(low)}..{text(high)}" if high.free or (integer(high) or 0) > 1 else "1..n"
+    raise InputError(
+        f"every item of {v.name} would be the same: for a range of numbers write {v.law}({ends})"
+    )
+
+
 def reads(v: Variable) -> Random | None:
     law = v.law.lower()
     if law not in ("draw", "choice") or v.joint:
         return None
     pairs = tuple(_pair(arg, v) for arg in v.args)
+    if len(v.args) == 1:
+        _check_lone(v.args[0], v)
     keys = (pair.children[0] for pair in pairs)
     is_whole = all(isinstance(key, Head) or integer(key) is not None for key in keys)
     args = (v.size or ONE, *pairs)

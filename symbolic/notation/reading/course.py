@@ -233,6 +233,9 @@ def event(p: Parser) -> Expr | None:
             raise p.error("books differ on how far a difference reaches: add brackets", sign)
         parts.append(Head("not", (_all_of(removed),)))
     if parts and p.sees(*_ENDS_EVENT):
+        if len(set(parts)) < len(parts):  # HH is two tosses, not H and H
+            advice = "for separate trials give each its own name, as in H_1 H_2"
+            raise p.error(f"an event stands twice in this intersection: {advice}", p.tokens[start])
         return _all_of(parts)
     p.at = start
     return None
