@@ -128,6 +128,12 @@ def is_trailing(formula: Formula, chain: Chain) -> bool:
     return bool(_TRAILING.search(f"@ {chain.lead}" if chain.lead else formula.before[-80:]))
 
 
+def is_passing_condition(formula: Formula, chain: Chain) -> bool:
+    """It follows "where" in a sentence that states a result, and sets nothing up."""
+    is_after_where = re.search(r"\bwhere\s*(@[\s,]*(and )?)*$", chain.lead or formula.before)
+    return bool(is_after_where) and not (sets_up(formula) or defines(formula))
+
+
 def introduces(formula: Formula) -> bool:
     return bool(
         _INTRODUCES.search(formula.before[-60:])

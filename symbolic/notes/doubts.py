@@ -142,7 +142,7 @@ def _in_the_words(
         yield "it may be an approximation that the text adopts"
     if rounding.names_approximation(formula, chain):
         yield "it may be an approximation that the text names"
-    if questions(e) and re.search(r"(?i)\bgiven that\b[^.]*$", formula.before):
+    if questions(e) and re.search(r"(?i)\bgiven (that\b|@,)[^.]*$", formula.before):
         yield "the text may set a condition"
     if e.has(tree.Head, tree.Words) and re.search(r"\bwould (need|require)\s*$", formula.before):
         yield "it may be a condition that is being tested"

@@ -15,6 +15,7 @@ from symbolic.kernel.logic.statement import Claim
 from symbolic.methods.summand import Summand
 from symbolic.notation.prose import words
 from symbolic.notation.reading.assumptions import Assumptions, assumptions
+from symbolic.notation.reading.binders import whole_letters
 from symbolic.notation.reading.setting import Setting, claim_of, setting, tacit
 from symbolic.notes import arithmetic, letters, numbers
 from symbolic.notes.letters import Equation
@@ -31,7 +32,8 @@ def judge(q: Question, seconds: float) -> Finding:
         finding = _divisibility(q, seconds)
     else:
         finding = (_with_letters if has_letters else arithmetic.judge)(q, seconds)
-    guessed = q.statement.free & q.not_counts & WHOLE_LETTERS - q.described
+    guessed = q.statement.free & WHOLE_LETTERS - q.described
+    guessed -= _counting(q.statement) - q.not_counts
     if finding.status == PROVED and guessed and q.op not in ("==", "|"):
         finding = _with_letters(replace(q, described=q.described | guessed), seconds)
         if finding.status != PROVED:
@@ -46,6 +48,14 @@ def judge(q: Question, seconds: float) -> Finding:
     if finding.status == REFUTED and q.doubt:
         return Finding(SKIPPED, f"it fails as read, but {q.doubt}")
     return finding
+
+
+def _counting(e: Expr) -> frozenset[str]:
+    """The letters that stand where a count does: in an index, a factorial or an exponent, or beside π."""
+    places = (each.exponent for each in e.find(tree.Pow))
+    turns = (each for each in e.find(tree.Mul) if tree.PI in each.children)
+    calculus = (each for each in e.walk() if isinstance(each, tree.Binder | tree.Head))
+    return whole_letters(e, strictly=False) | tree.Add((*places, *turns, *calculus)).free
 
 
 def _divisibility(q: Question, seconds: float) -> Finding:

@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 
 from symbolic.chance.distributions import BY_SPELLING
@@ -56,6 +57,19 @@ def _follows_in_a_list(first: Formula, second: Formula) -> bool:
     between = first.after.partition("@")[0]
     is_next = second.before.endswith(f"{first.before[-40:]}@{between}")
     return is_next and bool(re.fullmatch(r",? (and |or |with )?", between))
+
+
+def _for_each_listed(links: tuple[tree.Rel, ...], formula: Formula) -> Iterator[tree.Rel]:
+    """a, b > 0 says of a what it does of b."""
+    found = re.fullmatch(
+        r"\s*((?:[a-z]\s*,\s*)+)([a-z])\s*(?:>|\\geq?)\s*0[\s.,]*", spelled(formula.tokens)
+    )
+    for name in _LISTED.findall(found[1]) if found and len(links) == 1 else ():
+        yield relation(Sym(name), links[0].ops[0], links[0].sides[1])
+
+
+def _has_gap(e: Expr) -> bool:
+    return not e.has(tree.Binder, Head) and any(each.bottom.free for each in e.find(tree.Div))
 
 
 def is_name(e: Expr) -> bool:
@@ -155,6 +169,8 @@ class Learner:
         ops = [RELATIONS[sign.text] for sign in chain.signs]
         if formula.in_item and ops[0] != "=":  # but the items may be the steps of one calculation
             lasts = "paragraph"
+        if ops[0] != "=" and cues.is_passing_condition(formula, chain):
+            lasts = "paragraph"
         with suppress(InputError):
             if chain.signs[0].text in ("\\sim", "\\in") and cues.is_one_option(formula, chain):
                 self.unlearn(formula, chain)
@@ -163,6 +179,7 @@ class Learner:
             elif set(ops) <= {"<", "<=", ">", ">=", "!="} and role and None not in forms:
                 links = tree.Rel(tuple(ops), tuple(filter(None, forms))).links()
                 plain = tuple(link for link in links if not link.has(Head, Words))
+                plain += tuple(_for_each_listed(plain, formula))
                 if cues.is_one_option(formula, chain):
                     for name in tree.Add(plain).free:
                         self.memory.forget_range(name, formula)
@@ -191,6 +208,8 @@ class Learner:
         count = 0 if ops[0] == "~=" else 1 + len(list(itertools.takewhile("=".__eq__, ops[1:])))
         exact = others[:count]
         value = exact[-1] if exact else None
+        if function_defined(chain) and exact[1:] and exact[0] is not None and _has_gap(exact[0]):
+            value = exact[0]  # cancelling would fill the gap
         may_be_root = isinstance(first, Sym) and not role and len(ops) == 1
         entry = entry._replace(
             content=value, is_guess=may_be_root and value is not None and not value.free
@@ -301,7 +320,8 @@ class Learner:
                 variable = Variable(x.name, law, reader.arguments(args))
                 said, rivals = cues.around(formula, chain), unknowns.rivals(variable) or ()
                 if not any(re.search(rf"\b({each.words})\b", said) for each in rivals):
-                    lasts = "paragraph" if formula.in_item else "section"
+                    is_case = cues.sentence(formula)[0].lstrip().startswith("If ")
+                    lasts = "paragraph" if formula.in_item or is_case else "section"
                     self.memory.add("law", x.name, Entry(variable, formula, line, lasts))
         elif found := _SETS.fullmatch(text):
             self.learn_set(x.name, found, formula, not cues.is_trailing(formula, chain), lasts)

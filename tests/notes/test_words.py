@@ -37,6 +37,7 @@ def test_a_root_is_proved_only_with_all_the_others(text, status):
 @pytest.mark.parametrize(
     ("text", "status"),
     [
+        ("The line $y=mx+c$ has $|m|=m$.", "skipped"),
         ("If $n$ is negative then $|n| = n$.", "skipped"),
         (r"Let $n$ be a fraction. Then $\sin(n\pi)=0$.", "skipped"),
         (r"Here $m$ is the gradient. Then $\sin(m\pi)=0$.", "skipped"),
@@ -121,6 +122,11 @@ def test_a_result_in_the_sense_of_its_words(text, status):
     ("text", "status"),
     [
         ("Suppose $x<-1$ or $x>0$. Then $|x|=x$.", "skipped"),
+        (r"Let $f(x)=\frac{x^2-1}{x-1}=x+1$. Then $f(1)=2$.", "refuted"),
+        ("If $X\\sim B(10,0.5)$ then $E(X)=5$.\n\nFor a die, $E(X)=3.5$.", "skipped"),
+        ("Recall $\\ln(a^2)=2\\ln a$, where $a>0$.\n\nAlso $|a|=a$.", "skipped"),
+        ("Let $a,b>0$. Then $|a|=a$.", "proved"),
+        (r"Let $X\sim N(10,4)$. Given $X>10$, $P(X>10)=1$.", "skipped"),
         ("Unless $x>0$, we have $|x|=x$.", "skipped"),
         ("Let $x>0$. For the other case, $|x|=x$.", "skipped"),
         (r"Approximately, $X\sim N(50,25)$. Then $P(X=50)=0$.", "skipped"),
