@@ -320,7 +320,7 @@ class Learner:
                 variable = Variable(x.name, law, reader.arguments(args))
                 said, rivals = cues.around(formula, chain), unknowns.rivals(variable) or ()
                 if not any(re.search(rf"\b({each.words})\b", said) for each in rivals):
-                    is_case = cues.sentence(formula)[0].lstrip().startswith("If ")
+                    is_case = re.match(r"\s*If .*@,? then\b", "@".join(cues.sentence(formula)))
                     lasts = "paragraph" if formula.in_item or is_case else "section"
                     self.memory.add("law", x.name, Entry(variable, formula, line, lasts))
         elif found := _SETS.fullmatch(text):

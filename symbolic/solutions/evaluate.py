@@ -8,6 +8,7 @@ from symbolic.notation.printing.text import text
 from symbolic.notation.reading import reader
 from symbolic.notation.reading.assumptions import Assumptions, assumptions
 from symbolic.numeric.digits import check_digits, evaluated
+from symbolic.solutions.verify import check_meant
 from symbolic.workers import pool
 
 SECONDS = 30  # to work out E, Var and P
@@ -28,6 +29,7 @@ def evaluate(expression: object, digits: int = 50, assume: object = ()) -> str:
     e = reader.expression(expression, scope)
     if isinstance(expression, str):
         reader.check_reach(expression, e, scope)
+    check_meant(e, expression)
     if is_of_chance(e, assumed):
         try:
             found = pool.bounded(SECONDS, as_a_whole, e, assumed, SECONDS / 2)

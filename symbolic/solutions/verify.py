@@ -62,9 +62,12 @@ class NoClaim(InputError):
 
 
 def check_meant(e: tree.Expr, typed: object) -> None:
-    """An identity with ± is meant for both signs, though in a condition it means either."""
+    """Refuses what was read, but cannot be asked."""
+    # An identity with ± is meant for both signs, though in a condition it means either.
     if is_joined(e) and isinstance(typed, str) and re.search(r"[±∓]|\\(pm|mp)|\+/-", typed):
         raise InputError("± stands for two values: state each on its own")
+    for name in tree.replaced(e, dict.fromkeys(e.find(tree.Head), tree.ZERO)).find(tree.Words):
+        raise InputError(f"{name} is an outcome, and no number: ask for P(X = {name}), say")
 
 
 def advice(verdict: Verdict) -> Prose:

@@ -193,6 +193,8 @@ def _statement(entry: object, known: Assumptions) -> Assumptions:
         moments := [x for x in e.find(tree.Head) if x.name in HEADS.values()]
     ):
         return Assumptions(variables=tuple(_unknown(moments, scope)), stated=(plainly(e),))
+    if isinstance(e, Rel) and set(e.sides) == {call("exp", 1), tree.ZERO}:
+        raise InputError('e is the constant: for a letter assume "e positive", or use another')
     if isinstance(e, Rel) and not e.has(tree.Limit, tree.Pointed, tree.Integral):
         return Assumptions((), (plainly(e),)) | sympy_assumptions(entry)
     raise InputError(_ADVICE)

@@ -26,7 +26,7 @@ _PRESCRIPT = re.compile(  # after a space that was typed to be seen, or after an
     r"\s*(?P<caret>\^)(?:\w|\{[^{}]*\})\s*(?P<name>[CP])_"
 )
 _MEANS = {"E": "E", "V": "Var", "D": "Var"}
-_AFTER_TERM = ("+", "-", "*", "/", ",", ")", "]", "head", *RELATIONS)
+_AFTER_TERM = ("+", "-", "*", "/", ",", ")", "]", "head", "given", "and", "or", *RELATIONS)
 _OPERANDS = ("letter", "function", "(", "[", "{")
 
 
