@@ -26,6 +26,7 @@ _NEAR = 0.001  # what an angle rounded to a tenth of a degree may miss by
 _CLOSE = 0.01  # of a value, by which rounded figures in it may move it
 _TURN = 7  # an angle beyond this is hardly in radians
 _COUNTS = frozenset("nN")
+_SIZES = frozenset({"sigma"})
 
 
 def defined(old: Expr, new: Expr) -> Expr | None:
@@ -170,19 +171,24 @@ def _is_about_sizes(problem: Expr) -> bool:
     return is_pythagoras or (bool(squares) and tree.PI in problem.walk())
 
 
+def _if_a_size(letter: str) -> Finding:
+    return Finding(UNCLEAR, words(prose("It is right only if {} cannot be negative.", Sym(letter))))
+
+
 def of_loss(logic: Threads, whole: Thread, old: Expr, new: Expr) -> Finding | None:
     """Why solutions may have been left out on purpose."""
     problem = whole.lineage()[-1].start
     if _may_gain_roots(problem) and any(t.is_own for t in whole.lineage()):
         return Finding(UNCLEAR, "It leaves out a root of yours, which may have been ruled out.")
-    if len(old.free) == 1 and any(_is_about_sizes(t.start) for t in whole.lineage()):
-        letter = min(old.free)
-        if logic.are_same(both(old, relation(Sym(letter), ">", tree.ZERO)), new):
-            return Finding(UNCLEAR, f"It is right only if {letter} cannot be negative.")
+    is_figure = any(_is_about_sizes(t.start) for t in whole.lineage())
+    if len(old.free) == 1 and (is_figure or logic.is_about_sizes or old.free <= _SIZES):
+        letter, sign = min(old.free), ">" if is_figure else ">="  # x^2 = 5x must keep its 0
+        if logic.are_same(both(old, relation(Sym(letter), sign, tree.ZERO)), new):
+            return _if_a_size(letter)
     if _is_periodic(old):
         return Finding(UNCLEAR, "There are other solutions, unless the angle has a range.")
     match new:  # a formula, which is usually about sizes
         case tree.Rel(("=",), (Sym(name) as size, tree.Call("sqrt", (square,)))) if square.free:
             if name != "x" and logic.are_same(old, relation(size**2, "=", square)):
-                return Finding(UNCLEAR, f"It is right only if {name} cannot be negative.")
+                return _if_a_size(name)
     return _for_counts(logic, old, new)

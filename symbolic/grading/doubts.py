@@ -23,7 +23,7 @@ WHOLE_DIVISOR = (r"(?:÷|\\div| / ) ?([-−]?[\w.]+/[\w.]+)", r"/(\1)")
 SCALED_DIVISOR = (r"(?:÷|\\div) ?([\d.]+ ?[×*x] ?10(?:\^[-−]?\d+|[⁻⁰¹²³⁴-⁹]+))", r"/(\1)")
 _HYPHENED = (r"^(\d+)-(\d+/\d+)$", r"\1+\2")
 _REPEATED = (r"^[(\[{]?(.+?)(?:(?:,\s*|\s+(?=[-−]))\1)+[)\]}]?$", r"\1")
-_UNIT_SIGN = (r"(?<=\d)\s*[%°]$", "")
+UNIT_SIGN = (r"(?<=\d)\s*[%°]$", "")
 _RESPELLINGS = {
     "the whole fraction is the divisor": WHOLE_DIVISOR,
     "the power of ten is part of the divisor": SCALED_DIVISOR,
@@ -67,7 +67,7 @@ _RESPELLINGS = {
         r"(\1+\2)",
     ),
     "the power is of the whole function": (r"(sin|cos|tan|ln) ?([a-z])(\^\d|[²³])", r"(\1(\2))\3"),
-    "the sign at its end is only a unit": _UNIT_SIGN,
+    "the sign at its end is only a unit": UNIT_SIGN,
     "the whole fraction is the exponent": (r"\^(-?\d+/\d+)", r"^(\1)"),
     "the power of ten has lost its ^": (r"([x×*] ?10)([-−]?\d+)$", r"\1^\2"),
     "the power of e has lost its ^": (r"e([-−]?(?:\d+[xt]?|[xt]))(?![a-z])", r"e^(\1)"),
@@ -85,7 +85,7 @@ _RESPELLINGS = {
 }
 
 # In working, a usual slip gives the same text: a sign for the hyphen, or 0.35% for 0.35.
-_OF_ANSWERS_ONLY = (_HYPHENED, _REPEATED, _UNIT_SIGN)
+_OF_ANSWERS_ONLY = (_HYPHENED, _REPEATED, UNIT_SIGN)
 _BETWEEN_SIDES = re.compile(r"(\s*(?:[=<>≤≥≠≈;]|, |\bor\b|\band\b)\s*)")
 # Where a letter is given its value, a % or that same letter may be the unit: h = 2h.
 _OWN_UNIT = re.compile(r"^(([A-Za-z]) ?[=≈] ?[-−]?[\d.]+) ?(?:%|\2)$")

@@ -277,15 +277,24 @@ class Marker(Calculations):
         is_posed = any(t.parent is None and t.first == self.at for t in self.threads)
         return finding == GIVEN or is_posed or (line.goes_on and not read)
 
+    def attempted(self, line: Typed) -> Finding:
+        """If it cannot be worked out, a line that begins with = still goes on from it."""
+        with suppress(*FAILURES), limited(SECONDS):
+            return self.line(line)
+        sides = line.expr.sides if isinstance(line.expr, Rel) else (line.expr,)
+        self.end = None if is_joined(line.expr) else self.with_definitions(sides[-1])
+        if not line.goes_on:
+            self.subject = None if self.end is None else sides[0]
+        return UNDECIDED
+
     def up_to(self, end: int) -> list[Judged]:
         found = []
         for self.at, line in enumerate(self.lines[:end]):  # noqa: B020
             if isinstance(line, Finding):
                 found.append(Judged(line))
                 continue
-            finding, defined = UNDECIDED, len(self.definitions)
-            with suppress(*FAILURES), limited(SECONDS):
-                finding = self.line(line)
+            defined = len(self.definitions)
+            finding = self.attempted(line)
             self.is_after_check = finding is _CHECKED
             if finding == GIVEN and values_in(line.expr) and is_bare_answer(line.expr):
                 self.has_chosen |= len(self.definitions) == defined

@@ -8,7 +8,7 @@ from contextlib import suppress
 from symbolic.expr.errors import InputError, Unsure
 from symbolic.expr.tree import Expr
 from symbolic.grading import typed
-from symbolic.grading.findings import UNCLEAR
+from symbolic.grading.findings import UNCLEAR, WRONG
 from symbolic.grading.judge import SECONDS, Key
 from symbolic.grading.key_reading import key_of
 from symbolic.grading.one_answer import TOO_HARD, Mark, of_answer
@@ -24,6 +24,18 @@ BATCH = 40
 
 
 def marked(answer: str | Expr, key: Key) -> Mark:
+    found = _of_lines(answer, key)
+    if found.status == WRONG and isinstance(answer, str) and _ends_under_a_bar(answer):
+        return Mark(UNCLEAR, "It may be a fraction typed over several lines.")
+    return found
+
+
+def _ends_under_a_bar(answer: str) -> bool:
+    lines = [line.strip() for line in answer.splitlines() if line.strip()]
+    return len(lines) > 2 and not lines[-2].strip("-_−–—─ ")
+
+
+def _of_lines(answer: str | Expr, key: Key) -> Mark:
     """An answer of several lines is working."""
     is_readable = isinstance(answer, str) and len(answer) <= typed.MAX_LENGTH
     texts = lines_of(str(answer)) if is_readable else []

@@ -9,7 +9,7 @@ from symbolic.expr.errors import InputError, Unsure
 from symbolic.expr.functions import exp
 from symbolic.expr.tree import Expr
 from symbolic.grading import chains, solution_sets, typed
-from symbolic.grading.doubts import other_meanings
+from symbolic.grading.doubts import UNIT_SIGN, other_meanings
 from symbolic.grading.findings import RIGHT, ROUNDED, UNCLEAR, WRONG, Finding
 from symbolic.grading.judge import SECONDS, Key
 from symbolic.grading.key_reading import worked_out
@@ -17,6 +17,7 @@ from symbolic.notation.reading import reader
 from symbolic.notation.reading.tokens import NAMES, ReadError
 from symbolic.pages import model as m
 from symbolic.pages.printable import Printable
+from symbolic.search.tactics import approximately
 from symbolic.workers import pool
 
 MAX_SIDES = 8
@@ -58,6 +59,17 @@ def _mark(finding: Finding, reading: Expr) -> Mark:
     return Mark(finding.status, finding.feedback, reading, finding.has_value)
 
 
+def _is_other_way_without_sign(side: str, e: Expr, key: Key) -> bool:
+    """110° is less than 70, and 40% less than 25, but a student who is told so is misled."""
+    number = re.fullmatch(r"[-−]?\d+(?:\.\d+)?", re.sub(*UNIT_SIGN, side))
+    if number is None or number[0] == side or key.expr.free or tree.PI in key.expr.walk():
+        return False
+    got, wanted = approximately(e), approximately(key.expr)
+    if got is None or wanted is None or abs(wanted) <= 1:  # a chance is meant as it is read
+        return False
+    return (got > wanted) != (float(number[0].replace("−", "-")) > wanted)
+
+
 def _of_side(side: str, key: Key) -> Mark:
     letters = key.expr.free
     try:
@@ -77,6 +89,8 @@ def _of_side(side: str, key: Key) -> Mark:
         with suppress(InputError):
             if key.judge(typed.Reading(meant)).status in (RIGHT, ROUNDED):
                 return Mark(UNCLEAR, f"It has two readings, and is right if {supposed}.")
+    if first.status == WRONG and _is_other_way_without_sign(side, e, key):
+        first = first._replace(feedback="It is not the answer.")
     return _mark(first, e)
 
 

@@ -49,6 +49,7 @@ _AMOUNT = re.compile(r"(?:^|=) ?[1-9][\d.]* ?$")
 _OPERATION = re.compile(r"\([-−+×÷*/]\s*\w+\)|/\s?[-−+×÷*·]\s?\w+|/\w+")
 _PI = re.compile(r"π|\\?pi(?![a-z])")
 _FOR_PI = re.compile(r"(?<![\d.])(?:22/7|3\.14(?:2|16|159)?)(?![\d.])")
+_SCHOOL_PIS = ("22/7", "3.14")
 _DONE = re.compile(r"([+*/^×·]\s*(?:[-−]?[\w.]+|\([^()]*\)))(?P<again>\s+\1)*")
 # An x between two numbers, set apart as no coefficient's letter is: -2 x -3 or (-2)x(-3).
 _TIMES = re.compile(r"(?<=[\d)])(?: x (?=[-−]?\d)| ?x ?(?=\([-−]?[\d./]+\)))")
@@ -246,6 +247,17 @@ class Rereading(NamedTuple):
     supposed: str
     lines: list[Typed | Finding]
     is_likelier: bool = False  # so a line that is wrong either way has its fault shown in this one
+    is_about_sizes: bool = False  # as a circle is, though its π is gone
+
+
+def _values_of_pi(texts: list[str]) -> tuple[str, ...]:
+    """The one that the working shows. If π only drops out, the question may have said what to take."""
+    whole = "\n".join(texts)
+    if not _PI.search(whole):
+        return ()
+    if shown := _FOR_PI.search(whole):
+        return (shown[0],)
+    return () if _PI.search(texts[-1]) or re.search("sin|cos|tan", whole) else _SCHOOL_PIS
 
 
 def other_readings(texts: list[str], assumed: Assumptions) -> Iterator[Rereading]:
@@ -254,9 +266,9 @@ def other_readings(texts: list[str], assumed: Assumptions) -> Iterator[Rereading
     if re.search(DEGREE_SIGN[0], whole) and not re.search(f"sin|cos|tan|{_PI.pattern}", whole):
         plain = [re.sub(*DEGREE_SIGN, text) for text in texts]
         yield Rereading("the ° is only a unit", typed_lines(plain, assumed), is_likelier=True)
-    if _PI.search(whole) and (taken := _FOR_PI.search(whole)):
-        plain = [_PI.sub(f"({taken[0]})", text) for text in texts]
-        yield Rereading(f"π is taken as {taken[0]}", typed_lines(plain, assumed))
+    for taken in _values_of_pi(texts):
+        plain = [_PI.sub(f"({taken})", text) for text in texts]
+        yield Rereading(f"π is taken as {taken}", typed_lines(plain, assumed), is_about_sizes=True)
     respelled = {
         "log is to base 10": [re.sub(*COMMON_LOG, text) for text in texts],
         "the comma is a decimal point": [

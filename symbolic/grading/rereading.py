@@ -19,6 +19,7 @@ from symbolic.grading.reading_lines import (
 )
 from symbolic.grading.statements import FAILURES, IS_RIGHT, UNDECIDED
 from symbolic.notation.reading.assumptions import Assumptions
+from symbolic.search.tactics import approximately
 from symbolic.workers import clock
 
 _TWO_THINGS = Finding(
@@ -139,6 +140,27 @@ def _with_numerals(
     return texts, found
 
 
+def _marked(
+    lines: list[Typed | Finding], assumed: Assumptions, is_about_sizes: bool
+) -> list[Judged]:
+    marker = Marker(lines, assumed)
+    marker.is_about_sizes = is_about_sizes
+    return marker.judged()
+
+
+def _but_for_sign(
+    texts: list[str], found: list[Judged], assumed: Assumptions, key: Key | None
+) -> list[Judged]:
+    """c = √34 after c^2 = 34 loses no root that is wanted, if the key is one positive number."""
+    if key is None or key.expr.free or isinstance(key.expr, Solutions):
+        return found
+    if not any(each.is_fault for each in found) or (approximately(key.expr) or 0) <= 0:
+        return found
+    others = _marked(typed_lines(texts, assumed), assumed, is_about_sizes=True)
+    pairs = zip(found, others, strict=True)
+    return [other if own.is_fault and not other.is_fault else own for own, other in pairs]
+
+
 def _in_each_reading(
     texts: list[str], assumed: Assumptions, key: Key | None = None
 ) -> list[Judged]:
@@ -147,12 +169,13 @@ def _in_each_reading(
     texts, found = _with_numerals(texts, found, assumed)
     found = _but_for_spelling(texts, found, assumed, key)
     found = _but_for_gaps(texts, found, assumed)
-    for supposed, lines, is_likelier in other_readings(texts, assumed):
+    found = _but_for_sign(texts, found, assumed, key)
+    for supposed, lines, is_likelier, is_about_sizes in other_readings(texts, assumed):
         if not any(each.is_fault for each in found):
             break
         doubt = Finding(UNCLEAR, f"It is wrong unless {supposed}.")
         is_reread = False
-        for at, other in enumerate(Marker(lines, assumed).judged()):
+        for at, other in enumerate(_marked(lines, assumed, is_about_sizes)):
             if found[at].is_fault and not other.is_fault and other.reading is not None:
                 found[at] = found[at]._replace(finding=doubt, is_fault=False)
                 is_reread = True

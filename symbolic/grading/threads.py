@@ -85,6 +85,8 @@ class Thread:
 
 
 class Threads:
+    is_about_sizes = False  # so a negative root may not be wanted
+
     def __init__(self, assumed: Assumptions) -> None:
         self.assumed, self.at = assumed, 0
         self.threads: list[Thread] = []  # the one in hand is last

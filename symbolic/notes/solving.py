@@ -23,6 +23,7 @@ from symbolic.search.decide import decide
 from symbolic.search.restating import multiples
 
 NEARBY = 4  # relations before one that it may follow from
+_SCHOOL_PIS = (tree.Num(22) / tree.Num(7), tree.Num(314, 2))
 
 
 class Earlier(NamedTuple):
@@ -150,6 +151,14 @@ def reason(new: Rel, earlier: tuple[Earlier, ...], assumed: Assumptions, seconds
     return ""
 
 
+def _takes_pi_roughly(new: Rel, old: Rel, seconds: float) -> bool:
+    """r = 7 after πr² = 154, as a book has it that takes 22/7 for π."""
+    if tree.PI not in old.walk() or tree.PI in new.walk():
+        return False
+    rough = (tree.replaced(old, {tree.PI: each}) for each in _SCHOOL_PIS)
+    return any(following.implies(new, e, Domain(new.free), seconds).status == PROVED for e in rough)
+
+
 def mistake(new: Rel, earlier: tuple[Earlier, ...], assumed: Assumptions, seconds: float) -> str:
     """Why it cannot follow from the relation just before it, if the text says or shows that it should.
 
@@ -173,6 +182,8 @@ def mistake(new: Rel, earlier: tuple[Earlier, ...], assumed: Assumptions, second
             return ""
         if any(_follows(new, each.relation, seconds / 6) for each in earlier[:-1]):
             return ""  # the slip was in the line between
+        if _takes_pi_roughly(new, old, seconds / 6):
+            return ""
         slip = following.slip_behind(old, new, lost, seconds / 3, strictly=link != "drawn")
         # The base, the degree sign or the percent sign may be left out on one line.
         has_convention = uses(old + new, "log", "sin", "cos", "tan", "degrees") or any(

@@ -150,6 +150,12 @@ from symbolic.workers import clock
         ("x^2-5x+6=0 | 25-24=1 | x=2,3", "right right"),
         ("2x=5 | x=2,5", "unclear"),
         ("(x-2)^2=0 | x=±2", "widens"),
+        ("σ^2=2.5 | σ=1.58", "unclear"),
+        ("σ^2=4 | σ=-2", "wrong"),
+        ("πr^2=154 | r=7", "unclear"),
+        ("πr^2=154 | r=8", "wrong"),
+        ("2πr=31.4 | r=5", "unclear"),
+        ("2πr=44 | r=14", "wrong"),
     ],
 )
 def test_the_lines_after_the_problem(working, statuses):
@@ -170,6 +176,10 @@ def test_the_lines_after_the_problem(working, statuses):
         ("(2x-5)(x-3)=0\nx=2 1/2\nx=3", "x = 2.5 or x = 3", "unclear"),
         ("2x3=6\nx=2,3", "x = 2 or x = 3", "right"),
         ("2\n7", "2", "unclear"),
+        ("x+1\n___\n2", "(x+1)/2", "unclear"),
+        ("36\n—\n2", "18", "unclear"),
+        ("1\n-\n2", "1/2", "unclear"),
+        ("c^2=34\nc=√34", "sqrt(34)", "right"),
         ("2x+3=7\n2x=4\nx=2 ✓", "2", "right"),
         ("2x+3=7\nx=3 ✓", "2", "wrong"),
         ("2/3÷4/5", "5/6", "unclear"),
@@ -293,3 +303,41 @@ def test_a_first_line_that_comes_to_the_key_is_meant_as_typed():
 
 def test_a_half_is_not_rounded_down():
     assert ["too rough" in mark(x, "1/4").feedback for x in ("0.2", "0.3")] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("working", "first_wrong"),
+    [
+        ("z = 5/4 = 1.25 | P(Z > 1.25) = 1 - 0.8944 | = 0.1056", None),
+        ("z = 5/4 = 1.25 | P(Z > 1.25) = 1 - 0.8944 | = 0.2056", 3),
+        ("z = 5/4 | P(X > 65) = P(Z > 1.25) | = 1 - 0.8944 | = 0.1056", None),
+    ],
+)
+def test_a_line_goes_on_from_one_that_could_not_be_worked_out(working, first_wrong):
+    assert mark_working(working.split(" | "), ["X ~ Normal(60, 16)"]).first_wrong == first_wrong
+
+
+@pytest.mark.parametrize(
+    ("working", "key", "first_wrong"),
+    [
+        ("c^2 = 34 | c = √34", "sqrt(34)", None),
+        ("c^2 = 34 | c = √34", "±sqrt(34)", 2),
+        ("c^2 = 34 | c = -√34", "sqrt(34)", 2),
+        ("x^2 = 5x | x = 5", "5", 2),
+    ],
+)
+def test_a_positive_key_asks_for_no_negative_root(working, key, first_wrong):
+    assert mark_working(working.split(" | "), key=key).first_wrong == first_wrong
+
+
+@pytest.mark.parametrize(
+    ("answer", "key", "said"),
+    [
+        ("110°", "70", "It is not the answer."),
+        ("40%", "25", "It is not the answer."),
+        ("30°", "70", "It is too small."),
+        ("40%", "0.7", "It is too small."),
+    ],
+)
+def test_a_larger_figure_is_not_called_too_small(answer, key, said):
+    assert mark(answer, key).feedback == said

@@ -183,3 +183,19 @@ def test_a_case_that_fails_takes_no_values():
     found = steps("solve(x^2 < k, x)").results["solutions"]
     assert found.subs("k", -1) == S.EmptySet
     assert found.subs("k", 4) == Interval.open(-2, 2)
+
+
+@pytest.mark.parametrize(
+    ("problem", "values", "name", "value"),
+    [
+        ("solve(1/f = 1/u + 1/v, v)", {"f": 2, "u": 3}, "value", 6),
+        ("solve((x - m)/s = z, x)", {"m": 1, "s": 2, "z": 3}, "value", 7),
+        ("solve(x/(a - 1) = x + 1, x)", {"a": 3}, "value", -2),
+        ("solve([x/a + y = 1, x - y = 0], [x, y])", {"a": 1}, "x", Rational(1, 2)),
+    ],
+)
+def test_no_case_divides_by_zero(problem, values, name, value):
+    found = steps(problem)
+    result = found.results[name]
+    assert result.subs({x: values[x.name] for x in result.free_symbols}) == value
+    assert "/0" not in str(found)

@@ -144,3 +144,15 @@ def test_a_named_method_or_condition_raises_no_alarm(text):
 )
 def test_a_root_is_judged_with_what_the_text_has_said(text, never):
     assert check("notes.tex", text=text).relations[-1].status != never
+
+
+@pytest.mark.parametrize(
+    ("text", "mistakes"),
+    [
+        (r"Solve $\pi r^2 = 154$, so $r = 7$.", 0),
+        (r"Solve $2\pi r = 314$, so $r = 50$.", 0),
+        (r"Solve $2\pi r = 44$, so $r = 14$.", 1),
+    ],
+)
+def test_a_book_may_take_pi_roughly(text, mistakes):
+    assert len(check("notes.tex", text=text).mistakes) == mistakes

@@ -12,13 +12,13 @@ from symbolic.expr import tree
 from symbolic.expr.errors import InputError
 from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import FALSE, INFINITY, TRUE, Expr, Rel, Sym, relation
-from symbolic.kernel.logic.condition import folded
+from symbolic.kernel.logic.condition import folded, necessities
 from symbolic.kernel.logic.domain import Unsettled
 from symbolic.methods import cases, laws
 from symbolic.methods.cases import Case
 from symbolic.methods.solver import work_out
 from symbolic.methods.solving import sets, single, systems
-from symbolic.methods.solving.lines import write
+from symbolic.methods.solving.lines import conjuncts, write
 from symbolic.methods.solving.sets import Piece
 from symbolic.methods.solving.unknown import Unknown, both, either
 from symbolic.notation.prose import Prose, listed, prose
@@ -84,15 +84,30 @@ def _record_system(w: Working, found: list[Expr], names: tuple[str, ...]) -> Exp
     return answer
 
 
+def _has_no_meaning(x: Unknown, asked: Expr, values: Mapping[str, Expr]) -> bool:
+    """As x/a = 2 has none in the case a = 0. It is said at once, so that no line shows x/0."""
+    for need in (need for atom in conjuncts(asked) for need in necessities(atom)):
+        if not need.expr.free.isdisjoint(values) and x.surely(*need.negated()):
+            with x.w.trial():
+                move = Move(FALSE, "it has a meaning only if {}", wording.solved(need))
+                write(x.w, asked, move, x.letter.name)
+                return True
+    return False
+
+
 def _case(w: Working, asked: Expr, letters: Sequence[Sym], values: Mapping[str, Expr]) -> Expr:
     has_decimals = any(number.places for number in asked.find(tree.Num))
     unknowns = [Unknown(w, letter, has_decimals) for letter in letters]
+    names = tuple(letter.name for letter in letters)
+    if _has_no_meaning(unknowns[0], asked, values):
+        if unknowns[1:]:
+            return tree.Solutions(_record_system(w, [], names), names)
+        return tree.Solutions(_record_single(w, unknowns[0], single.Found([])), names)
     if values and (put := tidy(tree.substitute(asked, values))) != asked:
         with w.trial():
             given = listed(relation(Sym(name), "=", e) for name, e in values.items())
             asked = write(w, asked, Move(put, laws.PUT, given), letters[0].name)
     asked = _worked_out(w, asked, letters[0])
-    names = tuple(letter.name for letter in letters)
     if unknowns[1:]:
         answer = _record_system(w, systems.solve(w, asked, unknowns), names)
     else:
