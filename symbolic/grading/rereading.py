@@ -188,14 +188,24 @@ def _in_each_reading(
     return found
 
 
+def _settled_line(texts: list[str], found: list[Judged], assumed: Assumptions) -> int | None:
+    """The first fault, if it is found again with every search up to its line run to the end."""
+    at, overruns = next(at for at, each in enumerate(found) if each.is_fault), clock.state.overruns
+    is_fault = Marker(typed_lines(texts, assumed), assumed).up_to(at + 1)[at].is_fault
+    return at if is_fault and clock.state.overruns == overruns else None
+
+
 def judged_lines(texts: list[str], assumed: Assumptions, key: Key | None = None) -> list[Judged]:
-    """A search that was cut short may have been the one that shows a line right, so no fault stands."""
+    """A search that was cut short may have been the one that shows a line right."""
     for _ in range(2):  # the second try has the first one's caches
         overruns = clock.state.overruns
         found = _in_each_reading(texts, assumed, key)
         if clock.state.overruns == overruns or not any(each.is_fault for each in found):
             return found
+    settled = _settled_line(texts, found, assumed)
     return [
-        each._replace(finding=UNDECIDED, is_fault=False) if each.is_fault else each
-        for each in found
+        each._replace(finding=UNDECIDED, is_fault=False)
+        if each.is_fault and at != settled
+        else each
+        for at, each in enumerate(found)
     ]
