@@ -1,22 +1,21 @@
 """A proof by induction as a student is asked to write it. The kernel checks every line."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 
 from flint import fmpq
 
 from symbolic.derivation.law import Move, NotApplicable
-from symbolic.derivation.working import FAILURES, Working
+from symbolic.derivation.working import Working
 from symbolic.expr import tree
 from symbolic.expr.evaluate import rational
 from symbolic.expr.functions import uses
-from symbolic.expr.tidy import computed, tidy
+from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import ONE, ZERO, Expr, Rel, Sym, call, lift, relation
 from symbolic.kernel.logic.domain import Domain, Fact
-from symbolic.kernel.logic.linear import linear
 from symbolic.methods import laws
 from symbolic.methods.forms import forms
+from symbolic.methods.recursions import HOLE, at_index, filled, order_of, recursions
 from symbolic.methods.signs import evident
 from symbolic.methods.summand import gap
 from symbolic.notation.prose import Prose, listed, prose
@@ -26,125 +25,6 @@ from symbolic.search.written import neat, size
 
 HYPOTHESIS = "the induction hypothesis"
 _FLIPPED = {"=": "=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
-_HOLE = [Sym("#0"), Sym("#1")]  # where the side at k, and at k - 1, stands in the side at k + 1
-
-
-def _order(recursion: Move) -> int:
-    return 1 + (_HOLE[1].name in recursion.result().free)
-
-
-def _filled(recursion: Move, *values: Expr) -> Expr:
-    """A recursion is a move from the side at k + 1 to a line with holes for the sides before it."""
-    holes = {hole.name: x for hole, x in zip(_HOLE, values, strict=False)}
-    return tree.substitute(recursion.result(), holes)
-
-
-def _at(e: Expr, n: Sym, value: Expr) -> Expr:
-    """With each index and bracket tidied, and the rest as it was written."""
-
-    def neaten(part: Expr, is_index: bool) -> Expr:
-        if part.free and linear(part) is not None and (is_index or isinstance(part, tree.Add)):
-            return tidy(part + 0)
-        indexes = isinstance(part, tree.Pow | tree.Call | tree.Binder)
-        return part.map(lambda child: neaten(child, indexes))
-
-    return neaten(tree.substitute(e, {n.name: value}), False)
-
-
-def _ends(now: tree.Ranged, later: tree.Ranged) -> Move | None:
-    """A range that gains terms at the top, and may lose some at the bottom."""
-    gained, lost = gap(later.high, now.high), gap(later.low, now.low)
-    if now.body != later.body or gained not in range(4) or lost not in range(3):
-        return None
-    index = Sym(now.var)
-    new = [_at(now.body, index, now.high + j) for j in range(1, (gained or 0) + 1)]
-    old = [_at(now.body, index, now.low + j) for j in range(lost or 0)]
-    if isinstance(now, tree.Product):
-        shape = (
-            tree.product([_HOLE[0], *new]) / tree.product(old)
-            if old
-            else tree.product([_HOLE[0], *new])
-        )
-    else:
-        shape = tree.total([_HOLE[0], *new, *(-x for x in old)])
-    word = "factor" if isinstance(now, tree.Product) else "term"
-    return Move(
-        shape,
-        f"compare the {word}s at both ends" if old or new[1:] else f"split off the last {word}",
-    )
-
-
-def _fibonacci(now: Expr, later: Expr, k: Sym, domain: Domain) -> Iterator[Move]:
-    if (
-        isinstance(now, tree.Call)
-        and now.name in ("fibonacci", "lucas")
-        and gap(later.children[0], now.args[0]) == 1
-    ):
-        yield Move(_HOLE[0] + _HOLE[1], laws.RECURRENCE)
-        return
-    lower = {c for c in now.find(tree.Call) if c.name == "fibonacci"}
-    pair = sorted(lower, key=lambda c: gap(c.args[0], k) or 0)[-2:]
-    pair = pair if pair[1:] else [*pair, *(call("fibonacci", tidy(c.args[0] + 1)) for c in pair)]
-
-    def in_pair(e: Expr) -> Expr:
-        ahead = (
-            gap(e.args[0], pair[0].args[0])
-            if isinstance(e, tree.Call) and e.name == "fibonacci"
-            else None
-        )
-        if ahead is None or e in pair:
-            return e.map(in_pair)
-        a, b = (computed(call("fibonacci", j)) for j in (ahead - 1, ahead))
-        return tidy(a * pair[0] + b * pair[1])
-
-    if len(pair) != 2 or gap(pair[1].args[0], pair[0].args[0]) != 1:
-        return
-    written = in_pair(later)
-    expanded = propose.rewritten("expand", written, domain)
-    for c in (1, -1, 2, 3, 5, 8):
-        rest = propose.rewritten("expand", written - c * in_pair(now), domain)
-        if not set(pair[:1]) & set(rest.walk()):
-            again = "the recurrence again" if in_pair(now) != now else "rearrange"
-            last = Move(tidy(c * _HOLE[0] + rest), again, part=expanded)
-            second = Move(expanded, laws.MULTIPLY_OUT, part=written, submoves=[last])
-            yield Move(written, laws.RECURRENCE, submoves=[second])
-
-
-def recursions(side: Expr, n: Sym, k: Sym, domain: Domain) -> Iterator[Move]:
-    now, later = _at(side, n, k), _at(side, n, k + 1)
-    if isinstance(now, tree.Sum | tree.Product) and isinstance(later, tree.Ranged):
-        yield from filter(None, [_ends(now, later)])
-    elif isinstance(now, tree.Term) and isinstance(later, tree.Term):
-        if len(now.initial) <= 2 and gap(later.index, now.index) == 1:
-            yield Move(_at(now.step(later.index, lambda j: _HOLE[j - 1]), k, k), laws.RECURRENCE)
-    elif (
-        isinstance(now, tree.Call)
-        and now.name == "harmonic"
-        and gap(later.children[0], now.args[0]) == 1
-    ):
-        yield Move(
-            _HOLE[0] + 1 / later.children[0] ** (*now.args, ONE)[1],
-            "split off the last term",
-        )
-    elif uses(now, "fibonacci", "lucas"):
-        yield from _fibonacci(now, later, k, domain)
-    elif not now.has(tree.Binder):
-        with suppress(*FAILURES):
-            ratio = neat(later / now, domain.given(Fact(now, "!=")))
-            grows = uses(now, "factorial", "binomial") or any(
-                k.name in p.exponent.free for p in now.find(tree.Pow)
-            )
-            if (
-                grows
-                and not ratio.has(tree.Call)
-                and not any(k.name in p.exponent.free for p in ratio.find(tree.Pow))
-            ):
-                yield Move(tree.product((*tree.factors_of(ratio), _HOLE[0])), "take out one factor")
-        if not now.has(tree.Call, tree.Div) and not any(
-            p.exponent.free for p in now.find(tree.Pow)
-        ):
-            rest = propose.rewritten("expand", later - now, domain)
-            yield Move(tree.total((_HOLE[0], *tree.terms_of(rest))), laws.MULTIPLY_OUT)
 
 
 class _Induction:
@@ -153,7 +33,7 @@ class _Induction:
         self.k = w.letter("kmjr", claim)
 
     def at(self, e: Expr, place: Expr) -> Expr:
-        return _at(e, self.n, place)
+        return at_index(e, self.n, place)
 
     def statement(self, place: Expr) -> Rel:
         return Rel(self.claim.ops, tuple(self.at(side, place) for side in self.claim.sides))
@@ -218,7 +98,7 @@ class _Induction:
         for move in first:
             self.w.write(move.line, move.law, *move.bindings)
         sides = (self.at(side, p) for p in (self.k, self.k - 1))
-        self.w.write(_filled(recursion, *sides), last.law, *last.bindings)
+        self.w.write(filled(recursion, *sides), last.law, *last.bindings)
 
     def end(self, outer: tuple[Rel, ...]) -> None:
         w = self.w
@@ -232,9 +112,9 @@ class _Induction:
 
     def compare(self, side: Expr, op: str, other: Expr, recursion: Move) -> None:
         w, k, outer = self.w, self.k, self.w.context.assumed.relations
-        self.begin(_order(recursion))
+        self.begin(order_of(recursion))
         bounds = [self.at(other, p) for p in (k, k - 1)]
-        used, target = _filled(recursion, *bounds), self.at(other, k + 1)
+        used, target = filled(recursion, *bounds), self.at(other, k + 1)
         weak = op[0] + "=" if op != "=" else op
         if op != "=":
             self.check_monotone(recursion, op, bounds)
@@ -251,16 +131,16 @@ class _Induction:
 
     def check_monotone(self, recursion: Move, op: str, bounds: list[Expr]) -> None:
         """The hypothesis may be put in only if a larger term gives a larger next one."""
-        letters = [Sym("#y"), Sym("#z")][: _order(recursion)]
+        letters = [Sym("#y"), Sym("#z")][: order_of(recursion)]
         step, order = (
-            _filled(recursion, *letters),
+            filled(recursion, *letters),
             [relation(y, op, b) for y, b in zip(letters, bounds, strict=False)],
         )
         positive = [relation(y, ">", 0) for y in letters] * step.has(tree.Call, tree.Pow, tree.Div)
         now = self.at(self.claim.sides[0], self.k)
         for extra in ([], positive if self.w.holds(relation(now, ">", 0)) else []):
             with self.w.given(*order, *extra):
-                if self.w.holds(relation(step, op, _filled(recursion, *bounds))):
+                if self.w.holds(relation(step, op, filled(recursion, *bounds))):
                     return
         raise NotApplicable("the step does not keep the order")
 
@@ -292,16 +172,16 @@ class _Induction:
         w, k, outer = self.w, self.k, self.w.context.assumed.relations
         self.begin(1)
         now, m = self.at(f, k), w.letter("mqj", k)
-        rest = propose.rewritten("factor", _filled(recursion, ZERO) / d, w.where(now + d))
+        rest = propose.rewritten("factor", filled(recursion, ZERO) / d, w.where(now + d))
         quotient = tidy(
-            propose.rewritten("expand", _filled(recursion, d * m) / d - rest, w.where(now + m + d))
+            propose.rewritten("expand", filled(recursion, d * m) / d - rest, w.where(now + m + d))
             + rest
         )
         w.fact(relation(call("mod", rest, 1), "=", 0))
         w.let(m, now / d)
         w.say("By the hypothesis, {} for a whole number {}. Then", relation(now, "=", d * m), m)
         self.lead_up(f, recursion)
-        w.write(_filled(recursion, d * m), HYPOTHESIS)
+        w.write(filled(recursion, d * m), HYPOTHESIS)
         w.write(tree.Mul((d, quotient)), laws.TAKE_OUT, d)
         if rest.has(tree.Div):
             w.say("Here {} is a whole number, as the remainders of {} show.", rest, k)
@@ -310,7 +190,7 @@ class _Induction:
 
 def _multiples(d: Expr, f: Expr, n: Sym, k: Sym, domain: Domain) -> Iterator[Move]:
     """f(k + 1) as a multiple of f(k), and a multiple of d."""
-    now, later = _at(f, n, k), _at(f, n, k + 1)
+    now, later = at_index(f, n, k), at_index(f, n, k + 1)
     if uses(f, "fibonacci") or f.has(tree.Sum):
         yield from recursions(f, n, k, domain)
         return
@@ -319,7 +199,7 @@ def _multiples(d: Expr, f: Expr, n: Sym, k: Sym, domain: Domain) -> Iterator[Mov
         rest = min(rest, propose.rewritten("expand", rest, domain), key=size)
         if not rest.has(tree.Div):
             yield Move(
-                tree.total((tree.product((c, _HOLE[0])), *tree.terms_of(rest))),
+                tree.total((tree.product((c, HOLE[0])), *tree.terms_of(rest))),
                 "bring out the case {}",
                 relation(n, "=", k),
             )
