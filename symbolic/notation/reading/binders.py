@@ -1,6 +1,7 @@
 """Sums, products, integrals, limits and the evaluation bar, in LaTeX and in plain text."""
 
 import itertools
+import re
 from collections.abc import Callable
 
 from symbolic.expr import tree
@@ -16,6 +17,8 @@ from symbolic.notation.reading.tokens import Token
 
 _AFTER_TERM = ("+", "-", ",", "=", "!=", "<", "<=", ">", ">=")
 _OPERATORS = ("\\sum", "\\prod", "\\frac", "\\lim")
+# Two limits side by side, as in ∫01, ∫0π, ∫1e and \int{1}{2}
+_RUN_TOGETHER = re.compile(r"0\s*(?:\d|π|\\?pi\b)|1e\s|\{-?\d+\}\{\\?\w+\}")
 _RANGED: dict[str, type[tree.Ranged]] = {
     "sum": tree.Sum,
     "product": tree.Product,
@@ -203,6 +206,21 @@ def _divides_differential(p: Parser, var: str) -> bool:
     return False
 
 
+def _opens_with_limits(body: Expr, var: str) -> bool:
+    """Without its _, the 0^1 of ∫_0^1 is a power that nobody would write. But a^2 or 2^n is a constant."""
+    is_negative = False
+    while isinstance(body, tree.Add | tree.Mul | tree.Div | tree.Neg):
+        is_negative |= isinstance(body, tree.Neg)
+        body = body.children[0]
+    if not isinstance(body, tree.Pow):
+        return False
+    low, high = body.children
+    if low in (tree.ZERO, tree.ONE):
+        return True
+    is_pair = (low, high) == (Sym("a"), Sym("b")) or (is_negative and low == high)
+    return var not in body.free and (is_pair or (isinstance(low, Num) and not high.free))
+
+
 def integral(p: Parser, token: Token) -> Expr:
     lows: list[Expr] = []
     high = _scripts(p, lambda: lows.append(p.script())) if p.sees("_", "^") else None
@@ -218,6 +236,7 @@ def integral(p: Parser, token: Token) -> Expr:
 
     if (e := _differential_on_top(p)) is not None:
         return made(*e)
+    first = p.peek()
     with p.nested(integral=True):
         body = p.sum() if p.starts_factor() or p.sees("-") else tree.ONE
     opening = p.accept("{")
@@ -233,6 +252,10 @@ def integral(p: Parser, token: Token) -> Expr:
         raise p.error(f"is this divisor inside the integral? Write \\frac{{d{var}}}{{...}}")
     if body is tree.ONE and p.starts_factor() and not p.sees("\\int"):
         raise p.error(f"is this inside the integral? Write it before d{var}, or use \\cdot")
+    is_bare = high is None and first.kind != "("
+    if is_bare and (_opens_with_limits(body, var) or _RUN_TOGETHER.match(p.text, first.start)):
+        advice = "Write \\int_0^1; if not, put the integrand in brackets"
+        raise p.error(f"are these the limits of the integral? {advice}", first)
     return made(body, var)
 
 
