@@ -10,6 +10,7 @@ from symbolic.expr.values import precision
 from symbolic.notation.reading import reader
 
 MAX_COMBINATIONS = 10_000  # beyond this, so many are drawn at random
+_NUMBER = r"-?\d*\.?\d+"
 _RANGE = re.compile(r"(-?\d{1,9})\s*(?:\.\.\.?|…|to)\s*(-?\d{1,9})")
 
 
@@ -20,7 +21,7 @@ def listed(text: str) -> list[Expr]:
             raise InputError(f"a range holds from 1 to {MAX_COMBINATIONS:,} numbers")
         return list(map(tree.lift, numbers))
     for item in re.split("[,;]", text):
-        if dashed := re.fullmatch(r"\s*(-?[\d.]+)\s*[-–—−]\s*(-?[\d.]+)\s*", item):
+        if dashed := re.fullmatch(rf"\s*({_NUMBER})\s*[-–—−]\s*({_NUMBER})\s*", item):
             raise InputError(
                 f"is {item.strip()} a range? Write {dashed[1]}..{dashed[2]}, or list the values"
             )

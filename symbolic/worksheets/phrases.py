@@ -42,6 +42,11 @@ _MANNER = re.compile(
 _SAYING = r"if|when|where|for|at|given(?: that)?"
 _OPENING = re.compile(rf"(?:let|suppose(?: that)?|{_SAYING}) ({_FORMULA})[,.]?(?: then)? ?", re.I)
 _CLOSING = re.compile(rf",? (?:{_SAYING}|and) ({_FORMULA})$")
+_RESTRICTION = re.compile(  # after a word, in brackets, or at the end of another formula
+    rf"(?:\b(?:let|suppose|assume|{_SAYING}|with|interval|range)(?: that)? |\()\$(?P<said>[^$]+)\$"
+    r"|\$ \$\((?P<aside>[^$]+)\)\$|,(?= ?(?:\\text\{ +\})?(?P<tail>[^$,]+)\$)|\$, \$(?P<next>[^$]+)\$",
+    re.IGNORECASE,
+)
 _STEM = re.compile(
     r"(?:^|[.] )(?P<command>[A-Z][a-z ]+?)(?: (?:each of )?(?:the following|these)(?: [a-z]+s)?)?"
     r"(?P<rest>(?: with respect to| for) \$\w\$)?[:.]$"
@@ -215,6 +220,20 @@ def equations(text: str, given: Assumptions) -> list[Expr]:
     with suppress(InputError):
         return [_read(each, given) for each in re.findall(_FORMULA, found[1])] if found else []
     return []
+
+
+def restriction(text: str, letter: str) -> Assumptions | None:
+    """The range that the text gives a letter, as in "for $x > 0$". With several, it may mean cases."""
+    if re.search(r"\b(?:otherwise|elsewhere|or|not|except)\b", text):
+        return None
+    found = []
+    for each in _RESTRICTION.finditer(text):
+        with suppress(InputError):
+            said = assumptions(each[each.lastgroup or 0])
+            is_range = all("=" not in r.ops and r.free == {letter} for r in said.relations)
+            if said.relations and is_range:
+                found.append(said)
+    return found[0] if len(found) == 1 else None
 
 
 def rewriting(lead: str, text: str, given: Assumptions) -> Head | None:

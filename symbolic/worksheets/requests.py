@@ -10,6 +10,8 @@ from symbolic.expr.evaluate import integer
 from symbolic.expr.plain import is_joined
 from symbolic.expr.tree import Call, Expr, Num
 from symbolic.grading.doubts import in_degrees
+from symbolic.grading.findings import WRONG
+from symbolic.grading.mark import key_of, marked
 from symbolic.kernel import REFUTED
 from symbolic.notation.reading import reader
 from symbolic.notation.reading.assumptions import Assumptions
@@ -64,6 +66,22 @@ def _unsolved(words: str, solution: Solution, given: Assumptions) -> Iterator[st
         with suppress(InputError):
             if verify(tree.substitute(each, values), given, SECONDS).status == REFUTED:
                 yield f"the paper seems to ask about {written(each)}, which the key does not meet"
+
+
+def _out_of_range(words: str, asked: Expr, given: Assumptions) -> Iterator[str]:
+    """The paper says "for x > 0", but the roots or the optimum were found without that."""
+    match asked:
+        case tree.Head("solve" | "maximise" | "minimise", (_, tree.Sym(letter))):
+            said = phrases.restriction(words, letter)
+        case _:
+            return
+    if said is None or set(said.relations) <= set(given.relations):
+        return
+    with suppress(InputError):
+        meant = key_of(asked, given | said).expr
+        if marked(written(meant), key_of(asked, given)).status == WRONG:
+            ranges = " and ".join(map(written, said.relations))
+            yield f"the paper says {ranges}, but the key does not use that: add it as a `given`"
 
 
 def _is_in_radians(e: Expr) -> bool:
@@ -147,6 +165,7 @@ def doubts(
     words, story = inline(text), inline([*lead, *text])
     yield from _unanswered(words, asked, solution)
     yield from _unsolved(words, solution, given)
+    yield from _out_of_range(words, asked, given)
     yield from in_other_unit([*lead, *text], asked)
     yield from _not_in_degrees(story, asked)
     yield from _other_data([*lead, *text], given)

@@ -159,6 +159,7 @@ SLIPS = r"""
 22 | ## Area | ### Area | ##
 22 | ## Area | # Area | ##
 25 | 2..5 | 2-5 | 2..5
+25 | 2..5 | -3..-1, 1..3 | two whole numbers alone
 26 | t > 0 | t > 0, t < 0 | no values
 26 | t > 0 | t >> 0 | assumption
 26 | t > 0 | a > 9 | false

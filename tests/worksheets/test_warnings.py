@@ -20,6 +20,12 @@ vary a: 3 ¦ Solve $x + y = {@a@}$ and $x - y = 1$. `find solve([x + y = a, x - 
 vary a: 3 ¦ Solve $x + y = {@a@}$ and $x - y = 1$. `find 2` ¦ 7 ¦ several unknowns
 vary a: 30 ¦ A ladder of 5 m makes {@a@}° with the ground. How high is it? `find 5 sin(a)` ¦ 7 ¦ radians
 vary a: 3 ¦ A ramp rises {@a@} m in 4 m. Find its angle in degrees. `find atan(a/4)` ¦ 7 ¦ radians
+vary a: 4 ¦ Solve $x^2 = {@a@}$ for $x > 0$. `find solve(x^2 = a, x)` ¦ 7 ¦ does not use
+vary a: 4 ¦ Solve $x^2 = {@a@}$, where $x > 0$. `find solve(x^2 = a, x)` ¦ 7 ¦ does not use
+vary a: 4 ¦ Let $x > 0$. Solve $x^2 = {@a@}$. `find solve(x^2 = a, x)` ¦ 7 ¦ does not use
+vary a: 4 ¦ Solve $x^2 = {@a@}, \quad x > 0$. `find solve(x^2 = a, x)` ¦ 7 ¦ does not use
+vary a: 4 ¦ Solve $x^2 = {@a@}$ $(x > 0)$. `find solve(x^2 = a, x)` ¦ 7 ¦ does not use
+vary a: 4 ¦ Find the maximum of $x({@a@} - x)$ for $3 \le x \le 4$. `find maximise(x(a - x), x)` ¦ 7 ¦ does not use
 vary a: 100 ¦ Find $\lg {@a@}$. `find lg(a)` ¦ 7 ¦ base 10
 vary a: 10 ¦ Find {@a@}% of 50. `find 50a` ¦ 7 ¦ seems to ask about
 vary a: 3 ¦ How many halves are in {@a@}? `find a ÷ 1/2` ¦ 7 ¦ whole fraction
@@ -49,6 +55,9 @@ given a(n) = 2a(n-1);given a(0) = 1 ¦ Let $a_0 = 3$ and $a_n = 2a_{n-1}$. Find 
 """
 # the block ¦ the text ¦ what is printed
 QUIET = r"""
+given x > 0 ¦ Solve $x^2 = 4$ for $x > 0$. `find solve(x^2 = 4, x)` ¦ Solve
+vary a: 4 ¦ Solve $2x = {@a@}$ for $x > 0$. `find solve(2x = a, x)` ¦ Solve
+vary a: 4 ¦ Find all $x$ with $x^2 < {@a@}$. `find solve(x^2 < a, x)` ¦ Find all
 vary a: 05 ¦ It costs £1.{@a@}. What do 100 cost? `find 100 + a` ¦ £1.05.
 vary a: 05 ¦ Work out $1.{@a@}\times100$. `find 100 + a` ¦ 1.05 × 100
 vary a: 07..07 ¦ It leaves at 9:{@a@}, which is {@a@} past. Halve that. `find a/2` ¦ 9:07, which is 7 past
