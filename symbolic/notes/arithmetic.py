@@ -135,6 +135,8 @@ def _flaw_in_rounding(q: Question, exact: Expr, number: Shown, seconds: float) -
         return "a half is rounded down here, which only some conventions do"
     if finer and finer < number.unit and _near(q, finer / 2, seconds) != PROVED:
         return "right to the digits shown, but not to as many as the text says"
+    if finer and q.is_last and (number.value / finer).q != 1:
+        return "right to the digits shown, but these are more than the text says"
     step = q.precision.step if q.precision else None
     if step and step > 1 and isinstance(q.right, Num) and (number.value / step).q != 1:
         return "right to the digits shown, but not rounded as the text says"

@@ -62,8 +62,13 @@ _TRAILING = re.compile(
 _RANGE = re.compile(
     r"\bfor (all |every |each |any )?"
     r"(?P<kind>((positive|(non-?)?negative) )?(integer|whole( number)?|real( number)?)|positive|(non-?)?negative)s?"
-    r" (@,? (and )?)*$",
+    r" (?P<others>(@,? (and )?)*)$",
     re.IGNORECASE,
+)
+# What may follow a phrase that is complete. Any other word may go on with it, as in "an integer multiple".
+_ENDS_PHRASE = re.compile(
+    r"\s*($|[^\w\s-]|(and|with|whose|such|so|then|we|it|that|which|where|if|in|for|from|between|but"
+    r"|not|other|at|the|there|throughout|unless|\w+ing|\w+ than|\w+ by|\w+ to)\b)"
 )
 _INTRODUCES = re.compile(
     r"\b(let|suppose|consider|fix|given|any|every|an?|another)( \w+){0,3} *(@,? (and )?)*$",
@@ -147,17 +152,27 @@ def kinds(formula: Formula) -> list[str]:
     """As in "a positive integer n", or "let n be an integer"."""
     pattern = r"(?<![\w-])((?:positive |non-?negative )?(?:integer|natural number|real number))s?\b"
     others = r"(?:,? (?:and )?@)*"  # of a list
-    found = re.search(rf"{pattern} *(?:@,? (?:and )?)*$", formula.before) or re.match(
+    found = re.search(rf"{pattern} *(?P<others>(?:@,? (?:and )?)*)$", formula.before)
+    if found and _shares_words(formula, found):
+        return [found[1]]
+    found = re.match(
         rf"{others} ?(?:is|be|are) (?:an? |any |two )?(?:odd |even |non-?zero )?{pattern}",
         formula.after,
     )
-    return [found[1]] if found else []
+    return [found[1]] if found and _ENDS_PHRASE.match(formula.after, found.end()) else []
+
+
+def _shares_words(formula: Formula, words: re.Match[str]) -> bool:
+    """The words before a list are not said of a later letter with its own, as in "positive a and b negative"."""
+    return not words["others"] or bool(_ENDS_PHRASE.match(formula.after))
 
 
 def ranges_over(formula: Formula) -> str:
     """The words of "for negative x" or "for every integer n", as an assumption has them."""
     found = _RANGE.search(formula.before[-60:])
-    return re.sub("whole.*", "integer", found["kind"].lower()) if found else ""
+    if found is None or not _shares_words(formula, found):
+        return ""
+    return re.sub("whole.*", "integer", found["kind"].lower())
 
 
 def is_other_case(formula: Formula) -> bool:
@@ -196,7 +211,10 @@ def is_line_to_curve(formula: Formula) -> bool:
 def is_one_option(formula: Formula, chain: Chain) -> bool:
     """As each of "x < -1 or x > 0" is."""
     before = f"@ {chain.lead}" if chain.lead else formula.before
-    return bool(re.search(r"@[\s,]*or\s*$", before) or re.match(r"[\s,]*or [@\d-]", formula.after))
+    either = r"[\s,(]*or(?: else)?"
+    return bool(
+        re.search(rf"@{either}\s*$", before) or re.match(rf"{either} [@\d-]", formula.after)
+    )
 
 
 def is_restricted(formula: Formula, chain: Chain) -> bool:

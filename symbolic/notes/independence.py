@@ -24,6 +24,7 @@ _IN_DOUBT = re.compile(
     r"\b(not|non|never|wrong|whether|unless|without|(show|check|test|decide|determine|verify)\w*)\b|n't\b",
     re.IGNORECASE,
 )
+_WEAKENED = re.compile(r"[\s,(]*(only|given|conditional\w*|pairwise|in pairs)\b")
 
 
 def _names(formula: Formula) -> list[str]:
@@ -41,7 +42,7 @@ def stated(sentence: list[Formula], words: str) -> set[str]:
     found = _SAID.search(words)
     if found is None or _IN_DOUBT.search(re.split(r"[,;]", words[: found.end()])[-1]):
         return set()
-    if re.match(r"[^.]*\?", words[found.end() :]):
+    if re.match(r"[^.]*\?", words[found.end() :]) or _WEAKENED.match(words, found.end()):
         return set()
     first = words[: found.start(found.lastgroup or 0)].count("@")
     formulas = sentence[first : first + found[found.lastgroup or 0].count("@")]

@@ -26,7 +26,7 @@ _ANY_FUNCTION = re.compile(
 _NEW_NUMBERS = re.compile(
     r"\b(doubl(e|ing) (the|it|@)|halv(e|ing)|with (half|twice)|instead(?! of)|(another|a second|a different)"
     r" (?!way|method|proof|approach|check)|(in|de)crease @|replac(e|ing) @|is (removed|added)|standardi[sz]ing"
-    r"|if (in fact|actually)"
+    r"|if (in fact|actually)|under the alternative|swapping"
     r"|(second|minute|hour|day|year)s? later|in \w+ (seconds|minutes|hours|days|weeks|years))",
     re.IGNORECASE,
 )

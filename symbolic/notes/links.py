@@ -275,7 +275,7 @@ class Reader:
             names_a_value=any(not isinstance(e, Head) or e.args[0].children == () for e in naming),
             universal=cues.is_universal(formula), concluded=cues.draws_conclusion(formula),
             rounded=frozenset(n for n in left.find(tree.Num) if self.is_rounded(n, formula, chain)),
-            modulus=modulus, is_exact=rounding.says_exact(formula),
+            modulus=modulus, is_exact=rounding.says_exact(formula), is_last=link.sign is chain.signs[-1],
             not_counts=self.usage.descriptions.not_counts(formula) | _not_counts(link.given),
             earlier=earlier, is_of_any_events=cues.is_of_any_events(formula),
         )  # fmt: skip

@@ -63,6 +63,7 @@ class Question:
     earlier: tuple[Earlier, ...] = ()  # the relations just before it, which it may follow from
     told: Assumptions = Assumptions()  # the ranges that the text gives
     is_exact: bool = False  # the text says "exactly"
+    is_last: bool = False  # of the links of its chain, so a stated rounding is due here
     described: frozenset[str] = frozenset()  # letters with a range that is not in `told`
     not_counts: frozenset[str] = frozenset()  # letters that the words call something else
     is_computed: bool = False  # a distribution has given a side its value

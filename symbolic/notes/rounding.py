@@ -18,11 +18,17 @@ _STEPS = {
     "hundredth|cent|penny": fmpq(1, 100),
     "thousandth": fmpq(1, 1000),
     "half": fmpq(1, 2),
-    "five|5": fmpq(5),
-    "ten|10": fmpq(10),
-    "hundred|100": fmpq(100),
-    "thousand|1,?000": fmpq(1000),
+    "quarter": fmpq(1, 4),
+    "five": fmpq(5),
+    "ten": fmpq(10),
+    "twenty": fmpq(20),
+    "fifty": fmpq(50),
+    "hundred": fmpq(100),
+    "thousand": fmpq(1000),
 }
+_NEAREST = re.compile(
+    r"\bnearest (?=[0.]*[1-9])(\d+(?:,\d{3})*)(?:\.(\d+))?\b(?![ ,.-]?(\d|th|hun|mil))"
+)
 _FIGURES = re.compile(rf"\b([1-9]|{'|'.join(_NUMBERS)}) ?(s\.? ?f\b|sig(nificant|\.|\b))")
 _PLACES = re.compile(rf"\b([1-9]|{'|'.join(_NUMBERS)}) ?(d\.? ?p\b|decimal places?\b)")
 _ROUNDED = re.compile(
@@ -66,6 +72,9 @@ def precision(formula: Formula, chain: Chain) -> Precision | None:
     for names, step in _STEPS.items():
         if re.search(rf"\bnearest ({names})\b(?![ ,-]?(\d|th|hun|mil))", text):
             return Precision(True, step=step)
+    if nearest := _NEAREST.search(text):
+        whole, decimals = nearest[1].replace(",", ""), nearest[2] or ""
+        return Precision(True, step=fmpq(int(whole + decimals), 10 ** len(decimals)))
     if places := _PLACES.search(text):
         return Precision(True, places=_NUMBERS.get(places[1]) or int(places[1]))
     if _ROUNDED.search(text):
@@ -75,6 +84,7 @@ def precision(formula: Formula, chain: Chain) -> Precision | None:
 
 def has_remainder(formula: Formula, chain: Chain) -> bool:
     words = r"\b(remainders?|rem|left ?over|to spare|quotient|integer division|r ?[@\d])"
+    words += r"|\b(with|and) (@|\d+) (over|left|spare|remaining)\b(?! @)"
     is_abbreviated = re.match(r"\s*R(em)?\.? ?[@\d]", formula.after)  # no new sentence
     return bool(is_abbreviated or re.search(words, around(formula, chain)))
 

@@ -16,6 +16,17 @@ def verdicts(text):
     [
         "Let $f(x)=x^2$.¶The graph shows another function $f$. From the graph, $f(3)=9$.",
         "Let $f(x)=x^2$.¶For every differentiable function $f$, $f'(x)=2x$.",
+        r"For every positive integer $n$ and $x$ real, $\lfloor x \rfloor = x$.",
+        r"For positive $a$ and $b$ negative we have $\sqrt{b^2} = b$.",
+        r"For every integer $n$, $x$ satisfies $\lfloor x \rfloor = x$.",
+        "For negative $x$, $y$ is arbitrary and $|y| = -y$.",
+        r"Suppose that $x$ is an integer multiple of $\pi$. Then $\lfloor x \rfloor = x$.",
+        "$X$ and $Y$ are independent only in special cases. We have $E[XY] = E[X]E[Y]$.",
+        "$X$ and $Y$ are independent, given $Z$. We have $E[XY] = E[X]E[Y]$.",
+        r"$A$, $B$ and $C$ are independent in pairs. So $P(A\cap B\cap C) = P(A)P(B)P(C)$.",
+        "Either $x = 2$, or else $x = -2$. Then $x^3 = -8$.",
+        "Let $x = 2$ (or $-2$). Then $x^3 = 8$.",
+        r"Under the null hypothesis $X \sim B(10, 0.5)$. Under the alternative, $E[X] = 5$.",
         "Let $f(x)=2x$.¶If $f$ is even, then $f(-x)=-f(x)$.",
         r"Let $f(x)=x^2$.¶Now let $f: x\mapsto x^3$. So $f(2)=4$.",
         "Let $f(x)=x^2$.¶Now let $y=f(x)=x^3$. So $f(2)=4$.",
@@ -186,6 +197,8 @@ def test_no_alarm_rests_on_whether_a_fact_is_over(text):
     "text",
     [
         "Let $x>0$. If $x<1$ then $x^2<x$.",
+        r"For positive $a$ and $b$ we have $\sqrt{b^2} = b$.",
+        r"Let $x$ be an integer greater than 1. Then $\lfloor x \rfloor = x$.",
         "Let $x>0$. Suppose also that $x<1$. Then $x^2<x$.",
         "Let $x>0$ and $x<1$. Then $x^2<x$.",
         r"Let $x>0$.¶Then $\sqrt{x^2}=x$.",
@@ -288,3 +301,20 @@ def test_a_fact_that_stands_still_proves(text):
 )
 def test_a_fact_that_stands_still_shows_a_slip(text):
     assert verdicts(text)[-1] == "refuted"
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        (r"To the nearest 50, $172 \approx 150$.", ["proved"]),
+        (r"To the nearest 50, $212 \approx 150$.", ["refuted"]),
+        (r"To the nearest 1,000, $2600 \approx 3000$.", ["proved"]),
+        (r"To the nearest 20, $147 \approx 150$.", ["skipped"]),
+        (r"To the nearest 0.5, $2.3 \approx 2$.", ["skipped"]),
+        (r"To 3 significant figures, $\pi \approx 3.142$.", ["skipped"]),
+        (r"To 3 significant figures, $\pi \approx 3.1416 \approx 3.14$.", ["proved", "proved"]),
+        (r"We have $17 \div 5 = 3$ with $2$ over.", ["skipped"]),
+    ],
+)
+def test_a_rounding_is_judged_as_the_text_states_it(text, expected):
+    assert verdicts(text) == expected
