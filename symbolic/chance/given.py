@@ -6,17 +6,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
-from symbolic.chance import bound, unused
+from symbolic.chance import bound, roles, unused
 from symbolic.chance.model import Model
 from symbolic.chance.question import NAMES, Question, ask, questions
 from symbolic.chance.tables import has_letters_fixed
 from symbolic.chance.topic import Given, Topic
 from symbolic.chance.variable import Random
 from symbolic.chance.wellformed import (
-    check_capitals,
     check_inner_conditions,
     check_no_event_is_a_number,
-    check_no_label_is_a_number,
     check_primes,
     checked,
     differences,
@@ -257,7 +255,9 @@ def _prepared(assumed: Assumptions, asked: Expr) -> Given:
     assumed = assumed._replace(stated=tuple(tree.replaced(e, meant) for e in assumed.stated))
     named = event_names(tree.Add((asked, *assumed.stated)), random)
     check_primes(assumed.stated, named)
+    roles.check_events(tree.Add((asked, *assumed.stated)), named)
     values, others = letter_values(assumed, random | named)
+    roles.check_subscripts(assumed.stated, named, values)
     for binder in bound.binders(stated, asked):
         if binder.var in values or any(binder.var in e.free for e in values.values()):
             raise InputError(f"{binder.var} varies in {text(binder)}, so no equation may hold it")
@@ -293,7 +293,9 @@ def _prepared(assumed: Assumptions, asked: Expr) -> Given:
 
 
 def given(assumed: Assumptions, asked: Expr, derives: bool | None = None) -> Given:
-    check_no_label_is_a_number(tree.Add((asked, *assumed.relations)), assumed.scope.labels)
+    roles.check_labels(asked, assumed)
+    roles.check_listed(assumed)
+    roles.check_stated_values(assumed)
     problem = _prepared(assumed, asked)
     unused.check(problem)
     model, others = problem.model, problem.model.context.assumed
@@ -312,7 +314,7 @@ def given(assumed: Assumptions, asked: Expr, derives: bool | None = None) -> Giv
                 f"{name} is random, so it cannot be assumed whole: only its distribution can say that"
             )
     if model.events and not model.variables:
-        check_capitals(tree.Add((problem.asked, *model.stated)), random | others.names)
+        roles.check_capitals(tree.Add((problem.asked, *model.stated)), model, others.names)
     whole = checked(problem.asked, random)
     model = replace(model, stated=tuple(checked(each, random) for each in model.stated))
     outside = tree.replaced(whole, dict.fromkeys(questions(whole), ZERO)).free
@@ -329,7 +331,7 @@ def given(assumed: Assumptions, asked: Expr, derives: bool | None = None) -> Giv
             )
     used = model.with_parents(_wanted(model, whole))
     mentioned = (*(arg for x in used for arg in x.args), *others.relations)
-    check_capitals(whole, random.union(others.names, tree.Add(mentioned).free))
+    roles.check_capitals(whole, model, others.names | tree.Add(mentioned).free)
     model = replace(model, context=Context(_kinds(model, whole)))
     for x in used:
         for need in _conditions(model, x):

@@ -119,6 +119,8 @@ def _distinct(values: Sequence[Expr], name: str) -> None:
 def _one_way(v: Variable) -> list[Row]:
     if not all(isinstance(x, Head) and x.name == "pair" for x in v.args):
         raise InputError("Table takes each value with its chance, as in Table(0: 1/4, 1: 3/4)")
+    if v.name in tree.Add(v.args).free:
+        raise InputError(f"the distribution of {v.name} depends on {v.name} itself")
     _distinct([x.children[0] for x in v.args], v.name)
     return [Row({v.name: x.children[0]}, x.children[1]) for x in v.args]
 

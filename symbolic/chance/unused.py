@@ -26,15 +26,6 @@ def _check_relation(model: Model, fact: Rel) -> None:
             )
 
 
-def _check_independent(model: Model, group: Head) -> None:
-    """A capital may be an event or a variable that only another question uses."""
-    sampled = (x.args[0] for x in model.stated if isinstance(x, Head) and x.name == "data")
-    known = model.events.union(model.variables, map(str, sampled))
-    for name in sorted(group.free - known):
-        if not name[0].isupper():
-            raise InputError(f"{name} is said to be independent, but is no event and is not random")
-
-
 def _check_events_of_members(problem: Given) -> None:
     """An event that is tied to any one member says nothing of how it falls with the whole sample."""
     model, asked = problem.model, problem.asked
@@ -55,6 +46,4 @@ def check(problem: Given) -> None:
     for fact in model.stated:
         if isinstance(fact, Rel):
             _check_relation(model, fact)
-        elif isinstance(fact, Head) and fact.name == "independent":
-            _check_independent(model, fact)
     _check_events_of_members(problem)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from symbolic.chance import events
 from symbolic.chance.question import NAMES, Question, ask, inner_questions, questions
+from symbolic.chance.roles import SENTENCES
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
 from symbolic.expr.plain import is_joined
@@ -12,8 +13,6 @@ from symbolic.kernel.logic.condition import atoms
 from symbolic.kernel.logic.linear import linear
 from symbolic.notation.printing.text import text
 from symbolic.notation.reading.assumptions import plainly
-
-_SENTENCES = ("independent", "disjoint", "partition")
 
 
 def _primed(name: str, complements: int = 0) -> Expr:
@@ -76,7 +75,7 @@ def event_names(e: Expr, random: set[str]) -> frozenset[str]:
 
 def check_primes(stated: Iterable[Expr], named: frozenset[str]) -> None:
     """In a list of names B' is one letter, which would be an event that has nothing to do with B."""
-    lists = (each for each in stated if isinstance(each, Head) and each.name in _SENTENCES)
+    lists = (each for each in stated if isinstance(each, Head) and each.name in SENTENCES)
     for name in sorted(x for each in lists for x in each.free if x.endswith("'")):
         if not named.isdisjoint((name, stem := name.rstrip("'"))):
             raise InputError(
@@ -119,7 +118,7 @@ def _quantities(e: Expr) -> Iterator[str]:
             yield from _compared(event)
     elif isinstance(e, Sym):
         yield e.name
-    elif not isinstance(e, Head) or e.name not in _SENTENCES:
+    elif not isinstance(e, Head) or e.name not in SENTENCES:
         yield from (name for part in e.children for name in _quantities(part) if name in e.free)
 
 
@@ -136,13 +135,6 @@ def check_no_event_is_a_number(e: Expr, named: frozenset[str]) -> None:
     if found := sorted(x for x in _quantities(e) if x.rstrip("'") in named):
         name = found[0].rstrip("'")
         raise InputError(f"{name} is an event, not a number: its chance is P({name})")
-
-
-def check_no_label_is_a_number(e: Expr, labels: frozenset[str]) -> None:
-    """After Draw(r: r, b: 3), the r of "r = 2" is the colour, so the count would get no value."""
-    outside = tree.replaced(e, dict.fromkeys(questions(e), tree.ZERO))
-    if found := sorted(labels.intersection(x.text for x in outside.find(tree.Words))):
-        raise InputError(f"{found[0]} names a kind of item, so it is no number: use another letter")
 
 
 def _as_event(e: Expr) -> Expr:
@@ -197,15 +189,6 @@ def _check_variables(part: Expr, question: Head, random: set[str]) -> None:
         raise InputError(f"nothing in {text(question)} is random: {only}, so {mend}")
     if part.free and not part.free & random:
         raise InputError(f"nothing in {text(part)} is random: {only}")
-
-
-def check_capitals(asked: Expr, known: set[str]) -> None:
-    inside = frozenset[str]().union(*(each.free for each in questions(asked)))
-    for name in sorted(inside - known):
-        if name[0] in "UVWXYZ" and name[1:2] in ("", "_"):
-            raise InputError(
-                f'{name} has no distribution: assume "{name} ~ ...", or "{name} real" for a constant'
-            )
 
 
 def relations_in(event: Expr) -> Iterator[Rel]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from symbolic.chance import events
+from symbolic.chance import events, roles
 from symbolic.chance.model import Model
 from symbolic.chance.question import NAMES, questions
 from symbolic.chance.samples.statistic import LETTERS, PLACED, Statistic, statistic, statistics
@@ -248,6 +248,7 @@ def prepares(problem: Given) -> Given | None:
     items = [x for x in model.variables.values() if isinstance(x, Item)]
     for name, size in problem.sizes.items():
         _check_sample(model, name, size)
+        roles.check_one_law(model, name)
     for x in items:
         x.check()
         if model.parents(x):

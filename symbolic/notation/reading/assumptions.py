@@ -64,6 +64,7 @@ class Assumptions(NamedTuple):
             roles={x.name: x.role for x in self.variables},
             sizes={x.name: x.size for x in self.variables if x.size is not None},
             labels=frozenset[str]().union(*(x.labels for x in self.variables)),
+            parameters={x.name: x.parameters for x in self.variables},
         )
 
     def __or__(self, other: "Assumptions") -> "Assumptions":

@@ -29,6 +29,7 @@ _OF_A_LAW = {"f": "pdf", "F": "cdf", "p": "pmf", "M": "mgf"}
 BARS = ("\\bar", "\\overline")
 _ENDS_EVENT = ("and", "or", "given", ")", "]", "}", ",", "end")
 _JOINS = ("and", "or", "not", "\\setminus")
+_UNIONS = ("U", "V", "OR")  # as they are typed in capitals
 _COMPLEMENTS = [
     ["'"],
     *(mark for c in ("c", "C", "\\complement") for mark in (["^", c], ["^", "{", c, "}"])),
@@ -112,17 +113,27 @@ def barred(p: Parser, token: Token) -> Expr:
     return Head("mean", (x,))
 
 
-def _over_members(e: Expr, index: Expr) -> tuple[Expr, list[str]]:
+def _over_members(p: Parser, e: Expr, index: Expr) -> tuple[Expr, list[str]]:
     """With X for each X[index], and the names of those samples."""
     members = [x for x in e.find(Head) if x.name == "member" and x.args[1] == index]
+    for x in (str(each.args[0]) for each in members):
+        if index.free & p.scope.parameters.get(x, frozenset()):
+            cause = f"the members of {x} share one law, so its letter {index} cannot number them"
+            raise p.error(cause, p.peek())
     return tree.replaced(e, {x: x.args[0] for x in members}), [str(x.args[0]) for x in members]
+
+
+def _varies(body: Expr, index: str) -> bool:
+    """Does a term still depend on its index, as it does through a weight a_i?"""
+    return any(index in (name, name.partition("_")[2]) for name in body.free)
 
 
 def whole_sample(p: Parser, e: Expr) -> Expr:
     """A sum from 1 to the size of a sample is its statistic."""
     if isinstance(e, tree.Sum) and e.low == tree.ONE:
-        body, names = _over_members(e.body, Sym(e.var))
-        if names and all(p.scope.sizes.get(x) == e.high for x in names) and e.var not in body.free:
+        body, names = _over_members(p, e.body, Sym(e.var))
+        is_whole = names and all(p.scope.sizes.get(x) == e.high for x in names)
+        if is_whole and not _varies(body, e.var):
             return Head("sum", (body,))
     return e
 
@@ -131,8 +142,12 @@ def unlimited_sum(p: Parser, token: Token) -> Expr:
     """Σ X_i"""
     term = p.term()
     indices = {x.args[1] for x in term.find(Head) if x.name == "member" and x.args[1].free}
-    body = _over_members(term, min(indices, key=str, default=tree.ZERO))[0]
-    if len(indices) != 1 or not isinstance(index := indices.pop(), Sym) or index.name in body.free:
+    body = _over_members(p, term, min(indices, key=str, default=tree.ZERO))[0]
+    if (
+        len(indices) != 1
+        or not isinstance(index := indices.pop(), Sym)
+        or _varies(body, index.name)
+    ):
         raise p.error("this needs a range, as in \\sum_{i=1}^{n}", token)
     return Head("sum", (body,))
 
@@ -209,10 +224,11 @@ def _check_joints(p: Parser, parts: list[Expr], firsts: list[int]) -> None:
         token = p.tokens[first]
         if re.search(r"(?<!\\)\\\s", p.text[p.tokens[first - 1].end : token.start]):
             raise p.error("is the \\ a difference? Write A \\setminus B, or A and not B", token)
-        if parts[at] == Sym("U") and parts[at + 1 :]:
-            raise p.error(
-                "is this U a union? Write A or B; for an event, put 'and' before it", token
-            )
+        for word in _UNIONS:
+            end = at + len(word)
+            if parts[at:end] == [*map(Sym, word)] and parts[end:]:
+                advice = "Write A or B; for an event, put 'and' before it"
+                raise p.error(f"is this {word} a union? {advice}", token)
 
 
 def _all_of(parts: list[Expr]) -> Expr:

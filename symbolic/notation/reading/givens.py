@@ -51,6 +51,12 @@ class Variable(NamedTuple):
         return _ROLES.get(self.law.lower(), Role.VARIABLE if self.size is None else Role.SAMPLE)
 
     @property
+    def parameters(self) -> frozenset[str]:
+        """The letters in its law, besides that of a formula such as Mass(k/6, k, 1, 3)."""
+        own = self.args[1:2] if self.law.lower() in ("mass", "density", "cdf") else ()
+        return tree.Add(self.args).free - tree.Add(own).free
+
+    @property
     def labels(self) -> frozenset[str]:
         """The words that it takes as values."""
         options = (x.args[0] for x in tree.Add(self.args).find(Head) if x.name == "option")
@@ -71,10 +77,17 @@ def _split(text: str, mark: str) -> list[str]:
     return [*parts, text[start:]]
 
 
+def _is_word(text: str, scope: Scope) -> bool:
+    """As a value, HT is an outcome and no product: that would make it equal to TH."""
+    word = _LABEL.fullmatch(text)
+    return word is not None and not (
+        re.fullmatch(r".\d?", word[1]) or reader.is_name(word[1], scope)
+    )
+
+
 def _key(text: str, scope: Scope, is_item: bool) -> Expr:
     word = _LABEL.fullmatch(text)
-    is_word = word and len(word[1]) > 2 and not reader.is_name(word[1], scope)
-    return Words(word[1]) if word and (is_item or is_word) else _value(text, scope)
+    return Words(word[1]) if word and (is_item or _is_word(text, scope)) else _value(text, scope)
 
 
 def _value(text: str, scope: Scope, has_words: bool = False) -> Expr:
@@ -91,6 +104,9 @@ def _value(text: str, scope: Scope, has_words: bool = False) -> Expr:
 def _argument(text: str, law: str, scope: Scope) -> Expr:
     option = _OPTION.fullmatch(text)
     if option and option[1] in _OPTIONS and law in ("table", "chain", "sample"):
+        values = _split(option[2].strip()[1:-1], ",") if option[1] in ("rows", "columns") else ()
+        if word := next((x.strip() for x in values if _is_word(x, scope)), None):
+            raise InputError(f"the values of a two-way table are numbers or letters, not {word}")
         return Head("option", (Words(option[1]), _value(option[2], scope, option[1] == "states")))
     if len(pair := _split(text, ":")) == 2:
         return Head("pair", (_key(pair[0], scope, law in _NAMED_ITEMS), _value(pair[1], scope)))

@@ -39,6 +39,7 @@ class Scope(NamedTuple):
     sizes: Mapping[str, Expr] = MappingProxyType({})  # of the samples
     conditions: bool = False  # may the whole text be relations joined by words?
     labels: frozenset[str] = frozenset()  # words that a variable takes as values, such as ace
+    parameters: Mapping[str, frozenset[str]] = MappingProxyType({})  # the letters of each law
 
     @property
     def random(self) -> frozenset[str]:
