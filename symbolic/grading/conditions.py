@@ -110,7 +110,8 @@ class Conditions(Explainer):
         if not new.free or not self.is_further_fact(source, new):
             return None
         is_discriminant = new.free < old.free and is_equation(old) and is_inequality(new)
-        if not is_discriminant and (self.is_empty(known, new) or self.implies(old, new)):
+        is_at_odds = self.is_empty(known, new) and not self.ends_with_no_solution()
+        if not is_discriminant and (is_at_odds or self.implies(old, new)):
             return None
         is_posed = is_equation(both(old, new)) or self.may_be_second_inequality(new)
         if self.is_opening() and new.free == old.free and is_posed:
@@ -118,6 +119,11 @@ class Conditions(Explainer):
         else:  # in the same letters it may be a slip, and later lines may go on from it alone
             self.begin(Role.GIVEN, new, source, is_own=new.free == old.free and is_posed)
         return _FURTHER_FACT
+
+    def ends_with_no_solution(self) -> bool:
+        """Then the equations that open the working may be meant to contradict each other."""
+        ends = (line.expr for line in self.later()[-1:] if isinstance(line.expr, tree.Rel))
+        return self.is_opening() and any(not e.free and self.is_empty(e) for e in ends)
 
     def is_test_point(self, source: Thread, new: Expr) -> bool:
         """One more value, once every critical value has been found."""

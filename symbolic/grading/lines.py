@@ -30,6 +30,14 @@ _CHECKED = Finding(RIGHT, "Right: this check holds.")
 AFTER_UNREAD = Finding(UNCLEAR, "It cannot be checked: a line above it could not be read.")
 _OTHER_POINT = Finding(UNCLEAR, "It is not shown to be the value at a point that you have found.")
 _OTHER_CASE = Finding(UNCLEAR, "It gives the letter a second value, and may be of another case.")
+_FAILED_TEST = Finding(UNCLEAR, "Not all of it holds, but it may be the test of a case or a root.")
+
+
+def _listed(e: Expr) -> list[Rel]:
+    """The relations that a line lists."""
+    if not isinstance(e, Rel):
+        return []
+    return [each for side in e.sides for each in _listed(side)] if is_joined(e) else [e]
 
 
 class Judged(NamedTuple):
@@ -149,7 +157,7 @@ class Marker(Calculations):
             return GIVEN if is_joined(e) else self.calculation(e.sides[1:], e.ops[1:], line)
         if self.is_statement(e):
             return self.statement(e, line)
-        if not line.is_in_words and (found := self.check(e, line)):
+        if not line.is_in_words and (found := self.beside(e, line)):
             return found
         self.subject, self.end = None, None
         if len(e.ops) > 1 and set(e.ops) == {"="} and e.sides[1].free == e.sides[-1].free:
@@ -253,6 +261,47 @@ class Marker(Calculations):
         self.worked_on(tree.replaced(self.current.now, {first: last}), worked)
         return worst([worked, finding])
 
+    def beside(self, e: Rel, line: Typed) -> Finding | None:
+        """A line that is true or false in itself, and is no step in solving."""
+        return self.check(e, line) or self.checks(e, line) or self.rewriting(e, line)
+
+    def checks(self, e: Rel, line: Typed) -> Finding | None:
+        """Several statements in numbers on one line, such as 6 + 1 = 7, 3 - 1 = 2."""
+        if not is_joined(e) or line.expr.free or questions(e):
+            return None
+        old = self.condition
+        found = worst([self.calculation(each.sides, each.ops, line) for each in _listed(e)])
+        self.subject = self.end = None
+        if old is None:  # so that a line beginning with = is not taken for the problem
+            self.begin(Role.GIVEN, TRUE, None)
+        if old is None or old == TRUE:
+            return found
+        if found.status == RIGHT:
+            return _CHECKED
+        if found.status == WRONG and self.are_same(old, FALSE):
+            return None  # it is what the cases come to
+        may_be_test = not is_solved(old) or self.may_have_false_root() or e.ops[0] == "or"
+        return _FAILED_TEST if found.status == WRONG and may_be_test else found
+
+    def rewriting(self, e: Rel, line: Typed) -> Finding | None:
+        """A piece of the equation is worked out at the side: (x + 1)^2 = x^2 + 2x + 1."""
+        old, parts = self.condition, _listed(e)
+        if old is None or not e.free or any(set(each.ops) != {"="} for each in parts):
+            return None
+        if not is_solved(old) and not any(each.expr.free for each in self.later()):
+            return None  # a slip may have made the equation an identity
+        pieces = {x for t in self.threads for f in t.forms for x in f.walk() if x.children}
+        for piece, form, *_ in (each.sides for each in parts):
+            if piece not in pieces or piece == form or piece.free != form.free:
+                return None
+            if not self.judge.is_proved(piece, "=", form):
+                return None
+        if self.are_same(old, TRUE):
+            return None
+        self.subject = parts[-1].sides[0]
+        found = worst([self.calculation(each.sides, each.ops, line) for each in parts])
+        return _CHECKED if found.status == RIGHT and is_solved(old) else found
+
     def check(self, e: Rel, line: Typed) -> Finding | None:
         """A line in numbers, such as a root put back in. 1 = 2 may be what an equation comes to."""
         if e.free or questions(e) or is_joined(e) or self.condition is None:
@@ -266,6 +315,13 @@ class Marker(Calculations):
         self.subject = e.sides[0]
         found = self.calculation(e.sides, e.ops, line)
         return _CHECKED if found.status == RIGHT else found
+
+    def is_after_answer(self, line: Typed) -> bool:
+        """A statement in numbers under the answer is a check of it, even if it has a slip."""
+        old, e = self.condition, line.expr
+        if old is None or not old.free or not is_solved(old) or line.goes_on:
+            return False
+        return isinstance(e, Rel) and not e.free and not questions(e)
 
     def is_taken_on_trust(self, line: Typed, finding: Finding, before: list[Judged]) -> bool:
         """It is taken for the problem, which may instead stand in a line that could not be read."""
@@ -303,9 +359,9 @@ class Marker(Calculations):
             is_definition = len(self.definitions) > defined
             if not is_definition and self.is_taken_on_trust(line, finding, found):
                 finding = AFTER_UNREAD
-            found.append(
-                Judged(finding, line.expr, finding.status == WRONG, is_check=finding is _CHECKED)
-            )
+            is_fault = finding.status == WRONG
+            is_check = finding is _CHECKED or (is_fault and self.is_after_answer(line))
+            found.append(Judged(finding, line.expr, is_fault, is_check=is_check))
         return found
 
     def judged(self) -> list[Judged]:
@@ -315,7 +371,7 @@ class Marker(Calculations):
 
     def conclude(self, found: list[Judged]) -> None:
         """Amend the lines that only the whole working can settle."""
-        unread = [at for at, each in enumerate(found) if each.reading is None]
+        unread = [at for at, x in enumerate(found) if x.reading is None or x.finding is TRIAL]
         for whole in self.threads:
             with suppress(*FAILURES), limited(SECONDS):
                 cases = endings.of_cases(self, whole, unread, len(found) - 1)

@@ -37,6 +37,14 @@ def lines_of(text: str) -> list[str]:
     return lines
 
 
+def _may_use_answer(found: list[Judged]) -> bool:
+    """3(2) + 1 = 7 under x = 2 may find what was asked, unless it comes to a side of the problem."""
+    problem, last = found[0].reading, found[-1].reading
+    if not found[-1].is_check or problem is None or last is None:
+        return False
+    return last.children[-1] not in problem.children
+
+
 def last_answer(texts: Sequence[str], found: list[Judged], key: Key) -> Mark:
     """The last line, unless that only puts the answer back in to check it."""
     checks = re.compile(r"(?i)\s*(?:check|test)\b")
@@ -55,7 +63,8 @@ def last_answer(texts: Sequence[str], found: list[Judged], key: Key) -> Mark:
     if answer.status != WRONG or not found or any(each.is_fault for each in found):
         return answer
     # Working with no fault that has reached the key may go on to a check, in any layout.
-    if any(of_answer(text, key).status in _GOOD for text in earlier[-_CHECK_LINES:]):
+    others = [*earlier[-_CHECK_LINES:], *(texts[-1:] if _may_use_answer(found) else ())]
+    if any(of_answer(text, key).status in _GOOD for text in others):
         return replace(answer, status=UNCLEAR, feedback=_NOT_LAST)
     return answer
 

@@ -68,7 +68,10 @@ def trial_lines(texts: list[str], readings: list[Expr | None]) -> list[int]:
         return []
     x = re.escape(min(problem.free))
     naming = re.compile(rf"(?:[A-Za-z]{{2,}}:? )*{x} ?[=≈] ?({_NUMERAL})(?!{_CALCULATED})")
-    named = [found[1] if (found := naming.match(text)) else "" for text in texts]
+    # x = -2 or x = 1 lists roots, though a side may come to 1 at -2.
+    listing = re.compile(rf"[ ,;]+(?:or |and )?{x} ?[=≈]")
+    matches = (naming.match(text) for text in texts)
+    named = [m[1] if m and not listing.match(m.string, m.end()) else "" for m in matches]
     trials = dict(_trials(problem, texts, named))
     gap = problem.sides[0] - problem.sides[1]
     misses = (at for at, v in trials.items() if abs(_height(gap, _number(v)) or 0) > 1e-9)

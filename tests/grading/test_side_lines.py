@@ -1,0 +1,54 @@
+"""Lines that stand beside the solving: checks, identities and tests of a root."""
+
+import pytest
+
+from symbolic import mark, mark_working
+
+SYSTEM = "2x+y=7 | x-y=2 | 3x=9 | x=3 | y=1"
+SQUARED = "sqrt(x+7)=x-5 | x+7=(x-5)^2 | x=2 or x=9"
+
+
+@pytest.mark.parametrize(
+    ("working", "first_wrong"),
+    [
+        ("2x+3=7 | x=2 | 2(2)+3=7 and 4+3=7", None),
+        ("x^2=2 | x=±√2 | 1.41^2=1.99, 1.42^2=2.02", None),
+        ("2^n>100 | 2^6=64, 2^7=128 | n=7", None),
+        ("2^(n+1)>100 | 2^(n+1)=2*2^n | n=6", None),
+        (f"{SYSTEM} | 6+1=8, 3-1=2", 6),
+        ("3^2+4^2 | 3^2=6, 4^2=8 | 6+8=14", 2),
+        ("2(x+1)=2x+3 | 2(x+1)=2x+2 | 0=0", 2),
+        ("(x+1)^2=9 | (x+1)^2=(x+1)(x+1) | =x^2+1", 3),
+        ("sqrt(x+3)=x+1 | x+3=(x+1)^2 | x=-2 or x=1 | x=1", None),
+        ("x^2=5x-6 | x=1 or x=-1 | x=-1", 2),
+        (f"{SQUARED} | sqrt(2+7)=3 | sqrt(9+7)=4 | x=9", None),
+        (f"{SQUARED} | 3=-3 or 4=4 | x=9", None),
+        ("2x+y=3 | 2x+y=4 | 3=4 | no solution", None),
+        ("2x+3=7 | 2x=10 | no solution", 2),
+    ],
+)
+def test_first_fault(working, first_wrong):
+    assert mark_working(working.split(" | ")).first_wrong == first_wrong
+
+
+@pytest.mark.parametrize(
+    "working",
+    ["x^2+5x+6=0 | 2*3=6, 2+3=5 | (x+2)(x+3)=0", "(x+1)^2=9 | (x+1)^2=x^2+2x+1 | x^2+2x-8=0"],
+)
+def test_a_true_side_line_does_not_widen(working):
+    assert {line.status for line in mark_working(working.split(" | ")).lines} == {"right"}
+
+
+@pytest.mark.parametrize(
+    ("working", "key", "status"),
+    [
+        (f"{SYSTEM} | check: 6+1=7, 3-1=2", "x=3, y=1", "right"),
+        ("x^2-5x+6=0 | x=2 or x=3 | 4-10+6=0; 9-15+6=0", "x=2 or x=3", "right"),
+        (f"{SYSTEM} | 6+1=8, 3-1=2", "x=3, y=1", "unclear"),
+        ("2x+3=7 | x=2 | 2(2)+3=8", "2", "unclear"),
+        ("2x=4 | x=2 | 3(2)+1=7", "7", "unclear"),
+        ("2x=4 | x=2 | 3(2)+1=8", "7", "wrong"),
+    ],
+)
+def test_the_answer_above_a_check(working, key, status):
+    assert mark(working.replace(" | ", "\n"), key).status == status
