@@ -94,17 +94,27 @@ def _is_a_list(texts: Sequence[str], found: list[Judged], key: Key) -> bool:
 
 def _gathered(texts: Sequence[str], found: list[Judged], key: Key) -> Mark | None:
     """Roots that are given one to a line are right if together they are the key, and none is taken back."""
-    if not isinstance(key.expr, tree.Solutions) or any(each.is_fault for each in found):
+    if not isinstance(key.expr, tree.Solutions):
+        return None
+    # After a fault a value may replace the one before, but a system's letters each keep their own.
+    has_fault = any(x.is_fault and not x.is_check for x in found)
+    if has_fault and not key.expr.unknowns[1:]:
         return None
     lines = [(t, x.reading) for t, x in zip(texts, found, strict=True) if not x.is_check]
     lines = list(itertools.dropwhile(lambda line: not _is_root(line[1]), lines))
     if not all(isinstance(e, tree.Rel) and _is_plain_equation(e) for _, e in lines):
         return None
     roots = [(text, e) for text, e in lines if _is_root(e)]
+    if has_fault:
+        roots = [x for at, x in enumerate(roots) if not _is_replaced(x[1], roots[at + 1 :])]
     if len(roots) < 2 or roots[-1] != lines[-1] or roots[-1][1] in (e for _, e in roots[:-1]):
         return None
     whole = of_answer(", ".join(solution_sets.bare(text) for text, _ in roots), key)
     return whole if whole.status in _GOOD else None
+
+
+def _is_replaced(root: Expr | None, later: list[tuple[str, Expr | None]]) -> bool:
+    return root is not None and any(e is not None and e.free == root.free for _, e in later)
 
 
 def _is_plain_equation(e: Expr) -> bool:
