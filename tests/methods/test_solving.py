@@ -199,3 +199,19 @@ def test_no_case_divides_by_zero(problem, values, name, value):
     result = found.results[name]
     assert result.subs({x: values[x.name] for x in result.free_symbols}) == value
     assert "/0" not in str(found)
+
+
+@pytest.mark.parametrize(
+    ("relation", "assume", "turns"),
+    [
+        ("log(x, 1/2) > 2", [], True),
+        ("log(x, 0.5) <= log(3, 0.5)", [], True),
+        ("log(x, a) > 2", ["0 < a < 1"], True),
+        ("x^p > 2", ["x > 0", "p < 0"], True),
+        ("log(x, 2) > 2", [], False),
+        ("log(x, 1/2) = 2", [], False),
+    ],
+)
+def test_an_inequality_is_not_turned_in_silence(relation, assume, turns):
+    working = " ".join(str(steps(f"solve({relation}, x)", assume=assume)).split())
+    assert ("so the sign turns" in working) == turns

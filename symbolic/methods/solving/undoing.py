@@ -178,7 +178,8 @@ def real_power(x: Unknown, atom: Atom) -> Move | None:
         return Move(relation(1, op, c), "here {}", relation(e.exponent, "=", 0))
     inverse = x.simple(1 / e.exponent)
     line = relation(e.base, turned(op, sign), c**inverse)
-    return Move(line, "raise both sides to the power {}", inverse)
+    turns = prose(", which is negative, so the sign turns") if sign < 0 else ()
+    return Move(line, (*prose("raise both sides to the power {}", inverse), *turns))
 
 
 def _base_of(e: Expr) -> Expr:
@@ -190,13 +191,14 @@ def logarithm(x: Unknown, atom: Atom) -> Move | None:
     if not _called(e, "log") or x.is_in(base := _base_of(e)):
         return None
     sign = x.sign(base - 1) if atom.is_order else 1
+    turns = prose("; the base is less than 1, so the sign turns") if sign < 0 else ()
     if _called(c, "log") and _base_of(c) == base:
         line = relation(e.children[0], turned(op, sign), c.children[0])
-        return Move(line, "take away the logarithms")
+        return Move(line, ("take away the logarithms", *turns))
     if x.is_in(c):
         return None
     line = relation(e.children[0], turned(op, sign), x.simple(exp(c) if base == E else base**c))
-    return Move(line, "raise {} to the power of each side", base)
+    return Move(line, (*prose("raise {} to the power of each side", base), *turns))
 
 
 def normal(x: Unknown, atom: Atom) -> Move | None:
