@@ -1,6 +1,5 @@
 """A student's equations and inequalities. One is wrong only if no fair reading explains it."""
 
-from symbolic.derivation import wording
 from symbolic.expr import tree
 from symbolic.expr.plain import is_joined
 from symbolic.expr.tree import Expr
@@ -26,7 +25,7 @@ from symbolic.grading.statements import FAILURES, IS_RIGHT, UNDECIDED
 from symbolic.grading.threads import SECONDS, Role, Thread
 from symbolic.kernel import PROVED, REFUTED, Verdict
 from symbolic.kernel.logic.condition import atoms
-from symbolic.methods.marking import following
+from symbolic.methods.marking import following, quoting
 from symbolic.methods.marking.following import Comparison, Standing
 from symbolic.notation.prose import prose, words
 
@@ -262,7 +261,7 @@ class Conditions(Explainer):
         said = (
             "It keeps every solution, but lets in more, such as {}. Check the answers at the end."
         )
-        return Finding(WIDENS, words(prose(said, wording.place(compared.verdict) or "others")))
+        return Finding(WIDENS, words(prose(said, quoting.place(compared.verdict) or "others")))
 
     def depart(self, source: Thread, new: Expr) -> None:
         """Place a line that does not follow, so that the next is judged against it."""

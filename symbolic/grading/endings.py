@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from symbolic.derivation import wording
 from symbolic.expr import tree
 from symbolic.expr.tree import Expr
 from symbolic.grading import conventions
@@ -11,7 +10,7 @@ from symbolic.grading.findings import RIGHT, UNCLEAR, WIDENS, WRONG, Finding
 from symbolic.grading.shapes import both, either, finished, is_inequality, is_solved
 from symbolic.grading.threads import SECONDS, Role, Thread, Threads
 from symbolic.kernel import PROVED, REFUTED
-from symbolic.methods.marking import following
+from symbolic.methods.marking import following, quoting
 from symbolic.notation.prose import prose, words
 
 _UNFINISHED = Finding(UNCLEAR, "It is one of the cases, but these are not shown to be complete.")
@@ -73,7 +72,7 @@ def of_cases(logic: Threads, whole: Thread, unread: list[int], end: int) -> Iter
     elif doubt := conventions.of_loss(logic, whole, origin, last.start):
         yield Ending(last.first, doubt)
     elif cases[1:]:
-        said = words(prose("The cases leave out {}.", wording.place(verdict)))
+        said = words(prose("The cases leave out {}.", quoting.place(verdict)))
         blamed = next((t for t in cases if t.is_stray), last)
         yield Ending(blamed.first, Finding(WRONG, said))
     else:
@@ -117,4 +116,4 @@ def of_widenings(logic: Threads, whole: Thread, unread: list[int]) -> Iterator[E
     verdict = following.implies(kept, true, logic.domain(kept, true), SECONDS / 4)
     if verdict.status == REFUTED:
         said = "It lets in false solutions, such as {}. No later line drops them."
-        yield Ending(wider[-1].first, Finding(WIDENS, words(prose(said, wording.place(verdict)))))
+        yield Ending(wider[-1].first, Finding(WIDENS, words(prose(said, quoting.place(verdict)))))

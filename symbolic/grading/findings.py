@@ -6,6 +6,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from symbolic.kernel import Verdict
+from symbolic.methods.marking import quoting
 
 RIGHT, ROUNDED, WRONG, UNCLEAR = "right", "rounded", "wrong", "unclear"
 WIDENS = "widens"  # of a line that keeps every solution, and lets in more
@@ -33,12 +34,12 @@ def has_values(refutation: Verdict) -> bool:
     return all(map(is_value, refutation.values))
 
 
-def short(x: fmpq | str) -> str:
+def short(x: fmpq | str, verdict: Verdict) -> str:
     if not is_value(x):
         return str(x)
     if isinstance(x, str) and x in _INFINITE:
         return _INFINITE[x]
     if isinstance(x, fmpq) and x.height_bits() < 60:
-        return str(x)
+        return str(quoting.number(x, verdict))
     rough = approximately(x)
     return "very large" if rough is None else f"about {rough:.10g}"

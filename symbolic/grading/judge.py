@@ -33,6 +33,7 @@ from symbolic.grading.typed import Decimal, Reading, decimal
 from symbolic.kernel import PROVED, REFUTED, Claim, Verdict, in_domain
 from symbolic.kernel.logic.domain import Domain, Fact, Rejected
 from symbolic.kernel.rules.conditions import holds_at
+from symbolic.methods.marking import quoting
 from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.notation.reading.setting import claim_of, setting
 from symbolic.search import propose
@@ -322,7 +323,7 @@ class Key:
                 said.append(slip)
         strangers = sorted(answer.free - key.free - {self.variable})
         if verdict.point:
-            got, wanted = (short(x) for x in verdict.values)
+            got, wanted = (short(x, verdict) for x in verdict.values)
             said.append(f"At {_at(verdict)} {subject} is {got}, but should be {wanted}.")
         if {name.swapcase() for name in strangers} & key.free:
             said.append("Capital and small letters differ.")
@@ -333,7 +334,7 @@ class Key:
     def wrong_number(self, verdict: Verdict) -> str:
         got, wanted = (approximately(x) for x in verdict.values)
         if got is None or wanted is None:
-            return f"It is {short(verdict.values[0])}, which is not the answer."
+            return f"It is {short(verdict.values[0], verdict)}, which is not the answer."
         number = decimal(verdict.claim.left)
         if number and number.digits >= 10 and 0 < wanted < 1:
             rest, margin = 1 - number.value, number.unit / 2
@@ -345,7 +346,8 @@ class Key:
 
 
 def _at(verdict: Verdict) -> str:
-    return ", ".join(f"{name} = {x}" for name, x in sorted((verdict.point or {}).items()))
+    point = sorted((verdict.point or {}).items())
+    return ", ".join(f"{name} = {quoting.number(x, verdict)}" for name, x in point)
 
 
 def _is_proved(claim: Claim) -> bool:

@@ -4,7 +4,6 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from symbolic.derivation import wording
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
 from symbolic.expr.evaluate import SIGNS
@@ -18,7 +17,7 @@ from symbolic.grading.listed_values import as_points, meant_values
 from symbolic.kernel import PROVED, REFUTED
 from symbolic.kernel.logic.condition import atoms
 from symbolic.kernel.logic.domain import Domain, Rejected
-from symbolic.methods.marking import following
+from symbolic.methods.marking import following, quoting
 from symbolic.notation.prose import prose, words
 from symbolic.notation.reading import reader
 from symbolic.notation.reading.assumptions import Assumptions
@@ -275,7 +274,7 @@ def judge(text: str, key: Solutions, assumed: Assumptions) -> tuple[Finding, Exp
         if verdict.values[0] == "true"
         else "It lets in {}, which is no solution."
     )
-    return Finding(WRONG, words(prose(said, wording.place(verdict)))), answer
+    return Finding(WRONG, words(prose(said, quoting.place(verdict)))), answer
 
 
 def _doubt(text: str, answer: Expr, key: Solutions, scope: Scope, domain: Domain) -> str:
@@ -330,7 +329,7 @@ def _within_range(
     verdict = following.implies(answer, wanted, domain, SECONDS / 4)
     if verdict.status == REFUTED:
         return Finding(
-            WRONG, words(prose("It lets in {}, which is ruled out.", wording.place(verdict)))
+            WRONG, words(prose("It lets in {}, which is ruled out.", quoting.place(verdict)))
         )
     return (
         Finding(RIGHT, "Right.")

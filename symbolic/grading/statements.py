@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 from symbolic.chance.problems import without_questions
 from symbolic.chance.question import ask, questions
-from symbolic.derivation import wording
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError, Undefined, Unsure
 from symbolic.expr.evaluate import rational
@@ -15,7 +14,7 @@ from symbolic.grading.findings import RIGHT, UNCLEAR, WRONG, Finding, has_values
 from symbolic.grading.shapes import is_number, rounds_to_whole
 from symbolic.kernel import PROVED, REFUTED, Verdict
 from symbolic.kernel.logic.domain import Domain, Rejected
-from symbolic.methods.marking import following, slips
+from symbolic.methods.marking import following, quoting, slips
 from symbolic.notation.prose import words
 from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.notation.reading.setting import claim_of, setting
@@ -118,7 +117,7 @@ class Judge:
         if any(map(self._is_rounded, (verdict.claim.statement, *others))):
             return Finding(RIGHT, "Right, but rounded.")
         if verdict.point and not has_values(verdict):
-            return Finding(UNCLEAR, f"A side has no value at {words(wording.place(verdict))}.")
+            return Finding(UNCLEAR, f"A side has no value at {words(quoting.place(verdict))}.")
         if link.ops == ("=",) and (said := self.slip(*link.sides)):
             return Finding(WRONG, said)
         if self._may_be_rounding(verdict, link, is_approximate):
@@ -147,10 +146,10 @@ class Judge:
 
 
 def _shown(link: Rel, verdict: Verdict) -> str:
-    at = words(wording.place(verdict)) if verdict.point else ""
+    at = words(quoting.place(verdict)) if verdict.point else ""
     if link.has(tree.Indefinite):  # the verdict is about the derivatives
         return f"The two sides have different derivatives{f' at {at}' if at else ''}."
-    sides = zip(link.sides, map(short, verdict.values), strict=True)
+    sides = zip(link.sides, (short(x, verdict) for x in verdict.values), strict=True)
     said = [f"{words((e,))} is {x}" for e, x in sides if not _is_own_value(e, x)]
     if not said:
         return f"{words((link,))} is false."

@@ -4,7 +4,6 @@ import itertools
 from contextlib import suppress
 from typing import NamedTuple
 
-from symbolic.derivation.wording import place
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError, Unsure
 from symbolic.expr.evaluate import SIGNS
@@ -15,7 +14,7 @@ from symbolic.kernel.logic.condition import fact_of
 from symbolic.kernel.logic.domain import Domain, Rejected
 from symbolic.kernel.logic.statement import Claim
 from symbolic.methods.forms import degree
-from symbolic.methods.marking import following
+from symbolic.methods.marking import following, quoting
 from symbolic.notation.prose import words
 from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.notation.reading.setting import setting
@@ -190,6 +189,7 @@ def mistake(new: Rel, earlier: tuple[Earlier, ...], assumed: Assumptions, second
             each.bottom == tree.Num(100) for each in new.find(tree.Div)
         )
         if slip is not None or (link == "drawn" and new.ops == ("=",) and not has_convention):
-            said = f"it does not follow from line {line}, which holds at {words(place(lost))} though this does not"
+            at = words(quoting.place(lost))
+            said = f"it does not follow from line {line}, which holds at {at} though this does not"
             return f"{said}. {words(slip.said).rstrip('.')}" if slip else said
     return ""

@@ -236,7 +236,7 @@ def test_no_fault_stands_after_a_search_was_cut_short(monkeypatch):
 @pytest.mark.parametrize(
     ("lines", "said"),
     [
-        (["3x = 10", "x = 3.33", "x = 3.43"], "With x = 333/100 the line before holds"),
+        (["3x = 10", "x = 3.33", "x = 3.43"], "With x = 3.33 the line before holds"),
         (["2x + 3 = 7", "= 2x = 10", "= x = 5"], "A sign was not changed"),
     ],
 )

@@ -444,3 +444,22 @@ def test_a_slip_that_could_be_another_is_not_named(lines):
 )
 def test_the_last_line_need_not_be_the_answer(working, key, status):
     assert mark_working(working.split(" | "), key=key).answer.status == status
+
+
+@pytest.mark.parametrize(
+    ("working", "quoted"),
+    [
+        ("3.29*2 | =6.48", "is 6.58,"),
+        ("2x+1.42=8 | 2x=9.42", "x = 3.29 "),
+        ("2.5x(x+1.2) | =2.5x^2+3.1x", "is 5.5, but"),
+        ("0.25+1/3 | =0.75", "is 7/12,"),
+        ("x+1/4=1 | x=5/4", "x = 3/4 "),
+    ],
+)
+def test_feedback_keeps_the_students_decimals(working, quoted):
+    assert quoted in mark_working(working.split(" | ")).lines[-1].feedback
+
+
+def test_an_answers_decimals_are_quoted_as_typed():
+    assert "x = −0.61," in mark("1.61, -0.61", "solve(x^2-x-1=0, x)").feedback
+    assert "it is 0.5, but should be 0.25" in mark("0.5x", "0.25x").feedback

@@ -5,7 +5,6 @@ from contextlib import suppress
 from enum import Enum, auto
 from typing import NamedTuple
 
-from symbolic.derivation import wording
 from symbolic.expr import tree
 from symbolic.expr.errors import Undefined, Unsure
 from symbolic.expr.evaluate import rational
@@ -16,15 +15,13 @@ from symbolic.kernel.logic.condition import SAME, atoms
 from symbolic.kernel.logic.domain import Domain, Rejected
 from symbolic.kernel.normal.form import run
 from symbolic.kernel.rules.conditions import holds_at
-from symbolic.methods.marking import slips
+from symbolic.methods.marking import quoting, slips
 from symbolic.methods.marking.slips import Slip
 from symbolic.notation.prose import Prose, prose
 from symbolic.search.decide import attempt, compare
 from symbolic.search.prover import Prover
 from symbolic.search.restating import multiples
 from symbolic.search.tactics import approximately
-
-MAX_PARTS = 24  # of a value that the feedback quotes exactly
 
 
 class Standing(Enum):
@@ -65,18 +62,9 @@ def compared(old: Expr, new: Expr, domain: Domain, seconds: float) -> Comparison
     return Comparison(Standing.WIDER if kept.status == PROVED else Standing.UNCLEAR, verdict)
 
 
-def _place(verdict: Verdict) -> Prose:
-    """A root of a cubic is known to a student by its digits, and not by Cardano's formula."""
-    if len(verdict.place) == 1:
-        ((name, value),) = verdict.place.items()
-        if len(list(value.walk())) > MAX_PARTS and (rough := approximately(value)) is not None:
-            return prose(f"{{}} ≈ {rough:.6g}".replace("-", "−"), tree.Sym(name))
-    return wording.place(verdict)
-
-
 def shown_by(verdict: Verdict, other: str = "the line before") -> Prose:
     """The value that tells the two lines apart."""
-    at = _place(verdict)
+    at = quoting.place(verdict)
     if not at:
         return prose(f"This line is {{}}, but {other} is {{}}.", *map(str, verdict.values[::-1]))
     if verdict.values[0] == "true":

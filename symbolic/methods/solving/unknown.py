@@ -47,8 +47,8 @@ class Atom(NamedTuple):
         return self.op not in ("=", "!=")
 
 
-def _as_decimal(x: fmpq) -> Expr | None:
-    for places in range(MAX_PLACES + 1):
+def as_decimal(x: fmpq, most: int = MAX_PLACES) -> Expr | None:
+    for places in range(most + 1):
         if (digits := abs(x) * 10**places).q == 1:
             number = tree.Num(int(digits.p), places)
             return -number if x < 0 else number
@@ -107,7 +107,7 @@ class Unknown:
         if not self.has_decimals or isinstance(e, tree.Binder):
             return e
         if isinstance(e, tree.Div) and (number := rational(e, 0)) is not None:
-            return _as_decimal(number) or e
+            return as_decimal(number) or e
         if isinstance(e, tree.Pow):
             return self.written(e.base) ** e.exponent
         return e.map(self.written)
