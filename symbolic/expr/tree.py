@@ -421,6 +421,11 @@ def is_infinite(e: Expr) -> bool:
     return e in (INFINITY, -INFINITY)
 
 
+def ends_in_zero(e: Expr) -> bool:
+    """As 1 - 0 does, which under a limit gives the side."""
+    return isinstance(e, Add) and e.terms[-1] in (ZERO, Neg(ZERO))
+
+
 def earlier(places: int) -> Expr:
     """In the body of a Term, the term so many places before."""
     return Head("earlier", (Num(places),))

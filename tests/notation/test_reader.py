@@ -1,6 +1,6 @@
 import pytest
 import sympy
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from symbolic import InputError, read
@@ -67,6 +67,7 @@ def with_exp(e):
 
 
 @settings(max_examples=600)
+@example(tree.Limit(tree.Sym("n"), "u", tree.Add((tree.ONE, tree.ZERO))))
 @given(st.recursive(LEAVES, _grown, max_leaves=8))
 def test_printing_then_reading_gives_the_same_tree(e):
     assert read(str(e), "plain") == e
@@ -93,6 +94,7 @@ PIECES = [
 
 
 @settings(max_examples=600)
+@example(tree.Limit(tree.Sym("n"), "u", tree.Add((tree.ONE, tree.ZERO))))
 @given(st.one_of(st.text(max_size=12), st.lists(st.sampled_from(PIECES), max_size=14).map("".join)))
 def test_any_text_is_read_or_refused(text):
     for notation in ("latex", "plain"):

@@ -395,6 +395,7 @@ class _Layout:
             return row(Big("∫", None), body, THIN, d, var)
         if isinstance(e, tree.Limit):
             to = layout(e.to, inline=True)
+            to = brackets(to) if tree.ends_in_zero(e.to) else to
             if e.side:
                 to = Script(self.base(e.to), None, Mark("sign", e.side.replace("-", "−")))
             return row(Big("lim", row(var, relation_mark("->"), to)), body)

@@ -267,9 +267,9 @@ def limit(p: Parser, token: Token) -> Expr:
     to, side = _signed_zero(p.peek(), p.sum())
     if mark := p.accept("side"):
         side = mark.text
-    elif isinstance(to, tree.Add) and to.terms[-1] in (tree.ZERO, tree.Neg(tree.ZERO)):
-        side = "+" if to.terms[-1] == tree.ZERO else "-"  # x → 1 - 0 is from the left
-        to = tree.total(to.terms[:-1])
+    elif tree.ends_in_zero(to) and p.tokens[p.at - 1].kind == "number":
+        side = "+" if to.children[-1] == tree.ZERO else "-"  # x → 1 - 0 is from the left
+        to = tree.total(to.children[:-1])
     p.close("}", opening)
     return over_term(p, lambda body: _limit_of(p, body, var, to, side), {var}, tree.Limit)
 
