@@ -24,7 +24,7 @@ BATCH = 40
 
 
 def marked(answer: str | Expr, key: Key) -> Mark:
-    found = _of_lines(answer, key)
+    found = _of_lines(typed.with_plain_signs(answer) if isinstance(answer, str) else answer, key)
     if found.status == WRONG and isinstance(answer, str) and _ends_under_a_bar(answer):
         return Mark(UNCLEAR, "It may be a fraction typed over several lines.")
     return found

@@ -18,7 +18,7 @@ from symbolic.notation.reading.tokens import NAMES, ReadError
 from symbolic.pages import model as m
 from symbolic.pages.printable import Printable
 from symbolic.search.tactics import approximately
-from symbolic.workers import pool
+from symbolic.workers import clock, pool
 
 MAX_SIDES = 8
 BOUNDS = ("markov", "chebyshev")  # whose chance does not equal them
@@ -87,8 +87,11 @@ def _of_side(side: str, key: Key) -> Mark:
         other_meanings(side, e, key.assumed.scope, letters) if first.status == WRONG else ()
     ):
         with suppress(InputError):
-            if key.judge(typed.Reading(meant)).status in (RIGHT, ROUNDED):
+            overruns, status = clock.state.overruns, key.judge(typed.Reading(meant)).status
+            if status in (RIGHT, ROUNDED):
                 return Mark(UNCLEAR, f"It has two readings, and is right if {supposed}.")
+            if status == UNCLEAR and clock.state.overruns > overruns:
+                return Mark(UNCLEAR, f"It has two readings, and may be right if {supposed}.")
     if first.status == WRONG and _is_other_way_without_sign(side, e, key):
         first = first._replace(feedback="It is not the answer.")
     return _mark(first, e)

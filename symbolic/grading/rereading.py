@@ -18,6 +18,7 @@ from symbolic.grading.reading_lines import (
     typed_lines,
 )
 from symbolic.grading.statements import FAILURES, IS_RIGHT, UNDECIDED
+from symbolic.grading.typed import with_plain_signs
 from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.search.tactics import approximately
 from symbolic.workers import clock
@@ -197,6 +198,7 @@ def _settled_line(texts: list[str], found: list[Judged], assumed: Assumptions) -
 
 def judged_lines(texts: list[str], assumed: Assumptions, key: Key | None = None) -> list[Judged]:
     """A search that was cut short may have been the one that shows a line right."""
+    texts = list(map(with_plain_signs, texts))
     for _ in range(2):  # the second try has the first one's caches
         overruns = clock.state.overruns
         found = _in_each_reading(texts, assumed, key)

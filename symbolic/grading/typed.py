@@ -242,3 +242,7 @@ def readings(side: str, scope: Scope, letters: frozenset[str]) -> list[Reading]:
         if "_" in name or name in ("C", "P") and re.search(r"[\w)][CP][\w(]", text):
             raise InputError(f"what is {name.replace('_', '')}? Write * or ^ or C(n, k)")
     return found
+
+
+def with_plain_signs(text: str) -> str:
+    return text.translate(str.maketrans("⩽⩾≦≧＝＜＞", "≤≥≤≥=<>"))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError, Unsure
 from symbolic.expr.tree import Expr, Head, Sym
-from symbolic.kernel import PROVED, REFUTED
+from symbolic.kernel import PROVED, REFUTED, UNDECIDED
 from symbolic.kernel.logic.domain import Domain
 from symbolic.methods.forms import polynomial
 from symbolic.notation.reading.assumptions import Assumptions
@@ -21,6 +21,7 @@ from symbolic.notes.question import SKIPPED, Cause, Finding, Question
 from symbolic.notes.sides import INDEXED
 from symbolic.notes.unknowns import MARK
 from symbolic.search import propose
+from symbolic.workers import clock
 
 _READABLE = str.maketrans("ˍ", "_", MARK + INDEXED)
 MAX_ROUNDS = 8  # of putting one definition into another
@@ -329,7 +330,12 @@ def in_context(q: Question, readings: tuple[Reading, ...], given: Given, seconds
     for reading in (each for each in readings if not each.proves):
         if finding.status != REFUTED:
             break
+        overruns = clock.state.overruns
         other = _as_read(q, reading, given, seconds / 4)
+        if other.status != REFUTED and clock.state.overruns > overruns:
+            other = _as_read(q, reading, given, seconds / 2)  # with the first try's caches
+            if other.status == UNDECIDED:
+                return Finding(SKIPPED, f"it fails as read, but perhaps not if {reading.supposed}")
         if other.status == PROVED or other.cause is Cause.ROUNDING:
             return Finding(SKIPPED, f"it fails as read, but not if {reading.supposed}")
     if (

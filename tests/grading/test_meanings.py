@@ -36,3 +36,10 @@ def test_angles_that_need_a_proof_each():
     key = "1 + sqrt(5) + 2 + sqrt(2) + sqrt(3) + sqrt(6)"
     assert mark("cot(pi/20) - cot(pi/10) + cot(pi/24)", key).status == "right"
     assert mark("cot(pi/20) - cot(pi/10) + cot(pi/12)", key).status == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("answer", "status"), [("x ⩾ 3", "right"), ("x ≧ 3", "right"), ("x ⩽ 3", "wrong")]
+)
+def test_other_shapes_of_an_inequality_sign(answer, status):
+    assert mark(answer, "x >= 3").status == status

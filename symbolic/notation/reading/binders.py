@@ -329,7 +329,8 @@ def over_term(p: Parser, bind: Callable[[Expr], Expr], letters: set[str], kind: 
 
     if bracketed and not any(t.kind in _OPERATORS for t in p.tokens[closing : p.at]):
         return bind(term)
-    if isinstance(term, tree.Div) and is_apart(term.bottom):
+    is_stacked = all(t.kind != "/" for t in p.tokens[start : p.at])
+    if isinstance(term, tree.Div) and is_apart(term.bottom) and not is_stacked:
         return bind(term.top) / term.bottom
     factors = tree.factors_of(term)
     at = next((i for i, e in enumerate(factors) if i and is_apart(e)), len(factors))
