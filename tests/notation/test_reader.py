@@ -38,6 +38,7 @@ UNARY = (
 
 def _grown(parts):
     several = st.lists(parts, min_size=2, max_size=3).map(tuple)
+    targets = parts.filter(lambda e: e != tree.Neg(tree.ZERO))  # which means "from the left"
     return st.one_of(
         st.builds(tree.Add, several),
         st.builds(tree.Mul, several),
@@ -54,7 +55,7 @@ def _grown(parts):
         st.builds(tree.Sum, parts, st.just("k"), parts, parts),
         st.builds(tree.Product, parts, st.just("j"), parts, parts),
         st.builds(tree.Integral, parts, st.just("t"), parts, parts),
-        st.builds(tree.Limit, parts, st.just("u"), parts, st.sampled_from(["", "+"])),
+        st.builds(tree.Limit, parts, st.just("u"), targets, st.sampled_from(["", "+"])),
         st.builds(tree.derivative, parts.filter(lambda e: "f" not in e.free), st.just("x")),
     )
 

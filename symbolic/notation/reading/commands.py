@@ -206,7 +206,8 @@ def _raised(p: Parser, name: str, token: Token) -> Expr | None:
     p.at += 1 + (p.peek(1).kind == "-")
     p.at = p.closing()
     mark = "".join(t.text for t in p.tokens[start + 1 : p.at])
-    power, is_called = mark.strip("{}()"), p.sees("(", "[")
+    power = mark.strip("{}()")
+    is_called = p.sees("(", "[") and p.tokens[p.at - 1].kind != "function"  # but not f^exp(1)
     is_special = name in ("Gamma", "Phi", "zeta") and name not in p.names
     is_function = name in p.scope.functions or (name in FUNCTION_LETTERS and name not in p.names)
     if re.fullmatch(r"\{\([1-9]\)\}", mark) and name in p.scope.functions and is_called:
