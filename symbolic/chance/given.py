@@ -16,6 +16,7 @@ from symbolic.chance.wellformed import (
     check_inner_conditions,
     check_no_event_is_a_number,
     check_primes,
+    check_unequal,
     checked,
     differences,
     event_names,
@@ -256,6 +257,7 @@ def _prepared(assumed: Assumptions, asked: Expr) -> Given:
     named = event_names(tree.Add((asked, *assumed.stated)), random)
     check_primes(assumed.stated, named)
     roles.check_events(tree.Add((asked, *assumed.stated)), named)
+    roles.check_powers(tree.Add((asked, *assumed.stated)), named, assumed.scope.letters)
     values, others = letter_values(assumed, random | named)
     roles.check_subscripts(assumed.stated, named, values)
     for binder in bound.binders(stated, asked):
@@ -296,6 +298,7 @@ def given(assumed: Assumptions, asked: Expr, derives: bool | None = None) -> Giv
     roles.check_labels(asked, assumed)
     roles.check_listed(assumed)
     roles.check_stated_values(assumed)
+    check_unequal(tree.Add((asked, *assumed.stated, *assumed.relations)), assumed.scope.random)
     problem = _prepared(assumed, asked)
     unused.check(problem)
     model, others = problem.model, problem.model.context.assumed

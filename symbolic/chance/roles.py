@@ -88,6 +88,18 @@ def check_events(e: Expr, named: frozenset[str]) -> None:
             )
 
 
+def check_powers(e: Expr, named: frozenset[str], constants: Container[str]) -> None:
+    """Schools write P(A or B)^c for the chance of the complement."""
+    for power in e.find(tree.Pow):
+        chance, mark = power.base, power.exponent
+        is_marked = mark in (Sym("c"), Sym("C")) and str(mark) not in constants
+        if is_marked and isinstance(chance, Head) and chance.name == "P" and chance.free & named:
+            raise InputError(
+                f"is the {mark} of {text(power)} a complement? Put it inside, as in P((A or B)^c),"
+                f' or assume "{mark} real" for a power'
+            )
+
+
 def check_subscripts(stated: Iterable[Expr], named: frozenset[str], fixed: Container[str]) -> None:
     """The event A_i is one name, so what is given of it says nothing of A_1."""
     given = named & tree.Add(tuple(stated)).free

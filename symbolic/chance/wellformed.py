@@ -84,6 +84,19 @@ def check_primes(stated: Iterable[Expr], named: frozenset[str]) -> None:
             )
 
 
+def check_unequal(e: Expr, random: frozenset[str]) -> None:
+    """By X ≠ Y ≠ Z a book often means that all three differ, but a chain lets X equal Z."""
+    for chain in e.find(Rel):
+        for at in range(len(chain.ops) - 1):
+            first, last = chain.sides[at], chain.sides[at + 2]
+            may_be_equal = first != last and (first.free | last.free) & random
+            if chain.ops[at : at + 2] == ("!=", "!=") and may_be_equal:
+                raise InputError(
+                    f"may {text(first)} equal {text(last)} in {text(chain)}?"
+                    " Join each pair that must differ with 'and'"
+                )
+
+
 def _shown_events(e: Expr) -> Iterator[str]:
     """The capitals that stand where no variable could. A whole condition could be one."""
     for head in e.find(Head):

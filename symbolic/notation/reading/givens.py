@@ -32,6 +32,9 @@ _SENTENCE = re.compile(
 _OBSERVED = re.compile(r"\s*(\w+)\s+observed\s*(\[.*\])\s*", re.DOTALL)
 _DATA = re.compile(r"\s*([^:]+?)\s*:\s*Sample\s*\((.*)\)\s*", re.DOTALL | re.IGNORECASE)
 _AND = re.compile(r",\s*and\s|,|\sand\s")
+_CLASS = re.compile(r"\s*(\d+(?:\.\d+)?)\s*[-–−]\s*(\d+(?:\.\d+)?)\s*")
+_ALPHABET = re.compile(r"\s*(a\s*(?:\.\.\.?|…)\s*[c-z]|A\s*(?:\.\.\.?|…)\s*[C-Z])\s*")
+_COUNTED = re.compile(r"\s*(\d+)\s*([A-Za-z]+)\s*")
 _NAMED_ITEMS = ("draw", "choice")  # in these laws even one letter names a kind of item
 _ROLES = {"poissonprocess": Role.PROCESS, "chain": Role.CHAIN}
 UNKNOWN = "random"  # the law of a variable that is known only by its moments
@@ -101,7 +104,26 @@ def _value(text: str, scope: Scope, has_words: bool = False) -> Expr:
     return reader.condition(text, scope)
 
 
+def _check_key(text: str, law: str, scope: Scope) -> None:
+    """Ways to write a group of values, which as a formula would be one value or a range of numbers."""
+    text, is_item = text.strip(), law in _NAMED_ITEMS
+    if (ends := _CLASS.fullmatch(text)) and float(ends[1]) < float(ends[2]):
+        group = f"{ends[1]}..{ends[2]}" if is_item else "one value for the class"
+        raise InputError(f"is {text} a range? Write {group}, or ({text}) for a difference")
+    if not is_item or not scope.letters.isdisjoint(re.findall("[A-Za-z]", text)):
+        return
+    if _ALPHABET.fullmatch(text):
+        raise InputError(
+            f"a range is of numbers, and {text} may be the alphabet: number the letters, as in"
+            f' 1..26, or assume "{text[0]} integer"'
+        )
+    if counted := _COUNTED.fullmatch(text):
+        raise InputError(f"is {text} a count of items? Write {counted[2]}: {counted[1]}")
+
+
 def _argument(text: str, law: str, scope: Scope) -> Expr:
+    if law in ("table", *_NAMED_ITEMS):
+        _check_key(_split(text, ":")[0], law, scope)
     option = _OPTION.fullmatch(text)
     if option and option[1] in _OPTIONS and law in ("table", "chain", "sample"):
         values = _split(option[2].strip()[1:-1], ",") if option[1] in ("rows", "columns") else ()
