@@ -25,6 +25,8 @@ COIN = ["X ~ Binomial(3, 1/2)"]
         (r"\int_0^1 x {\rm d}x", "integral(x, x, 0, 1)"),
         (r"\int_0^1 x \dd{x}", "integral(x, x, 0, 1)"),
         ("∫2^x dx", "integral(2^x, x)"),
+        (r"\int_0^2\pi x^2 \,dx", "integral(pi*x^2, x, 0, 2)"),
+        (r"\sum_{n=1}^5n \cdot 2^n", "sum(n*2^n, n, 1, 5)"),
         ("∫a^2 x dx", "integral(a^2*x, x)"),
         ("∫(2^3 x) dx", "integral(2^3*x, x)"),
         (r"\int 1 \cdot \ln x \,dx", "integral(1*log(x), x)"),
@@ -49,6 +51,9 @@ def test_a_spelling_is_read_as_meant(typed, meant):
 @pytest.mark.parametrize(
     "typed, cause",
     [
+        (r"\int_0^2\pi \sin x \,dx", "upper limit"),
+        ("∫_0^2π r dθ", "upper limit"),
+        (r"\sum_{k=1}^2n k", "upper limit"),
         ("∫0^1 x dx = 7", "limits"),
         ("∫2^3 x dx", "limits"),
         ("∫a^b x dx", "limits"),

@@ -19,6 +19,10 @@ _AFTER_TERM = ("+", "-", ",", "=", "!=", "<", "<=", ">", ">=")
 _OPERATORS = ("\\sum", "\\prod", "\\frac", "\\lim")
 # Two limits side by side, as in ∫01, ∫0π, ∫1e and \int{1}{2}
 _RUN_TOGETHER = re.compile(r"0\s*(?:\d|π|\\?pi\b)|1e\s|\{-?\d+\}\{\\?\w+\}")
+# A limit 2π or 2n without its braces
+_TURNS = re.compile(r"\^\d(?:π|\\?pi\b)")
+_MULTIPLE = re.compile(r"\^\d(?P<letter>[mnN])[\s\\]")
+_BRACES = "is this part of the upper limit? Put the whole limit in braces"
 _RANGED: dict[str, type[tree.Ranged]] = {
     "sum": tree.Sum,
     "product": tree.Product,
@@ -103,7 +107,7 @@ def _scripts(p: Parser, below: Callable[[], None]) -> Expr | None:
         unbraced = not p.sees("{")
         high = p.script()
         if unbraced and p.sees("+", "-") and not tree.is_infinite(high):
-            raise p.error("is this part of the upper limit? Put the whole limit in braces")
+            raise p.error(_BRACES)
     return high
 
 
@@ -160,6 +164,9 @@ def big(p: Parser, token: Token) -> Expr:
 
     high = _scripts(p, below)
     ranges = _ranges(p, chains[0], high, token)
+    multiple = _MULTIPLE.match(p.text, max(p.peek().start - 2, 0))
+    if multiple and all(var != multiple["letter"] for var, _, _ in ranges):
+        raise p.error(_BRACES)
     kind = _RANGED["sum" if token.kind == "\\sum" else "product"]
 
     def bind(e: Expr) -> Expr:
@@ -252,6 +259,9 @@ def integral(p: Parser, token: Token) -> Expr:
         raise p.error(f"is this divisor inside the integral? Write \\frac{{d{var}}}{{...}}")
     if body is tree.ONE and p.starts_factor() and not p.sees("\\int"):
         raise p.error(f"is this inside the integral? Write it before d{var}, or use \\cdot")
+    is_of_angle = var in ("theta", "phi") or uses(body, "sin", "cos")  # ∫_0^2 πx² dx is a volume
+    if is_of_angle and _TURNS.match(p.text, max(first.start - 2, 0)):
+        raise p.error(_BRACES, first)
     is_bare = high is None and first.kind != "("
     if is_bare and (_opens_with_limits(body, var) or _RUN_TOGETHER.match(p.text, first.start)):
         advice = "Write \\int_0^1; if not, put the integrand in brackets"
