@@ -165,6 +165,9 @@ def _by_digits(q: Question, seconds: float) -> Finding:
         return Finding(SKIPPED, reason, cause=Cause.ROUNDING)
     if outcome == UNDECIDED:
         return Finding(UNDECIDED, "the digits could not be compared")
+    if result and q.precision and numbers.may_be_nearest(*result, q.precision.possible):
+        reason = "not exact, but it may be rounded to the multiple that the text names"
+        return Finding(SKIPPED, reason, cause=Cause.ROUNDING)
     is_small = isinstance(q.right, Num) and not q.right.places and q.right.digits < 25
     if is_small and 0.98 < (numbers.ratio(q.left, q.right) or 0) < 1.02:
         reason = "not exact, but it may be rounded to a whole number"

@@ -60,7 +60,7 @@ _TRAILING = re.compile(
     re.IGNORECASE,
 )
 _RANGE = re.compile(
-    r"\bfor (all |every |each |any )?"
+    r"\b(for (all |every |each |any )?|(take|consider|fix|choose) (a|any) (?=negative))"
     r"(?P<kind>((positive|(non-?)?negative) )?(integer|whole( number)?|real( number)?)|positive|(non-?)?negative)s?"
     r" (?P<others>(@,? (and )?)*)$",
     re.IGNORECASE,
@@ -69,6 +69,11 @@ _RANGE = re.compile(
 _ENDS_PHRASE = re.compile(
     r"\s*($|[^\w\s-]|(and|with|whose|such|so|then|we|it|that|which|where|if|in|for|from|between|but"
     r"|not|other|at|the|there|throughout|unless|\w+ing|\w+ than|\w+ by|\w+ to)\b)"
+)
+_SIGNS = {"positive": "> 0", "negative": "< 0", "nonnegative": ">= 0", "nonpositive": "<= 0"}
+_SIGNED = re.compile(
+    r"(,? (and )?@)* ?(is|be|are) (an? |any |two )?(?P<sign>(non-?)?(positive|negative))"
+    r"( ((?P<whole>integer|whole number)|(real )?number|real|constant)s?)?\b"
 )
 _INTRODUCES = re.compile(
     r"\b(let|suppose|consider|fix|given|any|every|an?|another)( \w+){0,3} *(@,? (and )?)*$",
@@ -145,11 +150,19 @@ def introduces(formula: Formula) -> bool:
         or (re.search(r"\b(is|denoted by|call it) $", formula.before) and formula.after[:1] == ".")
         or (_DESCRIBED.match(formula.after) and not _REASON.search(formula.before))
         or (re.search(r"\bIf $", formula.before) and formula.after.startswith(" is "))
+        or (
+            re.search(r"\b(if|when(ever)?) $", formula.before, re.IGNORECASE)
+            and _SIGNED.match(formula.after)
+        )
     )
 
 
 def kinds(formula: Formula) -> list[str]:
     """As in "a positive integer n", or "let n be an integer"."""
+    if re.search(r"(not|n't|never) (assume|suppose|know)( that)? $", formula.before):
+        return []
+    if signed := _sign_and_kind(formula):
+        return signed
     pattern = r"(?<![\w-])((?:positive |non-?negative )?(?:integer|natural number|real number))s?\b"
     others = r"(?:,? (?:and )?@)*"  # of a list
     found = re.search(rf"{pattern} *(?P<others>(?:@,? (?:and )?)*)$", formula.before)
@@ -160,6 +173,18 @@ def kinds(formula: Formula) -> list[str]:
         formula.after,
     )
     return [found[1]] if found and _ENDS_PHRASE.match(formula.after, found.end()) else []
+
+
+def _sign_and_kind(formula: Formula) -> list[str]:
+    """As in "let x be negative", or "let n be a negative integer"."""
+    is_set_up = re.search(r"\b(let|suppose|assume)( that)? (@,? (and )?)*$", formula.before, re.I)
+    found = _SIGNED.match(formula.after) if is_set_up else None
+    if found is None or not _ENDS_PHRASE.match(formula.after, found.end()):
+        return []
+    if re.match(r",? (or|and|but|if|for|when)\b(?! (let )?@)", formula.after[found.end() :]):
+        return []
+    whole = ["integer"] if found["whole"] else []
+    return [*whole, _SIGNS[found["sign"].replace("-", "")]]
 
 
 def _shares_words(formula: Formula, words: re.Match[str]) -> bool:

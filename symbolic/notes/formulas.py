@@ -61,6 +61,16 @@ class Formula:
     following: str = ""
 
 
+def _rounding_number(before: str, body: list[Token], after: list[Token]) -> str:
+    """The number of "to the nearest $50$" or "to $2$ decimal places", which belongs to the words."""
+    number = "".join(each.text for each in body[:20]).strip()
+    if not re.fullmatch(r"\d+(\.\d+)?", number):
+        return ""
+    following = "".join(each.text for each in after)
+    is_count = re.match(r"[\s~]*(d\.? ?p\b|decimal place|s\.? ?f\b|sig(nif|\.|\b))", following)
+    return number if is_count or before.endswith("nearest ") else ""
+
+
 @dataclass
 class Scanner:
     warnings: list[str]
@@ -183,6 +193,12 @@ class Scanner:
                 display = opening.text not in ("$", "\\(", "\\begin math")
                 body, opening = self._math(opening, stream)
                 body = _with_points(body) if self.decimal_mark == "," else body
+                end = at + len(body) + 2
+                if number := _rounding_number(words, body, tokens[end : end + 20]):
+                    words += number
+                    for formula in waiting:
+                        formula.after += number
+                    continue
                 silent = self.off or self.skip_next
                 self.formulas.append(
                     Formula(

@@ -31,6 +31,7 @@ class Precision(NamedTuple):
     step: fmpq | None = None  # or what it is rounded to the nearest multiple of
     direction: int = 0  # 1 for up and -1 for down, so that it may be out by almost a unit
     places: int = 0  # the decimal ones, if it counts them
+    possible: tuple[fmpq, ...] = ()  # steps that it may mean, in a unit that is not known
 
 
 def shown(e: Expr, roughly: bool, stated: Precision | None = None) -> Shown | None:
@@ -65,6 +66,15 @@ def _promised(number: Num, stated: Precision) -> fmpq | None:
     if stated.figures and number.digits:
         return fmpq(10) ** (len(str(fmpz(number.digits))) - number.places - stated.figures)
     return fmpq(1, 10**stated.places) if stated.places else None
+
+
+def may_be_nearest(e: Expr, number: Shown, steps: tuple[fmpq, ...]) -> bool:
+    """Is the number the multiple of one of these steps that is nearest to e?"""
+    with suppress(Unsure, Undefined), precision(200):
+        gap = abs(arb(SeriesEvaluator().value(e, {})) - number.value)
+        fitting = (step for step in steps if number.value and (number.value / step).q == 1)
+        return any(not gap > step / 2 for step in fitting)
+    return False
 
 
 def has_decimals(e: Expr) -> bool:

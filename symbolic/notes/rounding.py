@@ -26,9 +26,14 @@ _STEPS = {
     "hundred": fmpq(100),
     "thousand": fmpq(1000),
 }
+_GOES_ON = r"[ ,.-]?(\d|th(ou|\b)|hun|mil|five\b)"  # as in "twenty-five" or "5 hundred"
 _NEAREST = re.compile(
-    r"\bnearest (?=[0.]*[1-9])(\d+(?:,\d{3})*)(?:\.(\d+))?\b(?![ ,.-]?(\d|th|hun|mil))"
+    r"\bnearest (?:multiple of )?[£$€]?(?=[0.]*[1-9])(\d+(?:,\d{3})*)(?:\.(\d+))?\b"
+    rf"(?!{_GOES_ON}| ?(cents|pence|p)\b)"
 )
+_SUBUNIT = re.compile(r"\bnearest (cent|penny|p|[cm]m|(centi|milli)\w+)\b")
+_COUNTED = re.compile(r"\bnearest (multiple|[£$€]? ?[@\d]|(two|five|twenty|fifty)\b)")
+_USUAL_STEPS = (fmpq(1), fmpq(2), fmpq(5, 2), fmpq(5))
 _FIGURES = re.compile(rf"\b([1-9]|{'|'.join(_NUMBERS)}) ?(s\.? ?f\b|sig(nificant|\.|\b))")
 _PLACES = re.compile(rf"\b([1-9]|{'|'.join(_NUMBERS)}) ?(d\.? ?p\b|decimal places?\b)")
 _ROUNDED = re.compile(
@@ -64,13 +69,32 @@ def says_rounded(formula: Formula, chain: Chain) -> bool:
 
 def precision(formula: Formula, chain: Chain) -> Precision | None:
     text = around(formula, chain)
+    stated = _stated(text)
+    return stated and stated._replace(possible=_possible_steps(text, stated.step))
+
+
+def _possible_steps(text: str, step: fmpq | None) -> tuple[fmpq, ...]:
+    """The nearest 5 cm is 0.05 in metres, and a step that was not read may be any usual one."""
+    nearest = _NEAREST.search(text)
+    if _SUBUNIT.search(text):
+        steps: tuple[fmpq, ...] = (fmpq(1),)
+    elif step and nearest and re.match(r" ?[a-z%\\]", text[nearest.end() :]):
+        steps = (step,)
+    elif step is None and _COUNTED.search(text):
+        steps = _USUAL_STEPS
+    else:
+        steps = ()
+    return tuple(each * fmpq(10) ** n for each in steps for n in range(-3, 7))
+
+
+def _stated(text: str) -> Precision | None:
     if directed := _DIRECTED.search(text):
         step = fmpq(1) if "whole" in text.split() else None
         return Precision(step=step, direction=1 if directed["up"] else -1)
     if figures := _FIGURES.search(text):
         return Precision(True, figures=_NUMBERS.get(figures[1]) or int(figures[1]))
     for names, step in _STEPS.items():
-        if re.search(rf"\bnearest ({names})\b(?![ ,-]?(\d|th|hun|mil))", text):
+        if re.search(rf"\bnearest ({names})\b(?!{_GOES_ON})", text):
             return Precision(True, step=step)
     if nearest := _NEAREST.search(text):
         whole, decimals = nearest[1].replace(",", ""), nearest[2] or ""

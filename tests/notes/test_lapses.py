@@ -307,6 +307,18 @@ def test_a_fact_that_stands_still_shows_a_slip(text):
     "text, expected",
     [
         (r"To the nearest 50, $172 \approx 150$.", ["proved"]),
+        (r"To the nearest $50$, $172 \approx 150$.", ["proved"]),
+        (r"To the nearest $50$, $212 \approx 150$.", ["refuted"]),
+        (r"$2.3 \approx 2.5$ to the nearest $0.5$.", ["proved"]),
+        (r"To $2$ decimal places, $\pi \approx 3.1$.", ["skipped"]),
+        (r"To the nearest £5, $43 \approx 45$.", ["proved"]),
+        (r"To the nearest multiple of 50, $1234 \approx 1250$.", ["proved"]),
+        (r"To the nearest twenty-five, $1234 \approx 1225$.", ["skipped"]),
+        (r"To the nearest five hundred, $1634 \approx 1500$.", ["skipped"]),
+        (r"To the nearest 5p, $3.47 \approx 3.45$.", ["skipped"]),
+        (r"To the nearest 5p, $3.47 \approx 3.65$.", ["refuted"]),
+        (r"To the nearest 5 cm, $1.23 \approx 1.25$.", ["skipped"]),
+        (r"To the nearest cent, $346.4 \approx 346$.", ["skipped"]),
         (r"To the nearest 50, $212 \approx 150$.", ["refuted"]),
         (r"To the nearest 1,000, $2600 \approx 3000$.", ["proved"]),
         (r"To the nearest 20, $147 \approx 150$.", ["skipped"]),
@@ -318,3 +330,22 @@ def test_a_fact_that_stands_still_shows_a_slip(text):
 )
 def test_a_rounding_is_judged_as_the_text_states_it(text, expected):
     assert verdicts(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        ("Let $x$ be negative. Then $|x| = -x$.", "proved"),
+        ("Let $x$ be a negative number.¶Then $|x| = -x$.", "proved"),
+        ("Let $x$ be a non-positive real number. Then $|x| = -x$.", "proved"),
+        ("Let $n$ be a negative integer. Then $|n| = -n$.", "proved"),
+        (r"Take a negative integer $n$. Then $\sqrt{n^2} = -n$.", "proved"),
+        ("Let $x$ be negative. Now let $x$ be positive. Then $|x| = x$.", "proved"),
+        ("Suppose $x$ is negative.¶When $x$ is positive, $|x| = -x$.", "skipped"),
+        (r"Do not assume that $x$ is an integer. Then $\lfloor x \rfloor = x$.", "skipped"),
+        ("Let $x$ be positive or negative. Then $|x| = x$.", "skipped"),
+        ("Let $x$ be positive, or negative. Then $|x| = x$.", "skipped"),
+    ],
+)
+def test_a_sign_in_words_is_a_range(text, expected):
+    assert verdicts(text)[-1] == expected
