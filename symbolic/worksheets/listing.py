@@ -10,7 +10,8 @@ from symbolic.expr.values import precision
 from symbolic.notation.reading import reader
 
 MAX_COMBINATIONS = 10_000  # beyond this, so many are drawn at random
-_NUMBER = r"-?\d*\.?\d+"
+_NUMBER = r"-?\d*\.?\d+(?:/\d+|\s*%)?"
+_SIGNED_RUN = re.compile(rf"{_NUMBER}(?:\s*[-–—−+]\s*{_NUMBER})+")
 _RANGE = re.compile(r"(-?\d{1,9})\s*(?:\.\.\.?|…|to)\s*(-?\d{1,9})")
 
 
@@ -20,11 +21,14 @@ def listed(text: str) -> list[Expr]:
         if not 0 < len(numbers) <= MAX_COMBINATIONS:
             raise InputError(f"a range holds from 1 to {MAX_COMBINATIONS:,} numbers")
         return list(map(tree.lift, numbers))
-    for item in re.split("[,;]", text):
-        if dashed := re.fullmatch(rf"\s*({_NUMBER})\s*[-–—−]\s*({_NUMBER})\s*", item):
+    for item in re.split("[,;]", text.replace("−", "-")):
+        item = item.strip()
+        if dashed := re.fullmatch(r"(-?[1-9]\d*|0\d?)\s*[-–—]\s*(-?\d+)", item):
             raise InputError(
-                f"is {item.strip()} a range? Write {dashed[1]}..{dashed[2]}, or list the values"
+                f"is {item} a range? Write {dashed[1]}..{dashed[2]}, or list the values"
             )
+        if _SIGNED_RUN.fullmatch(item):
+            raise InputError("a sign between numbers would add them: list the values, with commas")
     if unit := re.search(r"\d\s*([cmk]m|[km]g|ml)\b", text):
         raise InputError(f"{unit[1]} would be a product of letters: put the unit in the text")
     if re.search(r"\d[Oo]\b|\b[Ool]\.?\d", text):

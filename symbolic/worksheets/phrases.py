@@ -43,10 +43,11 @@ _SAYING = r"if|when|where|for|at|given(?: that)?"
 _OPENING = re.compile(rf"(?:let|suppose(?: that)?|{_SAYING}) ({_FORMULA})[,.]?(?: then)? ?", re.I)
 _CLOSING = re.compile(rf",? (?:{_SAYING}|and) ({_FORMULA})$")
 _RESTRICTION = re.compile(  # after a word, in brackets, or at the end of another formula
-    rf"(?:\b(?:let|suppose|assume|{_SAYING}|with|interval|range)(?: that)? |\()\$(?P<said>[^$]+)\$"
+    rf"(?:\b(?:let|suppose|assume|{_SAYING}|with|on|over|in|interval|range)(?: that)? |\()\$(?P<said>[^$]+)\$"
     r"|\$ \$\((?P<aside>[^$]+)\)\$|,(?= ?(?:\\text\{ +\})?(?P<tail>[^$,]+)\$)|\$, \$(?P<next>[^$]+)\$",
     re.IGNORECASE,
 )
+_BARE_INTERVAL = re.compile(r"\b(?:on|over|in)(?: the interval)? \$([(\[][^$,]+,[^$,]+[)\]])\$")
 _STEM = re.compile(
     r"(?:^|[.] )(?P<command>[A-Z][a-z ]+?)(?: (?:each of )?(?:the following|these)(?: [a-z]+s)?)?"
     r"(?P<rest>(?: with respect to| for) \$\w\$)?[:.]$"
@@ -224,8 +225,11 @@ def equations(text: str, given: Assumptions) -> list[Expr]:
 
 def restriction(text: str, letter: str) -> Assumptions | None:
     """The range that the text gives a letter, as in "for $x > 0$". With several, it may mean cases."""
+    sentences = re.split(r"(?<=[.?!]) ", text)
+    text = " ".join(x for x in sentences if "$" in x or re.search(r"otherwise|elsewhere", x, re.I))
     if re.search(r"\b(?:otherwise|elsewhere|or|not|except)\b", text):
         return None
+    text = _BARE_INTERVAL.sub(lambda found: rf"for ${letter} \in {found[1]}$", text)
     found = []
     for each in _RESTRICTION.finditer(text):
         with suppress(InputError):

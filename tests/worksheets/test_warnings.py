@@ -23,6 +23,9 @@ vary a: 3 ¦ A ramp rises {@a@} m in 4 m. Find its angle in degrees. `find atan(
 vary a: 4 ¦ Solve $x^2 = {@a@}$ for $x > 0$. `find solve(x^2 = a, x)` ¦ 7 ¦ does not use
 vary a: 4 ¦ Solve $x^2 = {@a@}$, where $x > 0$. `find solve(x^2 = a, x)` ¦ 7 ¦ does not use
 vary a: 4 ¦ Let $x > 0$. Solve $x^2 = {@a@}$. `find solve(x^2 = a, x)` ¦ 7 ¦ does not use
+vary a: 4 ¦ Solve $x^2 = {@a@}$ for $x > 0$. Do not use a calculator. `find solve(x^2 = a, x)` ¦ 7 ¦ does not use
+vary a: 4 ¦ Find the maximum of ${@a@} - x^2$ on $[1, 2]$. `find maximise(a - x^2, x)` ¦ 7 ¦ does not use
+vary a: 4 ¦ Find the maximum of ${@a@} - x^2$ on $1 \le x \le 2$. `find maximise(a - x^2, x)` ¦ 7 ¦ does not use
 vary a: 4 ¦ Solve $x^2 = {@a@}, \quad x > 0$. `find solve(x^2 = a, x)` ¦ 7 ¦ does not use
 vary a: 4 ¦ Solve $x^2 = {@a@}$ $(x > 0)$. `find solve(x^2 = a, x)` ¦ 7 ¦ does not use
 vary a: 4 ¦ Find the maximum of $x({@a@} - x)$ for $3 \le x \le 4$. `find maximise(x(a - x), x)` ¦ 7 ¦ does not use
