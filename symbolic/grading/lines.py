@@ -8,6 +8,7 @@ from symbolic.chance.problems import without_questions
 from symbolic.chance.question import questions
 from symbolic.expr import tree
 from symbolic.expr.errors import Unsure
+from symbolic.expr.functions import uses
 from symbolic.expr.plain import is_joined
 from symbolic.expr.tree import FALSE, TRUE, Expr, Rel, Sym, relation
 from symbolic.grading import endings
@@ -263,7 +264,8 @@ class Marker(Calculations):
 
     def beside(self, e: Rel, line: Typed) -> Finding | None:
         """A line that is true or false in itself, and is no step in solving."""
-        return self.check(e, line) or self.checks(e, line) or self.rewriting(e, line)
+        found = self.check(e, line) or self.checks(e, line)
+        return found or self.rewriting(e, line) or self.false_rewriting(e, line)
 
     def checks(self, e: Rel, line: Typed) -> Finding | None:
         """Several statements in numbers on one line, such as 6 + 1 = 7, 3 - 1 = 2."""
@@ -292,15 +294,47 @@ class Marker(Calculations):
             return None  # a slip may have made the equation an identity
         pieces = {x for t in self.threads for f in t.forms for x in f.walk() if x.children}
         for piece, form, *_ in (each.sides for each in parts):
-            if piece not in pieces or piece == form or piece.free != form.free:
+            if piece == form or piece.free != form.free:
                 return None
             if not self.judge.is_proved(piece, "=", form):
+                return None
+            if piece not in pieces and not self.is_solving_resumed():
                 return None
         if self.are_same(old, TRUE):
             return None
         self.subject = parts[-1].sides[0]
         found = worst([self.calculation(each.sides, each.ops, line) for each in parts])
         return _CHECKED if found.status == RIGHT and is_solved(old) else found
+
+    def later_in_letters(self) -> list[Rel]:
+        later = (x.expr for x in self.later() if not x.goes_on)
+        return [e for e in later if isinstance(e, Rel) and e.free]
+
+    def is_solving_resumed(self) -> bool:
+        """Then an identity stands at the side, and is not what the equation has become."""
+        return not all(self.are_same(e, TRUE) for e in self.later_in_letters())
+
+    def false_rewriting(self, e: Rel, line: Typed) -> Finding | None:
+        """3(x + 2) = 3x + 2 at the side is one slip, though the next line puts it in the equation."""
+        old, after = self.condition, next(iter(self.later_in_letters()), None)
+        if old is None or after is None or e.ops != ("=",) or len(old.free) != 1:
+            return None
+        piece, form = e.sides
+        if not piece.children or not old.free == piece.free == form.free == after.free:
+            return None
+        if piece not in old.walk() or uses(old, "abs"):  # |x - 1| = x - 1 may open a case
+            return None
+        own = tree.replaced(old, {piece: form})
+        if self.implies(old, e) or not self.are_same(own, after):
+            return None
+        if self.are_same(e, after) or self.are_same(old, after):
+            return None
+        found = self.calculation(e.sides, e.ops, line)
+        if found.status != WRONG:
+            return None
+        self.subject = self.end = None
+        self.go_on(self.current, own, follows=False)
+        return found
 
     def check(self, e: Rel, line: Typed) -> Finding | None:
         """A line in numbers, such as a root put back in. 1 = 2 may be what an equation comes to."""

@@ -133,6 +133,16 @@ def _are_guesses(texts: Sequence[str], found: list[Judged], key: Key) -> bool:
     return WRONG in statuses and not statuses.isdisjoint(_GOOD)
 
 
+def _may_be_unread(texts: Sequence[str], found: list[Judged], key: Key) -> bool:
+    """A line that could not be read may hold a piece of a set, or the value that the last one checks."""
+    unread = [text for text, x in zip(texts[:-1], found, strict=False) if x.reading is None]
+    if isinstance(key.expr, tree.Solutions) and any(map(_VALUE.match, unread)):
+        return True
+    last = found[-1].reading
+    may_be_check = isinstance(last, tree.Rel) and not last.free and not last.has(tree.Head)
+    return may_be_check and any(map(_VALUE.search, unread))
+
+
 def with_answer(texts: Sequence[str], found: list[Judged], key: Key) -> tuple[list[Judged], Mark]:
     """The lines as they stand in view of the key, and the answer that they come to."""
     answer = in_view_of(found, last_answer(texts, found, key))
@@ -144,12 +154,7 @@ def with_answer(texts: Sequence[str], found: list[Judged], key: Key) -> tuple[li
             if are_roots and of_answer(", ".join(texts), key).status != WRONG:
                 answer = replace(answer, status=UNCLEAR, feedback=_NOT_LAST)
         found = [Judged(piece, x.reading) if x.is_fault else x for x in found]
-    unread = (text for text, x in zip(texts[:-1], found, strict=False) if x.reading is None)
-    if (
-        answer.status == WRONG
-        and isinstance(key.expr, tree.Solutions)
-        and any(map(_VALUE.match, unread))
-    ):
+    if answer.status == WRONG and _may_be_unread(texts, found, key):
         said = "A line that could not be read may hold some of the answer."
         answer = replace(answer, status=UNCLEAR, feedback=said)
     if answer.status not in _GOOD and (whole := _gathered(texts, found, key)):

@@ -36,6 +36,7 @@ _PRECISION = re.compile(
 )
 _FUNCTION = re.compile(r"(?i:let\s+)?(([A-Za-z])(?:\([a-z]\))?)\s*=(?P<body>[^=]+)")
 _REMARK = re.compile(r"(?i)^(?:case \w{1,3}[:.]|when|if|at|for)\s+(?=\S.*[=<>≤≥])")
+_SO = re.compile(r"(?i)\S[\s,;]+(so|ie)[\s,]")  # it would be read as a product of letters
 _OR = re.compile(r"(?i)\s*or\s")
 _SIGN = re.compile(r"[<>!]?=|[<>≤≥≠≈]|\\[lgn]eq?(?![a-z])")
 _WORD = r"(?<![A-Za-z])(?:or|and|ln|log|sin|cos|tan|sqrt)(?![A-Za-z])"
@@ -75,6 +76,8 @@ def _typed(text: str, assumed: Assumptions) -> Typed:
         raise InputError("put brackets round the divisor, to show where it ends")
     plain, is_rounded = _without_precision(_LABEL.sub("", text.strip()))
     plain = _REMARK.sub("", solution_sets.bare(plain))
+    if (word := _SO.search(plain)) and all(map(_SIGN.search, plain.split(word[1], 1))):
+        raise InputError(f"start a new line at '{word[1]}'")
     plain, count = _ABOUT.subn("=", plain)
     plain, lets = _LET.subn("", plain)
     goes_on, plain = plain.startswith("="), plain.lstrip("=& ")

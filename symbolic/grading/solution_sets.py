@@ -252,7 +252,7 @@ def judge(text: str, key: Solutions, assumed: Assumptions) -> tuple[Finding, Exp
             UNCLEAR, f"It is about {strangers[0]}, which may not be what was asked."
         ), answer
     if not is_solved(answer, unknowns):
-        return Finding(UNCLEAR, "It is an equation or an inequality, and is not solved."), answer
+        return Finding(UNCLEAR, f"It is not solved for {' and '.join(unknowns)}."), answer
     if wanted.has(tree.Enclosed):
         return Finding(UNCLEAR, "The key's roots have no closed form."), answer
     domain = setting(tree.Add((answer, wanted, *map(Sym, unknowns))), assumed).domain

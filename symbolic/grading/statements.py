@@ -145,10 +145,21 @@ class Judge:
         return words(found[0].said) if found and not following.is_in_doubt(found) else ""
 
 
+def _constants(link: Rel) -> set[str]:
+    """The letters that stand only as a term of their own, and not in an integral."""
+    terms = [
+        t for side in link.sides for t in (side.children if isinstance(side, tree.Add) else (side,))
+    ]
+    used = (t.free for t in terms if not isinstance(t, tree.Sym))
+    return set(link.free.difference(*used))
+
+
 def _shown(link: Rel, verdict: Verdict) -> str:
-    at = words(quoting.place(verdict)) if verdict.point else ""
-    if link.has(tree.Indefinite):  # the verdict is about the derivatives
+    if link.has(tree.Indefinite):  # the verdict is about the derivatives, which have no + C
+        point = {n: x for n, x in (verdict.point or {}).items() if n not in _constants(link)}
+        at = " and ".join(f"{n} = {words((quoting.number(x, verdict),))}" for n, x in point.items())
         return f"The two sides have different derivatives{f' at {at}' if at else ''}."
+    at = words(quoting.place(verdict)) if verdict.point else ""
     sides = zip(link.sides, (short(x, verdict) for x in verdict.values), strict=True)
     said = [f"{words((e,))} is {x}" for e, x in sides if not _is_own_value(e, x)]
     if not said:

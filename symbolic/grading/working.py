@@ -12,6 +12,7 @@ from symbolic.grading.one_answer import Mark
 from symbolic.grading.outcome import MAX_LINES, last_answer, with_answer
 from symbolic.grading.rereading import judged_lines
 from symbolic.grading.threads import SECONDS
+from symbolic.grading.typed import with_plain_signs
 from symbolic.notation.reading.assumptions import assumptions
 from symbolic.pages import model as m
 from symbolic.pages.printable import Printable
@@ -76,19 +77,20 @@ def _texts(lines: object) -> list[str]:
 def mark_working(lines: object, assume: object = (), key: object = None) -> MarkedWorking:
     """Mark each line against the student's own line before it, and the last against a key if there is one."""
     texts, assumed = _texts(lines), assumptions(assume)
+    plain = [with_plain_signs(text) for text in texts]
     wanted = None if key is None else key_of(key, assumed)
     try:
-        found = pool.bounded((SECONDS + 1) * len(texts), judged_lines, texts, assumed, wanted)
+        found = pool.bounded((SECONDS + 1) * len(texts), judged_lines, plain, assumed, wanted)
     except Unsure:
         unclear = [
             MarkedLine(text, UNCLEAR, "It is too large or too hard to check.") for text in texts
         ]
         return MarkedWorking(
-            unclear, None, None if wanted is None else last_answer(texts, [], wanted)
+            unclear, None, None if wanted is None else last_answer(plain, [], wanted)
         )
     answer = None
     if wanted is not None:
-        found, answer = with_answer(texts, found, wanted)
+        found, answer = with_answer(plain, found, wanted)
     marked = [
         MarkedLine(text, *each.finding[:2], each.reading)
         for text, each in zip(texts, found, strict=True)

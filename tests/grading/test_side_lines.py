@@ -33,7 +33,13 @@ def test_first_fault(working, first_wrong):
 
 @pytest.mark.parametrize(
     "working",
-    ["x^2+5x+6=0 | 2*3=6, 2+3=5 | (x+2)(x+3)=0", "(x+1)^2=9 | (x+1)^2=x^2+2x+1 | x^2+2x-8=0"],
+    [
+        "x^2+5x+6=0 | 2*3=6, 2+3=5 | (x+2)(x+3)=0",
+        "(x+1)^2=9 | (x+1)^2=x^2+2x+1 | x^2+2x-8=0",
+        "x^2+6x+2=0 | x^2+6x=(x+3)^2-9 | (x+3)^2=7",
+        "5x-3=2x+9 | 5x-2x=3x | 9+3=12 | x=4",
+        "5x-3=2x+9 | 5x-2x=3x, 9+3=12 | 3x=12",
+    ],
 )
 def test_a_true_side_line_does_not_widen(working):
     assert {line.status for line in mark_working(working.split(" | ")).lines} == {"right"}
@@ -55,3 +61,39 @@ def test_a_true_side_line_does_not_widen(working):
 )
 def test_the_answer_above_a_check(working, key, status):
     assert mark(working.replace(" | ", "\n"), key).status == status
+
+
+@pytest.mark.parametrize(
+    ("working", "said"),
+    [
+        ("3(x+2)=21 | 3(x+2)=3x+2 | 3x+2=21 | x=19/3", "A bracket was not multiplied"),
+        ("(x+1)^2=9 | (x+1)^2=x^2+1 | x^2+1=9 | x^2=8", "the cross terms are missing"),
+        ("x^2+5x+6=0 | x^2+5x+6=(x+1)(x+6) | x=-1 or x=-6", "(x + 1)(x + 6) is"),
+    ],
+)
+def test_a_slip_at_the_side_counts_once(working, said):
+    _, slip, *rest = mark_working(working.split(" | ")).lines
+    assert (slip.status, {line.status for line in rest}) == ("wrong", {"right"})
+    assert said in slip.feedback
+
+
+@pytest.mark.parametrize(
+    ("working", "said"),
+    [
+        ("5x-3=2x+9 | 5x-2x=3x | x=5", "With x = 4 line 1 holds"),
+        ("2x+3=7 | 2x=4 so x=2", "start a new line at 'so'"),
+        ("∫ x^3 dx | = 3x^2 + C", "different derivatives at x = 1."),
+    ],
+)
+def test_feedback_on_the_last_line(working, said):
+    assert said in mark_working(working.split(" | ")).lines[-1].feedback
+
+
+@pytest.mark.parametrize("sign", "⩾≧")
+def test_the_answer_may_have_any_form_of_a_sign(sign):
+    assert mark_working([f"2x {sign} 6", f"x {sign} 3"], key="x >= 3").answer.status == "right"
+
+
+@pytest.mark.parametrize("word", ["so", "hence"])
+def test_a_check_of_an_unread_answer_is_not_the_answer(word):
+    assert mark_working([f"2x+3=7 {word} x=2", "2(2)+3=7"], key="2").answer.status == "unclear"
