@@ -237,6 +237,15 @@ def _two_ended(name: str, lines: list[re.Match[str]], scope: Scope) -> tuple[Rel
     return tuple(read) if looks_ahead else ()
 
 
+def _check_varies(line: str, letters: tuple[str, ...], body: Expr) -> None:
+    """Books write V(X) = 3 for a variance. As a definition, it would make V(2X) equal to 3 too."""
+    if all(x[0].isupper() for x in letters) and body.free.isdisjoint(letters):
+        raise InputError(
+            f"{line} would define a constant function: write Var, SD, E or P for a variance,"
+            " a deviation, a mean or a chance, or define the function with a small letter"
+        )
+
+
 def _definition(name: str, lines: list[re.Match[str]], scope: Scope) -> Definition | None:
     """A formula, or a recurrence with its initial values. None if these only give letters values."""
     inner = scope._replace(functions={**scope.functions, name: None})
@@ -252,7 +261,10 @@ def _definition(name: str, lines: list[re.Match[str]], scope: Scope) -> Definiti
     if not own:
         letters = tuple(x.name for x in args if isinstance(x, Sym))
         is_function = len(letters) == len(args) and (line[2][0] == "(" or letters[0] in body.free)
-        return Definition(letters, body) if is_function and len(lines) == 1 else None
+        if not is_function or lines[1:]:
+            return None
+        _check_varies(line[0].strip(), letters, body)
+        return Definition(letters, body)
     initial = {
         integer(at[0]): reader.parse(each[3], scope=scope).expr
         for at, each in zip(places, lines, strict=True)
