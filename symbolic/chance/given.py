@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
-from symbolic.chance import bound, roles, unused
+from symbolic.chance import bound, outcomes, roles, unused
 from symbolic.chance.model import Model
 from symbolic.chance.question import NAMES, Question, ask, questions
 from symbolic.chance.tables import has_letters_fixed
@@ -257,7 +257,7 @@ def _prepared(assumed: Assumptions, asked: Expr) -> Given:
     named = event_names(tree.Add((asked, *assumed.stated)), random)
     check_primes(assumed.stated, named)
     roles.check_events(tree.Add((asked, *assumed.stated)), named)
-    roles.check_powers(tree.Add((asked, *assumed.stated)), named, assumed.scope.letters)
+    roles.check_powers(tree.Add((asked, *assumed.stated)), assumed.scope.letters)
     values, others = letter_values(assumed, random | named)
     roles.check_subscripts(assumed.stated, named, values)
     for binder in bound.binders(stated, asked):
@@ -295,6 +295,7 @@ def _prepared(assumed: Assumptions, asked: Expr) -> Given:
 
 
 def given(assumed: Assumptions, asked: Expr, derives: bool | None = None) -> Given:
+    assumed, asked = outcomes.named(assumed, asked)
     roles.check_labels(asked, assumed)
     roles.check_listed(assumed)
     roles.check_stated_values(assumed)

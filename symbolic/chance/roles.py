@@ -88,12 +88,13 @@ def check_events(e: Expr, named: frozenset[str]) -> None:
             )
 
 
-def check_powers(e: Expr, named: frozenset[str], constants: Container[str]) -> None:
+def check_powers(e: Expr, constants: Container[str]) -> None:
     """Schools write P(A or B)^c for the chance of the complement."""
     for power in e.find(tree.Pow):
         chance, mark = power.base, power.exponent
-        is_marked = mark in (Sym("c"), Sym("C")) and str(mark) not in constants
-        if is_marked and isinstance(chance, Head) and chance.name == "P" and chance.free & named:
+        is_marked = mark in (Sym("c"), Sym("C")) and mark.free <= e.free
+        is_chance = isinstance(chance, Head) and chance.name == "P"
+        if is_chance and is_marked and str(mark) not in constants:
             raise InputError(
                 f"is the {mark} of {text(power)} a complement? Put it inside, as in P((A or B)^c),"
                 f' or assume "{mark} real" for a power'

@@ -16,7 +16,7 @@ from symbolic.expr import tree
 from symbolic.expr.evaluate import integer, rational
 from symbolic.expr.tree import INFINITY, ZERO, Expr, Num, call, lift, relation
 from symbolic.methods.algebra import rewritten
-from symbolic.methods.forms import forms
+from symbolic.methods.forms import forms, simplify
 from symbolic.methods.laws import SIMPLIFY
 from symbolic.notation.prose import Prose, listed, prose
 from symbolic.numeric import digits
@@ -193,6 +193,25 @@ def is_collected(w: Working) -> bool:
     brackets = {x for term in w.line.terms for x in term.find(tree.Add) if x.free}
     innermost = {x for x in brackets if not any(term.has(tree.Add) for term in x.terms)}
     return len(innermost) > 1 and innermost <= set(forms(w.line, w.current)[0].find(tree.Add))
+
+
+def _is_numeral(e: Expr) -> bool:
+    return all(isinstance(x, Num | tree.Div) for x in e.walk())
+
+
+def _numbers_first(e: Expr) -> Expr:
+    e = e.map(_numbers_first)
+    if not isinstance(e, tree.Mul) or not e.free:
+        return e
+    return tree.Mul(tuple(sorted(e.factors, key=lambda x: not _is_numeral(x))))
+
+
+def simplest(w: Working) -> None:
+    """29n, and not the n·29 that putting in a value leaves."""
+    simplify(w)
+    if (line := _numbers_first(w.line)) != w.line:
+        with w.trial():
+            w.write(line, SIMPLIFY)
 
 
 def simplify_once(w: Working) -> None:

@@ -348,7 +348,7 @@ class Solver:
         if mean:
             self.check_convergence(mean, divergence.seems_divergent)
         try:
-            work_out(w)
+            work_out(w, shown.simplest)
         except Unsettled:
             raise
         except FAILURES:

@@ -136,3 +136,14 @@ def test_a_case_that_the_assumptions_rule_out_is_not_followed():
     given = ["0 <= X <= 1", "0 <= Y <= 1", "X random", "Y random"]
     page = " ".join(str(verify("Cov(X, Y) <= 1", given, timeout=60)).split())
     assert "The assumptions rule out the case c_XY ≥ 1." in page and "each factor" not in page
+
+
+@pytest.mark.parametrize(
+    "question, given, boxed",
+    [
+        ("Var(sum(X))", ["X[1..n] iid", "Var(X) = 29"], "= 29n │"),
+        ("Var(aX + bY)", ["Var(X) = 3", "Var(Y) = 5", "X, Y independent"], "= 3a^2 + 5b^2 │"),
+    ],
+)
+def test_a_number_stands_first_in_a_boxed_product(question, given, boxed):
+    assert boxed in str(steps(question, given))

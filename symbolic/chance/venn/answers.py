@@ -26,7 +26,6 @@ from symbolic.expr import tree
 from symbolic.expr.evaluate import rational
 from symbolic.expr.tree import Expr, Head, Rel, relation
 from symbolic.methods.cases import LeftOpen
-from symbolic.methods.forms import simplify
 from symbolic.methods.laws import SIMPLIFY
 from symbolic.notation.prose import Prose, listed, prose
 from symbolic.search import propose
@@ -45,7 +44,7 @@ def work_out(w: Working, as_decimal: bool) -> None:
     """Decimals stay decimals, and a long number stays as it is written."""
     value = None if w.line.free else rational(w.line)
     if value is None:
-        simplify(w)
+        shown.simplest(w)
     elif is_long(value):
         w.write(_with_powers(w.line), SIMPLIFY)
     else:
