@@ -8,11 +8,10 @@ from symbolic.chance.problems import without_questions
 from symbolic.chance.question import questions
 from symbolic.expr import tree
 from symbolic.expr.errors import Unsure
-from symbolic.expr.functions import uses
 from symbolic.expr.plain import is_joined
 from symbolic.expr.tree import FALSE, TRUE, Expr, Rel, Sym, relation
 from symbolic.grading import endings
-from symbolic.grading.calculations import CHECKING, Calculations, worst
+from symbolic.grading.calculations import CHECKING, worst
 from symbolic.grading.explaining import GIVEN
 from symbolic.grading.findings import RIGHT, UNCLEAR, WIDENS, WRONG, Finding
 from symbolic.grading.reading_lines import (
@@ -22,23 +21,15 @@ from symbolic.grading.reading_lines import (
     values_in,
 )
 from symbolic.grading.shapes import is_bare_answer, is_linear, is_number, is_solved
+from symbolic.grading.side_lines import CHECKED, SideLines
 from symbolic.grading.statements import FAILURES, FOLLOWS, UNDECIDED
 from symbolic.grading.threads import SECONDS, Role
 from symbolic.grading.trials import TRIAL
 from symbolic.workers.clock import limited
 
-_CHECKED = Finding(RIGHT, "Right: this check holds.")
 AFTER_UNREAD = Finding(UNCLEAR, "It cannot be checked: a line above it could not be read.")
 _OTHER_POINT = Finding(UNCLEAR, "It is not shown to be the value at a point that you have found.")
 _OTHER_CASE = Finding(UNCLEAR, "It gives the letter a second value, and may be of another case.")
-_FAILED_TEST = Finding(UNCLEAR, "Not all of it holds, but it may be the test of a case or a root.")
-
-
-def _listed(e: Expr) -> list[Rel]:
-    """The relations that a line lists."""
-    if not isinstance(e, Rel):
-        return []
-    return [each for side in e.sides for each in _listed(side)] if is_joined(e) else [e]
 
 
 class Judged(NamedTuple):
@@ -49,7 +40,7 @@ class Judged(NamedTuple):
     is_check: bool = False  # it puts the answer back in
 
 
-class Marker(Calculations):
+class Marker(SideLines):
     has_chosen = False  # a letter was given a value that nothing led to, as in a table of values
 
     # Conditions
@@ -262,101 +253,6 @@ class Marker(Calculations):
         self.worked_on(tree.replaced(self.current.now, {first: last}), worked)
         return worst([worked, finding])
 
-    def beside(self, e: Rel, line: Typed) -> Finding | None:
-        """A line that is true or false in itself, and is no step in solving."""
-        found = self.check(e, line) or self.checks(e, line)
-        return found or self.rewriting(e, line) or self.false_rewriting(e, line)
-
-    def checks(self, e: Rel, line: Typed) -> Finding | None:
-        """Several statements in numbers on one line, such as 6 + 1 = 7, 3 - 1 = 2."""
-        if not is_joined(e) or line.expr.free or questions(e):
-            return None
-        old = self.condition
-        found = worst([self.calculation(each.sides, each.ops, line) for each in _listed(e)])
-        self.subject = self.end = None
-        if old is None:  # so that a line beginning with = is not taken for the problem
-            self.begin(Role.GIVEN, TRUE, None)
-        if old is None or old == TRUE:
-            return found
-        if found.status == RIGHT:
-            return _CHECKED
-        if found.status == WRONG and self.are_same(old, FALSE):
-            return None  # it is what the cases come to
-        may_be_test = not is_solved(old) or self.may_have_false_root() or e.ops[0] == "or"
-        return _FAILED_TEST if found.status == WRONG and may_be_test else found
-
-    def rewriting(self, e: Rel, line: Typed) -> Finding | None:
-        """A piece of the equation is worked out at the side: (x + 1)^2 = x^2 + 2x + 1."""
-        old, parts = self.condition, _listed(e)
-        if old is None or not e.free or any(set(each.ops) != {"="} for each in parts):
-            return None
-        if not is_solved(old) and not any(each.expr.free for each in self.later()):
-            return None  # a slip may have made the equation an identity
-        pieces = {x for t in self.threads for f in t.forms for x in f.walk() if x.children}
-        for piece, form, *_ in (each.sides for each in parts):
-            if piece == form or piece.free != form.free:
-                return None
-            if not self.judge.is_proved(piece, "=", form):
-                return None
-            if piece not in pieces and not self.is_solving_resumed():
-                return None
-        if self.are_same(old, TRUE):
-            return None
-        self.subject = parts[-1].sides[0]
-        found = worst([self.calculation(each.sides, each.ops, line) for each in parts])
-        return _CHECKED if found.status == RIGHT and is_solved(old) else found
-
-    def later_in_letters(self) -> list[Rel]:
-        later = (x.expr for x in self.later() if not x.goes_on)
-        return [e for e in later if isinstance(e, Rel) and e.free]
-
-    def is_solving_resumed(self) -> bool:
-        """Then an identity stands at the side, and is not what the equation has become."""
-        return not all(self.are_same(e, TRUE) for e in self.later_in_letters())
-
-    def false_rewriting(self, e: Rel, line: Typed) -> Finding | None:
-        """3(x + 2) = 3x + 2 at the side is one slip, though the next line puts it in the equation."""
-        old, after = self.condition, next(iter(self.later_in_letters()), None)
-        if old is None or after is None or e.ops != ("=",) or len(old.free) != 1:
-            return None
-        piece, form = e.sides
-        if not piece.children or not old.free == piece.free == form.free == after.free:
-            return None
-        if piece not in old.walk() or uses(old, "abs"):  # |x - 1| = x - 1 may open a case
-            return None
-        own = tree.replaced(old, {piece: form})
-        if self.implies(old, e) or not self.are_same(own, after):
-            return None
-        if self.are_same(e, after) or self.are_same(old, after):
-            return None
-        found = self.calculation(e.sides, e.ops, line)
-        if found.status != WRONG:
-            return None
-        self.subject = self.end = None
-        self.go_on(self.current, own, follows=False)
-        return found
-
-    def check(self, e: Rel, line: Typed) -> Finding | None:
-        """A line in numbers, such as a root put back in. 1 = 2 may be what an equation comes to."""
-        if e.free or questions(e) or is_joined(e) or self.condition is None:
-            return None
-        is_true = all(self.judge.is_proved(r.sides[0], r.ops[0], r.sides[1]) for r in e.links())
-        if self.are_same(self.condition, TRUE if is_true else FALSE):
-            return None
-        may_be_step = not is_solved(self.condition) and not e.ops[1:]
-        if not is_true and (may_be_step or self.may_have_false_root()):
-            return None
-        self.subject = e.sides[0]
-        found = self.calculation(e.sides, e.ops, line)
-        return _CHECKED if found.status == RIGHT else found
-
-    def is_after_answer(self, line: Typed) -> bool:
-        """A statement in numbers under the answer is a check of it, even if it has a slip."""
-        old, e = self.condition, line.expr
-        if old is None or not old.free or not is_solved(old) or line.goes_on:
-            return False
-        return isinstance(e, Rel) and not e.free and not questions(e)
-
     def is_taken_on_trust(self, line: Typed, finding: Finding, before: list[Judged]) -> bool:
         """It is taken for the problem, which may instead stand in a line that could not be read."""
         if finding.status != RIGHT or not before or before[0].reading is not None:
@@ -385,7 +281,7 @@ class Marker(Calculations):
                 continue
             defined = len(self.definitions)
             finding = self.attempted(line)
-            self.is_after_check = finding is _CHECKED
+            self.is_after_check = finding is CHECKED
             if finding == GIVEN and values_in(line.expr) and is_bare_answer(line.expr):
                 self.has_chosen |= len(self.definitions) == defined
             if finding.status == WRONG and found and found[-1].reading is None:
@@ -394,7 +290,7 @@ class Marker(Calculations):
             if not is_definition and self.is_taken_on_trust(line, finding, found):
                 finding = AFTER_UNREAD
             is_fault = finding.status == WRONG
-            is_check = finding is _CHECKED or (is_fault and self.is_after_answer(line))
+            is_check = finding is CHECKED or (is_fault and self.is_after_answer(line))
             found.append(Judged(finding, line.expr, is_fault, is_check=is_check))
         return found
 
