@@ -47,6 +47,21 @@ _STEP = re.compile(
     r"|\w+ing)\b)",
     re.IGNORECASE,
 )
+# What is done in solving. After any other, such as "replacing", the problem may be a new one.
+_OTHER_ACTION = re.compile(
+    r"\b(?!(solv|add|subtract|tak|divid|multiply|expand|simplify|rearrang|collect|combin|group|gather"
+    r"|mov|bring|transpos|isolat|cancell?|clear|factor(i[sz])?|distribut|squar|cub|rais|complet|tidy"
+    r"|open|reduc|(re)?writ|work|us|apply|giv|leav|yield|gett|obtain|follow|remain|result|continu"
+    r"|exponentiat)ing\b|changing sides)\w{2,}ing\b",
+    re.IGNORECASE,
+)
+_ALTERED = re.compile(r"\b(instead|in place of|side (only|alone)|without|would)\b", re.IGNORECASE)
+_OPERATION = re.compile(
+    r"\s*((now|then),? )?(add|subtract|divid|multiply)(e|ing)?( both sides| each side| through)?( by)?"
+    r" (@|[-−]?[\d.]+)( (to|from|on) (both sides|each side))?"
+    r"(:|,? (gives|yields|leaves|to get|we (get|obtain|have|find)))[\s:]*",
+    re.IGNORECASE,
+)
 # A unit, or a verb of which the formula is the subject.
 _QUALIFIED = re.compile(r" +(?!(and|or|so|as|which|giving|hence|thus|therefore)\b)[a-z]")
 _LET = re.compile(
@@ -282,7 +297,11 @@ def is_being_solved(formula: Formula) -> bool:
 
 
 def link_to_last(formula: Formula, chain: Chain) -> str:
-    """ "drawn" after a word such as "so"; "next" if it reads as the next step; and otherwise "listed"."""
+    """How the text comes to it from the relation before.
+
+    "drawn" after a word such as "so"; "worked" after "dividing by 2 gives" or the like;
+    "next" if it reads as the next step; and otherwise "listed".
+    """
     if _QUALIFIED.match(formula.after):
         return "listed"
     before = f"@ {chain.lead}" if chain.lead else formula.before
@@ -290,6 +309,11 @@ def link_to_last(formula: Formula, chain: Chain) -> str:
         return "drawn"
     if re.search(r"\bsolve[\s:]*$", before, re.IGNORECASE) and "@" not in before:
         return "next"  # a later row of the one display that is being solved
+    opening = chain.lead or re.split(r"(?i)\bsolv(?:e|ing)\b", sentence(formula)[0])[-1]
+    if _OPERATION.fullmatch(opening):
+        return "worked"
+    if _OTHER_ACTION.search(opening) or _ALTERED.search(opening):
+        return "listed"
     is_apart = re.search(
         r"(@\s*[,;]|\b(or|and|also|but|while|whereas|unlike|not|solve)|\w\))[\s:]*$", before, re.I
     )

@@ -20,8 +20,10 @@ from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.notation.reading.setting import setting
 from symbolic.search.decide import decide
 from symbolic.search.restating import multiples
+from symbolic.search.tactics import approximately
 
 NEARBY = 4  # relations before one that it may follow from
+MAX_DECIMALS = 4  # that a step may bring in, and still be shown to be no rounding
 _SCHOOL_PIS = (tree.Num(22) / tree.Num(7), tree.Num(314, 2))
 
 
@@ -158,12 +160,27 @@ def _takes_pi_roughly(new: Rel, old: Rel, seconds: float) -> bool:
     return any(following.implies(new, e, Domain(new.free), seconds).status == PROVED for e in rough)
 
 
+def _may_be_rounded(
+    new: Rel, old: Rel, decimals: set[tree.Num], domain: Domain, seconds: float
+) -> bool:
+    """Could its sides meet where the old ones do, with each decimal off by a unit of its last place?"""
+    if new.ops[1:] or old.ops[1:] or len(decimals) > MAX_DECIMALS:
+        return True
+    moved = following.implies(Rel(("=",), old.sides), Rel(("=",), new.sides), domain, seconds)
+    if moved.status != REFUTED:
+        return moved.status != PROVED
+    ends = ([(n, n + sign * tree.Num(1, n.places)) for sign in (-1, 1)] for n in decimals)
+    gaps = (tree.replaced(new.sides[0] - new.sides[1], dict(x)) for x in itertools.product(*ends))
+    values = [approximately(tree.substitute(gap, moved.place)) or 0 for gap in gaps]
+    return min(values) <= 0 <= max(values)
+
+
 def mistake(new: Rel, earlier: tuple[Earlier, ...], assumed: Assumptions, seconds: float) -> str:
     """Why it cannot follow from the relation just before it, if the text says or shows that it should.
 
     Merely losing a root, or gaining one, is no mistake here: the text may have a reason.
     """
-    if not earlier or earlier[-1].link not in ("drawn", "next") or new.ops[0] not in SIGNS:
+    if not earlier or earlier[-1].link in ("", "listed") or new.ops[0] not in SIGNS:
         return ""
     old, line, *_, link = earlier[-1]
     if len(new.free) != 1 or new.free != old.free or (new.ops == ("=",)) != (old.ops == ("=",)):
@@ -173,22 +190,22 @@ def mistake(new: Rel, earlier: tuple[Earlier, ...], assumed: Assumptions, second
         lost, gained = (
             following.implies(a, b, domain, seconds / 3) for a, b in ((old, new), (new, old))
         )
-        if (
-            lost.status != REFUTED
-            or gained.status != REFUTED
-            or any(n.places for n in new.find(tree.Num) if n not in old.walk())
-        ):
+        if lost.status != REFUTED or gained.status != REFUTED:
+            return ""
+        decimals = {n for n in new.find(tree.Num) if n.places and n not in old.walk()}
+        if decimals and _may_be_rounded(new, old, decimals, domain, seconds / 6):
             return ""
         if any(_follows(new, each.relation, seconds / 6) for each in earlier[:-1]):
             return ""  # the slip was in the line between
         if _takes_pi_roughly(new, old, seconds / 6):
             return ""
-        slip = following.slip_behind(old, new, lost, seconds / 3, strictly=link != "drawn")
+        slip = following.slip_behind(old, new, lost, seconds / 3, strictly=link == "next")
         # The base, the degree sign or the percent sign may be left out on one line.
         has_convention = uses(old + new, "log", "sin", "cos", "tan", "degrees") or any(
             each.bottom == tree.Num(100) for each in new.find(tree.Div)
         )
-        if slip is not None or (link == "drawn" and new.ops == ("=",) and not has_convention):
+        is_plain = new.ops == ("=",) and not has_convention and not decimals
+        if slip is not None or (link == "drawn" and is_plain):
             at = words(quoting.place(lost))
             said = f"it does not follow from line {line}, which holds at {at} though this does not"
             return f"{said}. {words(slip.said).rstrip('.')}" if slip else said

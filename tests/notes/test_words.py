@@ -184,3 +184,28 @@ def test_a_whole_mean_that_is_wrong_is_a_mistake():
 
 def test_a_product_of_numbers_may_face_a_side_in_letters():
     assert last(r"Here $3x^2 = 3\cdot4$.").status == "skipped"
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("$-2x>6$. Dividing by $-2$ gives $x>-3$.", "refuted"),
+        ("$-2x>6$. Dividing by $-2$ gives $x<-3$.", "proved"),
+        ("$-2x>5$. Dividing both sides by $-2$, we obtain $x>-2.5$.", "refuted"),
+        ("$-2x>6$. Dividing by $-2$ without reversing the sign gives $x>-3$.", "skipped"),
+        ("$2x+3=7$. Subtract $3$ from both sides: $2x=10$.", "refuted"),
+        ("$3(x+2)=15$. Expanding gives $3x+2=15$.", "refuted"),
+        ("$0.5x+1.5=4$. So $0.5x=5.5$.", "refuted"),
+        ("$0.2x-0.3=0.1$. Adding $0.3$ gives $0.2x=-0.2$.", "refuted"),
+        ("$x+0.02=2.98$. So $x=3.0$.", "skipped"),
+        ("$2.4x=7$. So $x=2.9$.", "skipped"),
+        ("Solve $2x+3=7$. Replacing $3$ by $-3$ gives $2x=10$.", "skipped"),
+        ("Solve $2x+3=7$. Changing the 7 to 13 gives $2x=10$.", "skipped"),
+        ("Solve $2x+3=7$. With $13$ in place of $7$ we get $2x=10$.", "skipped"),
+        ("Solve $2x+3=7$. Adding 6 to the right side only gives $2x=10$.", "skipped"),
+        ("Solve $2x+3=7$. Forgetting to change the sign gives $2x=10$.", "skipped"),
+        ("Solve $2x+3=7$. Doing the same for the second equation gives $2x=10$.", "skipped"),
+    ],
+)
+def test_a_slip_is_a_mistake_only_in_a_step_of_solving(text, status):
+    assert last(text).status == status
