@@ -13,7 +13,7 @@ from symbolic.grading.judge import Key
 from symbolic.grading.lines import Judged
 from symbolic.grading.method import earns_method
 from symbolic.grading.one_answer import Mark, of_answer
-from symbolic.grading.reading_lines import grouped, is_note
+from symbolic.grading.reading_lines import grouped, is_note, values_in
 from symbolic.grading.rereading import judged_lines
 from symbolic.grading.shapes import is_bare_answer, is_equation, is_solved
 
@@ -22,6 +22,7 @@ _GOOD = (RIGHT, ROUNDED)
 _VALUE = re.compile(r"[A-Za-z](?:_?\d)?\s*[=<>≤≥≈]")  # how a piece of an answer begins
 _CHECK_LINES = 4  # that may come after the answer
 _NOT_LAST = "The answer does not stand on the last line alone."
+_NOT_THEM = "These are not the solutions."
 
 
 def lines_of(text: str) -> list[str]:
@@ -125,6 +126,33 @@ def _is_root(e: Expr | None) -> bool:
     return isinstance(e, tree.Rel) and _is_plain_equation(e) and is_solved(e)
 
 
+def _missing(answer: Mark, key: Key) -> list[str]:
+    if answer.status != WRONG or answer.reading is None or not isinstance(key.expr, tree.Solutions):
+        return []
+    return solution_sets.missing(answer.reading, key.expr)
+
+
+def _is_never_found(name: str, found: list[Judged]) -> bool:
+    """Every line is an equation in letters, and none is solved for this one or has it alone."""
+    return all(
+        isinstance(e := each.reading, tree.Rel)
+        and bool(e.free - {name})
+        and not any(name in values_in(part) for part in tree.parted("or", e))
+        and not (name in e.free and is_solved(e))
+        for each in found
+    )
+
+
+def _last_in_view(texts: Sequence[str], found: list[Judged], key: Key) -> Mark:
+    """A letter that the last line lacks is missing only if no other line gives it."""
+    answer = last_answer(texts, found, key)
+    if names := _missing(answer, key):
+        if all(_is_never_found(name, found) for name in names):
+            return answer
+        answer = replace(answer, feedback=_NOT_THEM)
+    return in_view_of(found, answer)
+
+
 def _are_guesses(texts: Sequence[str], found: list[Judged], key: Key) -> bool:
     """Bare answers with no working, of which one is right and another wrong."""
     if not all(each.reading is not None and is_bare_answer(each.reading) for each in found):
@@ -145,11 +173,11 @@ def _may_be_unread(texts: Sequence[str], found: list[Judged], key: Key) -> bool:
 
 def with_answer(texts: Sequence[str], found: list[Judged], key: Key) -> tuple[list[Judged], Mark]:
     """The lines as they stand in view of the key, and the answer that they come to."""
-    answer = in_view_of(found, last_answer(texts, found, key))
+    answer = _last_in_view(texts, found, key)
     if _is_a_list(texts, found, key):
         piece = Finding(UNCLEAR, "It may be one more piece of the answer, and not a step.")
         if answer.status == WRONG:  # what the last line leaves out may stand on another
-            answer = replace(answer, feedback="These are not the solutions.")
+            answer = answer if _missing(answer, key) else replace(answer, feedback=_NOT_THEM)
             are_roots = all(_is_root(each.reading) for each in found)
             if are_roots and of_answer(", ".join(texts), key).status != WRONG:
                 answer = replace(answer, status=UNCLEAR, feedback=_NOT_LAST)

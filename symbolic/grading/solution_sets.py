@@ -269,12 +269,34 @@ def judge(text: str, key: Solutions, assumed: Assumptions) -> tuple[Finding, Exp
             return Finding(UNCLEAR, figures.CLOSE), answer
     if doubt := _doubt(text, answer, Solutions(wanted, unknowns), assumed.scope, domain):
         return Finding(UNCLEAR, doubt), answer
+    if said := _left_open(answer, Solutions(wanted, unknowns), domain):
+        return Finding(WRONG, said), answer
     said = (
         "It leaves out {}."
         if verdict.values[0] == "true"
         else "It lets in {}, which is no solution."
     )
     return Finding(WRONG, words(prose(said, quoting.place(verdict)))), answer
+
+
+def missing(answer: Expr, key: Solutions) -> list[str]:
+    """The unknowns of a system that an answer passes over, though it gives others."""
+    if not key.unknowns[1:] or answer.free.isdisjoint(key.unknowns):
+        return []
+    return [name for name in key.unknowns if name not in answer.free]
+
+
+def _left_open(answer: Expr, key: Solutions, domain: Domain) -> str:
+    """x = 3 alone holds for any y, but the student has not said that y is 0."""
+    if not (names := missing(answer, key)):
+        return ""
+    if following.same(key.condition, FALSE, domain, SECONDS / 8).status == PROVED:
+        return "There is no solution."
+    said = f"The value of {' and of '.join(names)} is missing."
+    kept = following.implies(key.condition, answer, domain, SECONDS / 8)
+    if kept.status != REFUTED:
+        return said
+    return f"{said} {words(prose('It leaves out {}.', quoting.place(kept)))}"
 
 
 def _doubt(text: str, answer: Expr, key: Solutions, scope: Scope, domain: Domain) -> str:

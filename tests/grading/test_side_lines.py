@@ -97,3 +97,17 @@ def test_the_answer_may_have_any_form_of_a_sign(sign):
 @pytest.mark.parametrize("word", ["so", "hence"])
 def test_a_check_of_an_unread_answer_is_not_the_answer(word):
     assert mark_working([f"2x+3=7 {word} x=2", "2(2)+3=7"], key="2").answer.status == "unclear"
+
+
+@pytest.mark.parametrize(
+    ("working", "said"),
+    [
+        ("x=3", "The value of y is missing."),
+        ("x=4", "The value of y is missing. It leaves out x = 3 and y = 1."),
+        ("2x+y=7 | x-y=2 | 3x=9 | x=3", "The value of y is missing."),
+        ("2x+y=7 | x-y=2 | 3x=12 | x=4 | 3y=3 | y=1", "These are not the solutions."),
+    ],
+)
+def test_a_letter_of_a_system_is_missing_only_if_no_line_gives_it(working, said):
+    answer = mark_working(working.split(" | "), key="x=3, y=1").answer
+    assert (answer.status, answer.feedback) == ("wrong", said)
