@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 from symbolic.expr.tree import Expr, Rel, Solutions
-from symbolic.grading import brackets, numerals
+from symbolic.grading import brackets, numerals, products
 from symbolic.grading.doubts import BOTH_SIGNS, DECIMAL_COMMA, respellings
 from symbolic.grading.explaining import GIVEN
 from symbolic.grading.findings import RIGHT, UNCLEAR, WIDENS, WRONG, Finding
@@ -198,7 +198,7 @@ def _settled_line(texts: list[str], found: list[Judged], assumed: Assumptions) -
 
 def judged_lines(texts: list[str], assumed: Assumptions, key: Key | None = None) -> list[Judged]:
     """A search that was cut short may have been the one that shows a line right."""
-    texts = list(map(with_plain_signs, texts))
+    texts = products.spaced(list(map(with_plain_signs, texts)), assumed.names)
     for _ in range(2):  # the second try has the first one's caches
         overruns = clock.state.overruns
         found = _in_each_reading(texts, assumed, key)

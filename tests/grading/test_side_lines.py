@@ -111,3 +111,17 @@ def test_a_check_of_an_unread_answer_is_not_the_answer(word):
 def test_a_letter_of_a_system_is_missing_only_if_no_line_gives_it(working, said):
     answer = mark_working(working.split(" | "), key="x=3, y=1").answer
     assert (answer.status, answer.feedback) == ("wrong", said)
+
+
+@pytest.mark.parametrize(
+    ("working", "statuses"),
+    [
+        ("v=u+at | at=v-u | t=(v-u)/a", "right right right"),
+        ("v = u + at | v + u = at | a=(v+u)/t", "right wrong right"),
+        ("v^2=u^2+2as | v^2-u^2=2as", "right right"),
+        ("ax+by=c | by=c-ax", "right right"),
+        ("x+y=5 | y=2 at x=3", "right unclear"),
+    ],
+)
+def test_a_product_may_spell_a_word(working, statuses):
+    assert [line.status for line in mark_working(working.split(" | ")).lines] == statuses.split()
