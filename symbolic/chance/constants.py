@@ -26,6 +26,7 @@ from symbolic.methods.cases import NoAnswer
 from symbolic.methods.solver import work_out
 from symbolic.notation.printing.text import text
 from symbolic.notation.prose import listed, prose
+from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.notation.reading.from_sympy import from_sympy
 from symbolic.search import propose
 
@@ -189,6 +190,12 @@ def put(
     return problem._replace(
         model=replace(model, context=w.context), asked=tree.substitute(problem.asked, values)
     )
+
+
+def solved_in(domain: Assumptions) -> dict[str, Expr]:
+    """The values that `put` left in the domain of a solution."""
+    equations = (r.sides for r in domain.relations if r.ops == ("=",))
+    return {letter.name: value for letter, value in equations if isinstance(letter, Sym)}
 
 
 def _independence(model: Model, facts: Sequence[Rel]) -> Iterator[str]:

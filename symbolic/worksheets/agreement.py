@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
+from symbolic.chance.constants import solved_in
 from symbolic.derivation import wording
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError, Unsure
@@ -73,6 +74,13 @@ def _unsaid(blocks: list[m.Block], asked: Expr, assumed: Assumptions) -> list[Re
     unsaid = [r for r in assumed.relations if not all(ranges.follows(f, domain) for f in facts(r))]
     unsaid = [_sharpened(r, unsaid) for r in unsaid]
     return wording.chained(wording.essential(unsaid, bare))
+
+
+def without_solved(domain: Assumptions, given: Assumptions) -> Assumptions:
+    """A constant that the givens fix is for the student to find, so it is no condition."""
+    solved = solved_in(domain).items() if given.variables or given.stated else ()
+    found = {tree.relation(Sym(name), "=", e) for name, e in solved}.difference(given.relations)
+    return domain._replace(relations=tuple(r for r in domain.relations if r not in found))
 
 
 def conditions(blocks: list[m.Block], asked: Expr, assumed: Assumptions) -> Prose:

@@ -212,7 +212,9 @@ class _Setter:
             sentences = [
                 definitions.introducing(self.unintroduced, part.task.rest, self.settings, values),
                 self.letters.taking(name, self.asked[name], values),
-                agreement.conditions([*lead, *body], asked, assumed),
+                agreement.conditions(
+                    [*lead, *body], asked, agreement.without_solved(assumed, given)
+                ),
                 self.letters.naming(name, self.asked[name], tree.total(answers), line),
                 asking.which(solution, body),
                 asking.sentence(self.precisions[name], answers, body, written(asked)),

@@ -128,6 +128,8 @@ def test_no_more_is_added_than_a_person_would_write(typed, value, printed):
             "find sin(pi t)",
             "Assume that t is a whole number.",
         ),
+        ("given X ~ Density(k x, x, 0, 2)", "It is $kx$ on $(0, 2)$. Find $k$.", "find k", ""),
+        ("given X ~ Table(1: k, 2: 3k)", "Find its mean.", "find E(X)", ""),
         ("vary n: 4, 5", "Square $n$.", "find n^2", "Take n = 4."),
         ("given X ~ Poisson(2)", "Find its masses.", "find P(X = k)", "Answer in terms of k."),
     ],
