@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from flint import fmpq
 
+from symbolic.chance.constants import solved_in
 from symbolic.chance.joint.variable import Jointly
 from symbolic.chance.model import Model
-from symbolic.chance.question import Question, questions
+from symbolic.chance.question import NAMES, Question, questions
 from symbolic.chance.samples.ways import as_chances
 from symbolic.chance.transforms.topic import meaning
 from symbolic.chance.venn import playing
@@ -19,6 +20,7 @@ from symbolic.expr.tree import Expr, Head
 from symbolic.kernel import in_domain
 from symbolic.kernel.logic.domain import Domain
 from symbolic.notation.reading import reader
+from symbolic.notation.reading.assumptions import assumptions
 from symbolic.notation.reading.setting import setting
 from symbolic.pages import drawing
 from symbolic.pages.charts import Chart
@@ -50,6 +52,16 @@ def _point(domain: Domain, values: Values) -> dict[str, fmpq]:
     return point
 
 
+def _solved(d: Derivation, model: Model, e: Expr, values: Values | None) -> tuple[Model, Expr]:
+    """A letter that the givens fix has its value, and no other."""
+    solved = solved_in(assumptions(d.working.domain))
+    for name, x in (values or {}).items():
+        own = solved.get(str(reader.expression(name)))
+        if own is not None and rational(own) != rational(reader.expression(x)):
+            raise InputError(f"what is given makes {name} = {own}, so leave it out of the values")
+    return (model.at(solved), tree.substitute(e, solved)) if solved else (model, e)
+
+
 def _played(d: Derivation, e: Expr) -> Expr:
     """A mean inside an event is a number."""
     return tree.replaced(e, {each: each.map(d.working.context.expanded) for each in questions(e)})
@@ -60,9 +72,10 @@ def _simulate(
 ) -> Simulation:
     from symbolic.chance.estimate import estimate
 
-    if unplayed := next((x.name for x in questions(e) if x.name in ("pdf", "approx")), None):
-        raise InputError(f"{unplayed}(...) cannot be simulated: ask for a chance, such as P(X < 1)")
+    model, e = _solved(d, model, e, values)
     e = tree.replaced(e, {x: meaning(x) or x for x in questions(e)})
+    if unplayed := next((x.name for x in questions(e) if x.name not in NAMES), None):
+        raise InputError(f"{unplayed}(...) cannot be simulated: ask for a chance, such as P(X < 1)")
     point, result = _point(_domain(d, model, e), values), d.working.results.get("value")
     exact = None if result is None or tree.is_infinite(result) else approximately(result, point)
     if exact is None:
@@ -80,6 +93,7 @@ def _simulate(
 def _chart(d: Derivation, model: Model, e: Expr, values: Values | None = None) -> Chart:
     from symbolic.chance.pictures import chart
 
+    model, e = _solved(d, model, e, values)
     e = tree.replaced(e, {x: x.args[0] for x in questions(e) if x.name == "approx"})
     return chart(model, _played(d, e), _numbers(d, model, e, values))
 
@@ -95,7 +109,9 @@ def _numbers(d: Derivation, model: Model, e: Expr, values: Values | None) -> dic
 def _graph(d: Derivation, model: Model, e: Head, values: Values | None = None) -> Chart:
     from symbolic.chance.transforms.picture import chart
 
-    return chart(model, e, d.working.results["value"], _numbers(d, model, e.args[0], values))
+    model, g = _solved(d, model, e.args[0], values)
+    e = Head(e.name, (g, *e.args[1:]))
+    return chart(model, e, d.working.results["value"], _numbers(d, model, g, values))
 
 
 def _region(
@@ -103,6 +119,8 @@ def _region(
 ) -> Chart:
     from symbolic.chance.joint.picture import chart
 
+    model, e = _solved(d, model, e, values)
+    x = cast(Jointly, model.variables[x.name])
     q = Question.of(questions(e)[0])
     event = q.subject if q.name == "P" else None
     shown = tree.Add((x.formulas[1], event or x.letter)).free.difference(model.variables)

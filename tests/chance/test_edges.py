@@ -147,3 +147,32 @@ def test_a_case_that_the_assumptions_rule_out_is_not_followed():
 )
 def test_a_number_stands_first_in_a_boxed_product(question, given, boxed):
     assert boxed in str(steps(question, given))
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["markov(P(X >= 3))", "chebyshev(P(|X - 1| >= 2))", "median(X)", "quantile(X, 0.9)"],
+)
+def test_only_a_mean_or_a_chance_is_simulated(question):
+    with pytest.raises(InputError, match="cannot be simulated"):
+        steps(question, ["X ~ Exponential(1)"]).simulate(trials=2000, seed=1)
+
+
+@pytest.mark.parametrize(
+    "question, given",
+    [
+        ("E(X)", "X ~ Density(k x^2, x, 0, 2)"),
+        ("E(X)", "X ~ Table(1: k, 2: 3k)"),
+        ("P(X = 1)", "X ~ Binomial(4, p); E(X) = 1"),
+    ],
+)
+def test_a_constant_that_was_found_is_simulated_at_its_value(question, given):
+    assert steps(question, given.split("; ")).simulate(trials=20000, seed=1).agrees
+
+
+@pytest.mark.parametrize("question", ["P(X < 1)", "pdf(X, y)"])
+def test_a_constant_that_was_found_is_plotted_at_its_value(question):
+    d = steps(question, ["X ~ Density(k x^2, x, 0, 2)"])
+    assert d.plot().axes[0].get_title() == "The density of X"
+    with pytest.raises(InputError, match="makes k = 3/8"):
+        d.plot(values={"k": 1})
