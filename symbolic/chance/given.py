@@ -260,6 +260,7 @@ def _prepared(assumed: Assumptions, asked: Expr) -> Given:
     roles.check_powers(tree.Add((asked, *assumed.stated)), assumed.scope.letters)
     values, others = letter_values(assumed, random | named)
     roles.check_subscripts(assumed.stated, named, values)
+    roles.check_trials(assumed, named)
     for binder in bound.binders(stated, asked):
         if binder.var in values or any(binder.var in e.free for e in values.values()):
             raise InputError(f"{binder.var} varies in {text(binder)}, so no equation may hold it")

@@ -6,6 +6,7 @@ As numbers, H and T might be equal, and the answer would have a case for that.
 from collections.abc import Container, Iterator
 
 from symbolic.expr import tree
+from symbolic.expr.errors import InputError
 from symbolic.expr.tree import ZERO, Expr, Head, Rel, Sym, Words
 from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.notation.reading.givens import Variable
@@ -47,6 +48,17 @@ def _calculated(e: Expr, names: set[Expr]) -> Iterator[Expr]:
         yield from (name for part in e.children for name in _calculated(part, names))
 
 
+def _check_runs(e: Expr, capitals: Container[Expr]) -> None:
+    """Books write HT for two tosses, which as a product would be compared with one."""
+    for side in (x for r in e.find(Rel) if set(r.ops) <= {"=", "!="} for x in r.sides):
+        if isinstance(side, tree.Mul) and all(x in capitals for x in side.factors):
+            first = side.factors[0]
+            raise InputError(
+                f"is {''.join(map(str, side.factors))} a run of outcomes? Compare each member"
+                f' with one, as in X[1] = {first}, or assume "{first} real" for a product'
+            )
+
+
 def named(assumed: Assumptions, asked: Expr) -> tuple[Assumptions, Expr]:
     """With a word for each capital that names an outcome."""
     taken = assumed.scope.letters | assumed.scope.random
@@ -60,6 +72,7 @@ def named(assumed: Assumptions, asked: Expr) -> tuple[Assumptions, Expr]:
     words: dict[Expr, Expr] = {x: Words(x.name) for x in values if isinstance(x, Sym)}
     if not words or not words.keys().isdisjoint(tree.Add(tuple(_numbers(assumed, held))).find(Sym)):
         return assumed, asked
+    _check_runs(tree.Add((asked, *assumed.stated)), words)
     names = values.union(words.values(), (Sym(v.name) for v in tables))
     if list(_calculated(tree.Add((asked, *assumed.stated, *assumed.relations)), names)):
         return assumed, asked

@@ -114,6 +114,18 @@ def check_subscripts(stated: Iterable[Expr], named: frozenset[str], fixed: Conta
             )
 
 
+def check_trials(assumed: Assumptions, named: frozenset[str]) -> None:
+    """Books write R_1 for red at the first draw, but it would be an event with no tie to the draws."""
+    given = tree.Add(assumed.stated).free
+    for name, x in itertools.product(sorted(named - given), assumed.variables):
+        if _subscript(name) and stem(name) in x.labels:
+            member = f"{x.name}[{_subscript(name)}]" if x.size else x.name
+            raise InputError(
+                f"{stem(name)} is a value of {x.name}, but nothing ties the event {name} to it:"
+                f" write {member} = {stem(name)}"
+            )
+
+
 def check_one_law(model: Model, sample: str) -> None:
     """With X[1..n] ~ Bernoulli(p_i), a book means a chance for each member."""
     letters = tree.Add(model.variables[sample].args).free.difference(model.variables)
