@@ -48,6 +48,12 @@ _RESTRICTION = re.compile(  # after a word, in brackets, or at the end of anothe
     re.IGNORECASE,
 )
 _BARE_INTERVAL = re.compile(r"\b(?:on|over|in)(?: the interval)? \$([(\[][^$,]+,[^$,]+[)\]])\$")
+_NUMBER_SET = re.compile(  # "$x \in \mathbb{N}$" or "in $\mathbb{N}$", to the start of any further range
+    r"(?:(?P<letter>\\?\w+) \\in |(?<=\bin \$)|(?<=\bover \$))"
+    r"\\math(?:bb|bf)\{(?P<set>[NZRC])\}(?P<plus> ?[_^] ?\{(?:\+|\\gt 0|> ?0)\})?(?: ?_ ?\{0\})?"
+    r"(?:(?=\$)(?:\$(?:,| and) \$)?|, )"
+)
+_KINDS = {"N": "natural", "Z": "integer", "R": "real"}
 _STEM = re.compile(
     r"(?:^|[.] )(?P<command>[A-Z][a-z ]+?)(?: (?:each of )?(?:the following|these)(?: [a-z]+s)?)?"
     r"(?P<rest>(?: with respect to| for) \$\w\$)?[:.]$"
@@ -223,6 +229,15 @@ def equations(text: str, given: Assumptions) -> list[Expr]:
     return []
 
 
+def _number_sets(text: str, letter: str) -> list[re.Match[str]]:
+    found = _NUMBER_SET.finditer(text)
+    return [each for each in found if (each["letter"] or letter).lstrip("\\") == letter]
+
+
+def is_complex(text: str, letter: str) -> bool:
+    return any(each["set"] == "C" for each in _number_sets(text, letter))
+
+
 def restriction(text: str, letter: str) -> Assumptions | None:
     """The range that the text gives a letter, as in "for $x > 0$". With several, it may mean cases."""
     sentences = re.split(r"(?<=[.?!]) ", text)
@@ -230,14 +245,18 @@ def restriction(text: str, letter: str) -> Assumptions | None:
     if re.search(r"\b(?:otherwise|elsewhere|or|not|except)\b", text):
         return None
     text = _BARE_INTERVAL.sub(lambda found: rf"for ${letter} \in {found[1]}$", text)
+    sets = [each for each in _number_sets(text, letter) if each["set"] in _KINDS]
+    kinds = {f"{letter} {'positive ' * bool(x['plus'])}{_KINDS[x['set']]}" for x in sets}
     found = []
-    for each in _RESTRICTION.finditer(text):
+    for each in _RESTRICTION.finditer(_NUMBER_SET.sub("", text)):
         with suppress(InputError):
             said = assumptions(each[each.lastgroup or 0])
             is_range = all("=" not in r.ops and r.free == {letter} for r in said.relations)
             if said.relations and is_range:
                 found.append(said)
-    return found[0] if len(found) == 1 else None
+    if len(found) > 1 or len(kinds) > 1 or not (found or kinds):
+        return None
+    return assumptions(kinds).given(*(r for each in found for r in each.relations))
 
 
 def rewriting(lead: str, text: str, given: Assumptions) -> Head | None:

@@ -68,19 +68,26 @@ def _unsolved(words: str, solution: Solution, given: Assumptions) -> Iterator[st
                 yield f"the paper seems to ask about {written(each)}, which the key does not meet"
 
 
-def _out_of_range(words: str, asked: Expr, given: Assumptions) -> Iterator[str]:
+def _out_of_range(words: str, story: str, asked: Expr, given: Assumptions) -> Iterator[str]:
     """The paper says "for x > 0", but the roots or the optimum were found without that."""
     match asked:
         case tree.Head("solve" | "maximise" | "minimise", (_, tree.Sym(letter))):
-            said = phrases.restriction(words, letter)
+            said = phrases.restriction(words, letter) or phrases.restriction(story, letter)
         case _:
             return
-    if said is None or set(said.relations) <= set(given.relations):
+    if phrases.is_complex(story, letter):
+        yield f"the paper lets {letter} be complex, but the key is only for real {letter}"
+    if said is None:
+        return
+    # That a letter is real goes without saying.
+    said = said._replace(kinds=tuple((name, whole) for name, whole in said.kinds if whole))
+    if given | said == given:
         return
     with suppress(InputError):
         meant = key_of(asked, given | said).expr
         if marked(written(meant), key_of(asked, given)).status == WRONG:
-            ranges = " and ".join(map(written, said.relations))
+            kinds = [f"{name} integer" for name, _ in said.kinds]
+            ranges = " and ".join([*kinds, *map(written, said.relations)])
             yield f"the paper says {ranges}, but the key does not use that: add it as a `given`"
 
 
@@ -165,7 +172,7 @@ def doubts(
     words, story = inline(text), inline([*lead, *text])
     yield from _unanswered(words, asked, solution)
     yield from _unsolved(words, solution, given)
-    yield from _out_of_range(words, asked, given)
+    yield from _out_of_range(words, story, asked, given)
     yield from in_other_unit([*lead, *text], asked)
     yield from _not_in_degrees(story, asked)
     yield from _other_data([*lead, *text], given)

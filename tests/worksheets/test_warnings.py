@@ -29,6 +29,15 @@ vary a: 4 ¦ Find the maximum of ${@a@} - x^2$ on $1 \le x \le 2$. `find maximis
 vary a: 4 ¦ Solve $x^2 = {@a@}, \quad x > 0$. `find solve(x^2 = a, x)` ¦ 7 ¦ does not use
 vary a: 4 ¦ Solve $x^2 = {@a@}$ $(x > 0)$. `find solve(x^2 = a, x)` ¦ 7 ¦ does not use
 vary a: 4 ¦ Find the maximum of $x({@a@} - x)$ for $3 \le x \le 4$. `find maximise(x(a - x), x)` ¦ 7 ¦ does not use
+vary a: 4 ¦ Solve $x^2={@a@}$ for $x\in\mathbb N$. `find solve(x^2 = a, x)` ¦ 7 ¦ x integer and x >= 0
+vary a: 4 ¦ Solve $x^2={@a@}$ in $\mathbb N$. `find solve(x^2 = a, x)` ¦ 7 ¦ does not use
+vary a: 4 ¦ Solve $x^2={@a@}, x\in\mathbb{Z}^+$. `find solve(x^2 = a, x)` ¦ 7 ¦ does not use
+vary a: 4 ¦ Solve $x^2={@a@}$ for $x\in\mathbb R_{>0}$. `find solve(x^2 = a, x)` ¦ 7 ¦ says x > 0
+vary a: 4 ¦ Solve $x^2={@a@}$ for $x\in\mathbb R$, $x>0$. `find solve(x^2 = a, x)` ¦ 7 ¦ says x > 0
+vary a: 4 ¦ Solve $x^2={@a@}$ for $x\in\mathbb Z, x<0$. `find solve(x^2 = a, x)` ¦ 7 ¦ x integer and x < 0
+vary a: 4 ¦ Solve $2x^2={@a@}x^3$ for $x\in\mathbb Z$. `find solve(2x^2 = a x^3, x)` ¦ 7 ¦ says x integer
+vary a: 4 ¦ Solve $x^2=-{@a@}$ for $x\in\mathbb C$. `find solve(x^2 = -a, x)` ¦ 7 ¦ only for real x
+vary a: 4 ¦ Solve these for $x>0$:⏎⏎1. $x^2={@a@}$ `find solve(x^2 = a, x)` ¦ 9 ¦ does not use
 vary a: 100 ¦ Find $\lg {@a@}$. `find lg(a)` ¦ 7 ¦ base 10
 vary a: 10 ¦ Find {@a@}% of 50. `find 50a` ¦ 7 ¦ seems to ask about
 vary a: 3 ¦ How many halves are in {@a@}? `find a ÷ 1/2` ¦ 7 ¦ whole fraction
@@ -60,6 +69,10 @@ given a(n) = 2a(n-1);given a(0) = 1 ¦ Let $a_0 = 3$ and $a_n = 2a_{n-1}$. Find 
 QUIET = r"""
 given x > 0 ¦ Solve $x^2 = 4$ for $x > 0$. `find solve(x^2 = 4, x)` ¦ Solve
 vary a: 4 ¦ Solve $2x = {@a@}$ for $x > 0$. `find solve(2x = a, x)` ¦ Solve
+given x natural ¦ Solve $x^2 = 4$ for $x\in\mathbb N$. `find solve(x^2 = 4, x)` ¦ Solve
+vary a: 4 ¦ Solve $x^2 = {@a@}$ for $x\in\mathbb Z$. `find solve(x^2 = a, x)` ¦ Solve
+vary a: 4 ¦ Solve $x^2 = {@a@}$ for $x\in\mathbb R$. `find solve(x^2 = a, x)` ¦ Solve
+vary a: 4 ¦ Let $n\in\mathbb N$. Solve $x^2 = {@a@}$. `find solve(x^2 = a, x)` ¦ Solve
 vary a: 4 ¦ Find all $x$ with $x^2 < {@a@}$. `find solve(x^2 < a, x)` ¦ Find all
 vary a: 05 ¦ It costs £1.{@a@}. What do 100 cost? `find 100 + a` ¦ £1.05.
 vary a: 05 ¦ Work out $1.{@a@}\times100$. `find 100 + a` ¦ 1.05 × 100
