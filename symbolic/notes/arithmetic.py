@@ -34,6 +34,8 @@ def judge(q: Question, seconds: float) -> Finding:
     verdict = decide(
         Claim(q.left, "=" if roughly else q.op, q.right, Domain()), seconds / 2
     ).verdict
+    if verdict.status == PROVED and roughly and _is_left_unrounded(q):
+        return Finding(SKIPPED, "exact, but not rounded as the text says", cause=Cause.ROUNDING)
     if verdict.status == PROVED or infinite:
         return found(verdict)
     if sides_without_value(verdict) == 2 and all(e.has(tree.Binder) for e in sides):
@@ -48,6 +50,15 @@ def judge(q: Question, seconds: float) -> Finding:
     if roughly or any(map(numbers.has_decimals, sides)) or _is_whole_rounding(q, seconds):
         return _by_digits(q, seconds)
     return found(verdict)
+
+
+def _is_left_unrounded(q: Question) -> bool:
+    """As in 23 + 24 ≈ 47 to the nearest 10."""
+    if not (q.precision and q.is_last and isinstance(q.right, Num)):
+        return False
+    number = numbers.shown(q.right, True, q.precision)
+    step = q.precision.step or (number and number.promised)
+    return bool(step and (q.right.value / step).q != 1)
 
 
 def _is_percentage(e: Expr) -> bool:

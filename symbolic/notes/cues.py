@@ -80,8 +80,10 @@ _RANGE = re.compile(
     r" (?P<others>(@,? (and )?)*)$",
     re.IGNORECASE,
 )
-# What may follow a phrase that is complete. Any other word may go on with it, as in "an integer multiple".
+# What may follow a phrase that is complete. Any other word may go on with it, as in "an integer multiple",
+# and so does an alternative, as in "positive, negative or zero".
 _ENDS_PHRASE = re.compile(
+    r"(?![\s,(]*((positive|negative|zero),? )?(or|possibly)\b)"
     r"\s*($|[^\w\s-]|(and|with|whose|such|so|then|we|it|that|which|where|if|in|for|from|between|but"
     r"|not|other|at|the|there|throughout|unless|\w+ing|\w+ than|\w+ by|\w+ to)\b)"
 )
@@ -202,6 +204,12 @@ def _sign_and_kind(formula: Formula) -> list[str]:
     return [*whole, _SIGNS[found["sign"].replace("-", "")]]
 
 
+def sign(formula: Formula) -> str:
+    """The "< 0" of "x is negative", whether that is supposed or concluded."""
+    found = _SIGNED.match(formula.after)
+    return _SIGNS[found["sign"].replace("-", "")] if found else ""
+
+
 def _shares_words(formula: Formula, words: re.Match[str]) -> bool:
     """The words before a list are not said of a later letter with its own, as in "positive a and b negative"."""
     return not words["others"] or bool(_ENDS_PHRASE.match(formula.after))
@@ -253,7 +261,8 @@ def is_one_option(formula: Formula, chain: Chain) -> bool:
     before = f"@ {chain.lead}" if chain.lead else formula.before
     either = r"[\s,(]*or(?: else)?"
     return bool(
-        re.search(rf"@{either}\s*$", before) or re.match(rf"{either} [@\d-]", formula.after)
+        re.search(rf"@{either}\s*$", before)
+        or re.match(rf"{either} ([@\d-]|zero\b)", formula.after)
     )
 
 

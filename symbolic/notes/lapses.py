@@ -2,11 +2,17 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 
 from symbolic.expr import tree
+from symbolic.expr.errors import InputError, Unsure
 from symbolic.expr.evaluate import rational
 from symbolic.expr.tree import Expr, Head, Rel, Sym
+from symbolic.kernel.logic.domain import Rejected
+from symbolic.notation.reading import reader
+from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.notation.reading.givens import Variable
+from symbolic.notation.reading.setting import facts, setting
 from symbolic.notes import cues
 from symbolic.notes.chains import RELATIONS, Chain
 from symbolic.notes.formulas import Formula
@@ -62,6 +68,16 @@ def _is_violated(link: Rel, name: str, value: Expr) -> bool:
         return False
     holds = {"<": gap < 0, "<=": gap <= 0, ">": gap > 0, ">=": gap >= 0, "!=": gap != 0}
     return not holds[link.ops[0]]
+
+
+def are_at_odds(old: Rel, new: Rel) -> bool:
+    """As x > 0 is with -x > 0."""
+    if (old + new).has(Head, tree.Binder, tree.Words):
+        return False
+    with suppress(InputError, Rejected, Unsure):
+        domain = setting(old + new, Assumptions()).domain
+        return domain.given(*facts(old), *facts(new)).is_empty()
+    return False
 
 
 def generalises(sentence: list[Formula]) -> bool:
@@ -128,6 +144,8 @@ class Lapses:
         """A case narrows what "let" has set up, but it follows the case before it, as one "let" does another."""
         memory, before = self.memory, cues.sentence(formula)[0]
         is_reason = re.search(r"(?i)\b(since|because|as)\b", cues.clause(formula, chain))
+        if cues.role(formula, chain) and not any(isinstance(x, Sym) for x in stated.sides):
+            self.overrule(stated, formula)
         if len(stated.free) != 1 or is_reason or _ADDS.search(before):
             return
         (name,) = stated.free
@@ -141,6 +159,37 @@ class Lapses:
         value = known and known.content
         if isinstance(value, Expr) and any(_is_violated(x, name, value) for x in stated.links()):
             memory.hide([("value", Sym(name))], formula)
+
+    def by_sign(self, formula: Formula) -> None:
+        """As in "Case 2: x is negative"."""
+        if sign := cues.sign(formula):
+            with suppress(InputError):
+                stated = reader.parse(f"{spelled(formula.tokens)} {sign}", "latex").expr
+                if not isinstance(stated, Rel):
+                    return
+                if not (isinstance(stated.sides[0], Sym) and cues.kinds(formula)):
+                    self.overrule(stated, formula)
+
+    def overrule(self, stated: Rel, formula: Formula) -> None:
+        """A condition that is not kept as a range still ends those that it contradicts."""
+
+        def is_contrary(each: Entry) -> bool:
+            return isinstance(each.content, Rel) and are_at_odds(each.content, stated)
+
+        keys = [(side, name) for side in RANGES for name in stated.free]
+        self.memory.hide(keys, formula, only=is_contrary)
+        for name in stated.free:
+            self.memory.add("case", name, Entry(stated, formula, 0, "paragraph"))
+
+    def cases(self, e: Expr, at: Formula) -> set[Rel]:
+        """The last such condition of this paragraph on each letter."""
+        found = (self.memory.find("case", name, at) for name in e.free)
+        return {each.content for each in found if each and isinstance(each.content, Rel)}
+
+    def is_in_a_case(self, e: Expr, at: Formula) -> bool:
+        """Does it turn on a sign that such a condition may have settled?"""
+        signed = (x for x in e.find(tree.Call) if x.name in ("abs", "sqrt"))
+        return any(self.cases(x, at) for x in signed)
 
     def by_equation(self, left: Expr, right: Expr, formula: Formula) -> None:
         """A supposition about what is already fixed starts a new example."""

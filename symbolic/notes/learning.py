@@ -90,6 +90,8 @@ class Learner:
     def introduce(self, formula: Formula, found: list[Chain]) -> None:
         """A sentence such as "Let X be ..." makes a letter new, and may say that it is whole."""
         text = spelled(formula.tokens)
+        if not found:
+            self.lapses.by_sign(formula)
         if not found and cues.introduces(formula):
             if (applied := _APPLIED.fullmatch(text)) and formula.after.startswith(" be "):
                 self.memory.hide([("function", applied[1])], formula)

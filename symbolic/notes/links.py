@@ -245,6 +245,8 @@ class Reader:
                 stale[name] = e
         doubts += [f"{name} may no longer be as line {e.line} has it" for name, e in stale.items()]
         doubts += self.usage.against_failure(formula, chain, text, (left, right), set(applied))
+        if self.learner.lapses.is_in_a_case(left + right, formula):
+            doubts.append("it may be about only one case")
         hypothesis, to_solve = cues.hypothesis(formula, chain), cues.to_solve(formula)
         if len(chain.signs) == 1 or left.free != right.free:
             to_solve = to_solve or cues.requirement(formula, chain)
@@ -261,7 +263,9 @@ class Reader:
             link.finding = Finding(SKIPPED, "it repeats an earlier line")
             return
         run = Run() if denials.suspicion(formula, chain) else self.earlier[formula.paragraph]
-        earlier = run.before(relation(left, op, right))
+        ranges = frozenset(each for each, _ in link.given.ranges)
+        ranges |= self.learner.lapses.cases(left + right, formula)
+        earlier = run.before(relation(left, op, right), ranges)
         if earlier and not run.is_solved and earlier[-1] is run.relations[-1]:
             earlier = (*earlier[:-1], earlier[-1]._replace(link=cues.link_to_last(formula, chain)))
         if earlier and isinstance(left, Sym) and not cues.claims_one_root(formula, chain):
@@ -283,7 +287,7 @@ class Reader:
         if is_plain and naming and op == "=":
             run.is_solved = True
         elif is_plain and op not in ("==", "|", "~="):
-            run.add(Earlier(relation(left, op, right), link.sign.line))
+            run.add(Earlier(relation(left, op, right), link.sign.line, ranges=ranges))
         if op == "~=" or (left.children and op == "="):
             results = (n for n in right.find(tree.Num) if n.places and n not in left.find(tree.Num))
             self.rounded |= dict.fromkeys(results, formula.place[:1])

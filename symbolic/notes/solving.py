@@ -18,6 +18,7 @@ from symbolic.methods.marking import following, quoting
 from symbolic.notation.prose import words
 from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.notation.reading.setting import setting
+from symbolic.notes.lapses import are_at_odds
 from symbolic.search.decide import decide
 from symbolic.search.restating import multiples
 from symbolic.search.tactics import approximately
@@ -34,6 +35,7 @@ class Earlier(NamedTuple):
     # The values that the text gives as all its roots: x^2 = 9 does not imply x = 3. None asks for no more.
     roots: tuple[Expr, ...] | None = None
     link: str = ""  # how the text goes from it to the relation in hand: see `cues.link_to_last`
+    ranges: frozenset[Rel] = frozenset()  # those that it was stated under
 
 
 class Run:
@@ -51,8 +53,14 @@ class Run:
         alike = (r for r in own if r.ops == ("=",) and r.free == new.relation.free)
         self.relations.append(new._replace(start=next(alike, None)))
 
-    def before(self, new: Rel) -> tuple[Earlier, ...]:
-        return tuple(each for each in self.relations[-NEARBY:] if each.relation.free & new.free)
+    def before(self, new: Rel, ranges: frozenset[Rel]) -> tuple[Earlier, ...]:
+        """Nothing follows from a line of the opposite case."""
+        return tuple(
+            each
+            for each in self.relations[-NEARBY:]
+            if each.relation.free & new.free
+            and not any(are_at_odds(a, b) for a in each.ranges for b in ranges - each.ranges)
+        )
 
 
 def _holds(left: Expr, op: str, right: Expr, seconds: float) -> bool:
@@ -136,7 +144,7 @@ def reason(new: Rel, earlier: tuple[Earlier, ...], assumed: Assumptions, seconds
     """How it follows, if that is proved."""
     if earlier and _is_ruled_out(new, assumed):
         return ""
-    for old, line, start, roots, _ in reversed(earlier):
+    for old, line, start, roots, *_ in reversed(earlier):
         with suppress(Unsure, InputError, Rejected):
             if _is_passed(old, earlier, seconds):
                 continue
@@ -182,7 +190,7 @@ def mistake(new: Rel, earlier: tuple[Earlier, ...], assumed: Assumptions, second
     """
     if not earlier or earlier[-1].link in ("", "listed") or new.ops[0] not in SIGNS:
         return ""
-    old, line, *_, link = earlier[-1]
+    old, line, link = earlier[-1].relation, earlier[-1].line, earlier[-1].link
     if len(new.free) != 1 or new.free != old.free or (new.ops == ("=",)) != (old.ops == ("=",)):
         return ""
     with suppress(Unsure, InputError, Rejected):
