@@ -354,3 +354,8 @@ def test_a_sign_between_events_is_not_passed_over(text, cause):
 @pytest.mark.parametrize("text", [r"\Pr(A~|~B)", r"P(A\ |\ B)", r"P(A~\cap~B)/P(B)"])
 def test_spaces_round_a_sign_between_events_are_spaces(text):
     assert symbolic.evaluate(text, 2, assume=EVENTS) == "0.25"
+
+
+def test_advice_parts_two_letters_that_run_together():
+    with pytest.raises(InputError, match=r"write \(v/b\)\*t or v/\(b\*t\)"):
+        symbolic.read("v/bt")

@@ -39,6 +39,7 @@ UNARY = (
 def _grown(parts):
     several = st.lists(parts, min_size=2, max_size=3).map(tuple)
     targets = parts.filter(lambda e: e != tree.Neg(tree.ZERO))  # which means "from the left"
+    bodies = parts.filter(lambda e: not e.has(tree.Limit))  # lim a lim b is read as a product
     return st.one_of(
         st.builds(tree.Add, several),
         st.builds(tree.Mul, several),
@@ -55,7 +56,7 @@ def _grown(parts):
         st.builds(tree.Sum, parts, st.just("k"), parts, parts),
         st.builds(tree.Product, parts, st.just("j"), parts, parts),
         st.builds(tree.Integral, parts, st.just("t"), parts, parts),
-        st.builds(tree.Limit, parts, st.just("u"), targets, st.sampled_from(["", "+"])),
+        st.builds(tree.Limit, bodies, st.just("u"), targets, st.sampled_from(["", "+"])),
         st.builds(tree.derivative, parts.filter(lambda e: "f" not in e.free), st.just("x")),
     )
 

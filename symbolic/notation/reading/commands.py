@@ -27,7 +27,7 @@ _TWO_INDICES = "the order of these indices varies by country: write \\binom{n}{k
 
 def _has_two_indices(p: Parser, name: str) -> bool:
     """As C^2_5 has."""
-    if name not in ("A", "C", "P", "V") or not p.sees("^"):
+    if name not in ("A", "C", "P", "V") or not p.sees("^") or p.peek().text == "**":
         return False
     return p.peek(4 if p.peek(1).kind == "{" else 2).kind == "_"
 

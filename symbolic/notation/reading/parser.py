@@ -229,6 +229,9 @@ class Parser(Cursor, ABC):
                     head, bottom, following = self.since(first), self.since(below), self.peek()
                     self.factor()
                     start, rest = head.removesuffix(bottom), self.since(following)
+                    if following.start == below.start:  # two letters of one word, as in v/bt
+                        bottom, rest = bottom[0], rest[1:]
+                        head = start + bottom
                     cause = f"write ({head})*{rest} or {start}({bottom}*{rest}): this may be either"
                     raise self.error(cause, following)
             elif len(factors) > 1 and self.accept("..."):
