@@ -11,9 +11,10 @@ from symbolic.grading.explaining import GIVEN
 from symbolic.grading.findings import RIGHT, UNCLEAR
 from symbolic.grading.judge import SECONDS, Key
 from symbolic.grading.lines import Judged
-from symbolic.grading.shapes import both, is_bare_answer, is_equation, is_inequality
+from symbolic.grading.shapes import both, is_bare_answer, is_equation, is_inequality, with_piece
 from symbolic.grading.statements import FAILURES
 from symbolic.kernel import PROVED
+from symbolic.kernel.logic.domain import Domain
 from symbolic.methods.marking import following
 from symbolic.notation.reading.setting import setting
 
@@ -50,13 +51,32 @@ def _wording(e: Expr) -> Hashable:
     return type(e).__name__, *map(_wording, e.children)
 
 
+def _is_identity(line: tree.Rel) -> bool:
+    with suppress(*FAILURES):
+        return following.same(line, tree.TRUE, Domain(line.free), SECONDS / 8).status == PROVED
+    return False
+
+
+def _terms(*sides: Expr) -> Counter[Expr]:
+    """Without their signs, which change as they cross over."""
+    terms = (t for side in sides for t in (side.terms if isinstance(side, tree.Add) else (side,)))
+    return Counter(t.children[0] if isinstance(t, tree.Neg) else t for t in terms)
+
+
+def _is_piece(e: Expr, problem: tree.Rel) -> bool:
+    """It stands in the problem, or gathers terms of it, as 5x - 2x does of 5x - 3 = 2x + 9."""
+    return with_piece(problem, e, -e) != problem or _terms(e) <= _terms(*problem.sides)
+
+
 def _is_about(problem: Expr, line: Expr) -> bool:
-    """A true remark, such as 1 + 1 = 2 or x != 0, is no step towards the answer."""
+    """A true remark, such as 1 + 1 = 2, x + x = 2x or x != 0, is no step towards the answer."""
     if not isinstance(line, tree.Rel) or line.has(tree.Head, tree.Binder):
         return True
     if not line.free:
         return line.sides[0] in problem.walk()
     if isinstance(problem, tree.Rel) and not problem.has(tree.Head, tree.Binder):
+        if line.ops[0] == "=" and _is_identity(line):
+            return _is_piece(line.sides[0], problem)
         return not (is_equation(problem) and is_inequality(line))
     return True
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from symbolic.expr import tree
 from symbolic.expr.tree import Expr
-from symbolic.grading import solution_sets
+from symbolic.grading import products, solution_sets
 from symbolic.grading.findings import RIGHT, ROUNDED, UNCLEAR, WRONG, Finding
 from symbolic.grading.judge import Key
 from symbolic.grading.lines import Judged
@@ -173,6 +173,7 @@ def _may_be_unread(texts: Sequence[str], found: list[Judged], key: Key) -> bool:
 
 def with_answer(texts: Sequence[str], found: list[Judged], key: Key) -> tuple[list[Judged], Mark]:
     """The lines as they stand in view of the key, and the answer that they come to."""
+    texts = products.spaced(list(texts), key.assumed.names)
     answer = _last_in_view(texts, found, key)
     if _is_a_list(texts, found, key):
         piece = Finding(UNCLEAR, "It may be one more piece of the answer, and not a step.")

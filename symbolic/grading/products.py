@@ -3,8 +3,9 @@
 import re
 
 # Only a sign or a coefficient stands next to it, where the word would have words or values.
+# No word has a power, so 0.5 at^2 may have its space.
 _TERM = re.compile(
-    r"(?:^|(?<=[\d)½])|(?<=[-−+*×·=])\s?)(?P<word>at|as|by)"
+    r"(?:^|(?<=[\d)½])|(?<=[-−+*×·=])\s?|\s(?=\w\w[\^²³]))(?P<word>at|as|by)"
     r"(?=\s*(?:$|[*×·/=^)²³<>≤≥])|[-−+]|\s[-−+]\s)"
 )
 _LETTER = re.compile(r"(?<![A-Za-z\\])[A-Za-z]{1,2}(?![A-Za-z])")

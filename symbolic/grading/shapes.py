@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import Counter
 from collections.abc import Iterator
 
 from symbolic.expr import tree
@@ -139,3 +140,14 @@ def branches(e: Expr) -> Iterator[Expr]:
     if 0 < len(bars) <= _MAX_BARS:
         for insides in itertools.product(*((f.args[0], -f.args[0]) for f in bars)):
             yield tree.replaced(e, dict(zip(bars, insides, strict=True)))
+
+
+def with_piece(e: Expr, piece: Expr, form: Expr) -> Expr:
+    """With a piece rewritten, which may be only some terms of a sum, as 4x + 2x is of 4x + 1 + 2x."""
+    if e == piece:
+        return form
+    if isinstance(e, tree.Add) and isinstance(piece, tree.Add):
+        terms, taken = Counter(e.terms), Counter(piece.terms)
+        if taken < terms:
+            return tree.Add((form, *(terms - taken).elements()))
+    return e.map(lambda child: with_piece(child, piece, form))

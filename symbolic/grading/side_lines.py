@@ -1,7 +1,6 @@
 """Lines that stand beside the solving: checks in numbers, and pieces worked out at the side."""
 
 from symbolic.chance.question import questions
-from symbolic.expr import tree
 from symbolic.expr.functions import uses
 from symbolic.expr.plain import is_joined
 from symbolic.expr.tree import FALSE, TRUE, Expr, Rel
@@ -10,7 +9,7 @@ from symbolic.grading.findings import RIGHT, UNCLEAR, WRONG, Finding
 from symbolic.grading.reading_lines import (
     Typed,
 )
-from symbolic.grading.shapes import is_solved
+from symbolic.grading.shapes import is_solved, with_piece
 from symbolic.grading.threads import Role
 
 CHECKED = Finding(RIGHT, "Right: this check holds.")
@@ -85,9 +84,9 @@ class SideLines(Calculations):
         piece, form = e.sides
         if not piece.children or not old.free == piece.free == form.free == after.free:
             return None
-        if piece not in old.walk() or uses(old, "abs"):  # |x - 1| = x - 1 may open a case
+        own = with_piece(old, piece, form)
+        if own == old or uses(old, "abs"):  # |x - 1| = x - 1 may open a case
             return None
-        own = tree.replaced(old, {piece: form})
         if self.implies(old, e) or not self.are_same(own, after):
             return None
         if self.are_same(e, after) or self.are_same(old, after):

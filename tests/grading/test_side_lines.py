@@ -67,6 +67,8 @@ def test_the_answer_above_a_check(working, key, status):
     ("working", "said"),
     [
         ("3(x+2)=21 | 3(x+2)=3x+2 | 3x+2=21 | x=19/3", "A bracket was not multiplied"),
+        ("4x+2x+1=19 | 4x+2x=8x | 8x+1=19 | x=9/4", "but 8x is"),
+        ("5x+1-2x=19 | 5x-2x=7x | 7x+1=19 | x=18/7", "but 7x is"),
         ("(x+1)^2=9 | (x+1)^2=x^2+1 | x^2+1=9 | x^2=8", "the cross terms are missing"),
         ("x^2+5x+6=0 | x^2+5x+6=(x+1)(x+6) | x=-1 or x=-6", "(x + 1)(x + 6) is"),
     ],
@@ -119,9 +121,14 @@ def test_a_letter_of_a_system_is_missing_only_if_no_line_gives_it(working, said)
         ("v=u+at | at=v-u | t=(v-u)/a", "right right right"),
         ("v = u + at | v + u = at | a=(v+u)/t", "right wrong right"),
         ("v^2=u^2+2as | v^2-u^2=2as", "right right"),
+        ("s = ut + 0.5 at^2 | s - ut = 0.5 at^2", "right right"),
         ("ax+by=c | by=c-ax", "right right"),
         ("x+y=5 | y=2 at x=3", "right unclear"),
     ],
 )
 def test_a_product_may_spell_a_word(working, statuses):
     assert [line.status for line in mark_working(working.split(" | ")).lines] == statuses.split()
+
+
+def test_the_answer_of_working_may_have_a_product_that_spells_a_word():
+    assert mark_working(["v=u+at", "u=v-at"], key="v - a*t").answer.status == "right"
