@@ -36,10 +36,15 @@ UNARY = (
 )
 
 
+def _ends_with_operator(e):
+    """lim a lim b is read as a product of limits, and so with sums."""
+    return any(x.has(tree.Binder) for x in tree.factors_of(e)[1:])
+
+
 def _grown(parts):
     several = st.lists(parts, min_size=2, max_size=3).map(tuple)
     targets = parts.filter(lambda e: e != tree.Neg(tree.ZERO))  # which means "from the left"
-    bodies = parts.filter(lambda e: not e.has(tree.Limit))  # lim a lim b is read as a product
+    bodies = parts.filter(lambda e: not _ends_with_operator(e))
     return st.one_of(
         st.builds(tree.Add, several),
         st.builds(tree.Mul, several),
@@ -53,8 +58,8 @@ def _grown(parts):
             parts,
             parts,
         ),
-        st.builds(tree.Sum, parts, st.just("k"), parts, parts),
-        st.builds(tree.Product, parts, st.just("j"), parts, parts),
+        st.builds(tree.Sum, bodies, st.just("k"), parts, parts),
+        st.builds(tree.Product, bodies, st.just("j"), parts, parts),
         st.builds(tree.Integral, parts, st.just("t"), parts, parts),
         st.builds(tree.Limit, bodies, st.just("u"), targets, st.sampled_from(["", "+"])),
         st.builds(tree.derivative, parts.filter(lambda e: "f" not in e.free), st.just("x")),
@@ -69,6 +74,8 @@ def with_exp(e):
 
 
 @settings(max_examples=600)
+@example(tree.Sym("C") ** tree.Sym("p_1"))
+@example(tree.Sym("f") ** tree.call("exp", 1))
 @example(tree.Limit(tree.Sym("n"), "u", tree.Add((tree.ONE, tree.ZERO))))
 @given(st.recursive(LEAVES, _grown, max_leaves=8))
 def test_printing_then_reading_gives_the_same_tree(e):
@@ -96,7 +103,6 @@ PIECES = [
 
 
 @settings(max_examples=600)
-@example(tree.Limit(tree.Sym("n"), "u", tree.Add((tree.ONE, tree.ZERO))))
 @given(st.one_of(st.text(max_size=12), st.lists(st.sampled_from(PIECES), max_size=14).map("".join)))
 def test_any_text_is_read_or_refused(text):
     for notation in ("latex", "plain"):
