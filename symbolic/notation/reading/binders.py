@@ -20,8 +20,8 @@ _OPERATORS = ("\\sum", "\\prod", "\\frac", "\\lim")
 # Two limits side by side, as in ∫01, ∫0π, ∫1e and \int{1}{2}
 _RUN_TOGETHER = re.compile(r"0\s*(?:\d|π|\\?pi\b)|1e\s|\{-?\d+\}\{\\?\w+\}")
 # A limit 2π or 2n without its braces
-_TURNS = re.compile(r"\^\d(?:π|\\?pi\b)")
-_MULTIPLE = re.compile(r"\^\d(?P<letter>[mnN])[\s\\]")
+_TURNS = re.compile(r"\d(?:π|\\?pi\b)")
+_MULTIPLE = re.compile(r"\d(?P<letter>[mnN])(?![A-Za-z_^])")
 _BRACES = "is this part of the upper limit? Put the whole limit in braces"
 _RANGED: dict[str, type[tree.Ranged]] = {
     "sum": tree.Sum,
@@ -111,6 +111,12 @@ def _scripts(p: Parser, below: Callable[[], None]) -> Expr | None:
     return high
 
 
+def _bare_limit(p: Parser, pattern: re.Pattern[str]) -> re.Match[str] | None:
+    """The text from the upper limit that was just read, if that is one token with no braces."""
+    is_bare = p.at >= 2 and p.tokens[p.at - 2].kind == "^"
+    return pattern.match(p.text, p.tokens[p.at - 1].start) if is_bare else None
+
+
 def _rounded(bound: Expr, how: str) -> Expr:
     """A bound such as n/2 need not be whole."""
     loose = any(number.places for number in bound.find(Num)) or bound.has(tree.Div, tree.Const)
@@ -164,7 +170,7 @@ def big(p: Parser, token: Token) -> Expr:
 
     high = _scripts(p, below)
     ranges = _ranges(p, chains[0], high, token)
-    multiple = _MULTIPLE.match(p.text, max(p.peek().start - 2, 0))
+    multiple = _bare_limit(p, _MULTIPLE)
     if multiple and all(var != multiple["letter"] for var, _, _ in ranges):
         raise p.error(_BRACES)
     kind = _RANGED["sum" if token.kind == "\\sum" else "product"]
@@ -243,7 +249,7 @@ def integral(p: Parser, token: Token) -> Expr:
 
     if (e := _differential_on_top(p)) is not None:
         return made(*e)
-    first = p.peek()
+    first, turns = p.peek(), _bare_limit(p, _TURNS)
     with p.nested(integral=True):
         body = p.sum() if p.starts_factor() or p.sees("-") else tree.ONE
     opening = p.accept("{")
@@ -260,7 +266,7 @@ def integral(p: Parser, token: Token) -> Expr:
     if body is tree.ONE and p.starts_factor() and not p.sees("\\int"):
         raise p.error(f"is this inside the integral? Write it before d{var}, or use \\cdot")
     is_of_angle = var in ("theta", "phi") or uses(body, "sin", "cos")  # ∫_0^2 πx² dx is a volume
-    if is_of_angle and _TURNS.match(p.text, max(first.start - 2, 0)):
+    if is_of_angle and turns:
         raise p.error(_BRACES, first)
     is_bare = high is None and first.kind != "("
     if is_bare and (_opens_with_limits(body, var) or _RUN_TOGETHER.match(p.text, first.start)):

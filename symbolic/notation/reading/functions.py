@@ -1,5 +1,7 @@
 """Named functions and cases, with their arguments."""
 
+import re
+
 from symbolic.expr import tree
 from symbolic.expr.functions import FUNCTIONS, uses
 from symbolic.expr.tree import Expr, Num, call
@@ -11,6 +13,7 @@ from symbolic.notation.reading.tokens import NAMES, TASKS, Token
 
 _CIRCULAR = ("sin", "cos", "tan", "cot", "sec", "csc")
 _INVERSES = {name: NAMES[f"arc{name}"] for stem in _CIRCULAR for name in (stem, f"{stem}h")}
+_JOINED_BASE = re.compile(r"\\?log(\d+)\s")  # as in log10 x
 _RANGES = {
     "arccot": ("arccot takes its values between 0 and ", tree.PI),
     "asec": ("arcsec takes its values between 0 and ", tree.PI),
@@ -174,6 +177,9 @@ def _bare_argument(p: Parser, name: str, token: Token) -> Expr:
         return factors[0]
     while p.sees("letter", "pi") and p.starts_factor():
         factors.append(p.factor())
+    if factors[1:] and (joined := _JOINED_BASE.match(p.text, token.start)):
+        advice = f"Write log(x, {joined[1]}), or log({joined[1]}x) for a product"
+        raise p.error(f"is {joined[1]} the base of the logarithm? {advice}", token)
     angle = (FUNCTIONS[name].short and name != "log") or (
         len(factors) == 2 and isinstance(factors[0], Num)
     )
