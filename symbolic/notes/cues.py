@@ -197,6 +197,8 @@ def kinds(formula: Formula) -> list[str]:
     """As in "a positive integer n", or "let n be an integer"."""
     if re.search(r"(not|n't|never) (assume|suppose|know)( that)? $", formula.before):
         return []
+    if re.match(r"[^.;:]*\b(posi|nega)tive\b[^.;:@]*\brespectively\b", formula.after):
+        return []  # each letter has its own words
     if signed := _sign_and_kind(formula):
         return signed
     pattern = r"(?<![\w-])((?:positive |non-?negative )?(?:integer|natural number|real number))s?\b"

@@ -28,6 +28,7 @@ _STEPS = {
 }
 _GOES_ON = r"[ ,.-]?(\d|th(ou|\b)|hun|mil|five\b)"  # as in "twenty-five" or "5 hundred"
 _NEAREST = re.compile(
+    r"(?:\bto the |(?<!\bthe ))"  # "the nearest 3 points" is no rounding
     r"\bnearest (?:multiple of )?[£$€]?(?=[0.]*[1-9])(\d+(?:,\d{3})*)(?:\.(\d+))?\b"
     rf"(?!{_GOES_ON}| ?(cents|pence|p)\b)"
 )

@@ -27,6 +27,8 @@ def verdicts(text):
         "Either $x = 2$, or else $x = -2$. Then $x^3 = -8$.",
         "Let $x = 2$ (or $-2$). Then $x^3 = 8$.",
         "Let $x$ be positive, negative or zero. Then $|x| = x$.",
+        "Let $a$ and $b$ be positive, negative respectively. Then $|b| = b$.",
+        "The nearest $3$ points give $1 + 1 = 3$.",
         "Suppose $x$ is negative (or zero). Then $x^2 > 0$.",
         "Let $n$ be a positive integer, or zero. Then $n^2 > 0$.",
         "Let $x$ be a positive real number, possibly zero. Then $x^2 > 0$.",
