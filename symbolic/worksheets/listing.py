@@ -29,6 +29,10 @@ def listed(text: str) -> list[Expr]:
             )
         if _SIGNED_RUN.fullmatch(item):
             raise InputError("a sign between numbers would add them: list the values, with commas")
+        if re.fullmatch(r"-?[\d.]+(?:\s*/\s*-?[\d.]+){2,}", item):
+            raise InputError(
+                "a slash between numbers would divide them: list the values, with commas"
+            )
     if unit := re.search(r"\d\s*([cmk]m|[km]g|ml)\b", text):
         raise InputError(f"{unit[1]} would be a product of letters: put the unit in the text")
     if re.search(r"\d[Oo]\b|\b[Ool]\.?\d", text):

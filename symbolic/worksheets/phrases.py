@@ -47,7 +47,10 @@ _RESTRICTION = re.compile(  # after a word, in brackets, or at the end of anothe
     r"|\$ \$\((?P<aside>[^$]+)\)\$|,(?= ?(?:\\text\{ +\})?(?P<tail>[^$,]+)\$)|\$, \$(?P<next>[^$]+)\$",
     re.IGNORECASE,
 )
-_BARE_INTERVAL = re.compile(r"\b(?:on|over|in)(?: the interval)? \$([(\[][^$,]+,[^$,]+[)\]])\$")
+_BARE_INTERVAL = re.compile(
+    r"\b(?:on|over|in)(?: the interval)? \$([(\[\]][^$,;]+[,;][^$,;]+[)\]\[])\$"
+)
+_MEMBER = re.compile(r"(?P<letter>\\?\w+) \\in [^$]+|\b(?:in|over) \$(?=\\mathbb)[^$]+")
 _NUMBER_SET = re.compile(  # "$x \in \mathbb{N}$" or "in $\mathbb{N}$", to the start of any further range
     r"(?:(?P<letter>\\?\w+) \\in |(?<=\bin \$)|(?<=\bover \$))"
     r"\\math(?:bb|bf)\{(?P<set>[NZRC])\}(?P<plus> ?[_^] ?\{(?:\+|\\gt 0|> ?0)\})?(?: ?_ ?\{0\})?"
@@ -229,9 +232,25 @@ def equations(text: str, given: Assumptions) -> list[Expr]:
     return []
 
 
+def _is_about(found: re.Match[str], letter: str) -> bool:
+    typed = (found["letter"] or letter).lstrip("\\")
+    return typed.replace("ambda", "amda") == letter
+
+
 def _number_sets(text: str, letter: str) -> list[re.Match[str]]:
     found = _NUMBER_SET.finditer(text)
-    return [each for each in found if (each["letter"] or letter).lstrip("\\") == letter]
+    return [each for each in found if _is_about(each, letter)]
+
+
+def has_unread_set(text: str, letter: str) -> bool:
+    """Is the letter said to lie in a set that is neither an interval nor one of the usual ones?"""
+    for each in _MEMBER.finditer(_NUMBER_SET.sub("", text)):
+        if _is_about(each, letter):
+            try:
+                assumptions(each[0])
+            except InputError:
+                return True
+    return False
 
 
 def is_complex(text: str, letter: str) -> bool:

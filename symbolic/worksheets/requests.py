@@ -77,6 +77,9 @@ def _out_of_range(words: str, story: str, asked: Expr, given: Assumptions) -> It
             return
     if phrases.is_complex(story, letter):
         yield f"the paper lets {letter} be complex, but the key is only for real {letter}"
+    is_narrowed = (letter, True) in given.kinds or any(letter in r.free for r in given.relations)
+    if not is_narrowed and phrases.has_unread_set(story, letter):
+        yield f"the paper puts {letter} in a set, but the key does not use that: add a `given`"
     if said is None:
         return
     # That a letter is real goes without saying.

@@ -164,6 +164,7 @@ SLIPS = r"""
 25 | 2..5 | 0.1-0.5 | with commas
 25 | 2..5 | -3 -2 -1 | with commas
 25 | 2..5 | -2 +2 | with commas
+25 | 2..5 | 2/3/4 | with commas
 25 | 2..5 | -3..-1, 1..3 | two whole numbers alone
 26 | t > 0 | t > 0, t < 0 | no values
 26 | t > 0 | t >> 0 | assumption

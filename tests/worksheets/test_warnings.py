@@ -37,6 +37,12 @@ vary a: 4 ¦ Solve $x^2={@a@}$ for $x\in\mathbb R$, $x>0$. `find solve(x^2 = a, 
 vary a: 4 ¦ Solve $x^2={@a@}$ for $x\in\mathbb Z, x<0$. `find solve(x^2 = a, x)` ¦ 7 ¦ x integer and x < 0
 vary a: 4 ¦ Solve $2x^2={@a@}x^3$ for $x\in\mathbb Z$. `find solve(2x^2 = a x^3, x)` ¦ 7 ¦ says x integer
 vary a: 4 ¦ Solve $x^2=-{@a@}$ for $x\in\mathbb C$. `find solve(x^2 = -a, x)` ¦ 7 ¦ only for real x
+vary a: 4 ¦ Solve $x^2={@a@}$ for $x\in\mathbb Z^-$. `find solve(x^2 = a, x)` ¦ 7 ¦ does not use
+vary a: 4 ¦ Solve $x^2={@a@}$ for $x\in\mathbb R_{\ge 0}$. `find solve(x^2 = a, x)` ¦ 7 ¦ does not use
+vary a: 4 ¦ Solve $2x^2={@a@}$ in $\mathbb Q$. `find solve(2x^2 = a, x)` ¦ 7 ¦ does not use
+vary a: 4 ¦ Solve $x^2={@a@}$ for $x\in\{1,2,3\}$. `find solve(x^2 = a, x)` ¦ 7 ¦ does not use
+vary a: 4 ¦ Solve $x^2={@a@}$ on $]0;5[$. `find solve(x^2 = a, x)` ¦ 7 ¦ does not use
+vary a: 4 ¦ Solve $\lambda^2={@a@}$ for $\lambda\in\mathbb N$. `find solve(lamda^2 = a, lamda)` ¦ 7 ¦ does not use
 vary a: 4 ¦ Solve these for $x>0$:⏎⏎1. $x^2={@a@}$ `find solve(x^2 = a, x)` ¦ 9 ¦ does not use
 vary a: 100 ¦ Find $\lg {@a@}$. `find lg(a)` ¦ 7 ¦ base 10
 vary a: 10 ¦ Find {@a@}% of 50. `find 50a` ¦ 7 ¦ seems to ask about
@@ -69,6 +75,8 @@ given a(n) = 2a(n-1);given a(0) = 1 ¦ Let $a_0 = 3$ and $a_n = 2a_{n-1}$. Find 
 QUIET = r"""
 given x > 0 ¦ Solve $x^2 = 4$ for $x > 0$. `find solve(x^2 = 4, x)` ¦ Solve
 vary a: 4 ¦ Solve $2x = {@a@}$ for $x > 0$. `find solve(2x = a, x)` ¦ Solve
+given x < 0 ¦ Solve $x^2 = 4$ for $x\in\mathbb R^-$. `find solve(x^2 = 4, x)` ¦ Solve
+vary a: 4 ¦ Solve $x^2 = {@a@}$ for $x\in[-5, 5]$. `find solve(x^2 = a, x)` ¦ Solve
 given x natural ¦ Solve $x^2 = 4$ for $x\in\mathbb N$. `find solve(x^2 = 4, x)` ¦ Solve
 vary a: 4 ¦ Solve $x^2 = {@a@}$ for $x\in\mathbb Z$. `find solve(x^2 = a, x)` ¦ Solve
 vary a: 4 ¦ Solve $x^2 = {@a@}$ for $x\in\mathbb R$. `find solve(x^2 = a, x)` ¦ Solve
