@@ -115,6 +115,11 @@ class Key:
         is_copy = answer == self.question or (answer == self.expr and answer.has(tree.Binder))
         if is_copy and (self.question != self.expr or answer.has(tree.Binder)):
             return "This copies what is asked for, and does not work it out."
+        if (
+            isinstance(self.question, tree.Sym)
+            and self.question.name in answer.free - self.expr.free
+        ):
+            return f"This leaves {self.question} to be worked out."
         for head in answer.find(tree.Head):
             return f"This leaves {_text(head)} to be worked out."
         for part in answer.find(tree.Binder):
