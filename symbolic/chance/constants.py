@@ -1,6 +1,7 @@
 """Letters that are fixed by the total of a law, or by a mean or a chance that is stated. They are found first."""
 
 import itertools
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -19,6 +20,7 @@ from symbolic.chance.variable import Random
 from symbolic.derivation.working import FAILURES, Working
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
+from symbolic.expr.evaluate import rational
 from symbolic.expr.tidy import computed, tidy
 from symbolic.expr.tree import FALSE, ONE, ZERO, Expr, Rel, Sym, relation
 from symbolic.kernel.logic.condition import SAME
@@ -75,6 +77,12 @@ def _totals(model: Model, x: Random) -> list[Rel]:
     ]
 
 
+def _terms(e: Expr) -> Counter[object]:
+    """In any order, and with 0.3 the same as 3/10."""
+    terms = e.children if isinstance(e, tree.Add) else (e,)
+    return Counter(x if (number := rational(x)) is None else number for x in terms)
+
+
 def _from_totals(w: Working, model: Model, x: Random) -> Iterator[Rel]:
     has_chances = x.is_discrete or isinstance(x, Tabled)  # whose values need not be whole
     for each in _totals(model, x):
@@ -86,11 +94,14 @@ def _from_totals(w: Working, model: Model, x: Random) -> Iterator[Rel]:
                 else f"The {'chances have' if has_chances else 'density has'} total {{}}.",
                 each.sides[1],
             )
+            start = len(w.entries)
             if isinstance(x, Jointly):
                 write_total(w, model, x)
             else:
                 w.start(each.sides[0])
             work_out(w)
+            if _terms(w.line) == _terms(each.sides[0]):  # a + b + 0.3 has nothing to work out
+                w.hide(start)
             if not w.holds(equation := relation(w.line, "=", each.sides[1])) and equation.free:
                 yield equation
                 continue
