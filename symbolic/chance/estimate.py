@@ -8,7 +8,7 @@ import numpy as np
 
 from symbolic.chance.model import Model
 from symbolic.chance.question import Question, questions
-from symbolic.chance.sampling import MAX_CELLS, Draws, draw, values_of, width
+from symbolic.chance.sampling import MAX_CELLS, Draws, draw, may_miss, values_of, width
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
 from symbolic.expr.tree import Expr, Head
@@ -71,4 +71,8 @@ def estimate(
     batches = [x for x in map(combined, totals) if math.isfinite(x)]
     error = float(np.std(batches)) / math.sqrt(len(batches)) if len(batches) > 9 else math.inf
     value, resolution = combined(whole), 1.3 * math.sqrt(2 * level) * error + 1e-9 * abs(exact)
-    return Estimate(value, resolution, exact, not abs(value - exact) > resolution)
+    agrees = not abs(value - exact) > resolution
+    if not agrees and (len(set(batches)) == 1 or may_miss(model, letters, trials)):
+        # The mean of a lottery rests on a prize that these draws may never have met.
+        raise InputError(f"{trials:,} trials may miss a rare value that matters: ask for more")
+    return Estimate(value, resolution, exact, agrees)

@@ -189,6 +189,8 @@ def agrees(model: Model, question: Head, value: Expr) -> bool:
         letters = {name: float(x) for name, x in point.items()}
         with np.errstate(all="ignore"):
             space = _listed(model, q.head, letters) or _sampled(model, q, letters)
+            if q.name != "P" and sampling.may_miss(model, letters, space.size):
+                return True
             with np.errstate(under="raise" if q.name == "P" or q.given else "ignore"):
                 return (_chance_agrees if q.name == "P" else _moment_agrees)(space, q, claimed)
     return True

@@ -26,6 +26,7 @@ from symbolic.search.tactics import approximately
 Draws = dict[str, Any]
 MAX_POINTWISE = 3000  # different values at which a function that NumPy lacks is evaluated
 MAX_CELLS = 10**6  # numbers that are drawn at once
+FEW = 30  # draws of a value, below which they say little of its weight
 NEVER = 1e8  # for a time that does not come
 NEAR = 1e-9  # what rounding may have done
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
@@ -180,6 +181,13 @@ def width(model: Model, e: Expr, letters: Mapping[str, float]) -> int:
     sizes = (x.width() for x in model.with_parents(e.free))
     fixed = (50 if model.among(n) or tree.is_infinite(n) else values_of(n, letters) for n in sizes)
     return max(map(int, fixed), default=1)
+
+
+def may_miss(model: Model, letters: Mapping[str, float], size: int) -> bool:
+    """Has a table or an urn a value, such as the prize of a lottery, that is too rare for so many draws?"""
+    shares = (share for x in model.variables.values() for share in x.shares())
+    chances = (values_of(share, letters) for share in shares if share.free <= set(letters))
+    return any(0 < chance * size < FEW for chance in chances)
 
 
 def draw(

@@ -62,6 +62,9 @@ class Tabled(Random):
     def needs(self) -> list[Rel]:
         return [relation(row.chance, ">=", 0) for row in self.rows]
 
+    def shares(self) -> list[Expr]:
+        return [row.chance for row in self.rows]
+
     def outcomes(self) -> list[Mapping[str, Expr]]:
         return [row.values for row in self.rows if rational(row.chance) != 0]
 

@@ -148,6 +148,10 @@ class Random:
         op = "<=" if self.is_discrete else "<"
         return [relation(self.low, op, self.high)] if self.is_bounded else []
 
+    def shares(self) -> list[Expr]:
+        """The chances of the numbers that it lists, which may lie any distance apart."""
+        return []
+
     def outcomes(self) -> list[Mapping[str, Expr]]:
         """Values to put in, which together cover all that it can be."""
         return [{}]

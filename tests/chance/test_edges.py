@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import sympy
 
-from symbolic import Derivation, InputError, StepError, steps, verify
+from symbolic import Derivation, InputError, StepError, mark, steps, verify
 
 FILES = sorted(Path(__file__).parent.glob("edges*.txt"))
 LINES = [line for file in FILES for line in file.read_text(encoding="utf-8").splitlines()]
@@ -176,3 +176,72 @@ def test_a_constant_that_was_found_is_plotted_at_its_value(question):
     assert d.plot().axes[0].get_title() == "The density of X"
     with pytest.raises(InputError, match="makes k = 3/8"):
         d.plot(values={"k": 1})
+
+
+@pytest.mark.parametrize(
+    "given, masses",
+    [
+        ("X ~ Table(-1: 0.9989, 10: 0.001, 5000: 0.0001)", {-1: 0.9989, 10: 0.001, 5000: 0.0001}),
+        ("X ~ Table(-2: 5k, 10000: 3k, 5000: 2k)", {-2: 0.5, 5000: 0.2, 10000: 0.3}),
+        ("(Y, X) ~ Table([[0.1, 0.2], [0.3, 0.4]])", {1: 0.4, 2: 0.6}),
+    ],
+)
+def test_a_table_is_plotted_with_its_own_chances(given, masses):
+    bars = steps("P(X > 1)", [given]).handout.chart("distribution").series[0]
+    assert dict(zip(bars.x, bars.y, strict=True)) == pytest.approx(masses)
+
+
+@pytest.mark.parametrize(
+    "question, given",
+    [
+        ("E(X)", "X ~ DiscreteUniform(1, 10000)"),
+        ("E(sum(X))", "X[1..2] ~ Table(0: 1/2, 5000: 1/2)"),
+    ],
+)
+def test_a_wide_mass_is_plotted_to_its_end(question, given):
+    assert max(steps(question, [given]).handout.chart("distribution").series[0].x) > 9900
+
+
+@pytest.mark.parametrize(
+    "question, given",
+    [
+        ("P(X = Y)", "X, Y ~ Table(H: 0.3, T: 0.7)"),
+        ("P(X[1] = X[2])", "X[1..2] ~ Draw(R: 3, B: 2)"),
+    ],
+)
+def test_words_are_not_plotted_as_numbers(question, given):
+    with pytest.raises(InputError, match="words cannot be plotted"):
+        steps(question, [given]).plot()
+
+
+@pytest.mark.parametrize(
+    "law", ["Table(-1: 0.899999, 5: 0.1, 1000000: 0.000001)", "Bernoulli(0.000001)"]
+)
+def test_a_prize_that_was_never_drawn_is_no_disagreement(law):
+    with pytest.raises(InputError, match="may miss a rare value"):
+        steps("E(X)", [f"X ~ {law}"]).simulate(trials=2000, seed=1)
+
+
+def test_a_total_with_nothing_to_work_out_has_no_line():
+    page = str(steps("E(X)", ["X ~ Table(-1: a, 0: b, 2: .3)"]))
+    assert page.count("a + b + 0.3") == 1
+
+
+@pytest.mark.parametrize(
+    "answer, status",
+    [("k + 0", "unclear"), ("1*k", "unclear"), ("k = 1/4", "right"), ("2*k", "wrong")],
+)
+def test_a_constant_is_no_answer_to_itself(answer, status):
+    assert mark(answer, "k", ["X ~ Table(1: k, 2: 3k)"]).status == status
+
+
+@pytest.mark.parametrize(
+    "question, name, value", [("E(X)", "X", "-1/2"), ("E(sum(X))", "X[1..10]", "-5")]
+)
+def test_a_rare_prize_does_not_stop_the_mean(question, name, value):
+    d = steps(question, [f"{name} ~ Table(-1: 0.999999, 499999: 0.000001)"])
+    assert str(d.results["value"]) == value
+
+
+def test_a_rare_ticket_does_not_stop_the_mean():
+    assert steps("E(sum(X))", ["X[1..2] ~ Draw(500000: 1, 0: 999999)"]).results["value"] == 1

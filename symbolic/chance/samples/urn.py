@@ -102,6 +102,10 @@ class Item(Random):
         draws = spelled(self.name, self.size)
         return prose("{} are drawn {} replacement from {}. ", draws, how, items)
 
+    def shares(self) -> list[Expr]:
+        numbers = (kind for kind in self.kinds if not kind.key.has(tree.Words))
+        return [kind.length * kind.copies / self.total for kind in numbers]
+
     def scales(self) -> list[Expr]:
         return []
 
