@@ -71,7 +71,8 @@ class Chart:
                 floor = [a + b for a, b in zip(floor, each.y, strict=True)]
             elif each.style == "bars":
                 gaps = [b - a for a, b in zip(each.x, each.x[1:], strict=False)]
-                axes.bar(each.x, each.y, 0.8 * min(gaps, default=1), **style)
+                seen = sum(gaps) / max(150, len(each.x))  # a far value would leave no width
+                axes.bar(each.x, each.y, 0.8 * max(min(gaps, default=1), seen), **style)
             elif each.style == "area":
                 axes.plot(each.x, each.y, color=style["color"])
                 axes.fill_between(each.x, each.y, alpha=0.3, linewidth=0, **style)
