@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
+from symbolic.chance.constants import solved_in
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError, Unsure
 from symbolic.expr.functions import exp
@@ -116,6 +117,9 @@ def _names_another(name: str, key: Key) -> bool:
         named = reader.expression(name, key.assumed.scope._replace(events=True))
         if isinstance(named, tree.Head) and named in key.question.children:
             return isinstance(key.question, tree.Head) and key.question.name in BOUNDS
+        is_constant = isinstance(named, tree.Sym) and named.name in solved_in(key.assumed)
+        if is_constant and named != key.question:
+            return key.judge(typed.Reading(named)).status == WRONG
         if isinstance(named, tree.Head) and named != key.question:
             return key.judge(typed.Reading(worked_out(named, key.assumed).expr)).status == WRONG
     return False

@@ -245,3 +245,16 @@ def test_a_rare_prize_does_not_stop_the_mean(question, name, value):
 
 def test_a_rare_ticket_does_not_stop_the_mean():
     assert steps("E(sum(X))", ["X[1..2] ~ Draw(500000: 1, 0: 999999)"]).results["value"] == 1
+
+
+@pytest.mark.parametrize(
+    "answer, key, status",
+    [("b = 0.2", "a", "unclear"), ("a = 0.2", "a", "right")],
+)
+def test_constants_that_are_found_are_told_apart(answer, key, status):
+    assert mark(answer, key, ["X ~ Table(-1: a, 0: b, 2: 0.3)", "E(X) = 0.4"]).status == status
+
+
+def test_bars_that_lie_far_apart_can_be_seen():
+    axes = steps("E(X)", ["X ~ Table(-1: 0.9, 10: 0.09, 5000: 0.01)"]).plot().axes[0]
+    assert min(bar.get_width() for bar in axes.patches) > 25
