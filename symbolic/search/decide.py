@@ -21,6 +21,7 @@ from symbolic.search.hunt import Hunt
 from symbolic.search.points import points, witness
 from symbolic.search.prover import Prover, Stop
 from symbolic.search.tactics import Hints, has_calculus, is_defined, is_true
+from symbolic.workers import clock
 
 FOREVER = float("inf")
 
@@ -133,6 +134,13 @@ def _repair(verdict: Verdict, hunt: Hunt) -> tuple[tree.Rel, Verdict] | None:
 
 def compare(claim: Claim, seconds: float = FOREVER, hints: Hints | None = None) -> Verdict:
     """Do two conditions hold at the same points?"""
+    overruns, verdict = clock.state.overruns, _compare(claim, seconds, hints)
+    if verdict.status in (PROVED, REFUTED):
+        clock.state.overruns = overruns  # more time would have changed nothing
+    return verdict
+
+
+def _compare(claim: Claim, seconds: float, hints: Hints | None) -> Verdict:
     now, letter = time.monotonic(), hints.letter if hints else ""
     if verdict := told_apart(claim, now + 0.3 * seconds, letter):
         return verdict
