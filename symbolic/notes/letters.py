@@ -60,6 +60,12 @@ def _typical(names: frozenset[str], integers: frozenset[str]) -> Iterator[dict[s
             yield point | {name: reals[(j + i) % 4] + j // 4 for j, name in enumerate(real)}
 
 
+def _outlying(point: dict[str, fmpq], domain: Domain) -> Iterator[dict[str, fmpq]]:
+    """With each real letter in turn negative, or far from 0."""
+    for name, scale in itertools.product(sorted(domain.names - domain.integers), (-1, -9001, 9001)):
+        yield point | {name: point[name] * scale}
+
+
 def _is_inside(domain: Domain, point: dict[str, fmpq]) -> bool:
     with suppress(Unsure):
         return in_domain(domain, point)
@@ -113,7 +119,10 @@ def typically(sides: Equation, domain: Domain) -> tuple[int, list[dict[str, fmpq
     """At how many typical points the sides agree, and the points where they differ."""
     agreements, failures = 0, []
     every = list(_typical(domain.names, domain.integers))
-    for point in [each for each in every if _is_inside(domain, each)] or every:
+    inside = [each for each in every if _is_inside(domain, each)]
+    if uses(sides[0] + sides[1], "abs", "sqrt", "max", "min"):  # it may hold on a half-line
+        inside += [each for each in _outlying(every[0], domain) if _is_inside(domain, each)]
+    for point in inside or every:
         values = _values(sides, point)
         if values is not None and not (values[0] == 0 and values[1] == 0):
             if abs(values[0] - values[1]) > 0:

@@ -225,3 +225,15 @@ def test_a_product_of_numbers_may_face_a_side_in_letters():
 )
 def test_a_slip_is_a_mistake_only_in_a_step_of_solving(text, status):
     assert last(text).status == status
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("If $x$ is not positive, then $|x|=-x$.", "skipped"),
+        ("Far enough right, $|x-50|=x-50$.", "skipped"),
+        (r"Let $x$ be negative. Then $\sqrt{x^2} = x$.", "refuted"),
+    ],
+)
+def test_what_holds_on_a_half_line_fails_only_outside_a_stated_one(text, status):
+    assert last(text).status == status
