@@ -1,17 +1,20 @@
 """Lines that stand beside the solving: checks in numbers, and pieces worked out at the side."""
 
+import itertools
+
 from symbolic.chance.question import questions
 from symbolic.expr.functions import uses
 from symbolic.expr.plain import is_joined
-from symbolic.expr.tree import FALSE, TRUE, Expr, Rel
+from symbolic.expr.tree import FALSE, TRUE, Expr, Neg, Rel
 from symbolic.grading.calculations import Calculations, worst
 from symbolic.grading.findings import RIGHT, UNCLEAR, WRONG, Finding
 from symbolic.grading.reading_lines import (
     Typed,
 )
-from symbolic.grading.shapes import is_solved, with_piece
+from symbolic.grading.shapes import is_linear, is_solved, with_piece
 from symbolic.grading.threads import Role
 
+_MAX_READINGS = 8
 CHECKED = Finding(RIGHT, "Right: this check holds.")
 _FAILED_TEST = Finding(UNCLEAR, "Not all of it holds, but it may be the test of a case or a root.")
 
@@ -23,11 +26,20 @@ def _listed(e: Expr) -> list[Rel]:
     return [each for side in e.sides for each in _listed(side)] if is_joined(e) else [e]
 
 
+def _is_arithmetic(e: Rel, condition: Expr) -> bool:
+    """11 - 3 = 9 works something out, where the condition has no case that could come to it."""
+    left = e.sides[0]
+    is_worked = bool((left.children[0] if isinstance(left, Neg) else left).children)
+    is_curved_system = len(condition.free) > 1 and not all(map(is_linear, _listed(condition)))
+    has_cases = uses(condition, "abs") or is_curved_system
+    return e.ops == ("=",) and is_worked and not has_cases
+
+
 class SideLines(Calculations):
     def beside(self, e: Rel, line: Typed) -> Finding | None:
         """A line that is true or false in itself, and is no step in solving."""
-        found = self.check(e, line) or self.checks(e, line)
-        return found or self.rewriting(e, line) or self.false_rewriting(e, line)
+        found = self.rewriting(e, line) or self.false_rewriting(e, line)
+        return found or self.check(e, line) or self.checks(e, line)
 
     def checks(self, e: Rel, line: Typed) -> Finding | None:
         """Several statements in numbers on one line, such as 6 + 1 = 7, 3 - 1 = 2."""
@@ -76,21 +88,50 @@ class SideLines(Calculations):
         """Then an identity stands at the side, and is not what the equation has become."""
         return not all(self.are_same(e, TRUE) for e in self.later_in_letters())
 
+    def resumption(self) -> tuple[list[Rel], Rel | None]:
+        """The equalities at the side that come next, and then the line that goes on with the solving."""
+        aside: list[Rel] = []
+        for e in (x.expr for x in self.later() if not x.goes_on):
+            if isinstance(e, Rel) and e.free and not self.are_same(e, TRUE):
+                return aside, e
+            if isinstance(e, Rel) and e.ops == ("=",):
+                aside.append(e)
+        return aside, None
+
+    def is_made_with(self, results: list[Rel], old: Expr, new: Rel) -> bool:
+        """The new line is the old one, once each result is put back as what it was worked out from."""
+        options = []
+        for side in new.sides:
+            restored = side
+            for piece, form in (each.sides for each in reversed(results)):
+                restored = with_piece(restored, form, piece)
+            options.append(dict.fromkeys((side, restored)))
+        # In 2x = 2, only one 2 may be the result.
+        _, *lines = itertools.islice(itertools.product(*options), _MAX_READINGS)
+        return any(self.are_same(old, Rel(new.ops, sides)) for sides in lines)
+
     def false_rewriting(self, e: Rel, line: Typed) -> Finding | None:
-        """3(x + 2) = 3x + 2 at the side is one slip, though the next line puts it in the equation."""
-        old, after = self.condition, next(iter(self.later_in_letters()), None)
-        if old is None or after is None or e.ops != ("=",) or len(old.free) != 1:
+        """3(x + 2) = 3x + 2 or 11 - 3 = 9 at the side is one slip, though a later line makes use of it."""
+        old = self.condition
+        if old is None or e.ops != ("=",) or len(old.free) != 1 or questions(e):
             return None
         piece, form = e.sides
-        if not piece.children or not old.free == piece.free == form.free == after.free:
+        if not piece.children or not form.free <= piece.free <= old.free:
             return None
-        own = with_piece(old, piece, form)
-        if own == old or uses(old, "abs"):  # |x - 1| = x - 1 may open a case
+        if e.free and uses(old, "abs"):  # |x - 1| = x - 1 may open a case
             return None
-        if self.implies(old, e) or not self.are_same(own, after):
+        if self.implies(old, e):
+            return None
+        aside, after = self.resumption()
+        if after is None or after.free != old.free:
             return None
         if self.are_same(e, after) or self.are_same(old, after):
             return None
+        own = with_piece(old, piece, form)
+        if not self.are_same(own, after):
+            if not self.is_made_with([e, *aside], old, after):
+                return None
+            own = after
         found = self.calculation(e.sides, e.ops, line)
         if found.status != WRONG:
             return None
@@ -106,6 +147,7 @@ class SideLines(Calculations):
         if self.are_same(self.condition, TRUE if is_true else FALSE):
             return None
         may_be_step = not is_solved(self.condition) and not e.ops[1:]
+        may_be_step &= not _is_arithmetic(e, self.condition)
         if not is_true and (may_be_step or self.may_have_false_root()):
             return None
         self.subject = e.sides[0]
