@@ -30,6 +30,10 @@ _DEGREES = re.compile(
 )
 _DEFINITION = re.compile(r"\$(?P<left>(?P<name>[A-Za-z])(?:\(\w+\)|_\d|_\{\d+\}))\s*=[^$]+\$")
 _ASKS = re.compile(rf"\?|\b(?:{phrases.FIND}|solve|show|prove|if|when|wher\w+|whether)\b", re.I)
+_RELATIONS = {  # the stems of their words in some languages
+    "independent": r"ind[eéi]p[ea]nd|unabh|onafh|oberoende|uafh|uavh|niezale|nez[aá]visl|независ|i\.?i\.?d|perp",
+    "disjoint": r"disj|disg|exclu|incompat|unvereinbar|together|at once|same time|both|emptyset|varnothing|∅",
+}
 _TENS = re.compile(r"10+|0\.0*1")
 
 
@@ -131,6 +135,19 @@ def _other_data(blocks: list[m.Block], given: Assumptions) -> Iterator[str]:
             yield f"the paper says {written(name)} = {written(others[0])}, but the key has {written(value)}"
 
 
+def _unsaid_relation(story: str, given: Assumptions) -> Iterator[str]:
+    """The paper names A and B, but has no word for their being independent, or disjoint."""
+    for each in given.stated:
+        if not isinstance(each, tree.Head) or each.name not in _RELATIONS:
+            continue
+        is_named = all(
+            re.search(rf"(?<![A-Za-z]){name[0]}(?![A-Za-z])", story) for name in each.free
+        )
+        if each.args[1:] and is_named and not re.search(_RELATIONS[each.name], story, re.I):
+            names = " and ".join(sorted(each.free))
+            yield f"the key takes {names} to be {each.name}, which the paper does not seem to say"
+
+
 def _other_definition(story: str, given: Assumptions) -> Iterator[str]:
     """A sentence that asks nothing says f(x) = x^2 or a_0 = 3, and none says what is given."""
     agrees: dict[str, bool] = {}
@@ -179,5 +196,6 @@ def doubts(
     yield from in_other_unit([*lead, *text], asked)
     yield from _not_in_degrees(story, asked)
     yield from _other_data([*lead, *text], given)
+    yield from _unsaid_relation(story, given)
     yield from _other_definition(story, given)
     yield from _to_other_base(story, words, asked)

@@ -7,6 +7,8 @@ from symbolic import worksheet
 CALLS = "given X ~ Poisson(3)"
 # the block ¦ the text ¦ the line ¦ words of the warning
 WARNED = r"""
+given P(A) = 0.3;given P(B) = 0.5;given A, B independent ¦ Let $P(A) = 0.3$ and $P(B) = 0.5$. Find $P(A \cup B)$. `find P(A or B)` ¦ 9 ¦ to be independent
+given P(A) = 0.3;given P(B) = 0.5;given A, B disjoint ¦ Let $P(A) = 0.3$ and $P(B) = 0.5$. Find $P(A \cup B)$. `find P(A or B)` ¦ 9 ¦ to be disjoint
 CALLS ¦ Find P(X=2) and E[X]. `find E[X]` ¦ 7 ¦ 2 things
 CALLS ¦ Find $P(X=2)$, $E[X]$ and $Var(X)$. `find P(X=2)` ¦ 7 ¦ 3 things
 CALLS ¦ Find (i) $E[X]$, (ii) $P(X=2)$. `find E[X]` ¦ 7 ¦ 2 things
@@ -73,6 +75,7 @@ given a(n) = 2a(n-1);given a(0) = 1 ¦ Let $a_0 = 3$ and $a_n = 2a_{n-1}$. Find 
 """
 # the block ¦ the text ¦ what is printed
 QUIET = r"""
+given P(A) = 0.3;given P(B) = 0.5;given A, B independent ¦ Independent events have $P(A) = 0.3$ and $P(B) = 0.5$. Find $P(A \cup B)$. `find P(A or B)` ¦ Independent
 given x > 0 ¦ Solve $x^2 = 4$ for $x > 0$. `find solve(x^2 = 4, x)` ¦ Solve
 vary a: 4 ¦ Solve $2x = {@a@}$ for $x > 0$. `find solve(2x = a, x)` ¦ Solve
 given x < 0 ¦ Solve $x^2 = 4$ for $x\in\mathbb R^-$. `find solve(x^2 = 4, x)` ¦ Solve
