@@ -5,10 +5,11 @@ import pytest
 from symbolic import worksheet
 
 CALLS = "given X ~ Poisson(3)"
+EVENTS = "given P(A) = 0.3;given P(B) = 0.5"
 # the block ¦ the text ¦ the line ¦ words of the warning
 WARNED = r"""
-given P(A) = 0.3;given P(B) = 0.5;given A, B independent ¦ Let $P(A) = 0.3$ and $P(B) = 0.5$. Find $P(A \cup B)$. `find P(A or B)` ¦ 9 ¦ to be independent
-given P(A) = 0.3;given P(B) = 0.5;given A, B disjoint ¦ Let $P(A) = 0.3$ and $P(B) = 0.5$. Find $P(A \cup B)$. `find P(A or B)` ¦ 9 ¦ to be disjoint
+EVENTS;given A, B independent ¦ Find $P(A \cup B)$. `find P(A or B)` ¦ 9 ¦ to be independent
+EVENTS;given A, B disjoint ¦ Find $P(A \cup B)$. `find P(A or B)` ¦ 9 ¦ to be disjoint
 CALLS ¦ Find P(X=2) and E[X]. `find E[X]` ¦ 7 ¦ 2 things
 CALLS ¦ Find $P(X=2)$, $E[X]$ and $Var(X)$. `find P(X=2)` ¦ 7 ¦ 3 things
 CALLS ¦ Find (i) $E[X]$, (ii) $P(X=2)$. `find E[X]` ¦ 7 ¦ 2 things
@@ -75,7 +76,7 @@ given a(n) = 2a(n-1);given a(0) = 1 ¦ Let $a_0 = 3$ and $a_n = 2a_{n-1}$. Find 
 """
 # the block ¦ the text ¦ what is printed
 QUIET = r"""
-given P(A) = 0.3;given P(B) = 0.5;given A, B independent ¦ Independent events have $P(A) = 0.3$ and $P(B) = 0.5$. Find $P(A \cup B)$. `find P(A or B)` ¦ Independent
+EVENTS;given A, B independent ¦ They are independent. Find $P(A \cup B)$. `find P(A or B)` ¦ independent
 given x > 0 ¦ Solve $x^2 = 4$ for $x > 0$. `find solve(x^2 = 4, x)` ¦ Solve
 vary a: 4 ¦ Solve $2x = {@a@}$ for $x > 0$. `find solve(2x = a, x)` ¦ Solve
 given x < 0 ¦ Solve $x^2 = 4$ for $x\in\mathbb R^-$. `find solve(x^2 = 4, x)` ¦ Solve
@@ -121,7 +122,7 @@ given f(x) = x^3 ¦ A curve has $f(x) = x^3$. Solve $f(x) = x$. `find solve(f(x)
 
 
 def made(block, text):
-    block = block.replace("CALLS", CALLS).replace(";", "\n")
+    block = block.replace("CALLS", CALLS).replace("EVENTS", EVENTS).replace(";", "\n")
     text = text.replace("⏎", "\n")
     return worksheet(text=f"## Q\n\n```symbolic\n{block}\n```\n\n{text}\n", seed=1)
 
