@@ -222,6 +222,37 @@ def test_a_prize_that_was_never_drawn_is_no_disagreement(law):
         steps("E(X)", [f"X ~ {law}"]).simulate(trials=2000, seed=1)
 
 
+@pytest.mark.parametrize(
+    "question, given",
+    [
+        ("1000000P(count(X <= 6) = 6) + P(count(X <= 6) = 3)", ["X[1..6] ~ Draw(1..49)"]),
+        ("E(1000000X + Y)", ["X ~ Bernoulli(0.000001)", "Y ~ Normal(0, 1)"]),
+        (
+            "E(1000000 count(X = win) + count(X = small))",
+            ["X[1..3] ~ Draw(win: 1, small: 100000, lose: 999999)"],
+        ),
+    ],
+)
+def test_a_missed_prize_beside_common_ones_is_no_disagreement(question, given):
+    with pytest.raises(InputError, match="may miss a rare value"):
+        steps(question, given).simulate(trials=20000, seed=1)
+
+
+def test_a_simulation_with_no_estimate_does_not_agree():
+    d = steps("Corr(X, Y)", ["X ~ Bernoulli(0.0000001)", "Y ~ Bernoulli(1/2)"])
+    with pytest.raises(InputError, match="no estimate"):
+        d.simulate(trials=2000, seed=1)
+
+
+@pytest.mark.parametrize(
+    "question, law",
+    [("Var(X)", "Normal(10^8, 1)"), ("SD(X)", "Table(1000000.1: 0.5, 1000000.2: 0.5)")],
+)
+def test_a_small_spread_far_from_0_is_simulated(question, law):
+    found = steps(question, [f"X ~ {law}"]).simulate(seed=2)
+    assert found.agrees and "inf" not in str(found)
+
+
 def test_a_total_with_nothing_to_work_out_has_no_line():
     page = str(steps("E(X)", ["X ~ Table(-1: a, 0: b, 2: .3)"]))
     assert page.count("a + b + 0.3") == 1
