@@ -280,7 +280,7 @@ class Marker(SideLines):
                 found.append(Judged(line))
                 continue
             defined = len(self.definitions)
-            finding = self.attempted(line)
+            finding = self.counted_once(line, self.attempted(line))
             self.is_after_check = finding is CHECKED
             if finding == GIVEN and values_in(line.expr) and is_bare_answer(line.expr):
                 self.has_chosen |= len(self.definitions) == defined

@@ -17,6 +17,9 @@ from symbolic.grading.threads import Role
 _MAX_READINGS = 8
 CHECKED = Finding(RIGHT, "Right: this check holds.")
 _FAILED_TEST = Finding(UNCLEAR, "Not all of it holds, but it may be the test of a case or a root.")
+_CARRIED = Finding(
+    UNCLEAR, "It is not shown to follow, but may only carry on the wrong result from above."
+)
 
 
 def _listed(e: Expr) -> list[Rel]:
@@ -35,7 +38,37 @@ def _is_arithmetic(e: Rel, condition: Expr) -> bool:
     return e.ops == ("=",) and is_worked and not has_cases
 
 
+def _holds(e: Expr, result: Expr) -> bool:
+    """With either sign, which changes as it crosses over."""
+    size = result.arg if isinstance(result, Neg) else result
+    return with_piece(e, size, -size) != e
+
+
 class SideLines(Calculations):
+    wrong_results: tuple[Expr, ...] = ()  # of side calculations, until the solving takes them up
+
+    def counted_once(self, line: Typed, finding: Finding) -> Finding:
+        """3x = 8 after 7 + 2 = 8 is no second fault, though we cannot tell how it was made."""
+        e = line.expr
+        if not isinstance(e, Rel) or line.goes_on:
+            return finding
+        held = [each for each in self.wrong_results if e.free and _holds(e, each)]
+        self.wrong_results = tuple(each for each in self.wrong_results if each not in held)
+        if finding.status != WRONG:
+            return finding
+        if held:
+            return _CARRIED
+        if self.may_be_side_calculation(e):
+            self.wrong_results += (e.sides[-1],)
+        return finding
+
+    def may_be_side_calculation(self, e: Rel) -> bool:
+        """Arithmetic, or in a system a piece that is rewritten in its own letters."""
+        piece, form = e.sides[0], e.sides[-1]
+        if set(e.ops) != {"="} or not piece.children or piece.free != form.free:
+            return False
+        return not e.free or any(e.free < thread.letters for thread in self.threads)
+
     def beside(self, e: Rel, line: Typed) -> Finding | None:
         """A line that is true or false in itself, and is no step in solving."""
         found = self.rewriting(e, line) or self.false_rewriting(e, line)

@@ -145,3 +145,20 @@ def test_a_product_may_spell_a_word(working, statuses):
 
 def test_the_answer_of_working_may_have_a_product_that_spells_a_word():
     assert mark_working(["v=u+at", "u=v-at"], key="v - a*t").answer.status == "right"
+
+
+@pytest.mark.parametrize(
+    ("working", "statuses"),
+    [
+        ("7+2=8 | 3x=8 | x=8/3 | y=2/3", "wrong unclear right right"),
+        ("2-7=-4 | -3x=-4 | x=4/3 | y=-2/3", "wrong unclear right right"),
+        ("7+2=8 | 3x=10 | x=10/3 | y=4/3", "wrong wrong right right"),
+        ("7+2=8 | 3x=8 | x=8 | y=6", "wrong unclear wrong right"),
+        ("7+2=8 | 3x=9 | x=3 | y=1", "wrong right right right"),
+        ("2x+x=2x | 2x=9 | x=4.5 | y=2.5", "wrong unclear right right"),
+    ],
+)
+def test_a_slip_beside_a_system_counts_once(working, statuses):
+    marked = mark_working(["2x+y=7", "x-y=2", *working.split(" | ")])
+    assert [line.status for line in marked.lines[2:]] == statuses.split()
+    assert marked.first_wrong == 3
