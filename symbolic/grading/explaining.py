@@ -329,7 +329,7 @@ class Explainer(Threads):
             return FOLLOWS
         for thread in last.lineage():
             for exact in figures.exact_readings(new, thread.now):
-                if self.explained(exact):
+                if not self.are_same(exact, new) and self.explained(exact):
                     self.current.rounded = new
                     return Finding(UNCLEAR, figures.CLOSE)
         return None

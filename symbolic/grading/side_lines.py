@@ -1,18 +1,19 @@
 """Lines that stand beside the solving: checks in numbers, and pieces worked out at the side."""
 
 import itertools
+from contextlib import suppress
 
 from symbolic.chance.question import questions
 from symbolic.expr.functions import uses
 from symbolic.expr.plain import is_joined
-from symbolic.expr.tree import FALSE, TRUE, Expr, Neg, Rel
+from symbolic.expr.tree import FALSE, TRUE, Expr, Neg, Num, Rel, substitute
 from symbolic.grading.calculations import Calculations, worst
 from symbolic.grading.findings import RIGHT, UNCLEAR, WRONG, Finding
-from symbolic.grading.reading_lines import (
-    Typed,
-)
+from symbolic.grading.reading_lines import Typed, values_in
 from symbolic.grading.shapes import is_linear, is_solved, with_piece
-from symbolic.grading.threads import Role
+from symbolic.grading.statements import FAILURES
+from symbolic.grading.threads import SECONDS, Role
+from symbolic.workers.clock import limited
 
 _MAX_READINGS = 8
 CHECKED = Finding(RIGHT, "Right: this check holds.")
@@ -29,38 +30,53 @@ def _listed(e: Expr) -> list[Rel]:
     return [each for side in e.sides for each in _listed(side)] if is_joined(e) else [e]
 
 
-def _is_arithmetic(e: Rel, condition: Expr) -> bool:
-    """11 - 3 = 9 works something out, where the condition has no case that could come to it."""
+def _is_arithmetic(e: Rel) -> bool:
+    """11 - 3 = 9 works something out."""
     left = e.sides[0]
-    is_worked = bool((left.children[0] if isinstance(left, Neg) else left).children)
+    return e.ops == ("=",) and bool((left.arg if isinstance(left, Neg) else left).children)
+
+
+def _has_cases(condition: Expr) -> bool:
+    """Then one of them may come to a false line in numbers."""
     is_curved_system = len(condition.free) > 1 and not all(map(is_linear, _listed(condition)))
-    has_cases = uses(condition, "abs") or is_curved_system
-    return e.ops == ("=",) and is_worked and not has_cases
+    return uses(condition, "abs") or is_curved_system
 
 
 def _holds(e: Expr, result: Expr) -> bool:
-    """With either sign, which changes as it crosses over."""
+    """With either sign, which changes as it crosses over; and 2/5 may be parted, as in 2x/5."""
     size = result.arg if isinstance(result, Neg) else result
+    if not size.free and (numbers := set(size.find(Num))):
+        return numbers <= set(e.find(Num))
     return with_piece(e, size, -size) != e
 
 
 class SideLines(Calculations):
-    wrong_results: tuple[Expr, ...] = ()  # of side calculations, until the solving takes them up
+    side_slips: tuple[Rel, ...] = ()  # wrong side calculations, until the solving takes them up
 
     def counted_once(self, line: Typed, finding: Finding) -> Finding:
         """3x = 8 after 7 + 2 = 8 is no second fault, though we cannot tell how it was made."""
         e = line.expr
         if not isinstance(e, Rel) or line.goes_on:
             return finding
-        held = [each for each in self.wrong_results if e.free and _holds(e, each)]
-        self.wrong_results = tuple(each for each in self.wrong_results if each not in held)
+        used = [slip for slip in self.side_slips if e.free and self.may_use(e, slip)]
+        self.side_slips = tuple(slip for slip in self.side_slips if slip not in used)
         if finding.status != WRONG:
             return finding
-        if held:
+        if used:
             return _CARRIED
         if self.may_be_side_calculation(e):
-            self.wrong_results += (e.sides[-1],)
+            self.side_slips += (e,)
         return finding
+
+    def may_use(self, e: Rel, slip: Rel) -> bool:
+        """It holds the result, or the value that the slip seemed to confirm: x = 4 after 2^4 = 32."""
+        result, values = slip.sides[-1], values_in(e)
+        if _holds(e, result) or any(substitute(t.start, values) == slip for t in self.threads):
+            return True
+        with suppress(*FAILURES), limited(SECONDS / 8):  # the result may have been simplified
+            numbers = (side for side in e.sides if not side.free)
+            return any(self.judge.is_proved(each, "=", result) for each in numbers)
+        return False
 
     def may_be_side_calculation(self, e: Rel) -> bool:
         """Arithmetic, or in a system a piece that is rewritten in its own letters."""
@@ -180,7 +196,10 @@ class SideLines(Calculations):
         if self.are_same(self.condition, TRUE if is_true else FALSE):
             return None
         may_be_step = not is_solved(self.condition) and not e.ops[1:]
-        may_be_step &= not _is_arithmetic(e, self.condition)
+        if may_be_step and not is_true and not _has_cases(self.condition):
+            # An equation that has come to 11 = 14 is at its end, and no letter comes back.
+            is_resumed = e.ops == ("=",) and self.is_solving_resumed()
+            may_be_step = not (_is_arithmetic(e) or is_resumed)
         if not is_true and (may_be_step or self.may_have_false_root()):
             return None
         self.subject = e.sides[0]

@@ -162,3 +162,19 @@ def test_a_slip_beside_a_system_counts_once(working, statuses):
     marked = mark_working(["2x+y=7", "x-y=2", *working.split(" | ")])
     assert [line.status for line in marked.lines[2:]] == statuses.split()
     assert marked.first_wrong == 3
+
+
+@pytest.mark.parametrize(
+    ("working", "statuses"),
+    [
+        ("1/x+1/2=3/4 | 3/4-1/2=2/2 | 1/x=1 | x=1", "right wrong unclear right"),
+        ("x/2+x/3=10 | 1/2+1/3=2/5 | 2x/5=10 | x=25", "right wrong unclear right"),
+        ("2^x=32 | 2^4=32 | x=4", "right wrong unclear"),
+        ("x^2=50 | 50=25*3 | x=±5√2", "right wrong right"),
+        ("3x+2=14 | 11=14 | x=4", "right wrong right"),
+        ("3x+2=3x+x | 2=0 | no solution", "right wrong right"),
+        ("2x=7 | 7/2=3 r 1 | x=3.5", "right unclear right"),
+    ],
+)
+def test_the_solving_goes_on_past_a_line_at_the_side(working, statuses):
+    assert [line.status for line in mark_working(working.split(" | ")).lines] == statuses.split()
