@@ -21,7 +21,7 @@ _OPERATORS = ("\\sum", "\\prod", "\\frac", "\\lim")
 _RUN_TOGETHER = re.compile(r"0\s*(?:\d|π|\\?pi\b)|1e\s|\{-?\d+\}\{\\?\w+\}")
 # A limit 2π or 2n without its braces
 _TURNS = re.compile(r"\d(?:π|\\?pi\b)")
-_MULTIPLE = re.compile(r"\d(?P<letter>[mnN])(?![A-Za-z_^])")
+_MULTIPLE = re.compile(r"\d(?P<letter>[mnN](?![A-Za-z_^])|[A-Za-z](?= +[\w(]))")
 _BRACES = "is this part of the upper limit? Put the whole limit in braces"
 _RANGED: dict[str, type[tree.Ranged]] = {
     "sum": tree.Sum,
@@ -65,13 +65,17 @@ def _bind(p: Parser, name: str, body: Expr, var: str, token: Token) -> Expr:
         return tree.Indefinite(body, var, Sym(var))
     if not p.accept(",", "=", "->"):
         raise p.error(f"this {name} needs its limits")
+    if name == "limit":
+        _mark_side(p)
     first, low = p.peek(), p.sum()
     if name in _RANGED:
         if not p.accept(",", ".."):
             raise p.error(f"this {name} needs an upper limit")
         return _RANGED[name](body, var, low, p.sum())
     low, side = _signed_zero(first, low)
-    if p.sees(",") and p.peek(1).kind == "'" and p.peek(2).kind in ("+", "-"):
+    if mark := p.accept("side"):
+        side = mark.text
+    elif p.sees(",") and p.peek(1).kind == "'" and p.peek(2).kind in ("+", "-"):
         side, p.at = p.peek(2).kind, p.at + 3
         p.expect("'", "a closing quote")
     elif p.sees(",") and p.peek(1).kind == "'" and p.peek(2).kind == "kind":
@@ -280,6 +284,7 @@ def limit(p: Parser, token: Token) -> Expr:
     opening = p.expect("{", "a subscript, as in \\lim_{n \\to \\infty}")
     var = index(p)
     p.expect("->", "\\to")
+    _mark_side(p)
     to, side = _signed_zero(p.peek(), p.sum())
     if mark := p.accept("side"):
         side = mark.text
@@ -288,6 +293,16 @@ def limit(p: Parser, token: Token) -> Expr:
         to = tree.total(to.children[:-1])
     p.close("}", opening)
     return over_term(p, lambda body: _limit_of(p, body, var, to, side), {var}, tree.Limit)
+
+
+def _mark_side(p: Parser) -> None:
+    """A sign that ends the point of a limit is its side, as in x → 0-."""
+    for at in range(p.at + 1, len(p.tokens) - 1):
+        token, following = p.tokens[at : at + 2]
+        if token.kind in ("+", "-") and following.kind in ("}", ")"):
+            if p.tokens[at - 1].kind in ("number", "letter", "pi", ")", "}"):
+                p.tokens[at] = token._replace(kind="side", text=token.kind)
+            return
 
 
 def _signed_zero(first: Token, to: Expr) -> tuple[Expr, str]:

@@ -14,6 +14,7 @@ from symbolic.notation.reading.tokens import NAMES, TASKS, Token
 _CIRCULAR = ("sin", "cos", "tan", "cot", "sec", "csc")
 _INVERSES = {name: NAMES[f"arc{name}"] for stem in _CIRCULAR for name in (stem, f"{stem}h")}
 _JOINED_BASE = re.compile(r"\\?log(\d+)\s")  # as in log10 x
+_LOST_POWER = re.compile(rf"({'|'.join(_CIRCULAR)})h?([2-9])\s")  # as in sin2 x, pasted from sin² x
 _RANGES = {
     "arccot": ("arccot takes its values between 0 and ", tree.PI),
     "asec": ("arcsec takes its values between 0 and ", tree.PI),
@@ -180,6 +181,9 @@ def _bare_argument(p: Parser, name: str, token: Token) -> Expr:
     if factors[1:] and (joined := _JOINED_BASE.match(p.text, token.start)):
         advice = f"Write log(x, {joined[1]}), or log({joined[1]}x) for a product"
         raise p.error(f"is {joined[1]} the base of the logarithm? {advice}", token)
+    if factors[1:] and (lost := _LOST_POWER.match(p.text, token.start)):
+        advice = f"Write {name}(x)^{lost[2]}, or {name}({lost[2]}x) for a product"
+        raise p.error(f"is {lost[2]} a power of {name}? {advice}", token)
     angle = (FUNCTIONS[name].short and name != "log") or (
         len(factors) == 2 and isinstance(factors[0], Num)
     )
