@@ -30,6 +30,7 @@ from symbolic.search.prover import Prover, Stop
 from symbolic.search.tactics import has_calculus
 
 Equation = tuple[Expr, Expr]
+_SCALES = (fmpq(-1), fmpq(-9_000_001), fmpq(9_000_001), fmpq(1, 9001))
 _WHOLE = ((12, 7, 5, 3), (13, 4, 9, 2), (18, 6, 2, 11), (11, 8, 3, 5))
 _REAL: tuple[tuple[fmpq, ...], ...] = (
     (fmpq(2, 7), fmpq(3, 11), fmpq(1, 13), fmpq(2, 17)),
@@ -61,9 +62,11 @@ def _typical(names: frozenset[str], integers: frozenset[str]) -> Iterator[dict[s
 
 
 def _outlying(point: dict[str, fmpq], domain: Domain) -> Iterator[dict[str, fmpq]]:
-    """With each real letter in turn negative, or far from 0."""
-    for name, scale in itertools.product(sorted(domain.names - domain.integers), (-1, -9001, 9001)):
-        yield point | {name: point[name] * scale}
+    """With each real letter in turn, and then all of them, negative, far from 0 or close to it."""
+    real = sorted(domain.names - domain.integers)
+    groups = [[name] for name in real] + [real] * (len(real) > 1)
+    for group, scale in itertools.product(groups, _SCALES):
+        yield point | {name: point[name] * scale for name in group}
 
 
 def _is_inside(domain: Domain, point: dict[str, fmpq]) -> bool:

@@ -8,6 +8,7 @@ from symbolic.notes.chains import Chain
 from symbolic.notes.cues import around
 from symbolic.notes.formulas import Formula
 from symbolic.notes.numbers import Precision
+from symbolic.notes.units import is_unit
 
 _NUMBERS = {
     word: n for n, word in enumerate(("one", "two", "three", "four", "five", "six", "seven"), 1)
@@ -88,12 +89,23 @@ def _possible_steps(text: str, step: fmpq | None) -> tuple[fmpq, ...]:
     return tuple(each * fmpq(10) ** n for each in steps for n in range(-3, 7))
 
 
+def _may_be_distance(text: str) -> bool:
+    """In "the nearest shop" or "the nearest 10 shops", only other words can show a rounding."""
+    found = re.search(r"\bnearest (?:\d+ (?=(?!is\b|gives\b)[a-z]+s\b))?([a-z]+)", text)
+    if not found or re.search(r"\b(round(s|ed|ing)?|correct to)\b", text):
+        return False
+    is_step = re.fullmatch("|".join([*_STEPS, "multiple|[bm]illion|decimal"]), found[1])
+    return not (is_step or is_unit(found[1]))
+
+
 def _stated(text: str) -> Precision | None:
     if directed := _DIRECTED.search(text):
         step = fmpq(1) if "whole" in text.split() else None
         return Precision(step=step, direction=1 if directed["up"] else -1)
     if figures := _FIGURES.search(text):
         return Precision(True, figures=_NUMBERS.get(figures[1]) or int(figures[1]))
+    if _may_be_distance(text) and not _PLACES.search(text):
+        return Precision()
     for names, step in _STEPS.items():
         if re.search(rf"\bnearest ({names})\b(?!{_GOES_ON})", text):
             return Precision(True, step=step)

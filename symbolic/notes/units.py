@@ -57,6 +57,10 @@ def _size(unit: str, family: dict[str, float]) -> float | None:
     return next((size for name, size in family.items() if unit and re.fullmatch(name, unit)), None)
 
 
+def is_unit(word: str) -> bool:
+    return any(_size(word, family) for family in _FAMILIES)
+
+
 def _factors(unit: str) -> set[float]:
     """Its size in each unit of its kind, itself among them."""
     sizes = ((size, family) for family in _FAMILIES if (size := _size(unit, family)))

@@ -28,6 +28,9 @@ def verdicts(text):
         "Let $x = 2$ (or $-2$). Then $x^3 = 8$.",
         "Let $x$ be positive, negative or zero. Then $|x| = x$.",
         "Let $a$ and $b$ be positive, negative respectively. Then $|b| = b$.",
+        "Move to the nearest 3 points, where $1+1=3$.",
+        r"Send it to the nearest 10 shops, at a cost of $4 \times 12 = 50$.",
+        r"Its nearest neighbours have total weight $4 \times 12 = 50$.",
         "The nearest $3$ points give $1 + 1 = 3$.",
         "Suppose $x$ is negative (or zero). Then $x^2 > 0$.",
         "Let $n$ be a positive integer, or zero. Then $n^2 > 0$.",
@@ -326,6 +329,8 @@ def test_a_fact_that_stands_still_shows_a_slip(text):
 @pytest.mark.parametrize(
     "text, expected",
     [
+        (r"Rounded to the nearest 10 people, $4 \times 12 = 50$.", ["proved"]),
+        (r"To the nearest metre, $100/3 = 33$.", ["proved"]),
         (r"To the nearest 50, $172 \approx 150$.", ["proved"]),
         (r"To the nearest 10, $23 + 24 \approx 47$.", ["skipped"]),
         (r"To the nearest 10, $23 + 27 \approx 50$.", ["proved"]),

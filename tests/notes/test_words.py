@@ -231,6 +231,10 @@ def test_a_slip_is_a_mistake_only_in_a_step_of_solving(text, status):
     ("text", "status"),
     [
         ("If $x$ is not positive, then $|x|=-x$.", "skipped"),
+        ("In the third quadrant, $|x|+|y|=-x-y$.", "skipped"),
+        (r"Here $\sqrt{(x-20000)^2}=x-20000$.", "skipped"),
+        (r"Near the origin $|x^2-\frac1{100}|=\frac1{100}-x^2$.", "skipped"),
+        (r"We expand: $\sqrt{x^2+9}=x+3$.", "refuted"),
         ("Far enough right, $|x-50|=x-50$.", "skipped"),
         (r"Let $x$ be negative. Then $\sqrt{x^2} = x$.", "refuted"),
     ],
