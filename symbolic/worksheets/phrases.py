@@ -50,7 +50,9 @@ _RESTRICTION = re.compile(  # after a word, in brackets, or at the end of anothe
 _BARE_INTERVAL = re.compile(
     r"\b(?:on|over|in)(?: the interval)? \$([(\[\]][^$,;]+[,;][^$,;]+[)\]\[])\$"
 )
-_MEMBER = re.compile(r"(?P<letter>\\?\w+) \\in [^$]+|\b(?:in|over) \$(?=\\mathbb)[^$]+")
+_MEMBER = re.compile(
+    r"(?P<letter>\\?\w+) \\(?:not ?\\?)?in [^$]+|\b(?:in|over) \$(?=\\mathbb)[^$]+"
+)
 _NUMBER_SET = re.compile(  # "$x \in \mathbb{N}$" or "in $\mathbb{N}$", to the start of any further range
     r"(?:(?P<letter>\\?\w+) \\in |(?<=\bin \$)|(?<=\bover \$))"
     r"\\math(?:bb|bf)\{(?P<set>[NZRC])\}(?P<plus> ?[_^] ?\{(?:\+|\\gt 0|> ?0)\})?(?: ?_ ?\{0\})?"

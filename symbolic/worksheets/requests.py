@@ -32,7 +32,8 @@ _DEFINITION = re.compile(r"\$(?P<left>(?P<name>[A-Za-z])(?:\(\w+\)|_\d|_\{\d+\})
 _ASKS = re.compile(rf"\?|\b(?:{phrases.FIND}|solve|show|prove|if|when|wher\w+|whether)\b", re.I)
 _RELATIONS = {  # the stems of their words in some languages
     "independent": r"ind[eéi]p[ea]nd|unabh|onafh|oberoende|uafh|uavh|niezale|nez[aá]visl|независ|i\.?i\.?d|perp",
-    "disjoint": r"disj|disg|exclu|incompat|unvereinbar|together|at once|same time|both|emptyset|varnothing|∅",
+    "disjoint": r"disj|disg|exclu|incompat|unvereinbar|emptyset|varnothing|∅"
+    r"|(?:not|n't|never|no|impossible)\b[^.?]*(?:together|at once|same time|both)",
 }
 _TENS = re.compile(r"10+|0\.0*1")
 
@@ -135,6 +136,12 @@ def _other_data(blocks: list[m.Block], given: Assumptions) -> Iterator[str]:
             yield f"the paper says {written(name)} = {written(others[0])}, but the key has {written(value)}"
 
 
+def _says(story: str, name: str) -> bool:
+    """The word for the relation stands in the story, and is not denied as in "not independent"."""
+    story = re.sub(r"(?:\bnot|n't) (?:mutually )?(?:indep|disj|exclu)\w+", "", story, flags=re.I)
+    return bool(re.search(_RELATIONS[name], story, re.I))
+
+
 def _unsaid_relation(story: str, given: Assumptions) -> Iterator[str]:
     """The paper names A and B, but has no word for their being independent, or disjoint."""
     for each in given.stated:
@@ -143,7 +150,7 @@ def _unsaid_relation(story: str, given: Assumptions) -> Iterator[str]:
         is_named = all(
             re.search(rf"(?<![A-Za-z]){name[0]}(?![A-Za-z])", story) for name in each.free
         )
-        if each.args[1:] and is_named and not re.search(_RELATIONS[each.name], story, re.I):
+        if each.args[1:] and is_named and not _says(story, each.name):
             names = " and ".join(sorted(each.free))
             yield f"the key takes {names} to be {each.name}, which the paper does not seem to say"
 

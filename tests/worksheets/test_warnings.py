@@ -10,6 +10,9 @@ EVENTS = "given P(A) = 0.3;given P(B) = 0.5"
 WARNED = r"""
 EVENTS;given A, B independent ¦ Find $P(A \cup B)$. `find P(A or B)` ¦ 9 ¦ to be independent
 EVENTS;given A, B disjoint ¦ Find $P(A \cup B)$. `find P(A or B)` ¦ 9 ¦ to be disjoint
+EVENTS;given A, B independent ¦ A and B are not independent. Find $P(A\cup B)$. `find P(A or B)` ¦ 9 ¦ independent
+EVENTS;given A, B disjoint ¦ Find the chance of A or B or both. `find P(A or B)` ¦ 9 ¦ to be disjoint
+vary a: 4 ¦ Solve $x^2={@a@}$ for $x\notin\mathbb N$. `find solve(x^2 = a, x)` ¦ 7 ¦ does not use
 CALLS ¦ Find P(X=2) and E[X]. `find E[X]` ¦ 7 ¦ 2 things
 CALLS ¦ Find $P(X=2)$, $E[X]$ and $Var(X)$. `find P(X=2)` ¦ 7 ¦ 3 things
 CALLS ¦ Find (i) $E[X]$, (ii) $P(X=2)$. `find E[X]` ¦ 7 ¦ 2 things
@@ -76,6 +79,7 @@ given a(n) = 2a(n-1);given a(0) = 1 ¦ Let $a_0 = 3$ and $a_n = 2a_{n-1}$. Find 
 """
 # the block ¦ the text ¦ what is printed
 QUIET = r"""
+EVENTS;given A, B disjoint ¦ A and B cannot both occur. Find $P(A\cup B)$. `find P(A or B)` ¦ cannot
 EVENTS;given A, B independent ¦ They are independent. Find $P(A \cup B)$. `find P(A or B)` ¦ independent
 given x > 0 ¦ Solve $x^2 = 4$ for $x > 0$. `find solve(x^2 = 4, x)` ¦ Solve
 vary a: 4 ¦ Solve $2x = {@a@}$ for $x > 0$. `find solve(2x = a, x)` ¦ Solve
