@@ -73,7 +73,8 @@ def _read(text: str) -> _Chance | None:
             q = Question.of(head)
             event, condition = (folded(e, known) for e in (q.subject, q.given or TRUE))
             names: dict[Expr, str] = {Sym(letter): name for name, letter in letters.items()}
-            if Space(leaves(condition)).mask(condition):
+            is_of_events = {*leaves(event), *leaves(condition)} <= names.keys()  # but |X| is not
+            if is_of_events and Space(leaves(condition)).mask(condition):
                 return _Chance(both(event, condition), condition, names)
     return None
 

@@ -241,3 +241,8 @@ def test_a_slip_is_a_mistake_only_in_a_step_of_solving(text, status):
 )
 def test_what_holds_on_a_half_line_fails_only_outside_a_stated_one(text, status):
     assert last(text).status == status
+
+
+@pytest.mark.parametrize("text", [r"$P(|X|>1)=0.3$", r"$P(|X-\mu|\ge k\sigma)\le 1/k^2$"])
+def test_bars_in_a_chance_are_no_condition(text):
+    assert last(text).status == "skipped"
