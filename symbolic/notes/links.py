@@ -288,9 +288,20 @@ class Reader:
             run.is_solved = True
         elif is_plain and op not in ("==", "|", "~="):
             run.add(Earlier(relation(left, op, right), link.sign.line, ranges=ranges))
+            self.end_old_root(left + right, formula)
         if op == "~=" or (left.children and op == "="):
             results = (n for n in right.find(tree.Num) if n.places and n not in left.find(tree.Num))
             self.rounded |= dict.fromkeys(results, formula.place[:1])
+
+    def end_old_root(self, e: Expr, formula: Formula) -> None:
+        """The root of one problem must not prove the steps of the next."""
+        for name in map(Sym, e.free if len(e.free) == 1 else ()):
+            old = self.memory.find("value", name, formula)
+            if old is None or not isinstance(old.content, Expr) or old.content.free:
+                continue
+            is_apart = old.is_guess and old.formula.paragraph != formula.paragraph
+            if is_apart or cues.is_being_solved(formula):
+                self.memory.add("value", name, Entry(None, formula, 0))
 
     def values_of(self, letter: Sym) -> Iterator[Expr]:
         """Those that this sentence gives it."""

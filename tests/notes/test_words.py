@@ -246,3 +246,9 @@ def test_what_holds_on_a_half_line_fails_only_outside_a_stated_one(text, status)
 @pytest.mark.parametrize("text", [r"$P(|X|>1)=0.3$", r"$P(|X-\mu|\ge k\sigma)\le 1/k^2$"])
 def test_bars_in_a_chance_are_no_condition(text):
     assert last(text).status == "skipped"
+
+
+@pytest.mark.parametrize("opening", ["\n\nSolve", " Solve", "\n\nNext,"])
+def test_an_old_root_proves_no_step_of_a_new_problem(opening):
+    text = f"Solve $2x+3=13$. Then $2x=10$, so $x=5$.{opening} $3x-4=19$. Then $3x=15$."
+    assert last(text).status == "refuted"
