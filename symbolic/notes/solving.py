@@ -57,7 +57,7 @@ class Run:
         """Nothing follows from a line of the opposite case."""
         return tuple(
             each
-            for each in self.relations[-NEARBY:]
+            for each in self.relations[self.first :][-NEARBY:]
             if each.relation.free & new.free
             and not any(are_at_odds(a, b) for a in each.ranges for b in ranges - each.ranges)
         )
