@@ -38,6 +38,8 @@ def _one(
         if stride > 1 and (model.parents(x) or not x.has_mass):
             return _atoms(x, seen, np.full(len(seen), 1 / len(drawn)), event, letters)
         xs = np.arange(low.round(), high.round() + 1, stride)
+        # Evenly spaced values might all be multiples of 5, or all miss them.
+        xs[:-1] += np.random.default_rng(0).integers(stride, size=len(xs) - 1)
     else:
         ends = [
             float(sampling.values_of(end, letters))

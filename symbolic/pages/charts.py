@@ -72,7 +72,9 @@ class Chart:
             elif each.style == "bars":
                 gaps = [b - a for a, b in zip(each.x, each.x[1:], strict=False)]
                 seen = sum(gaps) / max(150, len(each.x))  # a far value would leave no width
-                axes.bar(each.x, each.y, 0.8 * max(min(gaps, default=1), seen), **style)
+                width = 0.8 * max(min(gaps, default=1), seen)
+                # Snapped to pixels, thin bars would leave holes where no value is missing.
+                axes.bar(each.x, each.y, width, snap=len(each.x) <= 150, **style)
             elif each.style == "area":
                 axes.plot(each.x, each.y, color=style["color"])
                 axes.fill_between(each.x, each.y, alpha=0.3, linewidth=0, **style)

@@ -289,3 +289,10 @@ def test_constants_that_are_found_are_told_apart(answer, key, status):
 def test_bars_that_lie_far_apart_can_be_seen():
     axes = steps("E(X)", ["X ~ Table(-1: 0.9, 10: 0.09, 5000: 0.01)"]).plot().axes[0]
     assert min(bar.get_width() for bar in axes.patches) > 25
+
+
+@pytest.mark.parametrize("remainder", range(5))
+def test_a_wide_mass_is_shaded_in_proportion(remainder):
+    d = steps(f"P(Mod(X, 5) = {remainder})", ["X ~ DiscreteUniform(1, 10000)"])
+    mass, shaded = d.handout.chart("distribution").series
+    assert sum(shaded.y) / sum(mass.y) == pytest.approx(1 / 5, abs=0.04)
