@@ -42,6 +42,7 @@ from symbolic.search.hunt import Hunt
 from symbolic.search.points import points
 from symbolic.search.prover import Prover
 
+BOUNDS = ("markov", "chebyshev")  # whose chance does not equal them
 SECONDS = 4.0
 _IS_RIGHT = Finding(RIGHT, "Right.")
 _UNDECIDED = Finding(UNCLEAR, "It could be neither proved nor refuted.")
@@ -106,8 +107,16 @@ class Key:
             return _IS_RIGHT if answer == key else Finding(WRONG, "The sign is wrong.")
         found = self.in_main_case(reading) or self.compare(answer, key)
         if found.status == WRONG:
-            return self.nearly(reading) or found
+            return self.as_trivial_bound(answer) or self.nearly(reading) or found
         return Finding(UNCLEAR, unworked) if unworked else found
+
+    def as_trivial_bound(self, answer: Expr) -> Finding | None:
+        """Where an inequality gives P ≤ 2, a book may give P ≤ 1."""
+        if isinstance(self.question, tree.Head) and self.question.name in BOUNDS:
+            for end, op in ((tree.ZERO, "<"), (tree.ONE, ">")):
+                if rational(answer) == rational(end) and self.holds(self.expr, op, end):
+                    return Finding(UNCLEAR, "It is true of every chance, and the key says no more.")
+        return None
 
     def unworked(self, answer: Expr) -> str:
         names = {tree.Sum: "a sum", tree.Product: "a product", tree.Limit: "a limit"}

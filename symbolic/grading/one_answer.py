@@ -12,7 +12,7 @@ from symbolic.expr.tree import Expr
 from symbolic.grading import chains, solution_sets, typed
 from symbolic.grading.doubts import UNIT_SIGN, other_meanings
 from symbolic.grading.findings import RIGHT, ROUNDED, UNCLEAR, WRONG, Finding
-from symbolic.grading.judge import SECONDS, Key
+from symbolic.grading.judge import BOUNDS, SECONDS, Key
 from symbolic.grading.key_reading import worked_out
 from symbolic.notation.reading import reader
 from symbolic.notation.reading.tokens import NAMES, ReadError
@@ -22,7 +22,6 @@ from symbolic.search.tactics import approximately
 from symbolic.workers import clock, pool
 
 MAX_SIDES = 8
-BOUNDS = ("markov", "chebyshev")  # whose chance does not equal them
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,10 @@ EVENTS = "P(A) = p; P(B) = 3p; A, B partition"
         ("Var(X) = 2", "SD(X)", "Var(X) = 4", "unclear"),
         ("P(40<X<80) = 3/4", "chebyshev(P(40 < X < 80))", "E(X) = 60; SD(X) = 10", "unclear"),
         ("3/4", "chebyshev(P(40 < X < 80))", "E(X) = 60; SD(X) = 10", "right"),
+        ("0", "chebyshev(P(55 < X < 65))", "E(X) = 60; SD(X) = 10", "unclear"),
+        ("1", "chebyshev(P(55 < X < 65))", "E(X) = 60; SD(X) = 10", "wrong"),
+        ("1", "markov(P(X >= 5))", "E(X) = 10; X >= 0", "unclear"),
+        ("1", "markov(P(X >= 40))", "E(X) = 10; X >= 0", "wrong"),
         ("n p", "n*p", "X ~ Binomial(n, p)", "right"),
     ],
 )
