@@ -1,5 +1,6 @@
 """Give each statistic in a question a letter, as a book does, and refuse those that make no sense."""
 
+import itertools
 from collections.abc import Iterator, Mapping
 
 from symbolic.chance import events, roles
@@ -174,10 +175,21 @@ class Namer:
         for x in behind:
             if x.name in self.sizes and x.name in _outside_questions(inside):
                 raise InputError(f"{x.name} is a sample: write {x.name}[1] for one of its members")
+        self.check_extremes(inside)
         if any(isinstance(x, Item | Statistic) for x in self.model.with_parents(inside.free)):
             self.check_names(inside, Words(question.name))
         for inner in questions(inside):
             self.check_question(inner)
+
+    def check_extremes(self, e: Expr) -> None:
+        """As max(X) is over the whole sample, max(X, Y) may be too."""
+        samples = (Sym(name) for name, size in self.sizes.items() if size != ONE)
+        for x, each in itertools.product(samples, e.find(tree.Call)):
+            if each.name in ("min", "max") and x in each.args:
+                raise InputError(
+                    f"{x.name} is a sample: in {text(each)}, write {each.name}({x.name})"
+                    f" for all its members, or {x.name}[1] for one"
+                )
 
     def parameters(self, question: Head) -> Iterator[Head]:
         """Those of a law, such as median(X), that stand where the sample's own may be meant.
