@@ -2,6 +2,7 @@
 
 import itertools
 from contextlib import suppress
+from typing import TypeGuard
 
 from symbolic.chance.question import questions
 from symbolic.expr.functions import uses
@@ -18,6 +19,9 @@ from symbolic.workers.clock import limited
 _MAX_READINGS = 8
 CHECKED = Finding(RIGHT, "Right: this check holds.")
 _FAILED_TEST = Finding(UNCLEAR, "Not all of it holds, but it may be the test of a case or a root.")
+_FALSE_AS_WELL = Finding(
+    UNCLEAR, "It is false, but may be meant to show that there is no solution."
+)
 _CARRIED = Finding(
     UNCLEAR, "It is not shown to follow, but may only carry on the wrong result from above."
 )
@@ -30,10 +34,23 @@ def _listed(e: Expr) -> list[Rel]:
     return [each for side in e.sides for each in _listed(side)] if is_joined(e) else [e]
 
 
+def _is_unworked(e: Expr) -> bool:
+    return bool((e.arg if isinstance(e, Neg) else e).children)
+
+
 def _is_arithmetic(e: Rel) -> bool:
     """11 - 3 = 9 works something out."""
-    left = e.sides[0]
-    return e.ops == ("=",) and bool((left.arg if isinstance(left, Neg) else left).children)
+    return e.ops == ("=",) and _is_unworked(e.sides[0])
+
+
+def _is_single(e: Expr) -> TypeGuard[Rel]:
+    return isinstance(e, Rel) and len(e.ops) == 1 and not is_joined(e)
+
+
+def _with_results(e: Expr, results: list[Rel]) -> Expr:
+    for piece, form in (each.sides for each in results):
+        e = with_piece(e, piece, form)
+    return e
 
 
 def _has_cases(condition: Expr) -> bool:
@@ -117,11 +134,12 @@ class SideLines(Calculations):
             return None  # a slip may have made the equation an identity
         pieces = {x for t in self.threads for f in t.forms for x in f.walk() if x.children}
         for piece, form, *_ in (each.sides for each in parts):
-            if piece == form or piece.free != form.free:
+            if piece.free != form.free:
                 return None
             if not self.judge.is_proved(piece, "=", form):
                 return None
-            if piece not in pieces and not self.is_solving_resumed():
+            # 3 × x = 3x is read with the same formula on both sides.
+            if (piece == form or piece not in pieces) and not self.is_solving_resumed():
                 return None
         if self.are_same(old, TRUE):
             return None
@@ -177,7 +195,10 @@ class SideLines(Calculations):
         if self.are_same(e, after) or self.are_same(old, after):
             return None
         own = with_piece(old, piece, form)
-        if not self.are_same(own, after):
+        # The next line may take up further slips as well.
+        if not any(
+            self.are_same(x, after) for x in dict.fromkeys((own, _with_results(own, aside)))
+        ):
             if not self.is_made_with([e, *aside], old, after):
                 return None
             own = after
@@ -194,7 +215,11 @@ class SideLines(Calculations):
             return None
         is_true = all(self.judge.is_proved(r.sides[0], r.ops[0], r.sides[1]) for r in e.links())
         if self.are_same(self.condition, TRUE if is_true else FALSE):
-            return None
+            # Every false line is equivalent to an equation with no root, and so is a slip.
+            may_be_slip = not is_true and _is_unworked(e.sides[0]) and not self.is_remainder(e)
+            return _FALSE_AS_WELL if may_be_slip else None
+        if not is_true and self.is_solving_resumed() and self.is_test(e):
+            return _FAILED_TEST
         may_be_step = not is_solved(self.condition) and not e.ops[1:]
         if may_be_step and not is_true and not _has_cases(self.condition):
             # An equation that has come to 11 = 14 is at its end, and no letter comes back.
@@ -205,6 +230,30 @@ class SideLines(Calculations):
         self.subject = e.sides[0]
         found = self.calculation(e.sides, e.ops, line)
         return CHECKED if found.status == RIGHT else found
+
+    def is_remainder(self, e: Rel) -> bool:
+        """It is what is left once the letters cancel, as 6 - 5 = 0 is of 2x + 6 = 2x + 5."""
+        forms = (old for t in self.threads for old in t.forms if _is_single(old))
+        gaps = (a - b for old in forms for a, b in itertools.permutations(old.sides))
+        return any(self.judge.is_proved(gap, "=", e.sides[0] - e.sides[1]) for gap in gaps)
+
+    def is_test(self, e: Rel) -> bool:
+        """A number is tried in the unsolved line: 2(3) + 3 = 11, and 9 = 11 under that."""
+        old = self.condition
+        if old is None or not _is_single(old) or len(old.free) != 1 or is_solved(old):
+            return False
+        if e.ops != old.ops:
+            return False
+        above = (x.expr for x in reversed(self.lines[: self.at + 1]) if isinstance(x, Typed))
+        run = itertools.takewhile(lambda each: not each.free, above)
+        numbers = dict.fromkeys(n for each in run for n in each.find(Num))
+        for value in (signed for n in numbers for signed in (n, -n)):
+            sides = (substitute(side, dict.fromkeys(old.free, value)) for side in old.sides)
+            if all(self.judge.is_proved(a, "=", b) for a, b in zip(sides, e.sides, strict=True)):
+                # It is a slip if the student takes the number for a root, as 4 after 2^4 = 32.
+                taken = (values_in(each).values() for each in self.later_in_letters())
+                return not any(value in values for values in taken)
+        return False
 
     def is_after_answer(self, line: Typed) -> bool:
         """A statement in numbers under the answer is a check of it, even if it has a slip."""

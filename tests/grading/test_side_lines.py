@@ -178,3 +178,42 @@ def test_a_slip_beside_a_system_counts_once(working, statuses):
 )
 def test_the_solving_goes_on_past_a_line_at_the_side(working, statuses):
     assert [line.status for line in mark_working(working.split(" | ")).lines] == statuses.split()
+
+
+@pytest.mark.parametrize(
+    ("working", "statuses"),
+    [
+        ("x^2+x+1=0 | 1-4=3 | no real roots", "right unclear right"),
+        ("x^2+2x+5=0 | 4-20>0 | no solution", "right unclear right"),
+        ("3x-1=3x+4 | 4+1=6 | no solution", "right unclear right"),
+        ("2x+6=2x+5 | 6-5=0 | 1=0 | no solution", "right right right right"),
+        ("2x+3>2x+5 | 3-5>0 | no solution", "right right right"),
+    ],
+)
+def test_false_arithmetic_does_not_follow_from_having_no_solution(working, statuses):
+    assert [line.status for line in mark_working(working.split(" | ")).lines] == statuses.split()
+
+
+@pytest.mark.parametrize(
+    ("working", "statuses"),
+    [
+        ("3x+2>11 | 3(2)+2>11 | 3(4)+2>11 | x>3", "right unclear right right"),
+        ("2x+3=11 | 2(3)+3=11 | 9=11 | 2(4)+3=11 | x=4", "right unclear unclear right right"),
+        ("x^2-5x+6=0 | 1-5+6=0 | 4-10+6=0 | x=2, 3", "right unclear right right"),
+        ("2x=12 | 2×5=12 | x=5", "right wrong unclear"),
+    ],
+)
+def test_a_number_that_is_tried_and_given_up_is_no_slip(working, statuses):
+    assert [line.status for line in mark_working(working.split(" | ")).lines] == statuses.split()
+
+
+@pytest.mark.parametrize(
+    ("working", "statuses"),
+    [
+        ("3(x+2)=21 | 3×x=3x | 3×2=6 | 3x+6=21 | x=5", "right right right right right"),
+        ("3(x+2)=20 | 3×x=3x | 3×2=5 | 3x+5=20 | x=5", "right right wrong right right"),
+        ("x=3^2+4^2-x | 3^2=6 | 4^2=8 | 2x=14 | x=7", "right wrong wrong right right"),
+    ],
+)
+def test_pieces_may_be_worked_out_one_by_one(working, statuses):
+    assert [line.status for line in mark_working(working.split(" | ")).lines] == statuses.split()
