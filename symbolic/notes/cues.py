@@ -41,48 +41,6 @@ _SOLVED_AFTER = re.compile(
     r"|(which we |and |we )?solv(e|ing)\b|whose (solution|root))",
     re.IGNORECASE,
 )
-_CONSEQUENCE = r"so( that)?|hence|therefore|thus|which gives|giving|\\?(implies|iff|(Left|Long)?[Rr]ightarrow)|[⇒⟹⟺⇔]"
-_STEP = re.compile(
-    r"[\s,.;:]*($|(then|we|now|this|that|which|gives|becomes|i\.e|add|subtract|divide|multiply|expand"
-    r"|\w+ing)\b)",
-    re.IGNORECASE,
-)
-# What is done in solving. After any other, such as "replacing", the problem may be a new one.
-_ACTION = (
-    r"(solv|add|subtract|tak|divid|multiply|expand|simplify|rearrang|collect|combin|group|gather"
-    r"|mov|bring|transpos|isolat|cancell?|clear|factor(i[sz])?|distribut|squar|cub|rais|complet|tidy"
-    r"|open|reduc|(re)?writ|work|us|apply|continu|exponentiat)"
-)
-_OTHER_ACTION = re.compile(
-    rf"\b(?!({_ACTION}|giv|leav|yield|gett|obtain|follow|remain|result)ing\b|changing sides)\w{{2,}}ing\b",
-    re.IGNORECASE,
-)
-_RESULT = (
-    r"((giv|leav|becom|produc)(es?|ing)|(get|obtain|yield|find|mean|read)(s|t?ing)?|have|implies|see"
-    r"|(simplifies|reduces|leads|rearranges|expands|equivalent) to|arrive at|left with)"
-)
-_JOINING = (
-    r"(then|now|next|first|finally|we|you|us|it|this|that|which|and|so|is|are|can|must|i\.e|to|from"
-    r"|by|on|upon|after|since|if|given|the|equation|inequality|follows|for|cross)"
-)
-# Words that only lead to a result, perhaps by an act of solving: not "now try" or "this differs from".
-_LEADS_ON = re.compile(
-    rf"(\W|\b({_JOINING}|{_RESULT})\b)*"
-    rf"(({_ACTION}(e|ing)?|changing sides)\b.*(\b{_RESULT}( us| that)?|[,:])[\s,:]*|{_ACTION}ing)?",
-    re.IGNORECASE,
-)
-_ALTERED = re.compile(
-    r"\b(instead|in place of|side (only|alone)|without|would|by accident)\b|[@\d] for [@\d]",
-    re.IGNORECASE,
-)
-_OPERATION = re.compile(
-    r"\s*((now|then),? )?(add|subtract|divid|multiply)(e|ing)?( both sides| each side| through)?( by)?"
-    r" (@|[-−]?[\d.]+)( (to|from|on) (both sides|each side))?"
-    r"(:|,? (gives|yields|leaves|to get|we (get|obtain|have|find)))[\s:]*",
-    re.IGNORECASE,
-)
-# A unit, or a verb of which the formula is the subject.
-_QUALIFIED = re.compile(r" +(?!(and|or|so|as|which|giving|hence|thus|therefore)\b)[a-z]")
 _LET = re.compile(
     r"\b(let|set|put|define|write|where|with|take|taking|suppose|assume|assuming|given|consider|fix|choose)\b",
     re.IGNORECASE,
@@ -326,34 +284,6 @@ def is_being_solved(formula: Formula) -> bool:
     return bool(re.search(r"\bsolv(e|ing)\b", sentence(formula)[0], re.IGNORECASE))
 
 
-def link_to_last(formula: Formula, chain: Chain) -> str:
-    """How the text comes to it from the relation before.
-
-    "drawn" after a word such as "so"; "worked" after "dividing by 2 gives" or the like;
-    "next" if it reads as the next step; and otherwise "listed".
-    """
-    if _QUALIFIED.match(formula.after) or formula.after.startswith("?"):
-        return "listed"
-    before = f"@ {chain.lead}" if chain.lead else formula.before
-    if re.search(rf"@[\s,.;]*(and )?({_CONSEQUENCE})[\s,:]*$", before, re.IGNORECASE):
-        return "drawn"
-    if re.search(r"\bsolve[\s:]*$", before, re.IGNORECASE) and "@" not in before:
-        return "next"  # a later row of the one display that is being solved
-    opening = chain.lead or re.split(r"(?i)\bsolv(?:e|ing)\b", sentence(formula)[0])[-1]
-    if _OPERATION.fullmatch(opening):
-        return "worked"
-    if _OTHER_ACTION.search(opening) or _ALTERED.search(opening):
-        return "listed"
-    if not _LEADS_ON.fullmatch(" ".join(opening.split())):
-        return "listed"
-    is_apart = re.search(
-        r"(@\s*[,;]|\b(or|and|also|but|while|whereas|unlike|not|solve|solving(?!:))|\w\))[\s:]*$",
-        before,
-        re.IGNORECASE,
-    )
-    return "next" if _STEP.match(before.rpartition("@")[2]) and not is_apart else "listed"
-
-
 def is_of_any_events(formula: Formula) -> bool:
     """The whole sentence before it is "For any events A and B,"."""
     pattern = r"for (any|all) (two |three )?events( ?@,?)*( and @)?[,:]?( we have)?[\s,:]*$"
@@ -396,13 +326,6 @@ def around(formula: Formula, chain: Chain) -> str:
     # The full stops of "3 s.f." and "2 d.p." end no sentence.
     after = formula.after[:24] if re.match(r"[\s(,]*(to )?\d", formula.after) else after
     return f"{before} {chain.remark} {after}".lower()
-
-
-def claims_one_root(formula: Formula, chain: Chain) -> bool:
-    """As in "x = 3 is a solution", which leaves room for others."""
-    words = r"\b(a|one|another) (\w+ )?(solution|root)\b|@ (works|solves|satisfies)\b"
-    before, after = sentence(formula)
-    return not chain.implied and bool(re.search(words, f"{before}@{after}", re.IGNORECASE))
 
 
 def quantifies(formula: Formula) -> bool:

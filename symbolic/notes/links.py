@@ -13,7 +13,16 @@ from symbolic.expr.tree import Expr, Head, Sym, Words, relation
 from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.notation.reading.dependence import DEPENDENT_LETTERS
 from symbolic.notation.reading.scope import Definition
-from symbolic.notes import cues, denials, directives, lapses, rounding, sides, spellings
+from symbolic.notes import (
+    connectives,
+    cues,
+    denials,
+    directives,
+    lapses,
+    rounding,
+    sides,
+    spellings,
+)
 from symbolic.notes.chains import RELATIONS, Chain, chains
 from symbolic.notes.extent import ends_later, may_end_in_label
 from symbolic.notes.formulas import Formula, Scanner
@@ -267,8 +276,11 @@ class Reader:
         ranges |= self.learner.lapses.cases(left + right, formula)
         earlier = run.before(relation(left, op, right), ranges)
         if earlier and not run.is_solved and earlier[-1] is run.relations[-1]:
-            earlier = (*earlier[:-1], earlier[-1]._replace(link=cues.link_to_last(formula, chain)))
-        if earlier and isinstance(left, Sym) and not cues.claims_one_root(formula, chain):
+            earlier = (
+                *earlier[:-1],
+                earlier[-1]._replace(link=connectives.link_to_last(formula, chain)),
+            )
+        if earlier and isinstance(left, Sym) and not connectives.claims_one_root(formula, chain):
             roots = tuple(dict.fromkeys((right, *self.values_of(left))))
             earlier = tuple(each._replace(roots=roots) for each in earlier)
         link.question = Question(
