@@ -7,6 +7,7 @@ from flint import fmpq
 
 from symbolic.kernel import Verdict
 from symbolic.methods.marking import quoting
+from symbolic.notation.prose import words
 
 RIGHT, ROUNDED, WRONG, UNCLEAR = "right", "rounded", "wrong", "unclear"
 WIDENS = "widens"  # of a line that keeps every solution, and lets in more
@@ -40,6 +41,6 @@ def short(x: fmpq | str, verdict: Verdict) -> str:
     if isinstance(x, str) and x in _INFINITE:
         return _INFINITE[x]
     if isinstance(x, fmpq) and x.height_bits() < 60:
-        return str(quoting.number(x, verdict))
+        return words((quoting.number(x, verdict),))
     rough = approximately(x)
-    return "very large" if rough is None else f"about {rough:.10g}"
+    return "very large" if rough is None else f"about {rough:.10g}".replace("-", "−")

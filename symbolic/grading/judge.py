@@ -34,6 +34,7 @@ from symbolic.kernel import PROVED, REFUTED, Claim, Verdict, in_domain
 from symbolic.kernel.logic.domain import Domain, Fact, Rejected
 from symbolic.kernel.rules.conditions import holds_at
 from symbolic.methods.marking import quoting
+from symbolic.notation.prose import words
 from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.notation.reading.setting import claim_of, setting
 from symbolic.search import propose
@@ -361,7 +362,7 @@ class Key:
 
 def _at(verdict: Verdict) -> str:
     point = sorted((verdict.point or {}).items())
-    return ", ".join(f"{name} = {quoting.number(x, verdict)}" for name, x in point)
+    return ", ".join(f"{name} = {words((quoting.number(x, verdict),))}" for name, x in point)
 
 
 def _is_proved(claim: Claim) -> bool:

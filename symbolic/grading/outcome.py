@@ -20,6 +20,7 @@ from symbolic.grading.shapes import is_bare_answer, is_equation, is_solved
 MAX_LINES = 60
 _GOOD = (RIGHT, ROUNDED)
 _VALUE = re.compile(r"[A-Za-z](?:_?\d)?\s*[=<>≤≥≈]")  # how a piece of an answer begins
+_IN_WORDS = (tree.TRUE, tree.FALSE)  # "every x" and "no solution"
 _CHECK_LINES = 4  # that may come after the answer
 _NOT_LAST = "The answer does not stand on the last line alone."
 _NOT_THEM = "These are not the solutions."
@@ -171,6 +172,19 @@ def _may_be_unread(texts: Sequence[str], found: list[Judged], key: Key) -> bool:
     return may_be_check and any(map(_VALUE.search, unread))
 
 
+def _ends_in_a_test(found: list[Judged], answer: Mark, key: Key) -> bool:
+    """|-4 + 1| = -3 under x = -4 is false, but the student does not say so, and may keep the root."""
+    if not isinstance(key.expr, tree.Solutions) or not _is_in_numbers(answer.reading):
+        return False
+    lines = (x.reading for x in found if isinstance(x.reading, tree.Rel))
+    answers = [e for e in lines if e in _IN_WORDS or (e.free and is_solved(e))]
+    return bool(answers) and answers[-1] not in _IN_WORDS
+
+
+def _is_in_numbers(e: Expr | None) -> bool:
+    return isinstance(e, tree.Rel) and not e.free and e not in _IN_WORDS
+
+
 def with_answer(texts: Sequence[str], found: list[Judged], key: Key) -> tuple[list[Judged], Mark]:
     """The lines as they stand in view of the key, and the answer that they come to."""
     texts = products.spaced(list(texts), key.assumed.names)
@@ -186,6 +200,9 @@ def with_answer(texts: Sequence[str], found: list[Judged], key: Key) -> tuple[li
     if answer.status == WRONG and _may_be_unread(texts, found, key):
         said = "A line that could not be read may hold some of the answer."
         answer = replace(answer, status=UNCLEAR, feedback=said)
+    if answer.status in _GOOD and _ends_in_a_test(found, answer, key):
+        said = "It ends with a test, and does not say whether what was found is kept."
+        return found, replace(answer, status=UNCLEAR, feedback=said)
     if answer.status not in _GOOD and (whole := _gathered(texts, found, key)):
         return found, whole
     if not any(each.is_fault for each in found) and _are_guesses(texts, found, key):

@@ -169,4 +169,4 @@ def _shown(link: Rel, verdict: Verdict) -> str:
 
 
 def _is_own_value(e: Expr, value: str) -> bool:
-    return isinstance(e, tree.Num) or words((e,)).replace("−", "-") == value
+    return isinstance(e, tree.Num) or words((e,)) == value

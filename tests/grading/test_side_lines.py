@@ -217,3 +217,25 @@ def test_a_number_that_is_tried_and_given_up_is_no_slip(working, statuses):
 )
 def test_pieces_may_be_worked_out_one_by_one(working, statuses):
     assert [line.status for line in mark_working(working.split(" | ")).lines] == statuses.split()
+
+
+@pytest.mark.parametrize(
+    ("working", "status"),
+    [
+        ("|x+1|=-3; x+1=-3; x=-4; |-4+1|=-3", "unclear"),
+        ("sqrt(x)=-2; x=4; sqrt(4)=-2", "unclear"),
+        ("|x-1|=-2; x=-1 or x=3; 2=-2", "unclear"),
+        ("|x+1|=-3; x+1=-3; x=-4; |-4+1|=-3; no solution", "right"),
+        ("2x+6=2x+5; 6=5", "right"),
+    ],
+)
+def test_a_root_that_is_only_tested_is_not_rejected(working, status):
+    lines = working.split("; ")
+    assert mark_working(lines, key="no solution").answer.status == status
+    assert mark("\n".join(lines), "no solution").status == status
+
+
+def test_feedback_has_one_kind_of_minus_sign():
+    assert mark_working(["4-20=16"]).lines[0].feedback == "4 − 20 is −16, so this is false."
+    assert mark("2x", "-2x").feedback.endswith("it is 2, but should be −2.")
+    assert mark("x", "abs(x)").feedback == "At x = −1 it is −1, but should be 1."
