@@ -182,13 +182,13 @@ class Namer:
             self.check_question(inner)
 
     def check_extremes(self, e: Expr) -> None:
-        """As max(X) is over the whole sample, max(X, Y) may be too."""
-        samples = (Sym(name) for name, size in self.sizes.items() if size != ONE)
+        """As max(|X|) is over the whole sample, max(|X|, |Y|) may be too."""
+        samples = (name for name, size in self.sizes.items() if size != ONE)
         for x, each in itertools.product(samples, e.find(tree.Call)):
-            if each.name in ("min", "max") and x in each.args:
+            if each.name in ("min", "max") and x in _outside_questions(each):
                 raise InputError(
-                    f"{x.name} is a sample: in {text(each)}, write {each.name}({x.name})"
-                    f" for all its members, or {x.name}[1] for one"
+                    f"{x} is a sample: in {text(each)}, write {each.name}({x})"
+                    f" for all its members, or {x}[1] for one"
                 )
 
     def parameters(self, question: Head) -> Iterator[Head]:
