@@ -40,6 +40,10 @@ class Judged(NamedTuple):
     is_check: bool = False  # it puts the answer back in
 
 
+def _is_denial(e: Expr | None) -> bool:
+    return isinstance(e, Rel) and "!=" in e.ops and not e.free and e != FALSE
+
+
 class Marker(SideLines):
     has_chosen = False  # a letter was given a value that nothing led to, as in a table of values
 
@@ -302,10 +306,14 @@ class Marker(SideLines):
     def conclude(self, found: list[Judged]) -> None:
         """Amend the lines that only the whole working can settle."""
         unread = [at for at, x in enumerate(found) if x.reading is None or x.finding is TRIAL]
+        end = max((t.last for t in self.threads), default=0)
+        # 3 ≠ -3 under the roots rejects one, though it does not say which.
+        denials = [at for at, x in enumerate(found) if at > end and _is_denial(x.reading)]
         for whole in self.threads:
             with suppress(*FAILURES), limited(SECONDS):
                 cases = endings.of_cases(self, whole, unread, len(found) - 1)
-                for at, finding in (*cases, *endings.of_widenings(self, whole, unread)):
+                widenings = endings.of_widenings(self, whole, [*unread, *denials])
+                for at, finding in (*cases, *widenings):
                     is_fault = finding.status in (WRONG, WIDENS)
                     if not found[at].is_fault:
                         found[at] = Judged(finding, found[at].reading, is_fault)

@@ -12,7 +12,7 @@ from symbolic.grading.findings import UNCLEAR, WRONG
 from symbolic.grading.judge import SECONDS, Key
 from symbolic.grading.key_reading import key_of
 from symbolic.grading.one_answer import TOO_HARD, Mark, of_answer
-from symbolic.grading.outcome import MAX_LINES, lines_of, of_working
+from symbolic.grading.outcome import MAX_LINES, if_derived, lines_of, of_working
 from symbolic.grading.threads import SECONDS as LINE_SECONDS
 from symbolic.notation.reading import reader
 from symbolic.notation.reading.from_sympy import is_sympy
@@ -40,7 +40,7 @@ def _of_lines(answer: str | Expr, key: Key) -> Mark:
     is_readable = isinstance(answer, str) and len(answer) <= typed.MAX_LENGTH
     texts = lines_of(str(answer)) if is_readable else []
     if not texts[1:]:
-        return of_answer(answer, key)
+        return if_derived(of_answer(answer, key), key)
     if len(texts) > MAX_LINES:
         return Mark(UNCLEAR, f"It has more than {MAX_LINES} lines.")
     try:

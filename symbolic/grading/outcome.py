@@ -172,17 +172,26 @@ def _may_be_unread(texts: Sequence[str], found: list[Judged], key: Key) -> bool:
     return may_be_check and any(map(_VALUE.search, unread))
 
 
-def _ends_in_a_test(found: list[Judged], answer: Mark, key: Key) -> bool:
+def _ends_in_a_test(found: Sequence[Judged]) -> bool:
     """|-4 + 1| = -3 under x = -4 is false, but the student does not say so, and may keep the root."""
-    if not isinstance(key.expr, tree.Solutions) or not _is_in_numbers(answer.reading):
-        return False
     lines = (x.reading for x in found if isinstance(x.reading, tree.Rel))
     answers = [e for e in lines if e in _IN_WORDS or (e.free and is_solved(e))]
     return bool(answers) and answers[-1] not in _IN_WORDS
 
 
-def _is_in_numbers(e: Expr | None) -> bool:
-    return isinstance(e, tree.Rel) and not e.free and e not in _IN_WORDS
+def if_derived(answer: Mark, key: Key, found: Sequence[Judged] = ()) -> Mark:
+    """6 = 5 stands for "no solution" only where the equation has come to it."""
+    e = answer.reading
+    is_in_numbers = isinstance(e, tree.Rel) and not e.free and e not in _IN_WORDS
+    if answer.status not in _GOOD or not is_in_numbers or not isinstance(key.expr, tree.Solutions):
+        return answer
+    if _ends_in_a_test(found):
+        said = "It ends with a test, and does not say whether what was found is kept."
+    elif not found[1:] or found[-1].finding.status != RIGHT:
+        said = "It is a statement about numbers, and does not say what the solutions are."
+    else:
+        return answer
+    return replace(answer, status=UNCLEAR, feedback=said)
 
 
 def with_answer(texts: Sequence[str], found: list[Judged], key: Key) -> tuple[list[Judged], Mark]:
@@ -200,14 +209,11 @@ def with_answer(texts: Sequence[str], found: list[Judged], key: Key) -> tuple[li
     if answer.status == WRONG and _may_be_unread(texts, found, key):
         said = "A line that could not be read may hold some of the answer."
         answer = replace(answer, status=UNCLEAR, feedback=said)
-    if answer.status in _GOOD and _ends_in_a_test(found, answer, key):
-        said = "It ends with a test, and does not say whether what was found is kept."
-        return found, replace(answer, status=UNCLEAR, feedback=said)
     if answer.status not in _GOOD and (whole := _gathered(texts, found, key)):
         return found, whole
     if not any(each.is_fault for each in found) and _are_guesses(texts, found, key):
         return found, Mark(UNCLEAR, "It may give more than one answer.")
-    return found, answer
+    return found, if_derived(answer, key, found)
 
 
 def _is_arithmetic(text: str) -> bool:
@@ -218,7 +224,7 @@ def of_working(texts: list[str], key: Key) -> Mark:
     found = judged_lines(texts, key.assumed, key)
     is_worked = any(map(_is_arithmetic, texts[:-1]))
     if not is_worked and all(x.reading is None for x in found[:-1]):  # words, and then an answer
-        return of_answer(" ".join(texts), key)
+        return if_derived(of_answer(" ".join(texts), key), key)
     found, answer = with_answer(texts, found, key)
     answer = replace(answer, lines=tuple(each.finding for each in found))
     faults = [at for at, each in enumerate(found) if each.is_fault]

@@ -227,9 +227,15 @@ def test_pieces_may_be_worked_out_one_by_one(working, statuses):
         ("|x-1|=-2; x=-1 or x=3; 2=-2", "unclear"),
         ("|x+1|=-3; x+1=-3; x=-4; |-4+1|=-3; no solution", "right"),
         ("2x+6=2x+5; 6=5", "right"),
+        ("2+2=5", "unclear"),
+        ("x^2+x+1=0; 1-4=3", "unclear"),
+        ("sqrt(x)=-2; x=4; 2≠-2", "unclear"),
+        ("sqrt(2x+1)=-3; 2x+1=9; x=4; sqrt(9)=3; 3≠-3", "unclear"),
+        ("sqrt(2x+1)=-3; 2x+1=9; x=4; sqrt(9)=3", "wrong"),
+        ("∅", "right"),
     ],
 )
-def test_a_root_that_is_only_tested_is_not_rejected(working, status):
+def test_a_line_in_numbers_may_not_say_that_there_is_no_solution(working, status):
     lines = working.split("; ")
     assert mark_working(lines, key="no solution").answer.status == status
     assert mark("\n".join(lines), "no solution").status == status
@@ -239,3 +245,8 @@ def test_feedback_has_one_kind_of_minus_sign():
     assert mark_working(["4-20=16"]).lines[0].feedback == "4 − 20 is −16, so this is false."
     assert mark("2x", "-2x").feedback.endswith("it is 2, but should be −2.")
     assert mark("x", "abs(x)").feedback == "At x = −1 it is −1, but should be 1."
+
+
+def test_a_root_that_is_shown_to_fail_is_not_kept():
+    working = mark_working([*SQUARED.split(" | "), "3≠-3"], key="9")
+    assert (working.first_wrong, working.answer.status) == (None, "unclear")
