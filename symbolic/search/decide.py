@@ -134,20 +134,19 @@ def _repair(verdict: Verdict, hunt: Hunt) -> tuple[tree.Rel, Verdict] | None:
 
 def compare(claim: Claim, seconds: float = FOREVER, hints: Hints | None = None) -> Verdict:
     """Do two conditions hold at the same points?"""
-    overruns, verdict = clock.state.overruns, _compare(claim, seconds, hints)
+    now, letter = time.monotonic(), hints.letter if hints else ""
+    with clock.uncounted():
+        if verdict := told_apart(claim, now + 0.3 * seconds, letter):
+            return verdict
+    overruns = clock.state.overruns
+    verdict = attempt(claim, (), Prover(now + 0.75 * seconds, hints))
+    if verdict.status != PROVED:
+        with clock.uncounted():
+            deadline = time.monotonic() + 0.2 * seconds
+            verdict = told_apart(claim, deadline, letter, thorough=True) or verdict
     if verdict.status in (PROVED, REFUTED):
         clock.state.overruns = overruns  # more time would have changed nothing
     return verdict
-
-
-def _compare(claim: Claim, seconds: float, hints: Hints | None) -> Verdict:
-    now, letter = time.monotonic(), hints.letter if hints else ""
-    if verdict := told_apart(claim, now + 0.3 * seconds, letter):
-        return verdict
-    verdict = attempt(claim, (), Prover(now + 0.75 * seconds, hints))
-    if verdict.status == PROVED:
-        return verdict
-    return told_apart(claim, time.monotonic() + 0.2 * seconds, letter, thorough=True) or verdict
 
 
 def decide(

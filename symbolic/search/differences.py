@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -22,7 +23,6 @@ from symbolic.search.points import points
 from symbolic.search.restating import cuts, main_letter
 from symbolic.search.tactics import approximately
 from symbolic.search.written import neat
-from symbolic.workers import clock
 
 Values = Mapping[str, Expr]
 MAX_SYSTEMS = 8
@@ -134,7 +134,7 @@ def told_apart(
     claim: Claim, deadline: float, letter: str = "", thorough: bool = False
 ) -> Verdict | None:
     for values in _candidates(claim, letter, thorough):
-        if clock.is_past(deadline):
+        if time.monotonic() > deadline:
             break
         point = {name: x for name, e in values.items() if (x := rational(e)) is not None}
         surds = {name: e for name, e in values.items() if name not in point}

@@ -17,7 +17,6 @@ from symbolic.search.closed import candidates
 from symbolic.search.points import Place, axis, dips, points
 from symbolic.search.prover import MAX_GOALS, Prover, Stop
 from symbolic.search.tactics import has_calculus, is_defined, pending
-from symbolic.workers import clock
 
 
 def _is_direct(e: Expr) -> bool:
@@ -103,7 +102,7 @@ class Hunt:
         self, candidates: Iterator[Place], bits: int = 128, terms: int = 20_000
     ) -> Verdict | None:
         for point in candidates:
-            if clock.is_past(self.deadline):
+            if time.monotonic() > self.deadline:
                 break
             if verdict := self.at(point, bits, terms):
                 return verdict

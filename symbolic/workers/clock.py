@@ -10,7 +10,7 @@ from symbolic.expr.errors import Unsure
 
 state = SimpleNamespace(
     in_child=False,  # a user's own process keeps its signals
-    overruns=0,  # the searches that were cut short, which a quieter machine might have finished
+    overruns=0,  # the searches for a proof that were cut short, which a quieter machine might have finished
 )
 
 
@@ -47,3 +47,13 @@ def is_past(deadline: float) -> bool:
     is_late = time.monotonic() > deadline
     state.overruns += is_late
     return is_late
+
+
+@contextmanager
+def uncounted() -> Iterator[None]:
+    """For a hunt for counterexamples, which ends at its deadline whenever there is none."""
+    overruns = state.overruns
+    try:
+        yield
+    finally:
+        state.overruns = overruns
