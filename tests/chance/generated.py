@@ -248,6 +248,9 @@ def outcome(case, seconds=10):
         return "unsolved"
     if "value" not in w.results:
         return "wrong" if w.outcome == "no value" else "unsolved"
+    if case.expected == NO_CHANCE and case.letters:  # the value is of the other case
+        fixed = [f"{name} = {x}" for name, x in case.letters.items()]
+        return outcome(case._replace(assume=[*case.assume, *fixed], letters={}), seconds)
     at = {name: fmpq(x.numerator, x.denominator) for name, x in case.letters.items()}
     found = approximately(w.results["value"], at)
     if case.expected == NO_CHANCE or found is None:
