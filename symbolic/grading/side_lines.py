@@ -187,7 +187,7 @@ class SideLines(Calculations):
             return None
         if e.free and uses(old, "abs"):  # |x - 1| = x - 1 may open a case
             return None
-        if self.implies(old, e):
+        if self.are_same(old, e) or self.implies(old, e):  # the first is far quicker
             return None
         aside, after = self.resumption()
         if after is None or after.free != old.free:
