@@ -216,35 +216,43 @@ def _of_reach(e: Expr, others: dict[Convention, Expr]) -> Iterator[str]:
         yield "is the derivative of the whole sum, or of its first term? Add brackets"
 
 
-def _of_extent(text: str, e: Expr, scope: Scope) -> Iterator[str]:
+def _other_readings(text: str, e: Expr, scope: Scope) -> dict[Convention, Expr]:
+    """Those that may be meant. sin 30 < sin 20 may hold by chance, but an equation hardly does."""
+    if not isinstance(e, tree.Rel):
+        return rivals(text, scope=scope)
+    if e.ops == ("=",) or e.free:
+        return {}
+    others = rivals(text, scope=scope)
+    false = {each: rival for each, rival in others.items() if _seems_true(rival) is False}
+    return false if false and _seems_true(e) else {}
+
+
+def _of_extent(text: str, e: Expr, scope: Scope, others: dict[Convention, Expr]) -> Iterator[str]:
     yield from _of_means(text, e, scope)
     if not isinstance(e, tree.Rel):
-        yield from _of_reach(e, rivals(text, scope=scope))
+        yield from _of_reach(e, others)
 
 
-def _of_spelling(text: str, e: Expr, scope: Scope) -> Iterator[str]:
+def _of_spelling(text: str, e: Expr, scope: Scope, others: dict[Convention, Expr]) -> Iterator[str]:
     yield from meant.of_numerals(text)
     yield from meant.of_letters(text, e, scope.letters)
-    if not isinstance(e, tree.Rel):
-        yield from meant.of_conventions(text, e, rivals(text, scope=scope))
-    elif e.ops != ("=",) and not e.free:  # sin 30 < sin 20 may hold by chance; an equation hardly
-        others = rivals(text, scope=scope)
-        false = {each: rival for each, rival in others.items() if _seems_true(rival) is False}
-        yield from meant.of_conventions(text, e, false if false and _seems_true(e) else {})
+    yield from meant.of_conventions(text, e, others)
 
 
 def doubts(text: str, e: Expr, scope: Scope) -> list[str]:
     """Why a problem or a claim, which was read as e, may not be the one that was meant."""
-    return [*_of_spelling(text, e, scope), *_of_extent(text, e, scope)]
+    others = _other_readings(text, e, scope)
+    return [*_of_spelling(text, e, scope, others), *_of_extent(text, e, scope, others)]
 
 
 def check_reach(text: str, e: Expr, scope: Scope) -> None:
     """Refuses a problem that is in doubt. But a program that writes sin(30) may well mean radians."""
-    for cause in _of_spelling(text, e, scope):
+    others = _other_readings(text, e, scope)
+    for cause in _of_spelling(text, e, scope, others):
         if isinstance(e, tree.Rel) or not meant.is_code(text):
             raise InputError(cause)
         logging.getLogger("symbolic").warning("warning: %s", cause)
-    for cause in _of_extent(text, e, scope):
+    for cause in _of_extent(text, e, scope, others):
         raise InputError(cause)
 
 
