@@ -13,13 +13,13 @@ from symbolic.expr import tree
 from symbolic.expr.errors import InputError, Undefined, Unsure
 from symbolic.kernel import PROVED, REFUTED, UNDECIDED
 from symbolic.notation.reading.files import as_text, read_bytes, read_text
-from symbolic.notes import includes, lexer, source
+from symbolic.notes import includes, lexer, premises, source
 from symbolic.notes.formulas import Scanner
 from symbolic.notes.letters import Equation
 from symbolic.notes.links import Link, Reader
 from symbolic.notes.macros import Expander
 from symbolic.notes.question import Cause, Finding, Question
-from symbolic.notes.relying import in_context
+from symbolic.notes.relying import in_context, readable
 from symbolic.notes.report import Relation, Report
 from symbolic.notes.sides import as_written
 from symbolic.numeric.progress import progress
@@ -111,15 +111,21 @@ class _Checker:
 
 def _relation(link: Link) -> Relation:
     assert link.finding is not None
-    status, reason, correct, lines = link.finding[:4]
-    settled = status in (PROVED, REFUTED)
-    lines = tuple(sorted({*lines, *link.lines} - {0})) if settled else ()
-    reason += f" (using line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))})" * bool(lines)
+    status, reason, correct, taken = link.finding[:4]
+    taken = taken | link.defined if status in (PROVED, REFUTED) else frozenset()
+    reason, lines = readable(reason + premises.stated(taken)), premises.lines(taken)
     formula = (
         as_written(link.finding.statement or link.question.statement) if link.question else None
     )
     return Relation(
-        link.sign.file, link.sign.line, link.latex, reason, status, lines, correct, formula
+        link.sign.file,
+        link.sign.line,
+        link.latex,
+        reason,
+        status,
+        lines,
+        readable(correct),
+        formula,
     )
 
 

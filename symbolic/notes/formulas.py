@@ -25,6 +25,7 @@ _SIGNS = {"\\textsuperscript": "^", "\\textperthousand": "‰", "\\permil": "‰
 _TITLE = re.compile(
     r"[\s*_]*(Worked )?([Ee]xample|Exercise|Problem|Question) \d+[*_ ]*"
 )  # typed by hand
+_PART = re.compile(r"(?:^|[.?!:;] )[*_]*\(?([a-h]|i{1,3}|iv)$")  # up to its closing bracket
 _LOOKAHEAD = 3000  # tokens
 _CONTEXT = 400  # characters
 
@@ -57,6 +58,7 @@ class Formula:
     paragraph: int = 0
     sentence: int = 0
     in_item: bool = False  # its paragraph is an item of a Markdown list
+    panel: tuple[int, ...] = ()  # its slide, definition or typed part
     previous: str = ""  # the formulas on each side, where only space stands between
     following: str = ""
 
@@ -180,6 +182,8 @@ class Scanner:
                     where.ask(asked[0])
                 if text in ".:)" and _TITLE.fullmatch(words):
                     where.meet("\\example")
+                if text == ")" and (part := _PART.search(words)):
+                    where.new_part(is_first=part[1] in ("a", "i"))
                 sentence += (
                     text == " "
                     and words[-1:] in ".?!"
@@ -213,6 +217,7 @@ class Scanner:
                         where.paragraph,
                         sentence,
                         in_item,
+                        where.panel,
                     )
                 )
                 if touching:

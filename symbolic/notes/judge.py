@@ -32,7 +32,7 @@ def judge(q: Question, seconds: float) -> Finding:
         finding = _divisibility(q, seconds)
     else:
         finding = (_with_letters if has_letters else arithmetic.judge)(q, seconds)
-    guessed = q.statement.free & WHOLE_LETTERS - q.described
+    guessed = q.statement.free & WHOLE_LETTERS - q.described - (q.told | q.assumed).names
     guessed -= _counting(q.statement) - q.not_counts
     if finding.status == PROVED and guessed and q.op not in ("==", "|"):
         finding = _with_letters(replace(q, described=q.described | guessed), seconds)

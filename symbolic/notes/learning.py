@@ -19,9 +19,9 @@ from symbolic.notation.reading.scope import Definition
 from symbolic.notes import cues, denials, events, independence, rounding, sides, unknowns
 from symbolic.notes.chains import RELATIONS, Chain
 from symbolic.notes.formulas import Formula
-from symbolic.notes.lapses import Lapses
+from symbolic.notes.lapses import Lapses, are_at_odds
 from symbolic.notes.macros import spelled
-from symbolic.notes.memory import Entry, Memory
+from symbolic.notes.memory import RANGES, Entry, Memory
 from symbolic.notes.sides import Read
 
 _SETS = re.compile(r"\\math(?:bb|bf)\s*\{?([NZR])\}?(\^\{?\+\}?|_\{?(?:>0|\+)\}?)?$")
@@ -182,7 +182,7 @@ class Learner:
                 links = tree.Rel(tuple(ops), tuple(filter(None, forms))).links()
                 plain = tuple(link for link in links if not link.has(Head, Words))
                 plain += tuple(_for_each_listed(plain, formula))
-                if cues.is_one_option(formula, chain):
+                if cues.is_one_option(formula, chain) or self.is_other_piece(plain, formula):
                     for name in tree.Add(plain).free:
                         self.memory.forget_range(name, formula)
                 else:
@@ -191,6 +191,20 @@ class Learner:
                 self.learn_equation(
                     chain, forms, role, Entry(None, formula, line, lasts, role == "let")
                 )
+
+    def is_other_piece(self, links: tuple[tree.Rel, ...], formula: Formula) -> bool:
+        """In "for x < 0 and x > 1" the ranges cannot hold together, so both are meant in turn."""
+        for link, side in itertools.product(links, RANGES):
+            for old in filter(None, (self.memory.find(side, x, formula) for x in link.free)):
+                pairs = itertools.permutations((old.formula, formula))
+                is_listed = old.formula is formula or any(_follows_in_a_list(*x) for x in pairs)
+                if (
+                    is_listed
+                    and isinstance(old.content, tree.Rel)
+                    and are_at_odds(old.content, link)
+                ):
+                    return True
+        return False
 
     def unlearn(self, formula: Formula, chain: Chain) -> None:
         """It may give its subject a new meaning, but we cannot tell which."""

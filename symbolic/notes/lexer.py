@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from symbolic.notes.source import Lines
 
-DIRECTIVE, PARAGRAPH = "\0directive ", "\\par"
+DIRECTIVE, PARAGRAPH, RULE = "\0directive ", "\\par", "\\hrule"
 ORDERS = ("assume", "ignore", "skip", "off", "on", "style", "steps", "answer", "derive", "end")
 _TOKEN = r"(?P<blank>\n[ \t]*\n\s*)|(?P<space>[ \t\n])[ \t]*|\\[a-zA-Z@]+|\\.|\$\$?|."
 _HIDDEN = (
@@ -39,6 +39,7 @@ _MARKDOWN = re.compile(
     r"|(?P<environment>\\begin\{(?P<name>[a-z]+\*?)\}.{1,20000}?\\end\{(?P=name)\})"
     r"|\$`?(?P<inline>(?:[^\s$`](?:[^$\n]|\n(?![ \t]*\n)){0,2000}?)?[^\s$`\\]"
     r"|[ ](?=[^$\n]*[=\\])[^$\n]{1,500}[ ])`?\$(?!\d)"
+    r"|(?P<rule>^(?:[-*_] ?){3,}$)"
     r"|(?P<heading>^#{1,6} )|(?P<item>^ ?(?:[-*+]|\d+[.)]) )|(?P<blank>\n[ \t]*(?=\n))|\w+|.",
     re.DOTALL | re.MULTILINE,
 )
@@ -173,6 +174,8 @@ def markdown_tokens(file: str, lines: Lines) -> list[Token]:
             out.append(source.token(marks[0], match.start()))
             out += source.tokens(_MATH, *match.span(kind))
             out.append(source.token(marks[1], match.end() - 1))
+        elif kind == "rule":
+            out.append(source.token(RULE, match.start()))
         elif kind == "block":
             out.append(source.token("\\" + match[kind], match.start()))
         elif kind in ("heading", "item"):

@@ -19,6 +19,7 @@ from symbolic.notes import (
     denials,
     directives,
     lapses,
+    premises,
     rounding,
     sides,
     spellings,
@@ -31,6 +32,7 @@ from symbolic.notes.learning import Learner, function_defined, is_name
 from symbolic.notes.lexer import Token
 from symbolic.notes.macros import spelled
 from symbolic.notes.memory import Entry, Given, Known, Memory
+from symbolic.notes.premises import Premise
 from symbolic.notes.question import SKIPPED, Finding, Question
 from symbolic.notes.relying import Reading
 from symbolic.notes.sides import Form, Read
@@ -53,7 +55,7 @@ class Link:
     question: Question | None = None
     readings: tuple[Reading, ...] = ()  # the likeliest first
     given: Given = Given()
-    lines: tuple[int, ...] = ()  # where the functions in it were defined
+    defined: frozenset[Premise] = frozenset()  # the functions that were written out in reading it
     finding: Finding | None = None
 
 
@@ -80,6 +82,15 @@ def _not_counts(given: Given) -> frozenset[str]:
         if any(not n.free and (rational(n) or 0) < -1 for n in limit.sides):
             found |= limit.free
     return frozenset(found)
+
+
+def _premises(entries: dict[str, Entry]) -> Iterator[Premise]:
+    for name, entry in entries.items():
+        match entry.content:
+            case Definition(letters, body):
+                yield premises.value(Head(name, tuple(map(Sym, letters))), body, entry.line)
+            case Expr() as value:
+                yield premises.value(Sym(name), value, entry.line)
 
 
 def _readings(left: Read, right: Read) -> list[Reading]:
@@ -260,7 +271,7 @@ class Reader:
         if len(chain.signs) == 1 or left.free != right.free:
             to_solve = to_solve or cues.requirement(formula, chain)
         to_solve = to_solve if (left + right).free else ""
-        link.lines = tuple(e.line for e in (applied | moved).values())
+        link.defined = frozenset(_premises(applied | moved))
         is_open = bool(hypothesis or to_solve) or op in _INEQUALITIES
         link.given = self.given(left, right, formula, is_open)
         naming = [

@@ -9,8 +9,9 @@ from symbolic.expr import tree
 from symbolic.expr.tree import Expr, Head, Rel, Sym, Words
 from symbolic.notation.reading.givens import Variable
 from symbolic.notation.reading.scope import Definition
-from symbolic.notes import events
+from symbolic.notes import events, premises
 from symbolic.notes.formulas import Formula
+from symbolic.notes.premises import Premise
 
 MAX_FACTS = 24  # for one relation
 RANGES = "<>!"  # the kinds of fact that limit a letter
@@ -22,7 +23,7 @@ class Known(NamedTuple):
 
     name: Expr
     value: Expr
-    line: int
+    premise: Premise  # as the text gave it
     firm: bool  # may a refutation rest on it?
 
 
@@ -53,6 +54,10 @@ class Entry(NamedTuple):
         return at.place[: len(own.place)] == own.place and (
             self.lasts == "section" or at.paragraph == own.paragraph
         )
+
+    def is_off_panel(self, at: Formula) -> bool:
+        own = self.formula.panel
+        return at.panel[: len(own)] != own
 
     def is_firm(self, at: Formula) -> bool:
         """A number is soon out of date, since the next example may give its own in words."""
@@ -153,7 +158,8 @@ class Memory:
         for name in waiting:
             later: list[Expr] = []
             if (entry := self.find("value", name, at, past)) and isinstance(entry.content, Expr):
-                values.append(Known(name, entry.content, entry.line, entry.is_firm(at)))
+                premise = premises.value(name, entry.content, entry.line)
+                values.append(Known(name, entry.content, premise, entry.is_firm(at)))
                 later += names_in(entry.content)
             for event in sorted(events.names(name)):
                 later += list(self.moments[event])[-MAX_FACTS:]

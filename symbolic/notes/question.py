@@ -13,6 +13,7 @@ from symbolic.notation.prose import words
 from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.notes.letters import Equation
 from symbolic.notes.numbers import Precision
+from symbolic.notes.premises import Premise
 from symbolic.notes.solving import Earlier
 
 SKIPPED = "skipped"
@@ -32,7 +33,7 @@ class Finding(NamedTuple):
     status: str
     reason: str
     correct: str = ""  # what the left side of a mistake is
-    lines: tuple[int, ...] = ()  # those that the verdict rests on
+    premises: frozenset[Premise] = frozenset()
     is_step: bool = False  # it is proved only to follow from the relation before it
     cause: Cause | None = None
     statement: tree.Rel | None = None  # the reading that was judged, where there are several

@@ -14,9 +14,10 @@ from symbolic.methods.forms import polynomial
 from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.notation.reading.givens import Variable
 from symbolic.notation.reading.setting import setting
-from symbolic.notes import events, numbers, solving, unknowns
+from symbolic.notes import events, numbers, premises, solving, unknowns
 from symbolic.notes.judge import judge
 from symbolic.notes.memory import Given, Known
+from symbolic.notes.premises import Premise
 from symbolic.notes.question import SKIPPED, Cause, Finding, Question
 from symbolic.notes.sides import INDEXED
 from symbolic.notes.unknowns import MARK
@@ -27,6 +28,11 @@ _READABLE = str.maketrans("ˍ", "_", MARK + INDEXED)
 MAX_ROUNDS = 8  # of putting one definition into another
 
 
+def readable(text: str) -> str:
+    """Without the marks of the letters that stand for something else."""
+    return text.translate(_READABLE)
+
+
 def _exact(e: Expr) -> Expr:
     """A value that we put in is no rounding of the other side."""
     return tree.lift(e.value) if isinstance(e, tree.Num) else e.map(_exact)
@@ -34,10 +40,10 @@ def _exact(e: Expr) -> Expr:
 
 @dataclass(frozen=True)
 class _Stage:
-    """The two sides, with the lines that they now rest on."""
+    """The two sides, with the facts that they now rest on."""
 
     sides: tuple[Expr, ...]
-    lines: frozenset[int] = frozenset()
+    premises: frozenset[Premise] = frozenset()
     firm: bool = True
     assumed: Assumptions = Assumptions()
 
@@ -58,7 +64,7 @@ class _Stage:
             )
             stage = _Stage(
                 sides,
-                stage.lines | {k.line for k in used},
+                stage.premises | {k.premise for k in used},
                 stage.firm and all(k.firm for k in used),
                 stage.assumed,
             )
@@ -75,8 +81,8 @@ def _moving(stage: _Stage, values: list[Known]) -> _Stage:
         if k.value.free & variables and str(k.name) in whole.free - variables
     }
     put = {name: k.value for name, k in used.items()}
-    lines = stage.lines | {k.line for k in used.values()}
-    return _Stage(tuple(tree.replaced(e, put) for e in stage.sides), lines, not used)
+    taken = stage.premises | {k.premise for k in used.values()}
+    return _Stage(tuple(tree.replaced(e, put) for e in stage.sides), taken, not used)
 
 
 def _plain(e: Expr, given: Given) -> Expr:
@@ -142,9 +148,11 @@ def _distributed(q: Question, given: Given, seconds: float) -> Iterator[_Stage |
         ]
     for each, e in ways:
         found = unknowns.by_distributions(e, each, q.assumed, seconds / 2)
-        lines = frozenset(line for _, line in given.variables)
+        taken = frozenset(premises.distribution(*each) for each in given.variables)
+        if len(letters) > 1:
+            taken |= {Premise(given.independent, "independence")}
         yield found and _Stage(
-            tuple(map(unknowns.as_letters, found[0].children)), lines, True, found[1]
+            tuple(map(unknowns.as_letters, found[0].children)), taken, True, found[1]
         )
     if any(unknowns.rivals(v) is None for v in variables):
         yield None
@@ -168,8 +176,8 @@ def _in_ranges(stage: _Stage, given: Given) -> _Stage:
         assumed = Assumptions(kinds, tuple(r for r, _ in ranges[dropped:])) | stage.assumed
         with suppress(InputError):
             setting(tree.Add(stage.sides), assumed)
-            lines = stage.lines | {line for _, line in ranges[dropped:]}
-            return _Stage(stage.sides, lines, stage.firm and not dropped, assumed)
+            taken = stage.premises | {Premise(line) for _, line in ranges[dropped:]}
+            return _Stage(stage.sides, taken, stage.firm and not dropped, assumed)
     return stage
 
 
@@ -192,7 +200,7 @@ def _by_chances(q: Question, stage: _Stage, given: Given) -> Question:
 
 
 def _may_be_rounded(stage: _Stage, given: Given) -> bool:
-    used = (k.value for k in given.values if k.line in stage.lines)
+    used = (k.value for k in given.values if k.premise in stage.premises)
     if tree.Add(stage.sides).free or not any(n.places > 1 for e in used for n in e.find(tree.Num)):
         return False
     return 0.98 < (numbers.ratio(*stage.sides) or 0) < 1.02
@@ -202,13 +210,11 @@ def _judged(q: Question, stage: _Stage, seconds: float, proving: bool = False) -
     asked = replace(
         q, left=stage.sides[0], right=stage.sides[1], told=stage.assumed, proving=proving
     )
-    if q.concluded and stage.lines:
+    if q.concluded and stage.premises:
         is_new = q.names_a_value and not asked.left.free & asked.right.free
         asked = replace(asked, in_calculation=True, names_a_value=is_new)
     finding = judge(asked, seconds)
-    return (
-        finding._replace(lines=tuple(sorted(stage.lines))) if finding.status != SKIPPED else finding
-    )
+    return finding._replace(premises=stage.premises) if finding.status != SKIPPED else finding
 
 
 def _is_rational_in_chances(q: Question) -> bool:
@@ -246,7 +252,7 @@ def _stages(q: Question, given: Given, seconds: float) -> Finding:
     q = replace(q, exact=frozenset(n for k in given.values for n in k.value.find(tree.Num)))
     values, first = _solved(given), _Stage(tuple(_plain(e, given) for e in (q.left, q.right)))
     if first.sides != tuple(_plain(e, given._replace(independent=0)) for e in (q.left, q.right)):
-        first = replace(first, lines=frozenset([given.independent]))
+        first = replace(first, premises=frozenset([Premise(given.independent, "independence")]))
     first = _moving(first, values)
     defined = first.with_values(values, numbers=False)
     stages = [
@@ -356,5 +362,4 @@ def in_context(q: Question, readings: tuple[Reading, ...], given: Given, seconds
         and (reason := solving.mistake(q.statement, q.earlier, q.told | q.assumed, seconds / 3))
     ):
         return Finding(REFUTED, reason, is_step=True)
-    reason, correct = (text.translate(_READABLE) for text in (finding.reason, finding.correct))
-    return finding._replace(reason=reason, correct=correct)
+    return finding

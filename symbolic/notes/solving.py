@@ -56,11 +56,12 @@ class Run:
         self.relations.append(new._replace(start=next(alike, None)))
 
     def before(self, new: Rel, ranges: frozenset[Rel]) -> tuple[Earlier, ...]:
-        """Nothing follows from a line of the opposite case."""
+        """Nothing follows from a line whose case is over."""
         return tuple(
             each
             for each in self.relations[self.first :][-NEARBY:]
             if each.relation.free & new.free
+            and each.ranges <= ranges
             and not any(are_at_odds(a, b) for a in each.ranges for b in ranges - each.ranges)
         )
 

@@ -4,6 +4,8 @@ import itertools
 import re
 from dataclasses import dataclass, field
 
+from symbolic.notes.lexer import RULE
+
 # Each closes those at its own level and below.
 _HEADINGS = {
     "\\chapter": 1,
@@ -28,6 +30,7 @@ _LISTS = re.compile(
 _OPEN = re.compile(
     r"document|frame|block|center|flush\w+|figure\*?|table\*?|minipage|columns?|defi?n?|definition|notation|multicols"
 )
+_PANELS = re.compile(r"frame|defi?n?|definition")
 _ANSWERS = re.compile(r"c?proof|sol(ution|n)?|answer", re.IGNORECASE)
 ASKS = re.compile(
     r"\b(?:(what.s|what is) wrong|(find|spot|identify|explain|correct) the (flaw|error|mistake)|true or false"
@@ -50,12 +53,20 @@ class Structure:
     paragraph: int = 0
     asked: str = ""  # a question in this paragraph about what is true
     closed: _Level | None = None  # the environment that has just ended
+    rule: int = -1  # the number of the last line across the page
+    parts: tuple[int, ...] = ()  # those typed in running text, as "(b)" is
     numbers: "itertools.count[int]" = field(default_factory=itertools.count)
 
     @property
     def place(self) -> tuple[int, ...]:
         """What is defined at one place holds wherever that place starts the path."""
         return tuple(each.number for each in self.levels if not _OPEN.fullmatch(each.name))
+
+    @property
+    def panel(self) -> tuple[int, ...]:
+        """The slide, definition or typed part. What it names outlasts it, but its cases do not."""
+        panels = (each.number for each in self.levels if _PANELS.fullmatch(each.name))
+        return self.rule, *sorted((*panels, *self.parts))
 
     @property
     def doubt(self) -> str:
@@ -72,11 +83,17 @@ class Structure:
         self.paragraph += 1
         self.asked = self.asked if introduced else ""
 
+    def new_part(self, is_first: bool) -> None:
+        outer = self.parts if is_first else self.parts[:-1]
+        self.parts = (*outer, next(self.numbers))
+
     def meet(self, text: str) -> bool:
         """Follow one command. Does it start something new?"""
         kind, _, name = text.partition(" ")
         levels = self.levels
-        if text in _HEADINGS:
+        if text == RULE:
+            self.rule = next(self.numbers)
+        elif text in _HEADINGS:
             while levels and _HEADINGS.get(levels[-1].name, 0) >= _HEADINGS[text]:
                 levels.pop()
             levels.append(_Level(next(self.numbers), text))

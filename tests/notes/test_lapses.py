@@ -14,6 +14,11 @@ def verdicts(text):
 @pytest.mark.parametrize(
     "text",
     [
+        r"\begin{frame}Let $x>0$.\end{frame}\begin{frame}We have $\sqrt{x^2}=x$.\end{frame}",
+        r"\begin{definition}Let $X\sim Poisson(a)$.\end{definition} We have $E[X]=Var(X)$.",
+        r"(a) Suppose $x>0$. Then $|x|=x$. (b) We have $\sqrt{x^2}=x$.",
+        r"**Signs.** Let $x>0$.¶---¶We have $\sqrt{x^2}=x$.",
+        r"For $x\le0$ and $x\ge1$ we have $|x|=x$.",
         "Let $f(x)=x^2$.¶The graph shows another function $f$. From the graph, $f(3)=9$.",
         "Let $f(x)=x^2$.¶For every differentiable function $f$, $f'(x)=2x$.",
         r"For every positive integer $n$ and $x$ real, $\lfloor x \rfloor = x$.",
@@ -216,6 +221,8 @@ def test_no_alarm_rests_on_whether_a_fact_is_over(text):
     "text",
     [
         "Let $x>0$. If $x<1$ then $x^2<x$.",
+        r"Let $x>0$.\begin{frame}Signs.\end{frame}\begin{frame}We have $|x|=x$.\end{frame}",
+        "Let $y>0$. (a) Suppose $x>0$. Then $|x|=x$. (b) We have $|y|=y$.",
         "Let $x>1$. So $x$ is positive. Then $x^2>x$.",
         "Let $x>0$. Suppose $2x - 1 < 0$. Then $|x| = x$.",
         r"For positive $a$ and $b$ we have $\sqrt{b^2} = b$.",
@@ -377,3 +384,21 @@ def test_a_rounding_is_judged_as_the_text_states_it(text, expected):
 )
 def test_a_sign_in_words_is_a_range(text, expected):
     assert verdicts(text)[-1] == expected
+
+
+@pytest.mark.parametrize(
+    "text, ending",
+    [
+        ("Let $a_1=3$ and $b=5$. Then $2a_1=6$.", "; given a_1 = 3 (using line 1)"),
+        ("Let $f(x)=x^2$.\nThen $f(3)=6$.", "; given f(x) = x^2 (using line 1)"),
+        (r"Let $y=x^3$. Then $\frac{dy}{dx}=3x^2$.", "; given y = x^3 (using line 1)"),
+        (r"Let $X\sim Bin(10,0.5)$. Then $E[X]=6$.", "; given X ~ Bin(10, 0.5) (using line 1)"),
+        (
+            "Let $X$ and $Y$ be independent.\nLet $E[X]=2$. Then $E[XY]=2E[Y]$.",
+            "; given independence and E[X] = 2 (using lines 1, 2)",
+        ),
+        ("Let $x>0$. Then $|x|=x$.", "x > 0 (using line 1)"),
+    ],
+)
+def test_a_verdict_states_what_it_took_from_the_text(text, ending):
+    assert check("notes.tex", text=text, timeout=20).relations[-1].reason.endswith(ending)
