@@ -2,7 +2,6 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Hashable
 from contextlib import suppress
 
 from symbolic.expr import tree
@@ -11,7 +10,14 @@ from symbolic.grading.explaining import GIVEN
 from symbolic.grading.findings import RIGHT, UNCLEAR
 from symbolic.grading.judge import SECONDS, Key
 from symbolic.grading.lines import Judged
-from symbolic.grading.shapes import both, is_bare_answer, is_equation, is_inequality, with_piece
+from symbolic.grading.shapes import (
+    both,
+    is_bare_answer,
+    is_equation,
+    is_inequality,
+    with_piece,
+    wording,
+)
 from symbolic.grading.statements import FAILURES
 from symbolic.kernel import PROVED
 from symbolic.kernel.logic.domain import Domain
@@ -42,15 +48,6 @@ def _starts_right(found: list[Judged], key: Key) -> bool:
     return False
 
 
-def _wording(e: Expr) -> Hashable:
-    """What stays the same when a line is copied with its terms, factors or sides in another order."""
-    if not e.children:
-        return e
-    if isinstance(e, tree.Add | tree.Mul | tree.Rel):
-        return type(e).__name__, frozenset(Counter(map(_wording, e.children)).items())
-    return type(e).__name__, *map(_wording, e.children)
-
-
 def _is_identity(line: tree.Rel) -> bool:
     with suppress(*FAILURES):
         return following.same(line, tree.TRUE, Domain(line.free), SECONDS / 8).status == PROVED
@@ -68,15 +65,24 @@ def _is_piece(e: Expr, problem: tree.Rel) -> bool:
     return with_piece(problem, e, -e) != problem or _terms(e) <= _terms(*problem.sides)
 
 
+def _works_out(piece: Expr, result: Expr) -> bool:
+    """It shortens the piece, multiplies it out or factorises it. 2x = x + x does none of these."""
+    if len(list(result.walk())) < len(list(piece.walk())):
+        return True
+    has_bracket = any(child.has(tree.Add) for child in piece.children)
+    return has_bracket or (isinstance(piece, tree.Add) and not isinstance(result, tree.Add))
+
+
 def _is_about(problem: Expr, line: Expr) -> bool:
     """A true remark, such as 1 + 1 = 2, x + x = 2x or x != 0, is no step towards the answer."""
     if not isinstance(line, tree.Rel) or line.has(tree.Head, tree.Binder):
         return True
     if not line.free:
-        return line.sides[0] in problem.walk()
+        return line.sides[0] in problem.walk() and bool(line.sides[0].children)
     if isinstance(problem, tree.Rel) and not problem.has(tree.Head, tree.Binder):
         if line.ops[0] == "=" and _is_identity(line):
-            return _is_piece(line.sides[0], problem)
+            piece, result = line.sides[0], line.sides[-1]
+            return _is_piece(piece, problem) and _works_out(piece, result)
         return not (is_equation(problem) and is_inequality(line))
     return True
 
@@ -89,10 +95,10 @@ def _is_finished(line: Expr) -> bool:
 
 def _is_reworded(line: Expr, earlier: list[Expr]) -> bool:
     """It copies a line or a part of one, or says again what a bare answer has said."""
-    if isinstance(line, tree.Rel) and len(set(map(_wording, line.sides))) == 1:
+    if isinstance(line, tree.Rel) and len(set(map(wording, line.sides))) == 1:
         return True
     parts = (part for e in earlier for part in (e, *tree.parted("and", e)))
-    if _wording(line) in map(_wording, parts):
+    if wording(line) in map(wording, parts):
         return True
     is_plain = not line.has(tree.Head, tree.Binder)
     return is_plain and any(_is_finished(e) and line.free <= e.free for e in earlier)

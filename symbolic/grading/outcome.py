@@ -3,11 +3,13 @@
 import itertools
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from symbolic.expr import tree
+from symbolic.expr.plain import is_joined
 from symbolic.expr.tree import Expr
-from symbolic.grading import products, solution_sets
+from symbolic.grading import products, remarks, solution_sets
 from symbolic.grading.findings import RIGHT, ROUNDED, UNCLEAR, WRONG, Finding
 from symbolic.grading.judge import Key
 from symbolic.grading.lines import Judged
@@ -15,7 +17,8 @@ from symbolic.grading.method import earns_method
 from symbolic.grading.one_answer import Mark, of_answer
 from symbolic.grading.reading_lines import grouped, is_note, values_in
 from symbolic.grading.rereading import judged_lines
-from symbolic.grading.shapes import is_bare_answer, is_equation, is_solved
+from symbolic.grading.shapes import divisors, is_bare_answer, is_equation, is_solved
+from symbolic.grading.statements import FAILURES
 
 MAX_LINES = 60
 _GOOD = (RIGHT, ROUNDED)
@@ -179,15 +182,28 @@ def _ends_in_a_test(found: Sequence[Judged]) -> bool:
     return bool(answers) and answers[-1] not in _IN_WORDS
 
 
+def _may_cancel(e: Expr | None, key: Key) -> bool:
+    """The letters of 2x + 6 = 2x + 5 cancel, as may those of a system or a fraction. In x^2 + 4 = 0 they stay."""
+    if not isinstance(e, tree.Rel) or not e.free:
+        return False
+    if is_joined(e) or len(e.free) > 1 or divisors(e):
+        return True
+    gap = e.sides[0] - e.sides[-1]
+    with suppress(*FAILURES):
+        return key.holds(tree.derivative(gap, min(e.free)), "=", tree.ZERO)
+    return False
+
+
 def if_derived(answer: Mark, key: Key, found: Sequence[Judged] = ()) -> Mark:
     """6 = 5 stands for "no solution" only where the equation has come to it."""
     e = answer.reading
     is_in_numbers = isinstance(e, tree.Rel) and not e.free and e not in _IN_WORDS
     if answer.status not in _GOOD or not is_in_numbers or not isinstance(key.expr, tree.Solutions):
         return answer
+    is_derived = any(_may_cancel(each.reading, key) for each in found)
     if _ends_in_a_test(found):
         said = "It ends with a test, and does not say whether what was found is kept."
-    elif not found[1:] or found[-1].finding.status != RIGHT:
+    elif not is_derived or found[-1].finding.status != RIGHT:
         said = "It is a statement about numbers, and does not say what the solutions are."
     else:
         return answer
@@ -197,6 +213,8 @@ def if_derived(answer: Mark, key: Key, found: Sequence[Judged] = ()) -> Mark:
 def with_answer(texts: Sequence[str], found: list[Judged], key: Key) -> tuple[list[Judged], Mark]:
     """The lines as they stand in view of the key, and the answer that they come to."""
     texts = products.spaced(list(texts), key.assumed.names)
+    pairs = zip(texts, found, strict=True)
+    texts = [text if x.reading is None else remarks.without_rejected(text) for text, x in pairs]
     answer = _last_in_view(texts, found, key)
     if _is_a_list(texts, found, key):
         piece = Finding(UNCLEAR, "It may be one more piece of the answer, and not a step.")

@@ -74,7 +74,7 @@ def _typed(text: str, assumed: Assumptions) -> Typed:
         raise InputError("it may be the label of an equation")
     if re.search(WHOLE_DIVISOR[0], text) or re.search(SCALED_DIVISOR[0], text):
         raise InputError("put brackets round the divisor, to show where it ends")
-    plain, is_rounded = _without_precision(_LABEL.sub("", text.strip()))
+    plain, has_precision = _without_precision(_LABEL.sub("", text.strip()))
     plain = _REMARK.sub("", solution_sets.bare(plain))
     if (word := _SO.search(plain)) and all(map(_SIGN.search, plain.split(word[1], 1))):
         raise InputError(f"start a new line at '{word[1]}'")
@@ -92,7 +92,7 @@ def _typed(text: str, assumed: Assumptions) -> Typed:
         e = solution_sets.without_infinities(e)
     if "%" in plain:
         e = _as_decimals(e)
-    return Typed(e, goes_on, bool(count) or is_rounded, bool(lets))
+    return Typed(e, goes_on, bool(count) or has_precision, bool(lets))
 
 
 def _as_decimals(e: Expr) -> Expr:
@@ -109,6 +109,12 @@ def _without_precision(text: str) -> tuple[str, bool]:
     if found and re.search(r"\.\d+$", text[: found.start()]):
         return text[: found.start()], True
     return text, False
+
+
+def is_rounded(text: str) -> bool:
+    """Does it say so, with ≈ or a precision?"""
+    text = text[-MAX_LENGTH:]
+    return bool(_ABOUT.search(text)) or _without_precision(text)[1]
 
 
 def _unnumbered(texts: list[str]) -> list[str]:

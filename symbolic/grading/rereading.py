@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 from symbolic.expr.tree import Expr, Rel, Solutions
-from symbolic.grading import brackets, numerals, products
+from symbolic.grading import brackets, numerals, products, remarks
 from symbolic.grading.doubts import BOTH_SIGNS, DECIMAL_COMMA, respellings
 from symbolic.grading.explaining import GIVEN
 from symbolic.grading.findings import RIGHT, UNCLEAR, WIDENS, WRONG, Finding
@@ -17,6 +17,7 @@ from symbolic.grading.reading_lines import (
     side_by_side,
     typed_lines,
 )
+from symbolic.grading.shapes import is_inequality
 from symbolic.grading.statements import FAILURES, IS_RIGHT, UNDECIDED
 from symbolic.grading.typed import with_plain_signs
 from symbolic.notation.reading.assumptions import Assumptions
@@ -26,6 +27,7 @@ from symbolic.workers import clock
 _TWO_THINGS = Finding(
     UNCLEAR, "It may be two things side by side: join them by 'or' or 'and', or give each a line."
 )
+_UNCONFIRMED = Finding(UNCLEAR, "It checks or rejects a root, and could not be confirmed.")
 
 
 def _respelled(texts: list[str], at: int, assumed: Assumptions, is_fixed: bool) -> list[str] | None:
@@ -141,6 +143,33 @@ def _with_numerals(
     return texts, found
 
 
+def _with_remarks(
+    texts: list[str], found: list[Judged], assumed: Assumptions
+) -> tuple[list[str], list[Judged]]:
+    """Lines with (reject) or LHS are read only where that makes them right, and no other wrong."""
+    above = [each.reading for each in found]
+    meant = [
+        remarks.without_rejected(remarks.with_sides(x, above[:at])) if above[at] is None else x
+        for at, x in enumerate(texts)
+    ]
+    places = [at for at, text in enumerate(texts) if meant[at] != text]
+    if not places:
+        return texts, found
+    other = Marker(typed_lines(meant, assumed), assumed).judged()
+    is_right = all(
+        other[at].finding.status == RIGHT
+        and other[at].finding != GIVEN
+        and remarks.rejects_only_roots(texts[at], above[:at], assumed.scope)
+        for at in places
+    )
+    if not is_right or any(x.is_fault > own.is_fault for own, x in zip(found, other, strict=True)):
+        return texts, [Judged(_UNCONFIRMED) if at in places else x for at, x in enumerate(found)]
+    for at in places:
+        if (e := other[at].reading) is not None and is_inequality(e):  # it is not the answer
+            other[at] = other[at]._replace(is_check=True)
+    return meant, other
+
+
 def _marked(
     lines: list[Typed | Finding], assumed: Assumptions, is_about_sizes: bool
 ) -> list[Judged]:
@@ -168,6 +197,7 @@ def _in_each_reading(
     found = Marker(typed_lines(texts, assumed), assumed).judged()
     texts, found = _with_lists(texts, found, assumed)
     texts, found = _with_numerals(texts, found, assumed)
+    texts, found = _with_remarks(texts, found, assumed)
     found = _but_for_spelling(texts, found, assumed, key)
     found = _but_for_gaps(texts, found, assumed)
     found = _but_for_sign(texts, found, assumed, key)

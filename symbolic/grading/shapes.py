@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from symbolic.expr import tree
 from symbolic.expr.evaluate import integer, rational
@@ -76,6 +76,15 @@ def finished(word: str, line: Expr) -> list[Expr]:
     """The x = 0 of "x = 0 or x - 5 = 0", which need not be copied while the rest is worked on."""
     parts = tree.parted(word, line)
     return [] if all(map(is_solved, parts)) else [*filter(is_solved, parts)]
+
+
+def wording(e: Expr) -> Hashable:
+    """What stays the same when a line is copied with its terms, factors or sides in another order."""
+    if not e.children:
+        return e
+    if isinstance(e, tree.Add | tree.Mul | tree.Rel):
+        return type(e).__name__, frozenset(Counter(map(wording, e.children)).items())
+    return type(e).__name__, *map(wording, e.children)
 
 
 def is_exchange(old: Expr, new: Expr) -> bool:

@@ -11,7 +11,7 @@ from symbolic.expr.tree import FALSE, TRUE, Expr, Neg, Num, Rel, substitute
 from symbolic.grading.calculations import Calculations, worst
 from symbolic.grading.findings import RIGHT, UNCLEAR, WRONG, Finding
 from symbolic.grading.reading_lines import Typed, values_in
-from symbolic.grading.shapes import is_linear, is_solved, with_piece
+from symbolic.grading.shapes import is_linear, is_solved, with_piece, wording
 from symbolic.grading.statements import FAILURES
 from symbolic.grading.threads import SECONDS, Role
 from symbolic.workers.clock import limited
@@ -141,11 +141,22 @@ class SideLines(Calculations):
             # 3 × x = 3x is read with the same formula on both sides.
             if (piece == form or piece not in pieces) and not self.is_solving_resumed():
                 return None
-        if self.are_same(old, TRUE):
+        if self.are_same(old, TRUE) or self.has_become(old, e):
             return None
         self.subject = parts[-1].sides[0]
         found = worst([self.calculation(each.sides, each.ops, line) for each in parts])
         return CHECKED if found.status == RIGHT and is_solved(old) else found
+
+    def has_become(self, old: Expr, identity: Rel) -> bool:
+        """2x + 3 = 3 + 2x under 2(x + 3) = 2x + 3 keeps a side, so it is the equation after a slip."""
+        if not _is_single(old) or not _is_single(identity) or is_solved(old):
+            return False
+        left, right = map(wording, identity.sides)
+        # A left side that is kept and rewritten is a piece worked out.
+        if right != wording(old.sides[1]) and not left == right == wording(old.sides[0]):
+            return False
+        after = self.resumption()[1]
+        return after is None or (self.is_empty(old) and not self.is_empty(after))
 
     def later_in_letters(self) -> list[Rel]:
         later = (x.expr for x in self.later() if not x.goes_on)

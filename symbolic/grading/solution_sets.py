@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
-from symbolic.expr.evaluate import SIGNS
+from symbolic.expr.evaluate import SIGNS, rational
 from symbolic.expr.plain import is_joined
 from symbolic.expr.tree import FALSE, TRUE, Expr, Rel, Solutions, Sym
 from symbolic.grading import figures
@@ -258,7 +258,10 @@ def judge(text: str, key: Solutions, assumed: Assumptions) -> tuple[Finding, Exp
     domain = setting(tree.Add((answer, wanted, *map(Sym, unknowns))), assumed).domain
     verdict = following.same(wanted, answer, domain, SECONDS / 2)
     if verdict.status == PROVED:
-        return _within_range(answer, wanted, unknowns, assumed), answer
+        found = _within_range(answer, wanted, unknowns, assumed)
+        if found.status == RIGHT and in_words(bare(text)) is None and _offers_nothing(answer):
+            found = Finding(UNCLEAR, "It gives a value or a range that holds no real number.")
+        return found, answer
     if verdict.status != REFUTED:
         return Finding(UNCLEAR, "It could be neither proved nor refuted."), answer
     exact = unrounded(answer, wanted)
@@ -277,6 +280,20 @@ def judge(text: str, key: Solutions, assumed: Assumptions) -> tuple[Finding, Exp
         else "It lets in {}, which is no solution."
     )
     return Finding(WRONG, words(prose(said, quoting.place(verdict)))), answer
+
+
+def _offers_nothing(answer: Expr) -> bool:
+    """x = 5/0 and 3 < x < 2 add no solution, but the student may think that they do."""
+
+    def is_empty(part: Expr) -> bool:
+        if not part.free:
+            return part == FALSE
+        plain = [isinstance(side, Sym) or rational(side) is not None for side in part.children]
+        if plain == [True, True]:  # such as x = 2, which needs no search
+            return False
+        return following.same(part, FALSE, Domain(part.free), SECONDS / 16).status == PROVED
+
+    return answer == FALSE or any(map(is_empty, tree.parted("or", answer)))
 
 
 def missing(answer: Expr, key: Solutions) -> list[str]:

@@ -94,11 +94,11 @@ class Judge:
             ):
                 yield relation(tree.replaced(formula, self.own), link.ops[0], right)
 
-    def _is_rounded(self, link: Rel) -> bool:
+    def _is_rounded(self, link: Rel, is_stated: bool) -> bool:
         with suppress(*FAILURES):
             exact = self.value(link.sides[0])
             return link.ops == ("=",) and following.is_rounding(
-                link.sides[1], exact, Domain(), self.seconds / 8
+                link.sides[1], exact, Domain(), self.seconds / 8, is_stated
             )
         return False
 
@@ -114,7 +114,7 @@ class Judge:
             others.append(other)
         if verdict is None or verdict.status != REFUTED:
             return UNDECIDED
-        if any(map(self._is_rounded, (verdict.claim.statement, *others))):
+        if any(self._is_rounded(x, is_approximate) for x in (verdict.claim.statement, *others)):
             return Finding(RIGHT, "Right, but rounded.")
         if verdict.point and not has_values(verdict):
             return Finding(UNCLEAR, f"A side has no value at {words(quoting.place(verdict))}.")
@@ -129,7 +129,12 @@ class Judge:
     def _may_be_rounding(self, verdict: Verdict, link: Rel, is_approximate: bool) -> bool:
         """A calculation with figures from a table is not exact."""
         left, right = (approximately(side, verdict.point) for side in verdict.claim.sides)
-        if left is None or right is None or abs(left - right) > NEAR * abs(left):
+        if left is None or right is None:
+            return False
+        is_whole = is_number(link.sides[1]) and not link.sides[1].has(tree.Div) and right % 1 == 0
+        if is_approximate and is_whole and right and abs(left - right) <= 0.5:
+            return True  # to the nearest whole number, as in 10/3 ≈ 3
+        if abs(left - right) > NEAR * abs(left):
             return False
         figures = [n for n in link.sides[1].find(tree.Num) if n.places > 1]
         if link.sides[1] in figures and not is_approximate:

@@ -5,11 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from symbolic.expr.errors import InputError, Unsure
-from symbolic.expr.tree import Expr
+from symbolic.expr.tree import FALSE, TRUE, Expr
 from symbolic.grading.findings import RIGHT, UNCLEAR
 from symbolic.grading.key_reading import key_of
 from symbolic.grading.one_answer import Mark
 from symbolic.grading.outcome import MAX_LINES, last_answer, with_answer
+from symbolic.grading.reading_lines import is_rounded
+from symbolic.grading.remarks import has_remark
 from symbolic.grading.rereading import judged_lines
 from symbolic.grading.threads import SECONDS
 from symbolic.grading.typed import with_plain_signs
@@ -74,6 +76,12 @@ def _texts(lines: object) -> list[str]:
     return texts
 
 
+def _shown(text: str, reading: Expr | None) -> Expr | None:
+    """None if it would misquote the student: "no solution" is read as 0 ≠ 0, and ≈ as =."""
+    is_altered = reading in (TRUE, FALSE) or is_rounded(text) or has_remark(text)
+    return None if is_altered else reading
+
+
 def mark_working(lines: object, assume: object = (), key: object = None) -> MarkedWorking:
     """Mark each line against the student's own line before it, and the last against a key if there is one."""
     texts, assumed = _texts(lines), assumptions(assume)
@@ -92,7 +100,7 @@ def mark_working(lines: object, assume: object = (), key: object = None) -> Mark
     if wanted is not None:
         found, answer = with_answer(plain, found, wanted)
     marked = [
-        MarkedLine(text, *each.finding[:2], each.reading)
+        MarkedLine(text, *each.finding[:2], _shown(text, each.reading))
         for text, each in zip(texts, found, strict=True)
     ]
     first = next((at for at, each in enumerate(found, 1) if each.is_fault), None)

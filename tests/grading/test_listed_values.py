@@ -44,7 +44,7 @@ def test_status(answer, key, status):
 @pytest.mark.parametrize(
     ("lines", "status"),
     [
-        (["2x + 3 = 7", "x = 2", "LHS = 2(2) + 3 = 7", "RHS = 7"], "unclear"),
+        (["2x + 3 = 7", "x = 2", "LHS = 2(2) + 3 = 7", "RHS = 7"], "right"),
         (["7 - 3 = 4", "4/2 = 2", "2*2 + 3 = 7"], "unclear"),
         (["7 + 3 = 10", "10/2 = 5"], "wrong"),
     ],

@@ -210,6 +210,9 @@ def test_a_number_that_is_tried_and_given_up_is_no_slip(working, statuses):
 @pytest.mark.parametrize(
     ("working", "statuses"),
     [
+        ("2(x+3)=2x+3 | 2x+3=3+2x | x=x", "right wrong right"),
+        ("4(x+1)=4x+1 | 4x+1=4x+1 | 4x=4x | x=1", "right wrong right wrong"),
+        ("2(x+3)=2x+3 | 2(x+3)=2x+6 | 2x+6=2x+3", "right right right"),
         ("3(x+2)=21 | 3×x=3x | 3×2=6 | 3x+6=21 | x=5", "right right right right right"),
         ("3(x+2)=20 | 3×x=3x | 3×2=5 | 3x+5=20 | x=5", "right right wrong right right"),
         ("x=3^2+4^2-x | 3^2=6 | 4^2=8 | 2x=14 | x=7", "right wrong wrong right right"),
@@ -233,6 +236,12 @@ def test_pieces_may_be_worked_out_one_by_one(working, statuses):
         ("sqrt(2x+1)=-3; 2x+1=9; x=4; sqrt(9)=3; 3≠-3", "unclear"),
         ("sqrt(2x+1)=-3; 2x+1=9; x=4; sqrt(9)=3", "wrong"),
         ("∅", "right"),
+        ("x^2+4=0; 4=0", "unclear"),
+        ("(x+1)^2=x^2+2x; 1=0", "right"),
+        ("x^2+4=0; x=sqrt(-4)", "unclear"),
+        ("x=5/0", "unclear"),
+        ("x=∞", "unclear"),
+        ("3<x<2", "unclear"),
     ],
 )
 def test_a_line_in_numbers_may_not_say_that_there_is_no_solution(working, status):
@@ -250,3 +259,40 @@ def test_feedback_has_one_kind_of_minus_sign():
 def test_a_root_that_is_shown_to_fail_is_not_kept():
     working = mark_working([*SQUARED.split(" | "), "3≠-3"], key="9")
     assert (working.first_wrong, working.answer.status) == (None, "unclear")
+
+
+def test_an_estimate_to_the_nearest_whole_number_is_not_wrong():
+    assert mark_working(["10/3", "≈ 3"]).lines[1].status == "unclear"
+
+
+def test_a_root_with_no_value_does_not_pass_unseen():
+    assert mark("2, -3, 1/0", "x = 2 or x = -3").status == "unclear"
+
+
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [("≈ 0.3", "right"), ("= 0.3 (1 d.p.)", "right"), ("≈ 0.4", "wrong"), ("≈ 1", "wrong")],
+)
+def test_one_digit_is_a_rounding_if_the_line_says_so(line, status):
+    assert mark_working(["1/3", line]).lines[1].status == status
+
+
+@pytest.mark.parametrize(
+    ("ending", "status"),
+    [
+        ("x=2 (reject) or x=9", "right"),
+        ("x=9, x=2 (rejected)", "right"),
+        ("x=2 (reject) | x=9", "right"),
+        ("x=9 | x=2 (reject)", "right"),
+        ("x=2 or x=9 (reject)", "unclear"),
+        ("x=3 (reject) or x=9", "unclear"),
+        ("x=9 | LHS = sqrt(16) = 4 | RHS = 9-5 = 4 | LHS = RHS", "right"),
+        ("x=9 | LHS = 4 | RHS = 5", "unclear"),
+    ],
+)
+def test_a_root_may_be_rejected_or_checked_in_words(ending, status):
+    lines = f"sqrt(x+7)=x-5 | x+7=(x-5)^2 | (x-2)(x-9)=0 | {ending}".split(" | ")
+    working = mark_working(lines, key="9")
+    assert working.first_wrong is None
+    assert working.lines[-1].status == working.answer.status == status
+    assert mark("\n".join(lines), "9").status == status

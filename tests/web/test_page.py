@@ -3,6 +3,7 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import DATA
@@ -141,6 +142,15 @@ def test_nothing_overflows_a_narrow_screen_and_the_looks_are_kept(page):
     button(page, "Dark").click()
     page.reload()
     expect(button(page, "Dark")).to_have_attribute("aria-pressed", "true")
+
+
+@pytest.mark.parametrize(
+    "working", ["x^2 = -4\nno solution", "x + x = 2x\nall x", "sqrt(2)\n≈ 1.41", "3x = 1\nx ≈ 0.33"]
+)
+def test_working_is_not_misquoted(page, working):
+    page.goto("/#working")
+    page.fill("#lines", working)
+    expect(page.locator("#working code")).to_have_text(working.splitlines()[-1])
 
 
 def test_working_is_marked_as_it_is_typed(page):
