@@ -26,6 +26,7 @@ from symbolic.worksheets.printed import commanded, pieces, read
 from symbolic.worksheets.readback import SECONDS
 
 _CONDITION = re.compile(r"\b(?:for|if|when|where)\s*$", re.IGNORECASE)
+_IDIOM = re.compile(r"\bthe whole (?!number)|\bnatural log|\beven (?:if|though|when|so)\b")
 _WHOLE = ("integer", "integers", "whole", "natural", "even", "odd", "ℤ", "ℕ")
 
 
@@ -86,7 +87,7 @@ def without_solved(domain: Assumptions, given: Assumptions) -> Assumptions:
 def conditions(blocks: list[m.Block], asked: Expr, assumed: Assumptions) -> Prose:
     """A sentence with each condition of the key that the question does not state."""
     said: list[Prose | Expr] = []
-    typed = set(re.findall(r"\w+", words(tuple(pieces(blocks))).lower()))
+    typed = set(re.findall(r"\w+", _IDIOM.sub("", words(tuple(pieces(blocks))).lower())))
     for each in assumed.relations:
         match each:
             case Rel(("=",), (tree.Call("mod", (Sym() as x, tree.Num(2, 0))), tree.Num(rest, 0))):

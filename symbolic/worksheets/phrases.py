@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import reduce
+from operator import or_
 
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
@@ -259,25 +261,44 @@ def is_complex(text: str, letter: str) -> bool:
     return any(each["set"] == "C" for each in _number_sets(text, letter))
 
 
+def _is_bound(said: Assumptions, letter: str) -> bool:
+    """As 0 < x < 5 is, and x^2 < 4 is not."""
+    sides = [side for r in said.relations for side in r.sides if side.free]
+    return set(sides) == {Sym(letter)} and all("=" not in r.ops for r in said.relations)
+
+
+def ranges(text: str, letter: str) -> list[Assumptions]:
+    """Each set or range that the text puts a letter in. Beside a formula, a bound needs no word."""
+    text = _BARE_INTERVAL.sub(lambda found: rf"for ${letter} \in {found[1]}$", text)
+    sets = [each for each in _number_sets(text, letter) if each["set"] in _KINDS]
+    found = [
+        assumptions(f"{letter} {'positive ' * bool(x['plus'])}{_KINDS[x['set']]}") for x in sets
+    ]
+    brought_in = [x[x.lastgroup or 0] for x in _RESTRICTION.finditer(_NUMBER_SET.sub("", text))]
+    sentences = (re.findall(r"\$([^$]+)\$", x) for x in re.split(r"(?<=[.?!]) ", text))
+    beside = [typed for formulas in sentences if formulas[1:] for typed in formulas]
+    for typed in dict.fromkeys([*brought_in, *beside]):
+        with suppress(InputError):
+            said = assumptions(typed)
+            is_range = all("=" not in r.ops and r.free == {letter} for r in said.relations)
+            if said.relations and is_range and (typed in brought_in or _is_bound(said, letter)):
+                found.append(said)
+    return list(dict.fromkeys(found))
+
+
 def restriction(text: str, letter: str) -> Assumptions | None:
     """The range that the text gives a letter, as in "for $x > 0$". With several, it may mean cases."""
     sentences = re.split(r"(?<=[.?!]) ", text)
     text = " ".join(x for x in sentences if "$" in x or re.search(r"otherwise|elsewhere", x, re.I))
     if re.search(r"\b(?:otherwise|elsewhere|or|not|except)\b", text):
         return None
-    text = _BARE_INTERVAL.sub(lambda found: rf"for ${letter} \in {found[1]}$", text)
-    sets = [each for each in _number_sets(text, letter) if each["set"] in _KINDS]
-    kinds = {f"{letter} {'positive ' * bool(x['plus'])}{_KINDS[x['set']]}" for x in sets}
-    found = []
-    for each in _RESTRICTION.finditer(_NUMBER_SET.sub("", text)):
-        with suppress(InputError):
-            said = assumptions(each[each.lastgroup or 0])
-            is_range = all("=" not in r.ops and r.free == {letter} for r in said.relations)
-            if said.relations and is_range:
-                found.append(said)
-    if len(found) > 1 or len(kinds) > 1 or not (found or kinds):
+    found = ranges(re.sub(r"(?<=\d)\$ and \$(?=[^$=^]+\$)", ", ", text), letter)
+    signs = re.findall(rf"(?<!-)\b(positive|negative) (?:root|solution|\${letter}\$)", text)
+    found += [assumptions(f"{letter} {sign}") for sign in set(signs)]
+    kinds = [each for each in found if each.kinds]
+    if not found or kinds[1:] or len(found) - len(kinds) > 1:
         return None
-    return assumptions(kinds).given(*(r for each in found for r in each.relations))
+    return reduce(or_, found)
 
 
 def rewriting(lead: str, text: str, given: Assumptions) -> Head | None:

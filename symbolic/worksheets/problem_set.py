@@ -26,6 +26,7 @@ from symbolic.worksheets import (
     agreement,
     asking,
     checking,
+    data,
     definitions,
     numerals,
     pictures,
@@ -43,6 +44,7 @@ from symbolic.worksheets.preamble import Preamble, has_space
 from symbolic.worksheets.solving import BY_HAND, Problem, Solution
 from symbolic.worksheets.source import Line, Part, Question, source
 from symbolic.worksheets.trials import Trials
+from symbolic.worksheets.undollared import with_formulas
 from symbolic.worksheets.values import Settings, Values, filled
 
 
@@ -175,7 +177,41 @@ class _Setter:
         used = frozenset().union(*map(self.letters.used, self.asked.values()))
         for line, cause in numerals.doubts(self.printed, self.settings, found, used):
             self._doubt("numeral", line, cause)
+        if all(part.task for part in self.question.parts):
+            idle = data.idle_letters(self.printed, self.letters, used)
+            for name in sorted(idle - self.common.declared.names):
+                cause = f"{name} changes from paper to paper, but no key depends on it"
+                self._doubt("idle", self.settings.lines[name], cause)
         return found
+
+    def _compare(
+        self,
+        place: str,
+        line: int,
+        problem: Problem,
+        solution: Solution,
+        lead: list[m.Block],
+        body: list[m.Block],
+    ) -> None:
+        """The less sure readings of a part, in which a difference is only a doubt."""
+        (asked, given), typed = problem, (lead, body)
+        known = given | assumptions(solution.domain)
+        lead, body = with_formulas(lead, given.scope), with_formulas(body, given.scope)
+        for each in (typed, (lead, body))[: 1 + (typed != (lead, body))]:
+            if (other := readback.other_in_words(*each, asked, solution.answer, known)) is not None:
+                doubt = f"the paper seems to ask about {written(other)}, but the key is for {written(asked)}"
+                self._doubt("formula", line, doubt, place)
+            for doubt in requests.doubts(*each, asked, solution, known):
+                self._doubt("request", line, doubt, place)
+        if self._is_doubted(line):
+            return
+        if typed != (lead, body) and (cause := _disagreement(lead, body, problem, solution)):
+            self._doubt("formula", line, cause, place)
+        for doubt in requests.other_equation(lead, body, asked, known):
+            self._doubt("formula", line, doubt, place)
+
+    def _is_doubted(self, line: int) -> bool:
+        return any(at == line for at, _ in self.doubts)
 
     def _completed(
         self,
@@ -197,12 +233,7 @@ class _Setter:
             assumed = assumptions(solution.domain)
             if cause := _disagreement(lead, body, (asked, given), solution):
                 raise InputError(f"{_place(name, values)}: {cause}")
-            other = readback.other_in_words(lead, body, asked, solution.answer, given | assumed)
-            if other is not None:
-                doubt = f"the paper seems to ask about {written(other)}, but the key is for {written(asked)}"
-                self._doubt("formula", line, doubt, _place(name, values))
-            for doubt in requests.doubts(lead, body, asked, solution, given | assumed):
-                self._doubt("request", line, doubt, _place(name, values))
+            self._compare(_place(name, values), line, (asked, given), solution, lead, body)
             for at, shown in self.letters.slots:
                 if shown.has(tree.Call) and not shown.has(tree.Binder, tree.Head):
                     for doubt in requests.in_other_unit([*lead, *body], filled(shown, values)):
@@ -297,7 +328,10 @@ class _Setter:
         return Posed(title, shown, tasks, closing, opening, self.has_space)
 
     def check(self, values: Values, posed: Posed) -> None:
-        """The teacher's own solutions and hints."""
+        """Its data, and the teacher's own solutions and hints."""
+        for name, cause in data.doubts(posed, self.asked, self.letters, values):
+            if not self._is_doubted(line := self.problems(values)[name][1]):
+                self._doubt("data", line, cause, _place(name, values))
         before: list[m.Block] = []
         for part, task in zip(self.question.parts, posed.tasks, strict=True):
             before += task.lead

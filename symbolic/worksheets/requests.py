@@ -16,6 +16,7 @@ from symbolic.kernel import REFUTED
 from symbolic.notation.reading import reader
 from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.notation.reading.ellipsis import seem_different
+from symbolic.notation.reading.setting import setting
 from symbolic.pages import model as m
 from symbolic.solutions.verify import verify
 from symbolic.worksheets import phrases
@@ -97,6 +98,61 @@ def _out_of_range(words: str, story: str, asked: Expr, given: Assumptions) -> It
             kinds = [f"{name} integer" for name, _ in said.kinds]
             ranges = " and ".join([*kinds, *map(written, said.relations)])
             yield f"the paper says {ranges}, but the key does not use that: add it as a `given`"
+
+
+def _ruled_out(story: str, asked: Expr, given: Assumptions) -> Iterator[str]:
+    """Each range that the paper gives a letter has nothing in common with the key's."""
+    if re.search(r"\b(?:otherwise|elsewhere|unless|except)\b", story):
+        return
+    for letter in sorted(tree.Add(given.relations).free - given.scope.random):
+        own = Assumptions(relations=tuple(r for r in given.relations if r.free == {letter}))
+        said = [
+            x for x in phrases.ranges(story, letter) if x.relations and asked not in x.relations
+        ]
+        if own.relations and said and all(_is_empty(letter, own | each) for each in said):
+            printed, kept = (" and ".join(map(written, x.relations)) for x in (said[0], own))
+            yield f"the paper has {printed}, but the key is for {kept}"
+
+
+def _is_empty(letter: str, assumed: Assumptions) -> bool:
+    try:
+        setting(tree.Sym(letter), assumed)
+    except InputError:
+        return True
+    return False
+
+
+def other_equation(
+    lead: list[m.Block], text: list[m.Block], asked: Expr, given: Assumptions
+) -> Iterator[str]:
+    """Whatever the verb or the language, the one formula of a question is the one that is solved."""
+    match asked:
+        case tree.Head("solve" | "maximise" | "minimise" as task, (body, tree.Sym() as x)):
+            shown = (read(each, given.scope) for each in pieces([*lead, *text]))
+        case _:
+            return
+    printed = [e for e in shown if e is not None and e.free and e != x and x not in _sides(e)]
+    if len(printed) != 1 or printed[0].free != body.free or printed[0] == body:
+        return
+    (e,) = printed
+    if _sides(e) and not seem_different(*_sides(e)[:2]):
+        return  # an identity, or the definition of a function
+    if task == "solve" and not _sides(e) and re.search(r"\b(?:roots|zeroe?s) of \$", inline(text)):
+        e = tree.relation(e, "=", 0)
+    is_like = [r.ops for r in e.find(tree.Rel)] == [r.ops for r in body.find(tree.Rel)]
+    is_whole_story = task == "solve" or not lead and not phrases.apart(inline(text))[0]
+    if not is_like or not is_whole_story or e.has(Call, tree.Binder, tree.Head):
+        return
+    if task != "solve" and not re.search(r"\b(?:max|min)\w*(?: value)?(?: of)? \$", inline(text)):
+        return  # the formula may be only one side of what is to be largest
+    with suppress(InputError):
+        meant = key_of(tree.Head(task, (e, x)), given).expr
+        if marked(written(meant), key_of(asked, given)).status == WRONG:
+            yield f"the paper seems to ask about {written(e)}, but the key is for {written(asked)}"
+
+
+def _sides(e: Expr) -> tuple[Expr, ...]:
+    return e.sides if isinstance(e, tree.Rel) else ()
 
 
 def _is_in_radians(e: Expr) -> bool:
@@ -199,6 +255,7 @@ def doubts(
     words, story = inline(text), inline([*lead, *text])
     yield from _unanswered(words, asked, solution)
     yield from _unsolved(words, solution, given)
+    yield from _ruled_out(story, asked, given)
     yield from _out_of_range(words, story, asked, given)
     yield from in_other_unit([*lead, *text], asked)
     yield from _not_in_degrees(story, asked)

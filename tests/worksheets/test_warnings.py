@@ -1,5 +1,6 @@
 """Where a paper may differ from its key, it is still made, with a warning at the line."""
 
+# ruff: noqa: E501
 import pytest
 
 from symbolic import worksheet
@@ -76,6 +77,45 @@ vary a: 3 ¦ It was⏎- {@a@} outside. Double it. `find -2a` ¦ 8 ¦ a list
 given P(A) = 0.3 ¦ Suppose $P(A) = 0.4$. Find $P(A')$. `find P(not A)` ¦ 7 ¦ the key has 0.3
 given f(x) = x^3 ¦ A curve has $f(x) = x^2$. Find its slope at 2. `find f'(2)` ¦ 7 ¦ f(x) differs
 given a(n) = 2a(n-1);given a(0) = 1 ¦ Let $a_0 = 3$ and $a_n = 2a_{n-1}$. Find $a_4$. `find a(4)` ¦ 8 ¦ a_0 differs
+vary z: 1 ¦ Solve $x^2 = 4$ for x > 0. `find solve(x^2 = 4, x)` ¦ 7 ¦ does not use
+vary z: 1 ¦ Solve $x^2 = 4$ for $x$ > 0. `find solve(x^2 = 4, x)` ¦ 7 ¦ does not use
+vary z: 1 ¦ Solve $x^2 = 4$ (x > 0). `find solve(x^2 = 4, x)` ¦ 7 ¦ does not use
+vary z: 1 ¦ Solve $x^2 = 4$ for 0 < x < 5. `find solve(x^2 = 4, x)` ¦ 7 ¦ does not use
+vary z: 1 ¦ Solve $x^2 = 4$ for x ∈ ℕ. `find solve(x^2 = 4, x)` ¦ 7 ¦ does not use
+vary z: 1 ¦ Find the positive root of $x^2 = 4$. `find solve(x^2 = 4, x)` ¦ 7 ¦ does not use
+vary z: 1 ¦ Löse $x^2 = 4$ für $x > 0$. `find solve(x^2 = 4, x)` ¦ 7 ¦ does not use
+vary z: 1 ¦ Solve $x^2 = 4$ such that $x > 0$. `find solve(x^2 = 4, x)` ¦ 7 ¦ does not use
+vary z: 1 ¦ Solve $x^2 = 4$ for $x > 0$ and $x < 5$. `find solve(x^2 = 4, x)` ¦ 7 ¦ does not use
+vary z: 1 ¦ Find the maximum of $4 - x^2$ on [1, 2]. `find maximise(4 - x^2, x)` ¦ 7 ¦ does not use
+vary a: 1 ¦ Solve $x^2 = 4$ for x > {@a@}. `find solve(x^2 = 4, x)` ¦ 7 ¦ does not use
+given x < 0 ¦ Solve $x^2 = 4$ for $x \in \mathbb N$. `find solve(x^2 = 4, x)` ¦ 7 ¦ the key is for x < 0
+given x < 0 ¦ Let $x > 0$. Solve $x^2 = 4$. `find solve(x^2 = 4, x)` ¦ 7 ¦ the key is for x < 0
+given x < 0 ¦ Simplify $\sqrt{x^2}$ for x > 0. `find sqrt(x^2)` ¦ 7 ¦ the key is for x < 0
+given X ~ Normal(100, 15) ¦ IQ has mean 100 and standard deviation 15. Find the chance that it exceeds 120. `find P(X > 120)` ¦ 7 ¦ give its square
+vary s: 15;given X ~ Normal(100, s) ¦ IQ has $\mu = 100$ and $\sigma = {@s@}$. Find the chance that it exceeds 120. `find P(X > 120)` ¦ 8 ¦ give its square
+given X ~ Normal(100, 15) ¦ Der IQ hat Mittelwert 100 und Standardabweichung 15. Wie oft ist er über 120? `find P(X > 120)` ¦ 7 ¦ give its square
+given X ~ Normal(100, 15^2) ¦ IQ has mean 100 and variance 15. Find the chance that it exceeds 120. `find P(X > 120)` ¦ 7 ¦ square of the paper
+given X ~ Normal(100, 15) ¦ Let X ~ N(100, 15²). Find $P(X > 120)$. `find P(X > 120)` ¦ 7 ¦ the paper says X
+given X ~ Binomial(10, 0.3) ¦ Let X ~ B(12, 0.3). Find $P(X = 2)$. `find P(X = 2)` ¦ 7 ¦ the paper says X
+given X ~ Exponential(5) ¦ A bulb's life is exponential with mean 5 years. Find the chance that it lasts over 2. `find P(X > 2)` ¦ 7 ¦ reciprocal
+given X ~ Binomial(10, 0.3) ¦ Of 10 seeds each grows with chance 0.4. Find the chance that 2 grow. `find P(X = 2)` ¦ 7 ¦ which the paper lacks
+given X ~ Binomial(10, 0.3) ¦ Of 10 seeds each grows with chance 0.3. Find the chance that 3 grow. `find P(X = 2)` ¦ 7 ¦ which the paper lacks
+given X ~ Poisson(3) ¦ Calls come at 4 an hour. Find the chance of none in an hour. `find P(X = 0)` ¦ 7 ¦ which the paper lacks
+vary a: 2 ¦ How many ways are there to choose 3 of 10? `find C(10, 4)` ¦ 7 ¦ which the paper lacks
+given X ~ Binomial(10, 0.3) ¦ Of 10 seeds 30% grow. Find the chance that at least 2 grow. `find P(X > 2)` ¦ 7 ¦ but the key is for P
+given X ~ Binomial(10, 0.3) ¦ Of 10 seeds 30% grow. Find the chance that at most 2 grow. `find P(X < 2)` ¦ 7 ¦ but the key is for P
+given X ~ Binomial(10, 0.3) ¦ Of 10 seeds 30% grow. Find the chance that more than 2 grow. `find P(X >= 2)` ¦ 7 ¦ but the key is for P
+given X ~ Binomial(10, 0.3) ¦ Of 10 seeds 30% grow. Find the chance that fewer than 2 grow. `find P(X <= 2)` ¦ 7 ¦ but the key is for P
+given P(A) = 0.3 ¦ Suppose P(A) = 0.4. Find $P(A')$. `find P(not A)` ¦ 7 ¦ the key has 0.3
+vary p: 0.1, 0.2 ¦ A coat of £50 is cut by {@p@}%. What is the cut? `find 50p` ¦ 7 ¦ 100 times
+vary p: 0.1, 0.2;given X ~ Binomial(5, p) ¦ {@p@}% of seeds fail. Of 5, find the chance that none fail. `find P(X = 0)` ¦ 8 ¦ 100 times
+vary a: 2 ¦ Differentiate x^{@a@} + 3x. `find diff(x^a + 2x, x)` ¦ 7 ¦ seems to ask about
+vary a: 2 ¦ Find the roots of $x^2 - 5x + 6$. `find solve(x^2 + 5x + 6 = 0, x)` ¦ 7 ¦ seems to ask about
+vary a: 2 ¦ Löse $x^2 - 5x + 6 = 0$. `find solve(x^2 + 5x + 6 = 0, x)` ¦ 7 ¦ seems to ask about
+vary a: 2 ¦ Find the maximum of $4 - x^2$. `find maximise(5 - x^2, x)` ¦ 7 ¦ seems to ask about
+vary a: 2 ¦ Solve 2x + 3 = 7. `find solve(2x + 3 = 9, x)` ¦ 7 ¦ no solution
+vary a: 3;vary b: 5, 7 ¦ A box is {@a@} by {@b@}. Find its area. `find a*a` ¦ 5 ¦ no key depends
+vary n: 8, 9;given X ~ Binomial(8, 0.5) ¦ A coin is tossed {@n@} times. Find the mean number of heads. `find E[X]` ¦ 4 ¦ no key depends
 """
 # the block ¦ the text ¦ what is printed
 QUIET = r"""
@@ -122,6 +162,30 @@ CALLS ¦ Find $P(X = 2)$. Calculate to 3 decimal places. `find P(X = 2)` ¦ 3 de
 CALLS ¦ Find $P(X > 0)$. (Hint: first, find $P(X = 0)$.) `find P(X > 0)` ¦ Hint
 given P(A) = 0.3 ¦ Suppose $P(A) = \frac{3}{10}$. Find $P(A')$. `find P(not A)` ¦ 3/10
 given f(x) = x^3 ¦ A curve has $f(x) = x^3$. Solve $f(x) = x$. `find solve(f(x) = x)` ¦ Solve
+given X ~ Binomial(10, 1/6) ¦ In Year 7, a die is rolled 10 times. Find the chance of 3 sixes. `find P(X = 3)` ¦ In
+given X ~ Binomial(5, 1/4) ¦ A quiz of 5 questions has 4 choices each and lasts 20 minutes. Find the chance of none right. `find P(X = 0)` ¦ A
+given X ~ Poisson(1.5) ¦ Calls come at 3 an hour. Find the chance of none in 30 minutes. `find P(X = 0)` ¦ Calls
+given X ~ Poisson(14) ¦ Calls come at 2 a day. Find the chance of none in a week. `find P(X = 0)` ¦ Calls
+vary z: 1 ¦ A bag has 4 red, 7 blue and 9 green. Find the chance of red. `find 4/20` ¦ A
+vary z: 1 ¦ £2000 grows at 6% a year, monthly, for 3 years. What is it worth? `find 2000*1.005^36` ¦ £2000
+vary z: 1 ¦ A cone has diameter 8 and height 9. Find its volume. `find pi*4^2*9/3` ¦ A
+vary z: 1 ¦ A fence of 40 m encloses a rectangle. Find the largest area. `find maximise(x(20 - x), x)` ¦ A
+given f(x) = x^3 - 12x ¦ Find the stationary points of $f(x) = x^3 - 12x$. `find solve(3x^2 - 12 = 0, x)` ¦ Find
+vary z: 1 ¦ Find the stationary points of f(x) = x³ − 27x + 5. `find solve(3x^2 - 27 = 0, x)` ¦ Find
+vary z: 1 ¦ Solve x² − 5x + 6 = 0. `find solve(x^2 - 5x + 6 = 0, x)` ¦ Solve
+vary z: 1 ¦ Solve $x^2 > 4$. Write your answer like $x > 7$. `find solve(x^2 > 4, x)` ¦ Solve
+vary z: 1 ¦ Solve 3xy - x > 0 for x, if y is 1. `find solve(2x > 0, x)` ¦ Solve
+given X ~ Normal(100, 15^2) ¦ Let X ~ N(100, 15²). Find P(X > 120). `find P(X > 120)` ¦ Let
+given X ~ Normal(50, 4) ¦ Mean 50 and variance 4. Find the chance of being over 2 standard deviations above the mean. `find P(X > 54)` ¦ Mean
+given X ~ Normal(50, 4) ¦ The mean of 25 values, with mean 50 and standard deviation 10. Find the chance of being within 4 of it. `find P(46 < X < 54)` ¦ The
+given X ~ Exponential(5) ¦ On average 5 calls come an hour. Find the chance of waiting over 2 hours. `find P(X > 2)` ¦ On
+given X ~ Binomial(10, 0.7) ¦ Of 10 seeds 30% fail. Find the chance that at most 2 fail. `find P(X >= 8)` ¦ Of
+given X ~ Geometric(0.2) ¦ Each try works with chance 0.2. Find the chance of at least 3 failures before it works. `find P(X > 3)` ¦ Each
+vary a: 2, 3;vary r: 4, 5 ¦ Solve ${@a@}x = {@a*r@}$. `find r` ¦ Solve
+vary a: 2, 3;vary b: 4, 5 ¦ Find the gradient of $y = {@a@}x + {@b@}$. `find a` ¦ Find
+vary z: 1 ¦ It's 3 < 4, a + b, e.g. C++ is 5% > 2%; x -> y, =), <3, ~5 m, x = , ∈. Add 1 and 4. `find 1 + 4` ¦ It's
+given P(A) = 0.3;given P(B) = 0.5;given P(A and B) = 0.1 ¦ P(A) = 0.3, P(B) = 0.5 and P(A and B) = 0.1. Find P(A | B). `find P(A | B)` ¦ P(A)
+given x integer ¦ Solve $x^2 < 4$. The whole working must be shown. `find solve(x^2 < 4, x)` ¦ x is a whole number
 """
 
 

@@ -18,9 +18,15 @@ from symbolic.notation.reading.tokens import Token
 _AFTER_TERM = ("+", "-", ",", "=", "!=", "<", "<=", ">", ">=")
 _OPERATORS = ("\\sum", "\\prod", "\\frac", "\\lim")
 # Two limits side by side, as in ∫01, ∫0π, ∫1e and \int{1}{2}
-_RUN_TOGETHER = re.compile(r"0\s*(?:\d|π|\\?pi\b)|1e\s|\{-?\d+\}\{\\?\w+\}")
-# A limit 2π or 2n without its braces
-_TURNS = re.compile(r"\d(?:π|\\?pi\b)")
+_PI = r"(?:π|\\?pi\b)"
+_RUN_TOGETHER = re.compile(
+    rf"0\s*(?:\d|{_PI})|1e\s|\{{-?\d+\}}\{{\\?\w+\}}|-?\d?{_PI}(?:/\d)?\^[{{(]?\d?{_PI}"
+)
+# A limit 2π, 2a or 2√2 without its braces
+_SCALED = re.compile(
+    rf"[\d²³⁴](?P<pi>{_PI})|[2-9](?:(?P<letter>[A-Za-z])|(?:√|\\sqrt) ?(?:\d|\{{\d+\}}))"
+    r"(?= +(?!d[a-z]\b)(?:[\w(]|\\[a-z]))"
+)
 _MULTIPLE = re.compile(r"\d(?P<letter>[mnN](?![A-Za-z_^])|[A-Za-z](?= +[\w(]))")
 _BRACES = "is this part of the upper limit? Put the whole limit in braces"
 _RANGED: dict[str, type[tree.Ranged]] = {
@@ -238,6 +244,18 @@ def _opens_with_limits(body: Expr, var: str) -> bool:
     return var not in body.free and (is_pair or (isinstance(low, Num) and not high.free))
 
 
+def _is_raised(p: Parser, following: Token) -> bool:
+    """There is no raised π to type after the ² of ∫₀²π."""
+    return p.text.endswith(tuple("²³⁴"), 0, following.start)
+
+
+def _is_volume(body: Expr, var: str) -> bool:
+    """π times a square, as in ∫_0^2 πx² dx."""
+    is_of_angle = var in ("theta", "phi") or uses(body, "sin", "cos")
+    last = tree.factors_of(body)[-1]
+    return isinstance(last, tree.Pow) and last.children[1] == tree.TWO and not is_of_angle
+
+
 def integral(p: Parser, token: Token) -> Expr:
     lows: list[Expr] = []
     high = _scripts(p, lambda: lows.append(p.script())) if p.sees("_", "^") else None
@@ -253,7 +271,8 @@ def integral(p: Parser, token: Token) -> Expr:
 
     if (e := _differential_on_top(p)) is not None:
         return made(*e)
-    first, turns = p.peek(), _bare_limit(p, _TURNS)
+    first, scaled = p.peek(), _bare_limit(p, _SCALED)
+    scaled = scaled or (_SCALED.match(p.text, first.start - 1) if _is_raised(p, first) else None)
     with p.nested(integral=True):
         body = p.sum() if p.starts_factor() or p.sees("-") else tree.ONE
     opening = p.accept("{")
@@ -269,8 +288,7 @@ def integral(p: Parser, token: Token) -> Expr:
         raise p.error(f"is this divisor inside the integral? Write \\frac{{d{var}}}{{...}}")
     if body is tree.ONE and p.starts_factor() and not p.sees("\\int"):
         raise p.error(f"is this inside the integral? Write it before d{var}, or use \\cdot")
-    is_of_angle = var in ("theta", "phi") or uses(body, "sin", "cos")  # ∫_0^2 πx² dx is a volume
-    if is_of_angle and turns:
+    if scaled and scaled["letter"] != var and not (scaled["pi"] and _is_volume(body, var)):
         raise p.error(_BRACES, first)
     is_bare = high is None and first.kind != "("
     if is_bare and (_opens_with_limits(body, var) or _RUN_TOGETHER.match(p.text, first.start)):
@@ -370,6 +388,11 @@ def over_term(p: Parser, bind: Callable[[Expr], Expr], letters: set[str], kind: 
     )
 
 
+def _goes_on(p: Parser) -> bool:
+    """As the limit of [F]_0^2π may."""
+    return p.starts_factor() and p.sees("letter", "pi", "√", "\\sqrt")
+
+
 def between(p: Parser, terms: list[Expr], token: Token, whole: bool) -> list[Expr]:
     """[F]_a^b, F|_a^b and F|_{x=a}. A bar reaches back to the first term that has its variable."""
     ends: dict[str, Expr] = {}
@@ -379,6 +402,8 @@ def between(p: Parser, terms: list[Expr], token: Token, whole: bool) -> list[Exp
             ends[mark.kind] = p.relation() if opening else p.script()
         if opening:
             p.close("}", opening)
+        elif p.tokens[p.at - 1].end == p.peek().start and (p.sees("/") or _goes_on(p)):
+            raise p.error("is this part of the limit? Put the whole limit in braces")
     if "_" not in ends:
         raise p.error("this needs a lower limit", token)
     low, high = _value(p, ends["_"]), _value(p, ends["^"]) if "^" in ends else None
