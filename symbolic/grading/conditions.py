@@ -217,7 +217,7 @@ class Conditions(Explainer):
         self.is_unsure = compared.standing is Standing.UNCLEAR
         if found := self.rounding(new, line) or self.explained(new):
             return found
-        if found := conventions.whole_number(self, source.rounded or old, new):
+        if found := conventions.whole_number(self, source.rounded or old, new, line.is_approximate):
             self.begin(Role.GATHERED, new, source, is_own=True)
             return found
         is_unsure = self.is_unsure

@@ -47,8 +47,8 @@ def proviso(logic: Threads, old: Expr, new: Expr) -> Finding | None:
     return Finding(RIGHT, words(prose("Right, provided that {}.", where)))
 
 
-def whole_number(logic: Threads, old: Expr, new: Expr) -> Finding | None:
-    """n = 15 after n > 14.2."""
+def whole_number(logic: Threads, old: Expr, new: Expr, is_approximate: bool) -> Finding | None:
+    """n = 15 after n > 14.2, or x ≈ 14 after 7x = 100."""
     values = values_in(new)
     if len(old.free) != 1 or values.keys() != old.free or tree.parted("and", new)[1:]:
         return None
@@ -57,7 +57,11 @@ def whole_number(logic: Threads, old: Expr, new: Expr) -> Finding | None:
         return None
     is_count = letter in _COUNTS or (letter, True) in logic.assumed.kinds
     if is_equation(old):
-        near = relation(tree.call("abs", Sym(letter) - value), "<", tree.ONE)
+        gap = tree.call("abs", Sym(letter) - value)
+        nearest = relation(2 * gap, "<=", tree.ONE)
+        if is_approximate and not logic.is_empty(old) and logic.implies(old, nearest):
+            return TO_WHOLE
+        near = relation(gap, "<", tree.ONE)
         plain = Threads(assumptions(()))
         if is_count and not plain.is_empty(old) and plain.implies(old, near):
             return TO_WHOLE

@@ -1,6 +1,7 @@
 """The answer that several lines come to, and its mark."""
 
 import itertools
+import math
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -52,6 +53,20 @@ def _may_use_answer(found: list[Judged]) -> bool:
 
 def last_answer(texts: Sequence[str], found: list[Judged], key: Key) -> Mark:
     """The last line, unless that only puts the answer back in to check it."""
+    is_solving = isinstance(key.expr, tree.Solutions) or not key.expr.free
+    sides = remarks.about_sides(texts) if found and is_solving else set()
+    if not sides or 0 in sides:
+        return _last_line(texts, found, key)
+    # RHS = 2 is the value of a side, and not of the unknown.
+    rest = [at for at in range(len(texts)) if at not in sides]
+    answer = _last_line([texts[at] for at in rest], [found[at] for at in rest], key)
+    is_confirmed = all(each.finding.status == RIGHT for each in found[rest[-1] + 1 :])
+    if is_confirmed or (answer.status == WRONG and any(each.is_fault for each in found)):
+        return answer
+    return Mark(UNCLEAR, "It ends with a check that could not be confirmed.")
+
+
+def _last_line(texts: Sequence[str], found: list[Judged], key: Key) -> Mark:
     checks = re.compile(r"(?i)\s*(?:check|test)\b")
     kept = [text for at, text in enumerate(texts) if not (found and found[at].is_check)]
     kept = [text for text in kept if not checks.match(text)] or [texts[-1]]
@@ -183,15 +198,24 @@ def _ends_in_a_test(found: Sequence[Judged]) -> bool:
 
 
 def _may_cancel(e: Expr | None, key: Key) -> bool:
-    """The letters of 2x + 6 = 2x + 5 cancel, as may those of a system or a fraction. In x^2 + 4 = 0 they stay."""
+    """The letters of 2x + 6 = 2x + 5 cancel, and those of x/(x + 1) = 1. In x^2 + 4 = 0 they stay."""
     if not isinstance(e, tree.Rel) or not e.free:
         return False
-    if is_joined(e) or len(e.free) > 1 or divisors(e):
+    if is_joined(e):
         return True
     gap = e.sides[0] - e.sides[-1]
     with suppress(*FAILURES):
-        return key.holds(tree.derivative(gap, min(e.free)), "=", tree.ZERO)
+        return any(
+            all(key.holds(tree.derivative(form, x), "=", tree.ZERO) for x in sorted(e.free))
+            for form in dict.fromkeys((gap, math.prod(divisors(e), start=gap)))
+        )
     return False
+
+
+def _is_a_system(found: Sequence[Judged]) -> bool:
+    """One equation may cancel the letters of another."""
+    lines = (each.reading for each in found)
+    return sum(isinstance(e, tree.Rel) and len(e.free) > 1 for e in lines) > 1
 
 
 def if_derived(answer: Mark, key: Key, found: Sequence[Judged] = ()) -> Mark:
@@ -200,7 +224,7 @@ def if_derived(answer: Mark, key: Key, found: Sequence[Judged] = ()) -> Mark:
     is_in_numbers = isinstance(e, tree.Rel) and not e.free and e not in _IN_WORDS
     if answer.status not in _GOOD or not is_in_numbers or not isinstance(key.expr, tree.Solutions):
         return answer
-    is_derived = any(_may_cancel(each.reading, key) for each in found)
+    is_derived = _is_a_system(found) or any(_may_cancel(each.reading, key) for each in found)
     if _ends_in_a_test(found):
         said = "It ends with a test, and does not say whether what was found is kept."
     elif not is_derived or found[-1].finding.status != RIGHT:

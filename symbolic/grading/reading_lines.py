@@ -106,9 +106,13 @@ def _as_decimals(e: Expr) -> Expr:
 def _without_precision(text: str) -> tuple[str, bool]:
     """x = 3.32 (3 s.f.). Only a decimal has one: dp may be a differential."""
     found = _PRECISION.search(text)
-    if found and re.search(r"\.\d+$", text[: found.start()]):
-        return text[: found.start()], True
-    return text, False
+    number = found and re.search(r"(\d*)\.(\d+)$", text[: found.start()])
+    if not found or not number:
+        return text, False
+    # 0.3 (2 d.p.) claims to be 0.30, which 1/3 is not.
+    stated = int(next(filter(str.isdecimal, found[0])))
+    digits = number[2] if "d" in found[0].lower() else (number[1] + number[2]).lstrip("0")
+    return text[: found.start()] + "0" * (stated - len(digits)), True
 
 
 def is_rounded(text: str) -> bool:

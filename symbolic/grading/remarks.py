@@ -22,8 +22,21 @@ _BETWEEN_ROOTS = re.compile(r"\bor\b|;|,(?=\s|[-−A-Za-z])")
 _SIDES = [re.compile(rf"(?i)(?<![a-z]){side}\.?H\.?S\.?(?![a-z])") for side in "LR"]
 
 
+def _names_a_side(text: str) -> bool:
+    return any(side.search(text) for side in _SIDES)
+
+
 def has_remark(text: str) -> bool:
-    return any(each.search(text) for each in (_REJECTED, *_SIDES))
+    return bool(_REJECTED.search(text)) or _names_a_side(text)
+
+
+def about_sides(texts: Sequence[str]) -> set[int]:
+    """The places of the lines with LHS or RHS, and of those that go on from them with =."""
+    places = set[int]()
+    for at, text in enumerate(texts):
+        if _names_a_side(text) or (at - 1 in places and text.lstrip().startswith(("=", "≈"))):
+            places.add(at)
+    return places
 
 
 def _roots(text: str) -> tuple[list[str], list[str]]:
@@ -66,7 +79,7 @@ def with_sides(text: str, above: Sequence[Expr | None]) -> str:
     problem = above[0] if above else None
     if not isinstance(problem, Rel) or problem.ops != ("=",):
         return text
-    if not any(side.search(text) for side in _SIDES):
+    if not _names_a_side(text):
         return text
     values = {x: value for e in above[1:] if e is not None for x, value in values_in(e).items()}
     if not problem.free or not problem.free <= values.keys():

@@ -130,7 +130,8 @@ class SideLines(Calculations):
         old, parts = self.condition, _listed(e)
         if old is None or not e.free or any(set(each.ops) != {"="} for each in parts):
             return None
-        if not is_solved(old) and not any(each.expr.free for each in self.later()):
+        is_last_step = self.leads_to_no_solution(old, parts[0])
+        if not (is_solved(old) or is_last_step or any(each.expr.free for each in self.later())):
             return None  # a slip may have made the equation an identity
         pieces = {x for t in self.threads for f in t.forms for x in f.walk() if x.children}
         for piece, form, *_ in (each.sides for each in parts):
@@ -139,13 +140,22 @@ class SideLines(Calculations):
             if not self.judge.is_proved(piece, "=", form):
                 return None
             # 3 × x = 3x is read with the same formula on both sides.
-            if (piece == form or piece not in pieces) and not self.is_solving_resumed():
+            is_piece = is_last_step or (piece != form and piece in pieces)
+            if not is_piece and not self.is_solving_resumed():
                 return None
-        if self.are_same(old, TRUE) or self.has_become(old, e):
+        if self.are_same(old, TRUE) or (not is_last_step and self.has_become(old, e)):
             return None
         self.subject = parts[-1].sides[0]
         found = worst([self.calculation(each.sides, each.ops, line) for each in parts])
         return CHECKED if found.status == RIGHT and is_solved(old) else found
+
+    def leads_to_no_solution(self, old: Expr, e: Rel) -> bool:
+        """3x + 2x = 5x, between 5x = 3x + 2x + 1 and 0 = 1, works out a piece that then cancels."""
+        piece, form = e.sides[:2]
+        after = next((x.expr for x in self.later() if not x.goes_on), None)
+        if not isinstance(after, Rel) or after.free or wording(piece) == wording(form):
+            return False
+        return with_piece(old, piece, form) != old and self.is_empty(after) and self.is_empty(old)
 
     def has_become(self, old: Expr, identity: Rel) -> bool:
         """2x + 3 = 3 + 2x under 2(x + 3) = 2x + 3 keeps a side, so it is the equation after a slip."""

@@ -296,3 +296,67 @@ def test_a_root_may_be_rejected_or_checked_in_words(ending, status):
     assert working.first_wrong is None
     assert working.lines[-1].status == working.answer.status == status
     assert mark("\n".join(lines), "9").status == status
+
+
+@pytest.mark.parametrize(
+    ("working", "status"),
+    [
+        ("3x-4=2 | RHS=2", "unclear"),
+        ("3x-4=2 | 3x=6 | LHS=2", "unclear"),
+        ("3x-4=2 | 3x=-2 | x=-2/3 | LHS=2 | RHS=2", "wrong"),
+        ("5x-3=2x+3 | x=2 | LHS=5(2)-3 | =10-3 | =7 | RHS=2(2)+3 | =7", "right"),
+        ("sqrt(x+2)=x | x+2=x^2 | x=2 | LHS=2 | RHS=2 | x=-1 | LHS=1 | RHS=-1", "unclear"),
+    ],
+)
+def test_the_value_of_a_side_is_not_the_answer(working, status):
+    lines = working.split(" | ")
+    assert mark_working(lines, key="2").answer.status == status
+    assert mark("\n".join(lines), "2").status == status
+
+
+@pytest.mark.parametrize(
+    ("working", "is_right"),
+    [
+        ("1/3 | = 0.3 (2 d.p.)", False),
+        ("2/3 | = 0.67 (3 s.f.)", False),
+        ("3x=10 | x=3.3 (2 d.p.)", False),
+        ("3x=10 | x=3.3 (2 s.f.)", True),
+        ("1/30 | = 0.033 (2 s.f.)", True),
+        ("0.301 | = 0.3 (2 d.p.)", True),
+        ("2x=1 | x=0.5 (3 s.f.)", True),
+    ],
+)
+def test_a_stated_precision_is_held_to(working, is_right):
+    assert (mark_working(working.split(" | ")).lines[1].status == "right") == is_right
+
+
+@pytest.mark.parametrize(
+    ("line", "status"), [("x≈14", "unclear"), ("x≈15", "wrong"), ("x=14", "wrong")]
+)
+def test_a_root_may_be_estimated_to_the_nearest_whole_number(line, status):
+    assert mark_working(["7x=100", line]).lines[1].status == status
+
+
+@pytest.mark.parametrize(
+    "working",
+    [
+        "5x=3x+2x+1 | 3x+2x=5x | 0=1",
+        "2x+3x-4=5x | 2x+3x=5x | no solution",
+        "x^2+2x+5=(x+1)^2 | (x+1)^2=x^2+2x+1 | 5=1",
+    ],
+)
+def test_a_piece_may_be_worked_out_just_before_the_letters_cancel(working):
+    assert {line.status for line in mark_working(working.split(" | ")).lines} == {"right"}
+
+
+@pytest.mark.parametrize(
+    ("working", "status"),
+    [
+        ("1/x^2+4=0 | 4=0", "unclear"),
+        ("x^2+y^2=-1 | 0=-1", "unclear"),
+        ("3/x=0 | 3=0", "right"),
+        ("x/(x+1)=1 | 0=1", "right"),
+    ],
+)
+def test_the_letters_of_a_fraction_have_to_cancel_too(working, status):
+    assert mark_working(working.split(" | "), key="no solution").answer.status == status
