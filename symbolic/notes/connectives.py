@@ -80,6 +80,7 @@ def link_to_last(formula: Formula, chain: Chain) -> str:
 
 def claims_one_root(formula: Formula, chain: Chain) -> bool:
     """As in "x = 3 is a solution", which leaves room for others."""
-    words = r"\b(a|one|another) (\w+ )?(solution|root)\b|@ (works|solves|satisfies)\b"
     before, after = sentence(formula)
-    return not chain.implied and bool(re.search(words, f"{before}@{after}", re.IGNORECASE))
+    is_one = re.search(r"(?i)\b(a|one|another) (\w+ )?(solution|root)\b", f"{before}@{after}")
+    is_subject = re.match(r"(,? (and |or )?@)* (works|solves|satisfies)\b", after)
+    return not chain.implied and bool(is_one or is_subject)

@@ -56,7 +56,7 @@ _DENIED_BEFORE = re.compile(
     re.IGNORECASE,
 )
 _DENIED_AFTER = re.compile(
-    r"[\s,:(|*_&—–-]*(which |this |that )?"
+    r"[\s,:?(|*_&—–-]*(which |this |that )?"
     r"(fails\b|(does|do|did|can|will) ?(not|n['’]t) (work|hold|follow|balance|check)"
     r"|(is not|isn['’]t|is never) (true|right|correct|valid|satisfied|so)\b"
     r"|(no|nope|false|wrong|incorrect|not ok)[\s*_]*($|[.!|)&,;]))",

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from symbolic.notes import lexer
 from symbolic.notes.lexer import DIRECTIVE, PARAGRAPH, Token
 from symbolic.notes.macros import spelled
-from symbolic.notes.structure import ASKS, Structure
+from symbolic.notes.structure import ASKS, HEADINGS, Structure
 
 DISPLAYS = "equation align alignat flalign gather multline eqnarray displaymath dmath IEEEeqnarray"
 _CLOSING = {"$": "$", "$$": "$$", "\\(": "\\)", "\\[": "\\]", "\\begin math": "\\end math"} | {
@@ -25,9 +25,11 @@ _SIGNS = {"\\textsuperscript": "^", "\\textperthousand": "‰", "\\permil": "‰
 _TITLE = re.compile(
     r"[\s*_]*(Worked )?([Ee]xample|Exercise|Problem|Question) \d+[*_ ]*"
 )  # typed by hand
-_PART = re.compile(r"(?:^|[.?!:;] )[*_]*\(?([a-h]|i{1,3}|iv)$")  # up to its closing bracket
+_PART = re.compile(  # up to its closing bracket
+    r"(?:(?:^ ?|[.?!:;] )[*_]*\(?|@ \()([a-h]|i{1,3}|iv)$|^ ?[*_]*\((\d)$"
+)
 _LOOKAHEAD = 3000  # tokens
-_CONTEXT = 400  # characters
+_CONTEXT, _TITLE_LENGTH = 400, 40  # characters
 
 
 def _leads_to_list(tokens: list[Token], at: int) -> bool:
@@ -150,20 +152,22 @@ class Scanner:
         tokens, where = list(expanded), Structure()
         numbered = enumerate(tokens)
         stream = (token for _, token in numbered)
-        words, sentence, in_item = "", 0, False
+        words, sentence, in_item, in_title = "", 0, False, False
         waiting: list[Formula] = []  # for the words that follow them
         touching: Formula | None = None  # the last one, while only space has followed it
         for at, token in numbered:
             opening: Token | None = token if self._is_opening(tokens, at) else None
             if opening is None and token.text not in _BLANKS:
                 touching = None
+            if in_title and len(words) < _TITLE_LENGTH:
+                where.ask_in_title(words)
             if token.text.startswith(DIRECTIVE):
                 self._obey(token, inside=False)
             elif opening is None and (
                 token.text in (PARAGRAPH, "\\listitem") or where.meet(token.text)
             ):
                 introduced = words.rstrip()[-1:] == ":"  # a colon introduces what follows the break
-                in_item = token.text == "\\listitem"
+                in_item, in_title = token.text == "\\listitem", token.text in HEADINGS
                 hanging = token.text == PARAGRAPH and words.rstrip()[-1:] not in ".?!"
                 where.new_paragraph(
                     introduced
@@ -183,7 +187,8 @@ class Scanner:
                 if text in ".:)" and _TITLE.fullmatch(words):
                     where.meet("\\example")
                 if text == ")" and (part := _PART.search(words)):
-                    where.new_part(is_first=part[1] in ("a", "i"))
+                    where.new_part(is_first=part[1] in ("a", "i") or part[2] == "1")
+                    sentence += 1
                 sentence += (
                     text == " "
                     and words[-1:] in ".?!"

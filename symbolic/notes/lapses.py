@@ -110,7 +110,8 @@ class Lapses:
             memory.hide(memory.keys("independent"), at, "paragraph")
         if _ANY_FUNCTION.search(opening):
             memory.hide(memory.keys("function"), at, "paragraph")
-        memory.hide(memory.keys("law", *RANGES), at, only=lambda each: each.is_off_panel(at))
+        cases = memory.keys("law", "independent", "kind", *RANGES)
+        memory.hide(cases, at, only=lambda each: each.is_off_panel(at))
         for name in quantified:
             memory.hide([(side, name) for side in RANGES], at, "paragraph")
 

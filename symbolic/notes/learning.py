@@ -22,6 +22,7 @@ from symbolic.notes.formulas import Formula
 from symbolic.notes.lapses import Lapses, are_at_odds
 from symbolic.notes.macros import spelled
 from symbolic.notes.memory import RANGES, Entry, Memory
+from symbolic.notes.premises import Premise
 from symbolic.notes.sides import Read
 
 _SETS = re.compile(r"\\math(?:bb|bf)\s*\{?([NZR])\}?(\^\{?\+\}?|_\{?(?:>0|\+)\}?)?$")
@@ -157,7 +158,9 @@ class Learner:
                     self.memory.add(side, x.name, Entry(each, formula, line, lasts))
                     break
 
-    def learn(self, formula: Formula, chain: Chain, read: list[Read | str]) -> None:
+    def learn(
+        self, formula: Formula, chain: Chain, read: list[Read | str], rests_on: frozenset[Premise]
+    ) -> None:
         if formula.suspect or formula.silent or cues.is_excluded(formula, chain):
             return
         if denials.suspicion(formula, chain):
@@ -189,7 +192,10 @@ class Learner:
                     self.assume(Assumptions((), plain), formula, line, lasts)
             elif ops[0] in ("=", "~=") or chain.signs[0].text == "\\coloneqq":
                 self.learn_equation(
-                    chain, forms, role, Entry(None, formula, line, lasts, role == "let")
+                    chain,
+                    forms,
+                    role,
+                    Entry(None, formula, line, lasts, role == "let", rests_on=rests_on),
                 )
 
     def is_other_piece(self, links: tuple[tree.Rel, ...], formula: Formula) -> bool:

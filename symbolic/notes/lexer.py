@@ -39,7 +39,8 @@ _MARKDOWN = re.compile(
     r"|(?P<environment>\\begin\{(?P<name>[a-z]+\*?)\}.{1,20000}?\\end\{(?P=name)\})"
     r"|\$`?(?P<inline>(?:[^\s$`](?:[^$\n]|\n(?![ \t]*\n)){0,2000}?)?[^\s$`\\]"
     r"|[ ](?=[^$\n]*[=\\])[^$\n]{1,500}[ ])`?\$(?!\d)"
-    r"|(?P<rule>^(?:[-*_] ?){3,}$)"
+    r"|(?P<rule>^(?:[-*_=] ?){3,}$|<hr ?/?>)"
+    r"|(?P<underlined>(?:\A|(?<=\A\n)|(?<=\n\n))(?=\w[^\n$]*\n(?:={3,}|-{3,}) *$))"
     r"|(?P<heading>^#{1,6} )|(?P<item>^ ?(?:[-*+]|\d+[.)]) )|(?P<blank>\n[ \t]*(?=\n))|\w+|.",
     re.DOTALL | re.MULTILINE,
 )
@@ -176,6 +177,9 @@ def markdown_tokens(file: str, lines: Lines) -> list[Token]:
             out.append(source.token(marks[1], match.end() - 1))
         elif kind == "rule":
             out.append(source.token(RULE, match.start()))
+        elif kind == "underlined":
+            underline = source.text[source.text.index("\n", match.start()) + 1]
+            out.append(source.token(_SECTIONS["=-".index(underline)], match.start()))
         elif kind == "block":
             out.append(source.token("\\" + match[kind], match.start()))
         elif kind in ("heading", "item"):

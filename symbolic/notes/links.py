@@ -86,6 +86,7 @@ def _not_counts(given: Given) -> frozenset[str]:
 
 def _premises(entries: dict[str, Entry]) -> Iterator[Premise]:
     for name, entry in entries.items():
+        yield from entry.rests_on
         match entry.content:
             case Definition(letters, body):
                 yield premises.value(Head(name, tuple(map(Sym, letters))), body, entry.line)
@@ -141,15 +142,24 @@ class Reader:
             for i, (formula, chain) in enumerate(pairs):
                 # "for n > 0" governs what came before it, and the nearest has the last word.
                 for j in reversed([j for j in trailing if j > i][:NEARBY]):
-                    self.learner.learn(*pairs[j], self.read(*pairs[j]))
+                    self.learn(*pairs[j], self.read(*pairs[j]))
                 read, number = self.read(formula, chain), next(self.count)
                 for at in range(len(chain.signs)):
                     yield self.link(formula, chain, at, read, number)
                 # Half a definition would be a false one, and so would one times its label.
                 if not (ends_later(formula) or may_end_in_label(formula, chain.sides[-1].text())):
-                    self.learner.learn(formula, chain, read)
+                    self.learn(formula, chain, read)
                 else:
                     self.learner.unlearn(formula, chain)
+
+    def learn(self, formula: Formula, chain: Chain, read: list[Read | str]) -> None:
+        """The value that is kept is the last exact side, with the definitions in it written out."""
+        last = len(list(itertools.takewhile(lambda x: RELATIONS[x.text] == "=", chain.signs)))
+        used: dict[str, Entry] = {}
+        if last and isinstance(side := read[last], Read):
+            text, e = chain.sides[last].text(), side.forms[0].expr
+            used = self.applied(text, e, formula) | self.moved(text, e, tree.ZERO, formula)
+        self.learner.learn(formula, chain, read, frozenset(_premises(used)))
 
     def suppose(self, formula: Formula, chain: Chain) -> None:
         if cues.role(formula, chain) and not (formula.suspect or formula.silent):
@@ -310,7 +320,8 @@ class Reader:
         if is_plain and naming and op == "=":
             run.is_solved = True
         elif is_plain and op not in ("==", "|", "~="):
-            run.add(Earlier(relation(left, op, right), link.sign.line, ranges=ranges))
+            stated = relation(left, op, right)
+            run.add(Earlier(stated, link.sign.line, ranges=ranges, defined=link.defined))
             self.end_old_root(left + right, formula)
         if op == "~=" or (left.children and op == "="):
             results = (n for n in right.find(tree.Num) if n.places and n not in left.find(tree.Num))

@@ -25,6 +25,7 @@ class Known(NamedTuple):
     value: Expr
     premise: Premise  # as the text gave it
     firm: bool  # may a refutation rest on it?
+    rests_on: frozenset[Premise] = frozenset()  # the facts that went into the value
 
 
 class Given(NamedTuple):
@@ -48,6 +49,7 @@ class Entry(NamedTuple):
     order: int = 0
     is_lapsed: bool = False  # its case seems to be over
     is_mask: bool = False  # it is no fact, but makes those before it seem over
+    rests_on: frozenset[Premise] = frozenset()  # the definitions that were written out in it
 
     def is_visible(self, at: Formula) -> bool:
         own = self.formula
@@ -159,7 +161,9 @@ class Memory:
             later: list[Expr] = []
             if (entry := self.find("value", name, at, past)) and isinstance(entry.content, Expr):
                 premise = premises.value(name, entry.content, entry.line)
-                values.append(Known(name, entry.content, premise, entry.is_firm(at)))
+                values.append(
+                    Known(name, entry.content, premise, entry.is_firm(at), entry.rests_on)
+                )
                 later += names_in(entry.content)
             for event in sorted(events.names(name)):
                 later += list(self.moments[event])[-MAX_FACTS:]
@@ -180,7 +184,7 @@ class Memory:
         letters = [name.name for name in waiting if isinstance(name, Sym)]
         found = (self.find(side, name, at, past) for name in letters for side in RANGES)
         ranges = sorted(filter(None, found), key=lambda entry: entry.order)
-        kinds = {name: self.find("kind", name, at) for name in letters}
+        kinds = {name: self.find("kind", name, at, past) for name in letters}
         return Given(
             tuple(values),
             tuple(dict.fromkeys((e.content, e.line) for e in ranges if isinstance(e.content, Rel))),

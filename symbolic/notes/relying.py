@@ -38,6 +38,10 @@ def _exact(e: Expr) -> Expr:
     return tree.lift(e.value) if isinstance(e, tree.Num) else e.map(_exact)
 
 
+def _taken(used: Iterable[Known]) -> set[Premise]:
+    return {each for k in used for each in (k.premise, *k.rests_on)}
+
+
 @dataclass(frozen=True)
 class _Stage:
     """The two sides, with the facts that they now rest on."""
@@ -64,7 +68,7 @@ class _Stage:
             )
             stage = _Stage(
                 sides,
-                stage.premises | {k.premise for k in used},
+                stage.premises | _taken(used),
                 stage.firm and all(k.firm for k in used),
                 stage.assumed,
             )
@@ -81,7 +85,7 @@ def _moving(stage: _Stage, values: list[Known]) -> _Stage:
         if k.value.free & variables and str(k.name) in whole.free - variables
     }
     put = {name: k.value for name, k in used.items()}
-    taken = stage.premises | {k.premise for k in used.values()}
+    taken = stage.premises | _taken(used.values())
     return _Stage(tuple(tree.replaced(e, put) for e in stage.sides), taken, not used)
 
 
@@ -251,8 +255,12 @@ def _only_moments(
 def _stages(q: Question, given: Given, seconds: float) -> Finding:
     q = replace(q, exact=frozenset(n for k in given.values for n in k.value.find(tree.Num)))
     values, first = _solved(given), _Stage(tuple(_plain(e, given) for e in (q.left, q.right)))
-    if first.sides != tuple(_plain(e, given._replace(independent=0)) for e in (q.left, q.right)):
-        first = replace(first, premises=frozenset([Premise(given.independent, "independence")]))
+    if given.independent:
+        without = given._replace(independent=0)
+        said, anyway = frozenset([Premise(given.independent, "independence")]), _solved(without)
+        values = [k if k in anyway else k._replace(rests_on=k.rests_on | said) for k in values]
+        if first.sides != tuple(_plain(e, without) for e in (q.left, q.right)):
+            first = replace(first, premises=said)
     first = _moving(first, values)
     defined = first.with_values(values, numbers=False)
     stages = [
@@ -352,8 +360,9 @@ def in_context(q: Question, readings: tuple[Reading, ...], given: Given, seconds
         return Finding(SKIPPED, "it holds if what was said before still does")
     is_open = finding.status == SKIPPED and not readings[0].supposed
     ranges = Assumptions(given.kinds, tuple(r for r, _ in given.ranges)) | q.assumed
-    if is_open and (reason := solving.reason(q.statement, q.earlier, ranges, seconds / 8)):
-        return Finding(PROVED, reason, is_step=True)
+    if is_open and (step := solving.reason(q.statement, q.earlier, ranges, seconds / 8)):
+        limits = {Premise(line) for _, line in given.ranges if step.needs_ranges}
+        return Finding(PROVED, step.reason, premises=step.source.defined | limits, is_step=True)
     is_supposed = q.hypothesis and not q.to_solve
     is_plain = not (q.doubt or is_supposed or q.has_remainder or q.precision)
     if (
@@ -361,5 +370,5 @@ def in_context(q: Question, readings: tuple[Reading, ...], given: Given, seconds
         and is_plain
         and (reason := solving.mistake(q.statement, q.earlier, q.told | q.assumed, seconds / 3))
     ):
-        return Finding(REFUTED, reason, is_step=True)
+        return Finding(REFUTED, reason, premises=q.earlier[-1].defined, is_step=True)
     return finding

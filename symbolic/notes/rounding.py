@@ -138,6 +138,7 @@ def names_approximation(formula: Formula, chain: Chain) -> bool:
     words = (
         r"\b(trapez\w+|simpson|stirling|midpoint rule|(euler|newton)\W?s method|tangent line"
         r"|(normal|poisson|linear|binomial|taylor) approximation"
+        r"|central limit|clt\b|continuity correction|(using|by) (the|a) (normal|poisson)(?= ?[,:@])"
         r"|(first|second|leading)[ -]order\b(?! (linear|diff|ode|eq|deriv|rec))|lineari[sz]\w+"
         r"|(ignor|neglect|dropp)ing|up to (a )?(sign|constant|factor))"
     )

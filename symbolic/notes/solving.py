@@ -4,6 +4,7 @@ import itertools
 from contextlib import suppress
 from typing import NamedTuple
 
+from symbolic.derivation import wording
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError, Unsure
 from symbolic.expr.evaluate import SIGNS
@@ -19,6 +20,7 @@ from symbolic.notation.prose import words
 from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.notation.reading.setting import setting
 from symbolic.notes.lapses import are_at_odds
+from symbolic.notes.premises import Premise
 from symbolic.search.decide import decide
 from symbolic.search.restating import multiples
 from symbolic.search.tactics import approximately
@@ -38,6 +40,13 @@ class Earlier(NamedTuple):
         ""  # how the text goes from it to the relation in hand: see `connectives.link_to_last`
     )
     ranges: frozenset[Rel] = frozenset()  # those that it was stated under
+    defined: frozenset[Premise] = frozenset()  # the functions that were written out in it
+
+
+class Step(NamedTuple):
+    reason: str
+    needs_ranges: bool
+    source: Earlier
 
 
 class Run:
@@ -143,24 +152,32 @@ def _is_passed(old: Rel, earlier: tuple[Earlier, ...], seconds: float) -> bool:
     )
 
 
-def reason(new: Rel, earlier: tuple[Earlier, ...], assumed: Assumptions, seconds: float) -> str:
+def reason(
+    new: Rel, earlier: tuple[Earlier, ...], assumed: Assumptions, seconds: float
+) -> Step | None:
     """How it follows, if that is proved."""
     if earlier and _is_ruled_out(new, assumed):
-        return ""
-    for old, line, start, roots, *_ in reversed(earlier):
+        return None
+    for source in reversed(earlier):
+        old, line, start, roots, *_ = source
         with suppress(Unsure, InputError, Rejected):
             if _is_passed(old, earlier, seconds):
                 continue
             # A step on the way, such as squaring, may have let in a root that the first lacks.
             equations = list(dict.fromkeys((old, start or old)))
-            if all(_solves(new, each, seconds) for each in equations) and _lacks_no_root(
-                new.sides[0], equations[-1], roots, assumed, seconds
-            ):
-                return f"it solves the equation in line {line}"
+            if all(_solves(new, each, seconds) for each in equations):
+                said, first = f"it solves the equation in line {line}", equations[-1]
+                if _lacks_no_root(new.sides[0], first, roots, Assumptions(), seconds):
+                    return Step(said, False, source)
+                if assumed != Assumptions() and _lacks_no_root(
+                    new.sides[0], first, roots, assumed, seconds
+                ):
+                    where = words(wording.domain_words(setting(first, assumed)))
+                    return Step(f"{said}, where {where}", True, source)
             if _is_equivalent(new, old, seconds) and not _is_extraneous(new, start, seconds):
                 kind = "equation" if old.ops == ("=",) else "inequality"
-                return f"it is equivalent to the {kind} in line {line}"
-    return ""
+                return Step(f"it is equivalent to the {kind} in line {line}", False, source)
+    return None
 
 
 def _takes_pi_roughly(new: Rel, old: Rel, seconds: float) -> bool:

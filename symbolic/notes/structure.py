@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from symbolic.notes.lexer import RULE
 
 # Each closes those at its own level and below.
-_HEADINGS = {
+HEADINGS = {
     "\\chapter": 1,
     "\\section": 2,
     "\\subsection": 3,
     "\\subsubsection": 4,
     "\\paragraph": 5,
 }
-_HEADINGS |= {"\\example": 6, "\\exercise": 6, "\\problem": 6, "\\theorem": 6}
+HEADINGS |= {"\\example": 6, "\\exercise": 6, "\\problem": 6, "\\theorem": 6}
 _ITEMS = (
     "\\item",
     "\\question",
@@ -76,8 +76,13 @@ class Structure:
         """It holds to the end of its item or exercise; in plain text, of its paragraph and the list after it."""
         self.asked = f"the text asks '{cue}'"
         inner = self.levels[-1] if self.levels else None
-        if inner and inner.name not in _HEADINGS and inner.name != "document":
+        if inner and inner.name not in HEADINGS and inner.name != "document":
             inner.doubt = self.asked
+
+    def ask_in_title(self, words: str) -> None:
+        """A heading such as "Common errors" is about its whole section."""
+        if found := ASKS.match(re.sub(r"^[\W\d]*(Some )?", "", words)):
+            self.levels[-1].doubt = f"the heading says '{found[0]}'"
 
     def new_paragraph(self, introduced: bool) -> None:
         self.paragraph += 1
@@ -93,8 +98,8 @@ class Structure:
         levels = self.levels
         if text == RULE:
             self.rule = next(self.numbers)
-        elif text in _HEADINGS:
-            while levels and _HEADINGS.get(levels[-1].name, 0) >= _HEADINGS[text]:
+        elif text in HEADINGS:
+            while levels and HEADINGS.get(levels[-1].name, 0) >= HEADINGS[text]:
                 levels.pop()
             levels.append(_Level(next(self.numbers), text))
         elif text in _ITEMS and (text != "\\part" or any(each.name == "parts" for each in levels)):
@@ -127,6 +132,6 @@ class Structure:
             self.closed = self.closed if _LISTS.fullmatch(name) else level
         else:
             return False
-        self.closed = None if text in _HEADINGS else self.closed
+        self.closed = None if text in HEADINGS else self.closed
         self.asked = ""
         return not _OPEN.fullmatch(name) or name == "frame"

@@ -34,6 +34,7 @@ _TOPICS = {
     "complex numbers": r"\b(complex (number|plane|conjugate|root)|imaginary)",
     "residue symbols": r"\b(legendre|jacobi|kronecker) symbol|\bquadratic (residue|reciprocity)",
 }
+_CONSTANTS = frozenset("abcCkKmn")
 _BRACKETED_FRACTION = re.compile(r"\(\s*\\[dt]?frac")
 _RESIDUES = re.compile(r"\\math(bb|bf)\s*\{?[ZF]\}?\s*(_\s*\{?\s*[1-9]|/\s*[1-9])")
 _OPERATION = re.compile(r"\s*[a-z]\s*(\*|\\ast)\s*[a-z]\s*:?=")
@@ -42,6 +43,15 @@ _SCALES = re.compile(
     r"\b(per ?cent|dozen|ten|hundred|thousand|[mb]illion|trillion|half|halve|third|quarter|[a-z]{3,}th"
     r"|squared|cubed|factorial|more|less|fewer)s?\b|^[kKM]$|^bn$"
 )
+
+
+def _held_fixed(e: Expr) -> Iterator[str]:
+    """The letters that d/dx takes as constants though they seldom are: y in (xy)', r in d(πr²)/dt."""
+    for each in e.find(tree.Derivative):
+        if each.var not in each.body.free:
+            yield from sorted(each.body.free - _CONSTANTS)
+        elif each.var == "x" and "y" in each.body.free:
+            yield "y"
 
 
 class Usage:
@@ -135,6 +145,8 @@ class Usage:
         claim = tree.Rel((op,), (left.forms[0].expr, right.forms[0].expr))
         yield from self.descriptions.against_verdict(formula, claim)
         yield from (f"the letters may be {kind}" for kind in self._other_objects(formula, text, e))
+        if not re.search(r"\\partial|∂|\\pdv", text):
+            yield from (f"{name} may be a function, and no constant" for name in _held_fixed(e))
         has_vectors = "vectors" in self.topics[formula.place[:1]]
         if columns.are_likely(text, left.forms[0].expr, right.forms[0].expr, has_vectors):
             yield "the binomials may be column vectors"
