@@ -36,14 +36,17 @@ _SPELLED = "one two three four five six seven eight nine ten eleven twelve".spli
 _KNOWN = frozenset(map(Fraction, (0, 1, 6, 12, 13, 24, 26, 36, 52, 60, 100, 180, 360, 365, 1000)))
 _SCALES = (2, 7, 12, 24, 60, 1000)  # a radius for a diameter, or a change of unit
 _DEVIATION = r"deviation|\bs\.? ?d\b\.?|σ|abweichung|écart.type|desvi\w+|deviazione|afwijking"
-_RATE = re.compile(r"(?i)\b(?:rate|parameter|per|each|every)\b|\d (?:\w+ ){0,3}an? |[λ~∼/]")
+_RATE = re.compile(r"(?i)\b(?:rate|parameter|per|each|every|Poisson)\b|\d (?:\w+ ){0,3}an? |[λ~∼/]")
 _WAITING = ("Geometric", "NegativeBinomial")  # the words may count failures, not trials
 _BOUNDS = {
     ">=": r"(?:at least|no (?:fewer|less) than) {0}|{0} or more",
     "<=": r"(?:at most|no more than) {0}|{0} or (?:fewer|less)",
     ">": r"(?<!no )(?<!not )(?:more|greater) than {0}(?! or)",
     "<": r"(?<!no )(?<!not )(?:fewer|less) than {0}(?! or)",
+    "=": r"(?<! in )(?<! for )(?<! after )exactly {0}(?!,? (?:or|and|\d))",
 }
+_OFF_BY_ONE = {">=": ">", ">": ">=", "<=": "<", "<": "<="}
+_COMPLEMENTS = {">=": "<", "<": ">=", "<=": ">", ">": "<="}
 
 
 def _said(blocks: Iterable[m.Block]) -> str:
@@ -172,10 +175,11 @@ def _other_parameter(story: str, given: Assumptions) -> Iterator[str]:
 
 
 def _other_bound(text: str, asked: Expr, given: Assumptions) -> Iterator[str]:
-    """The words "at least 2" take in 2 itself, and P(X > 2) does not."""
+    """The words "at least 2" ask for P(X ≥ 2), or else for its complement."""
     match asked:
         case tree.Head("P", (Rel((op,), (Sym(name), Num() as n)),)) if op in _BOUNDS:
-            laws = (BY_SPELLING.get(x.law.lower()) for x in given.variables if x.name == name)
+            variables = [x for x in given.variables if x.name == name]
+            laws = (BY_SPELLING.get(x.law.lower()) for x in variables)
             if not any(law and law.is_discrete and law.name not in _WAITING for law in laws):
                 return
         case _:
@@ -183,9 +187,25 @@ def _other_bound(text: str, asked: Expr, given: Assumptions) -> Iterator[str]:
     spelled = _SPELLED[n.digits - 1 : n.digits] if n.digits and not n.places else []
     number = rf"(?<![\d.])\b(?:{'|'.join([re.escape(n.text), *spelled])})\b(?!\.\d)"
     worded = {x: re.search(each.format(number), text, re.I) for x, each in _BOUNDS.items()}
-    near = worded[op[0] if op[1:] else f"{op}="]
+    rivals = [_OFF_BY_ONE[op]] if op in _OFF_BY_ONE else []
+    # Of 4 tosses, at least 2 tails are at most 2 heads, and at least 4 are exactly 4.
+    sizes = {_value(e) for x in variables for e in x.args if x.args[1:]}
+    is_plain = n.digits > 0 and sizes.isdisjoint((n.digits, 2 * n.digits))
+    if is_plain and len(re.findall(number, text, re.I)) == 1:
+        rivals += [x for x in _BOUNDS if x != _COMPLEMENTS.get(op)]
+    near = next(filter(None, map(worded.get, rivals)), None)
     if near and not worded[op]:
         yield f"the paper says '{near[0]}', but the key is for {written(asked)}"
+
+
+def _other_variable(text: str, story: str, asked: Expr, given: Assumptions) -> Iterator[str]:
+    """The paper asks for E[Y], and nowhere says what Y is. Z needs no introduction."""
+    if not isinstance(asked, tree.Head) or not asked.free & given.scope.random:
+        return
+    for name in re.findall(r"\b(?:P|E|Var) ?[(\[]([A-Y])\b(?! [a-z])", text):
+        is_alone = len(re.findall(rf"(?<![A-Za-z]){name}(?![A-Za-z])", story)) == 1
+        if is_alone and name not in asked.free:
+            yield f"the paper does not say what {name} is, and the key is for {written(asked)}"
 
 
 def _unscaled(story: str, asked: Expr, given: Assumptions) -> Iterator[str]:
@@ -218,6 +238,7 @@ def doubts(
         causes = [
             *_other_parameter(own, given),
             *_other_bound(text, filled(tasks[task.name], values), given),
+            *_other_variable(text, story, asked[task.name], given),
             *_unscaled(own, asked[task.name], given),
             _swapped(tasks[task.name], letters, keys, story, own),
         ]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
 from itertools import islice
 from typing import NamedTuple
 
@@ -168,6 +169,15 @@ def _in_formula(node: Node) -> Iterator[Slip]:
         yield Slip(line_of(node), cause)
 
 
+def _is_misnamed_aside(fence: Node) -> bool:
+    """Its name is mistyped, has words after it, or has slipped to the next line."""
+    if not (name := fence_name(fence)):
+        return fence.content.partition("\n")[0].strip() in ("hint", "solution")
+    first = re.split(r"[\s:]", name)[0]
+    is_near = get_close_matches(first, ("hint", "solution", "answer", "soln"), cutoff=0.75)
+    return bool(is_near) and not is_aside(fence)
+
+
 def _in_block(node: Node) -> Iterator[Slip]:
     """A fence, an indented block or HTML."""
     start = line_of(node)
@@ -178,7 +188,7 @@ def _in_block(node: Node) -> Iterator[Slip]:
             yield Slip(start, f"this block is not closed: end it with a line of {node.markup}")
         if _PICTURE_FENCE.search(node.info):
             yield Slip(start, f"this block cannot be printed: {_NO_PICTURES}")
-        if re.fullmatch(r"hints|solutions|answers?|soln?", fence_name(node)):
+        if _is_misnamed_aside(node):
             yield Slip(start, "this block would be printed on the papers: name it hint or solution")
     if is_aside(node):
         yield from _slips(inside(node))

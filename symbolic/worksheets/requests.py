@@ -135,6 +135,9 @@ def other_equation(
     if len(printed) != 1 or printed[0].free != body.free or printed[0] == body:
         return
     (e,) = printed
+    in_words = re.findall(r"\d*\.?\d+", re.sub(r"\$[^$]*\$", " ", inline(text)))
+    if ({x.text for x in body.find(Num)} - {x.text for x in e.find(Num)}).intersection(in_words):
+        return  # the words change the formula, as "with 4 in place of 6" does
     if _sides(e) and not seem_different(*_sides(e)[:2]):
         return  # an identity, or the definition of a function
     if task == "solve" and not _sides(e) and re.search(r"\b(?:roots|zeroe?s) of \$", inline(text)):

@@ -21,10 +21,11 @@ _LETTER = r"[^\W\d_⁰¹²³⁴-⁹]"
 _ATOM = (
     rf"(?<!{_LETTER})(?![aAI] {_LETTER}{{2}})(?<!['’])"  # "a" and "I" are words
     rf"(?:(?:sin|cos|tan|ln|log|sqrt|exp|Var|pi)|(?-i:[A-Z][a-z]+)(?=\()|{_LETTER})(?!{_LETTER})"
-    rf"|\d+(?:\.\d+)?(?!\d)|{_MARK}|[-+−*×·/÷^√|!%⁰¹²³⁴-⁹=<>≤≥≠∈~∼]"
+    rf"|\d+(?:\.\d+)?(?!\d)|{_MARK}|[-+−–*×·/÷^√|!%⁰¹²³⁴-⁹=<>≤≥≠∈~∼]"
 )
 _BRACKETED = rf"[(\[](?:{_ATOM}|[, ]|\((?:{_ATOM}|[, ])+\))+[)\]]"
-_RUN = re.compile(rf"(?:{_ATOM}|{_BRACKETED})(?: ?(?:{_ATOM})|{_BRACKETED}|(?<=[-+−=<>≤≥∈]) )*")
+_RUN = re.compile(rf"(?:{_ATOM}|{_BRACKETED})(?: ?(?:{_ATOM})|{_BRACKETED}|(?<=[-+−–=<>≤≥∈]) )*")
+_IN_A_NUMBER = re.compile(r"(?<=\d,)\d|(?<=\d),\d")  # at the comma of 2,5 or 1,000
 _INTERVAL = re.compile(r"\[[^,]+, ?[^,]+[\])]|\([^,]+, ?[^,]+\]")
 _SETS = {"ℕ": "N", "ℤ": "Z", "ℝ": "R", "ℚ": "Q", "ℂ": "C"}
 
@@ -39,8 +40,9 @@ def _as_latex(text: str, scope: Scope) -> str:
 
 def _formula(text: str, typed: str, scope: Scope) -> Expr | None:
     """`typed` is the part of the text that stood outside dollars."""
-    is_algebra = re.search(r"[+^²³]| [-−] ", typed) and re.search(_LETTER, text)
-    is_cut = re.match(r"[-+−] ", text)  # from a word such as xy
+    is_sum = re.search(r"\+| [-−–] ", typed) and re.search(_LETTER, text)
+    is_algebra = is_sum or re.search("[√^²³]", typed)
+    is_cut = re.match(r"[-+−–] ", text)  # from a word such as xy
     if (_RELATION.search(typed) or is_algebra or _INTERVAL.fullmatch(text)) and not is_cut:
         with suppress(InputError):
             return typeset(_as_latex(text, scope), Sym)
@@ -62,6 +64,8 @@ def _read(text: Prose, scope: Scope) -> Prose:
         return shown if re.fullmatch(r"[\w.]+", shown) else f"({shown})"
 
     def put(run: re.Match[str]) -> str:
+        if any(_IN_A_NUMBER.match(line, at) for at in run.span()):
+            return run[0]
         aside = re.fullmatch(r"\(([^()]*)\)", run[0])
         typed = aside[1] if aside else run[0]
         if (e := _formula(re.sub(_MARK, spelled, typed), typed, scope)) is None:

@@ -3,7 +3,7 @@
 # ruff: noqa: E501
 import pytest
 
-from symbolic import worksheet
+from symbolic import InputError, worksheet
 
 CALLS = "given X ~ Poisson(3)"
 EVENTS = "given P(A) = 0.3;given P(B) = 0.5"
@@ -114,6 +114,16 @@ vary a: 2 ¦ Find the roots of $x^2 - 5x + 6$. `find solve(x^2 + 5x + 6 = 0, x)`
 vary a: 2 ¦ Löse $x^2 - 5x + 6 = 0$. `find solve(x^2 + 5x + 6 = 0, x)` ¦ 7 ¦ seems to ask about
 vary a: 2 ¦ Find the maximum of $4 - x^2$. `find maximise(5 - x^2, x)` ¦ 7 ¦ seems to ask about
 vary a: 2 ¦ Solve 2x + 3 = 7. `find solve(2x + 3 = 9, x)` ¦ 7 ¦ no solution
+vary a: 2 ¦ Solve {@a@}x – 1 = 6. `find solve(a x + 1 = 6, x)` ¦ 7 ¦ no solution
+vary a: 2 ¦ Work out 7 – {@a@}. `find 7 + a` ¦ 7 ¦ seems to ask about
+vary a: 20 ¦ Find √{@a@}. `find a^2` ¦ 7 ¦ but the key is for
+vary a: 2 ¦ Work out {@a@}³. `find a^2` ¦ 7 ¦ but the key is for
+vary a: 2 ¦ Make $x$ the subject of $y = {@a@}x + 1$. `find solve(y = a x + 1, y)` ¦ 7 ¦ seems to ask about
+CALLS ¦ Calls come at 3 an hour. Find the chance of at least 2. `find P(X <= 2)` ¦ 7 ¦ 'at least 2'
+CALLS ¦ Calls come at 3 an hour. Find the chance of at least 2. `find P(X = 2)` ¦ 7 ¦ 'at least 2'
+CALLS ¦ Calls come at 3 an hour. Find the chance of exactly 2. `find P(X <= 2)` ¦ 7 ¦ 'exactly 2'
+CALLS ¦ Let $X \sim Po(3)$. Find $E[Y]$. `find E[X]` ¦ 7 ¦ what Y is
+CALLS ¦ Let $X \sim Po(3)$. Find $P(Y > 2)$. `find P(X > 2)` ¦ 7 ¦ what Y is
 vary a: 3;vary b: 5, 7 ¦ A box is {@a@} by {@b@}. Find its area. `find a*a` ¦ 5 ¦ no key depends
 vary n: 8, 9;given X ~ Binomial(8, 0.5) ¦ A coin is tossed {@n@} times. Find the mean number of heads. `find E[X]` ¦ 4 ¦ no key depends
 """
@@ -181,6 +191,17 @@ given X ~ Normal(50, 4) ¦ The mean of 25 values, with mean 50 and standard devi
 given X ~ Exponential(5) ¦ On average 5 calls come an hour. Find the chance of waiting over 2 hours. `find P(X > 2)` ¦ On
 given X ~ Binomial(10, 0.7) ¦ Of 10 seeds 30% fail. Find the chance that at most 2 fail. `find P(X >= 8)` ¦ Of
 given X ~ Geometric(0.2) ¦ Each try works with chance 0.2. Find the chance of at least 3 failures before it works. `find P(X > 3)` ¦ Each
+given X ~ Binomial(4, 0.3) ¦ Of 4 seeds 30% grow. Find the chance that at least 2 fail. `find P(X <= 2)` ¦ Of
+given X ~ Binomial(9, 0.3) ¦ Of 9 seeds 30% fail. A tray is lost if more than 2 fail. Find the chance that it is kept. `find P(X <= 2)` ¦ Of
+CALLS ¦ Calls come at 3 an hour. We need at least 2. Find the chance of 2. `find P(X = 2)` ¦ Calls
+CALLS ¦ Let $Y$ count calls, which come at 3 an hour. Find $E[Y]$. `find E[X]` ¦ Let
+given X ~ Exponential(2) ¦ The calls in one hour are Poisson with mean 2. Find the chance that the first comes after 3 hours. `find P(X > 3)` ¦ The
+CALLS ¦ Calls come at 3 an hour. Find P(A call comes). `find P(X > 0)` ¦ Calls
+CALLS ¦ Calls come at 3 an hour. Find the chance of any call in exactly one hour. `find P(X >= 1)` ¦ Calls
+given X ~ Normal(0, 1) ¦ Find $P(Z < 1)$. `find P(X < 1)` ¦ Find
+vary z: 1 ¦ Tom solves $2x + 3 = 7$. Ann has 9 on the right. What is her answer? `find solve(2x + 3 = 9, x)` ¦ Tom
+vary z: 1 ¦ Solve 2,5x + 1 = 6. `find solve(2.5x + 1 = 6, x)` ¦ Solve
+vary z: 1 ¦ Make $x$ the subject of $y = 2x + 1$. `find solve(y = 2x + 1, x)` ¦ Make
 vary a: 2, 3;vary r: 4, 5 ¦ Solve ${@a@}x = {@a*r@}$. `find r` ¦ Solve
 vary a: 2, 3;vary b: 4, 5 ¦ Find the gradient of $y = {@a@}x + {@b@}$. `find a` ¦ Find
 vary z: 1 ¦ It's 3 < 4, a + b, e.g. C++ is 5% > 2%; x -> y, =), <3, ~5 m, x = , ∈. Add 1 and 4. `find 1 + 4` ¦ It's
@@ -207,3 +228,9 @@ def test_a_paper_that_agrees_has_no_warning(row, caplog):
     block, text, printed = row.split(" ¦ ")
     assert printed in " ".join(str(made(block, text).sheet).split())
     assert not caplog.text
+
+
+@pytest.mark.parametrize("opening", ["soluton", "hnit", "solution:", "hint 1", "⏎solution", "sol"])
+def test_a_misnamed_solution_is_not_printed_on_the_papers(opening):
+    with pytest.raises(InputError, match=r"line 9: .*name it hint or solution"):
+        made("vary a: 2", f"Double {{@a@}}. `find 2a`⏎⏎```{opening}⏎It is 4.⏎```")

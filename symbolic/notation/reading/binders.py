@@ -22,9 +22,10 @@ _PI = r"(?:π|\\?pi\b)"
 _RUN_TOGETHER = re.compile(
     rf"0\s*(?:\d|{_PI})|1e\s|\{{-?\d+\}}\{{\\?\w+\}}|-?\d?{_PI}(?:/\d)?\^[{{(]?\d?{_PI}"
 )
-# A limit 2π, 2a or 2√2 without its braces
+# A limit 2π, 2a, 2√2 or 2 ln 2 without its braces. Nobody writes 1π.
 _SCALED = re.compile(
-    rf"[\d²³⁴](?P<pi>{_PI})|[2-9](?:(?P<letter>[A-Za-z])|(?:√|\\sqrt) ?(?:\d|\{{\d+\}}))"
+    rf"(?:[2-9²³⁴]|\d\d+)(?P<pi>{_PI})"
+    r"|[2-9](?:(?P<letter>[A-Za-z])|(?:√|\\sqrt|\\ln) ?(?:\d|\{\d+\}))"
     r"(?= +(?!d[a-z]\b)(?:[\w(]|\\[a-z]))"
 )
 _MULTIPLE = re.compile(r"\d(?P<letter>[mnN](?![A-Za-z_^])|[A-Za-z](?= +[\w(]))")
@@ -390,7 +391,8 @@ def over_term(p: Parser, bind: Callable[[Expr], Expr], letters: set[str], kind: 
 
 def _goes_on(p: Parser) -> bool:
     """As the limit of [F]_0^2π may."""
-    return p.starts_factor() and p.sees("letter", "pi", "√", "\\sqrt")
+    is_one = p.tokens[p.at - 1].text == "1"
+    return not is_one and p.starts_factor() and p.sees("letter", "pi", "√", "\\sqrt")
 
 
 def between(p: Parser, terms: list[Expr], token: Token, whole: bool) -> list[Expr]:

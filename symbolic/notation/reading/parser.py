@@ -363,8 +363,10 @@ class Parser(Cursor, ABC):
     def plain_exponent(self, base: Expr) -> Expr:
         exponent = self.operand()
         last, following = self.tokens[self.at - 1], self.peek()
-        if last.kind not in ("number", "letter") or following.start > last.end:
+        if last.kind not in ("number", "letter", "pi") or following.start > last.end:
             return exponent
+        if following.kind == "pi" and base == exp(1):  # but 3^2π is an area
+            raise self.error("is this π part of the exponent? Add brackets, or write *")
         is_base = self.peek(1).kind == "^"  # as the y of x^ny^m
         if following.kind == "letter" and not is_base:
             if not base.free and not (self.in_integral and following.text == "d"):
