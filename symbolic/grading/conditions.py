@@ -30,6 +30,7 @@ from symbolic.methods.marking.following import Comparison, Standing
 from symbolic.notation.prose import prose, words
 
 _FURTHER_FACT = Finding(UNCLEAR, "It does not follow, but may be a further fact.")
+_IDENTITY = Finding(UNCLEAR, "It is always true, and may be a piece worked out at the side.")
 
 
 class Conditions(Explainer):
@@ -217,7 +218,9 @@ class Conditions(Explainer):
         self.is_unsure = compared.standing is Standing.UNCLEAR
         if found := self.rounding(new, line) or self.explained(new):
             return found
-        if found := conventions.whole_number(self, source.rounded or old, new, line.is_approximate):
+        written = source.rounded or old
+        found = conventions.estimate(self, written, new) if line.is_approximate else None
+        if found := found or conventions.whole_number(self, written, new):
             self.begin(Role.GATHERED, new, source, is_own=True)
             return found
         is_unsure = self.is_unsure
@@ -258,6 +261,8 @@ class Conditions(Explainer):
 
     def widening(self, source: Thread, new: Expr, compared: Comparison) -> Finding:
         self.begin(Role.WIDER, new, source)
+        if new.free and is_equation(new) and self.are_same(new, tree.TRUE):
+            return _IDENTITY
         said = (
             "It keeps every solution, but lets in more, such as {}. Check the answers at the end."
         )

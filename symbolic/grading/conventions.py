@@ -18,6 +18,7 @@ from symbolic.grading.statements import TO_WHOLE
 from symbolic.grading.threads import Thread, Threads
 from symbolic.grading.trials import rounds_a_root
 from symbolic.kernel.logic.condition import atoms
+from symbolic.methods.solving.lines import odd_root_bases
 from symbolic.notation.prose import prose, words
 from symbolic.notation.reading.assumptions import assumptions
 from symbolic.search.tactics import approximately
@@ -27,6 +28,7 @@ _CLOSE = 0.01  # of a value, by which rounded figures in it may move it
 _TURN = 7  # an angle beyond this is hardly in radians
 _COUNTS = frozenset("nN")
 _SIZES = frozenset({"sigma"})
+_MAY_BE_ROOT = Finding(UNCLEAR, "A fractional power of a negative number may mean its root.")
 
 
 def defined(old: Expr, new: Expr) -> Expr | None:
@@ -47,8 +49,24 @@ def proviso(logic: Threads, old: Expr, new: Expr) -> Finding | None:
     return Finding(RIGHT, words(prose("Right, provided that {}.", where)))
 
 
-def whole_number(logic: Threads, old: Expr, new: Expr, is_approximate: bool) -> Finding | None:
-    """n = 15 after n > 14.2, or x ≈ 14 after 7x = 100."""
+def estimate(logic: Threads, old: Expr, new: Expr) -> Finding | None:
+    """x ≈ ±14 after x^2 = 200, or x ≈ 140 after 7x = 1000, whose last 0 may be a rounding."""
+    if len(old.free) != 1 or new.free != old.free or not is_equation(old):
+        return None
+    letter, near = min(old.free), []
+    for part in tree.parted("or", new):
+        value = values_in(part).get(letter)
+        if value is None or tree.parted("and", part)[1:] or (whole := integer(value)) is None:
+            return None
+        unit = 10 ** (len(str(whole)) - len(str(whole).rstrip("0"))) if whole else 1
+        near.append(relation(2 * tree.call("abs", Sym(letter) - value), "<=", tree.Num(unit)))
+    if any(logic.is_empty(old, each) for each in near):
+        return None
+    return TO_WHOLE if logic.implies(old, either(*near)) else None
+
+
+def whole_number(logic: Threads, old: Expr, new: Expr) -> Finding | None:
+    """n = 15 after n > 14.2."""
     values = values_in(new)
     if len(old.free) != 1 or values.keys() != old.free or tree.parted("and", new)[1:]:
         return None
@@ -57,11 +75,7 @@ def whole_number(logic: Threads, old: Expr, new: Expr, is_approximate: bool) -> 
         return None
     is_count = letter in _COUNTS or (letter, True) in logic.assumed.kinds
     if is_equation(old):
-        gap = tree.call("abs", Sym(letter) - value)
-        nearest = relation(2 * gap, "<=", tree.ONE)
-        if is_approximate and not logic.is_empty(old) and logic.implies(old, nearest):
-            return TO_WHOLE
-        near = relation(gap, "<", tree.ONE)
+        near = relation(tree.call("abs", Sym(letter) - value), "<", tree.ONE)
         plain = Threads(assumptions(()))
         if is_count and not plain.is_empty(old) and plain.implies(old, near):
             return TO_WHOLE
@@ -100,6 +114,13 @@ def _has_odd_root_of_negative(e: Expr) -> bool:
     return any(a and r and a < 0 and r.q > 1 and r.q % 2 for a, r in powers)
 
 
+def of_gain(logic: Threads, whole: Thread, kept: Expr, true: Expr) -> Finding | None:
+    """x = -8 solves x^(1/3) = -2, for a student who takes the power for a cube root."""
+    bases = [base for t in whole.lineage() for base in odd_root_bases(t.start)]
+    signs = (relation(base, ">=", tree.ZERO) for base in bases if base.free <= kept.free)
+    return _MAY_BE_ROOT if bases and logic.implies(both(kept, *signs), true) else None
+
+
 def _has_rounded_figures(old: Expr, new: Expr) -> bool:
     """x = 2.303/0.693 after x = ln 10/ln 2."""
     before, after = list(atoms(old)), list(atoms(new))
@@ -120,7 +141,7 @@ def _holds_if(logic: Threads, supposed: list[str], old: Expr, new: Expr) -> bool
 
 def doubt(logic: Threads, old: Expr, new: Expr) -> Finding | None:
     if _has_odd_root_of_negative(new):
-        return Finding(UNCLEAR, "A fractional power of a negative number may mean its root.")
+        return _MAY_BE_ROOT
     if _may_be_degrees(old, new):
         return Finding(UNCLEAR, "The angle may be in degrees.")
     if _has_rounded_figures(old, new):

@@ -159,7 +159,7 @@ class Marker(SideLines):
         if len(e.ops) > 1 and set(e.ops) == {"="} and e.sides[1].free == e.sides[-1].free:
             return self.equation_worked_on(e, line)
         self.end = e.sides[1] if e.ops[1:] == () and not is_joined(e) else None
-        return self.following(self.with_values(e), line)
+        return self.step(self.with_values(e), line)
 
     def ordinate(self, line: Typed) -> Finding | None:
         """A value of y, once the working on y = x^3 - 3x has come to values of x."""

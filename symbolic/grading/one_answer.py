@@ -14,6 +14,7 @@ from symbolic.grading.doubts import UNIT_SIGN, other_meanings
 from symbolic.grading.findings import RIGHT, ROUNDED, UNCLEAR, WRONG, Finding
 from symbolic.grading.judge import BOUNDS, SECONDS, Key
 from symbolic.grading.key_reading import worked_out
+from symbolic.grading.reading_lines import to_stated_precision
 from symbolic.notation.reading import reader
 from symbolic.notation.reading.tokens import NAMES, ReadError
 from symbolic.pages import model as m
@@ -177,6 +178,16 @@ def _with_either_e(answer: str | Expr, key: Key) -> Mark:
     return found
 
 
+def _as_stated(answer: str | Expr, key: Key) -> Mark:
+    """3.3 rounds 10/3, but not to the 2 d.p. that it may claim."""
+    found = _with_either_e(answer, key)
+    full = to_stated_precision(answer.strip()) if isinstance(answer, str) else None
+    if found.status == ROUNDED and full and judged(full, key).status not in (RIGHT, ROUNDED):
+        said = "It is a right rounding, but not to the precision that it states."
+        return replace(found, status=UNCLEAR, feedback=said)
+    return found
+
+
 def of_answer(answer: str | Expr, key: Key) -> Mark:
     if isinstance(answer, str) and len(answer) > typed.MAX_LENGTH:
         return Mark(UNCLEAR, f"It is longer than {typed.MAX_LENGTH:,} characters.")
@@ -186,6 +197,6 @@ def of_answer(answer: str | Expr, key: Key) -> Mark:
             "It is a date: a spreadsheet may have made one of a fraction. Ask what was typed.",
         )
     try:
-        return pool.bounded(1.5 * SECONDS, _with_either_e, answer, key)
+        return pool.bounded(1.5 * SECONDS, _as_stated, answer, key)
     except (Unsure, InputError):
         return TOO_HARD

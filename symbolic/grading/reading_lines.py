@@ -115,6 +115,12 @@ def _without_precision(text: str) -> tuple[str, bool]:
     return text[: found.start()] + "0" * (stated - len(digits)), True
 
 
+def to_stated_precision(text: str) -> str | None:
+    """3.30 for 3.3 (2 d.p.), and None where the digits are all there."""
+    full, is_stated = _without_precision(text)
+    return full if is_stated and not text.startswith(full) else None
+
+
 def is_rounded(text: str) -> bool:
     """Does it say so, with ≈ or a precision?"""
     text = text[-MAX_LENGTH:]

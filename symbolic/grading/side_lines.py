@@ -12,7 +12,7 @@ from symbolic.grading.calculations import Calculations, worst
 from symbolic.grading.findings import RIGHT, UNCLEAR, WRONG, Finding
 from symbolic.grading.reading_lines import Typed, values_in
 from symbolic.grading.shapes import is_linear, is_solved, with_piece, wording
-from symbolic.grading.statements import FAILURES
+from symbolic.grading.statements import FAILURES, IS_RIGHT
 from symbolic.grading.threads import SECONDS, Role
 from symbolic.workers.clock import limited
 
@@ -21,6 +21,9 @@ CHECKED = Finding(RIGHT, "Right: this check holds.")
 _FAILED_TEST = Finding(UNCLEAR, "Not all of it holds, but it may be the test of a case or a root.")
 _FALSE_AS_WELL = Finding(
     UNCLEAR, "It is false, but may be meant to show that there is no solution."
+)
+_ONE_SIDE = Finding(
+    UNCLEAR, "Like the line before it has no solution, but one side alone may have changed."
 )
 _CARRIED = Finding(
     UNCLEAR, "It is not shown to follow, but may only carry on the wrong result from above."
@@ -251,6 +254,16 @@ class SideLines(Calculations):
         self.subject = e.sides[0]
         found = self.calculation(e.sides, e.ops, line)
         return CHECKED if found.status == RIGHT else found
+
+    def step(self, new: Expr, line: Typed) -> Finding:
+        """With no solution, no value shows the slip of 3x + 2 = 3x + 5 under 3(x + 2) = 3x + 5."""
+        old, found = self.condition, self.following(new, line)
+        match old, new:
+            case Rel(("=",), (a, b)), Rel(("=",), (c, d)) if found is IS_RIGHT:
+                for kept, same, was, now in ((a, c, b, d), (b, d, a, c)):
+                    if kept == same and kept.free and not self.judge.is_proved(was, "=", now):
+                        return _ONE_SIDE if self.is_empty(new) else found
+        return found
 
     def is_remainder(self, e: Rel) -> bool:
         """It is what is left once the letters cancel, as 6 - 5 = 0 is of 2x + 6 = 2x + 5."""

@@ -7,6 +7,7 @@ from symbolic.derivation.law import Move, NotApplicable
 from symbolic.derivation.step import Checked, Step
 from symbolic.derivation.working import Working
 from symbolic.expr import tree
+from symbolic.expr.evaluate import rational
 from symbolic.expr.tree import FALSE, TRUE, Expr, Rel, Words, relation
 from symbolic.kernel.logic.condition import SAME, atoms, folded, joints, necessities
 from symbolic.kernel.rules.restating import with_atoms
@@ -73,6 +74,12 @@ def conjuncts(condition: Expr) -> list[Rel]:
     if word == "and":
         return [each for part in parts for each in conjuncts(part)]
     return [] if word else list(parts)
+
+
+def odd_root_bases(e: Expr) -> list[Expr]:
+    """The x of x^(2/3), which some books allow to be negative."""
+    powers = ((p.base, rational(p.exponent)) for p in e.find(tree.Pow) if p.base.free)
+    return [base for base, r in powers if r is not None and r.q > 1 and r.q % 2]
 
 
 def needs_of(x: Unknown, atom: Rel) -> list[Rel]:

@@ -15,7 +15,14 @@ from symbolic.kernel.logic.condition import atoms, fact_of, necessities
 from symbolic.kernel.logic.domain import Unsettled
 from symbolic.kernel.rules.conditions import MAX_LISTED
 from symbolic.methods.solving import enclosing, searched, sets
-from symbolic.methods.solving.lines import confirm, conjuncts, lines, needs_of, write
+from symbolic.methods.solving.lines import (
+    confirm,
+    conjuncts,
+    lines,
+    needs_of,
+    odd_root_bases,
+    write,
+)
 from symbolic.methods.solving.sets import Piece
 from symbolic.methods.solving.unknown import Atom, Unknown, both, fact_as_atom
 from symbolic.notation.prose import Prose, listed, prose
@@ -144,6 +151,8 @@ def by_book(x: Unknown, asked: Expr) -> Found:
     guards = [r for atom in conjuncts(asked) for r in needs_of(x, atom) if x.is_in(r)]
     guards, line, last = list(dict.fromkeys(guards)), asked, asked
     if guards:
+        if any(map(x.is_in, odd_root_bases(asked))):
+            w.say("A fractional power is taken only of a base that is at least 0.")
         w.say("This has a meaning only if {}.", listed(map(_plainly, guards)))
         if both(*guards).free == {name} and not _quietly(x, both(*assumed, *guards)):
             w.say("That is never so.")
