@@ -89,6 +89,9 @@ _CONNECTIVE = re.compile(
     r"\W*(and|or|for|if|when|where|with|so|since|by|because|as|then|thus|hence|but|i\.e|provided"
     r"|to (?=\d|the nearest|\w+ (?:dec|sig|places))|correct to|rounded)\b|\s*[(\[,.;]"
 )
+_BLANK = re.compile(
+    r"(?P<gap>(?:\s|&|\\q?quad|\\hfill)+)d?[A-Za-z]'*(?:\([a-z]\))?\s*(?:(?P<aligned>&\s*=(?!\s*&))|=)"
+)
 _CASES = {f"\\{end} {d}cases": f"\\{end}{{cases}}" for end in ("begin", "end") for d in ("", "d")}
 _OPEN, _CLOSE = {"{", "(", "[", "\\{", "\\left"}, {"}", ")", "]", "\\}", "\\right"}
 
@@ -285,6 +288,16 @@ class _Splitter:
         is_wide = [text for text in gap if text in _GAPS] != ["&"]
         return is_wide and "\\\\" not in gap and self.next_solid(at) in _OPERATORS
 
+    def is_blank(self, at: int) -> bool:
+        r"""Is a side left empty, before the next equation of its row, as in u = \qquad v = x?"""
+        behind = spelled(self.tokens[max(at - 6, 0) : at]).replace(" ", "")
+        found = _BLANK.match(spelled(self.tokens[at : at + 40]))
+        if not found or not behind.endswith("="):
+            return False
+        # An eqnarray has an & on both sides of each sign.
+        is_column = behind.endswith("&=") and "&" in found["gap"] and bool(found["aligned"])
+        return is_column or "\\" in found["gap"]
+
     def starts_name(self, at: int) -> bool:
         """Is what follows a side such as \\text{Var}(X) or \\text{area} &= ..., and no remark?"""
         ahead = spelled(self.tokens[at : at + 60])
@@ -323,6 +336,8 @@ class _Splitter:
         is_connective = _CONNECTIVE.match(said) and not (
             is_name and len(said.split()) == 1 and said == said.strip()
         )
+        if previous == "\\\\" and said.rstrip().endswith(":") and not unfinished:
+            self.cut()  # a label starts a new statement, whatever the row above ended in
         if said.strip() and (unfinished or not (is_connective or (apart and not is_name))):
             self.side.tokens += self.tokens[at:end]
         elif said.strip():
@@ -400,6 +415,8 @@ class _Splitter:
                 self.side.tokens.append(token)
             elif text in RELATIONS:
                 self.sign(at - 1)
+                if self.is_blank(at):
+                    self.cut()
             elif text in ("\\pmod", "\\mod"):
                 self.chains[-1].remark += " modulo"
                 start, at = at, _group_end(tokens, at)

@@ -28,6 +28,7 @@ _TITLE = re.compile(
 _PART = re.compile(  # up to its closing bracket
     r"(?:(?:^ ?|[.?!:;] )[*_]*\(?|@ \()([a-h]|i{1,3}|iv)$|^ ?[*_]*\((\d)$"
 )
+_OPENS_CASE = re.compile(r"[\s*_]*(If|When|For|Otherwise|Case|Suppose|Assume|Let|Now|But)\b")
 _LOOKAHEAD = 3000  # tokens
 _CONTEXT, _TITLE_LENGTH = 400, 40  # characters
 
@@ -232,6 +233,8 @@ class Scanner:
                 if display or any(each.text in ("=", "\\approx") for each in body):
                     self.skip_next = False
                 ends = "".join(each.text for each in body[-6:]).rstrip(" \\,;").endswith(".")
+                if display:  # its full stop is often left off, but the capital after it is not
+                    ends |= bool(_OPENS_CASE.match("".join(t.text for t in tokens[end : end + 20])))
                 mark, sentence = "@. " if ends else "@", sentence + ends
                 words += mark
                 for formula in waiting[-3:]:

@@ -151,12 +151,11 @@ class Lapses:
         if len(stated.free) != 1 or is_reason or _ADDS.search(before):
             return
         (name,) = stated.free
-        if not {Sym(name), tree.call("abs", Sym(name))} & set(stated.sides):
-            return
-        keys = [(side, name) for side in RANGES]
-        memory.end_cases(keys, formula)
-        if re.search(r"(?i)\b(let|now)\b", before) and not cues.is_trailing(formula, chain):
-            memory.hide(keys, formula)
+        if {Sym(name), tree.call("abs", Sym(name))} & set(stated.sides):
+            keys = [(side, name) for side in RANGES]
+            memory.end_cases(keys, formula)
+            if re.search(r"(?i)\b(let|now)\b", before) and not cues.is_trailing(formula, chain):
+                memory.hide(keys, formula)
         known = memory.find("value", Sym(name), formula)
         value = known and known.content
         if isinstance(value, Expr) and any(_is_violated(x, name, value) for x in stated.links()):
