@@ -29,6 +29,10 @@ _GENERAL = re.compile(
 _ANY_FUNCTION = re.compile(
     r"\b(an?|any|every|each) (\w+ ){0,2}(function|density) (has|satisfies|must)\b", re.IGNORECASE
 )
+_PICTURED = re.compile(
+    r"\b(from|in|on|by|using|at|to|off) (the|this|its) (\w+ )?(graph|figure|picture|plot|sketch|diagram|table)\b",
+    re.IGNORECASE,
+)
 _NEW_NUMBERS = re.compile(
     r"\b(doubl(e|ing) (the|it|@)|halv(e|ing)|with (half|twice)|instead(?! of)|(another|a second|a different)"
     r" (?!way|method|proof|approach|check)|(in|de)crease @|replac(e|ing) @|is (removed|added)|standardi[sz]ing"
@@ -59,6 +63,11 @@ def _is_numerical(entry: Entry) -> bool:
     if isinstance(entry.content, Variable):
         return not tree.Add(entry.content.args).free
     return isinstance(entry.content, Expr) and not entry.content.free
+
+
+def _is_far(entry: Entry, at: Formula) -> bool:
+    """Was it said outside this example, or before the last paragraph?"""
+    return entry.formula.place != at.place or at.paragraph - entry.formula.paragraph > 1
 
 
 def _is_violated(link: Rel, name: str, value: Expr) -> bool:
@@ -110,6 +119,8 @@ class Lapses:
             memory.hide(memory.keys("independent"), at, "paragraph")
         if _ANY_FUNCTION.search(opening):
             memory.hide(memory.keys("function"), at, "paragraph")
+        if _PICTURED.search(story):  # the picture may be all that defines this example's f
+            memory.hide(memory.keys("function"), at, only=lambda each: _is_far(each, at))
         cases = memory.keys("law", "independent", "kind", *RANGES)
         memory.hide(cases, at, only=lambda each: each.is_off_panel(at))
         for name in quantified:

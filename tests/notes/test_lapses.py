@@ -402,3 +402,19 @@ def test_a_sign_in_words_is_a_range(text, expected):
 )
 def test_a_verdict_states_what_it_took_from_the_text(text, ending):
     assert check("notes.tex", text=text, timeout=20).relations[-1].reason.endswith(ending)
+
+
+@pytest.mark.parametrize("value", [9, 4])
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $g(x)=x^2$.\begin{example}From the graph, $g(1)=5$.¶Also $g(3)=VALUE$.\end{example}",
+        "Let $g(x)=x^2$.¶It is even.¶Here is a new one.¶Look at the table. We see $g(3)=VALUE$.",
+    ],
+)
+def test_a_picture_may_define_another_function(text, value):
+    assert set(verdicts(text.replace("VALUE", str(value)))) == {"skipped"}
+
+
+def test_a_picture_beside_its_formula_is_of_that_function():
+    assert verdicts("Let $g(x)=x^2$. From the graph, $g(3)=4$.")[-1] == "refuted"
