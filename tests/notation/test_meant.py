@@ -30,6 +30,8 @@ COIN = ["X ~ Binomial(3, 1/2)"]
         ("∫2^x dx", "integral(2^x, x)"),
         (r"\int_0^1\pi(1 - x^2)\,dx", "integral(pi*(1 - x^2), x, 0, 1)"),
         (r"[x^2]_0^1\pi", r"[x^2]_0^1 \cdot \pi"),
+        (r"\int_0^\frac12\pi x^2\,dx", "integral(pi*x^2, x, 0, 1/2)"),
+        ("e^2(x - 1)", "e^2*(x - 1)"),
         ("3^2π", "3^2*pi"),
         (r"\int_0^2\pi x^2 \,dx", "integral(pi*x^2, x, 0, 2)"),
         (r"\sum_{n=1}^5n \cdot 2^n", "sum(n*2^n, n, 1, 5)"),
@@ -66,6 +68,11 @@ def test_a_spelling_is_read_as_meant(typed, meant):
         ("∫_0^10π sin x dx", "upper limit"),
         (r"\int_0^2\ln2 e^x\,dx", "upper limit"),
         ("e^πx", "part of the exponent"),
+        ("e^π√163", "part of the exponent"),
+        ("∫_0^0.5π sin x dx", "upper limit"),
+        ("∫_0^½π sin x dx", "upper limit"),
+        (r"\int_0^\frac12\pi \sin x\,dx", "upper limit"),
+        (r"\int_0^\frac{3}{2}\pi \sin x\,dx", "upper limit"),
         ("e^2π", "part of the exponent"),
         ("∫₀²π sin x dx", "upper limit"),
         ("∫π^2π sin x dx", "limits of the integral"),
@@ -384,3 +391,9 @@ def test_spaces_round_a_sign_between_events_are_spaces(text):
 def test_advice_parts_two_letters_that_run_together():
     with pytest.raises(InputError, match=r"write \(v/b\)\*t or v/\(b\*t\)"):
         symbolic.read("v/bt")
+
+
+@pytest.mark.parametrize("claim", ["e^2(x+1) = e^(2x+2)", "e^2√x = e^(2√x)"])
+def test_a_claim_that_holds_with_a_longer_exponent_is_not_refuted(claim):
+    with pytest.raises(InputError, match="the exponent goes on"):
+        verify(claim)

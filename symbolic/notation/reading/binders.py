@@ -22,9 +22,10 @@ _PI = r"(?:π|\\?pi\b)"
 _RUN_TOGETHER = re.compile(
     rf"0\s*(?:\d|{_PI})|1e\s|\{{-?\d+\}}\{{\\?\w+\}}|-?\d?{_PI}(?:/\d)?\^[{{(]?\d?{_PI}"
 )
-# A limit 2π, 2a, 2√2 or 2 ln 2 without its braces. Nobody writes 1π.
+_FRACTION = r"\d*\.\d+|[¼-¾⅐-⅞]|\\[dt]?frac(?: ?\d|\{\d+\}){2}"
+# A limit 2π, ½π, 2a, 2√2 or 2 ln 2 without its braces. Nobody writes 1π.
 _SCALED = re.compile(
-    rf"(?:[2-9²³⁴]|\d\d+)(?P<pi>{_PI})"
+    rf"(?:[2-9²³⁴]|\d\d+|{_FRACTION})(?P<pi>{_PI})"
     r"|[2-9](?:(?P<letter>[A-Za-z])|(?:√|\\sqrt|\\ln) ?(?:\d|\{\d+\}))"
     r"(?= +(?!d[a-z]\b)(?:[\w(]|\\[a-z]))"
 )
@@ -245,9 +246,13 @@ def _opens_with_limits(body: Expr, var: str) -> bool:
     return var not in body.free and (is_pair or (isinstance(low, Num) and not high.free))
 
 
-def _is_raised(p: Parser, following: Token) -> bool:
-    """There is no raised π to type after the ² of ∫₀²π."""
-    return p.text.endswith(tuple("²³⁴"), 0, following.start)
+def _scaled_limit(p: Parser) -> re.Match[str] | None:
+    """The upper limit that was just read, with a factor that may belong to it."""
+    end = p.peek().start
+    if p.text.endswith(tuple("²³⁴"), 0, end):  # there is no raised π to type after ∫₀²
+        return _SCALED.match(p.text, end - 1)
+    whole = _SCALED.match(p.text, p.text.rfind("^", 0, end) + 1)  # a fraction is several tokens
+    return whole if whole and whole.start("pi") == end else _bare_limit(p, _SCALED)
 
 
 def _is_volume(body: Expr, var: str) -> bool:
@@ -272,8 +277,7 @@ def integral(p: Parser, token: Token) -> Expr:
 
     if (e := _differential_on_top(p)) is not None:
         return made(*e)
-    first, scaled = p.peek(), _bare_limit(p, _SCALED)
-    scaled = scaled or (_SCALED.match(p.text, first.start - 1) if _is_raised(p, first) else None)
+    first, scaled = p.peek(), _scaled_limit(p)
     with p.nested(integral=True):
         body = p.sum() if p.starts_factor() or p.sees("-") else tree.ONE
     opening = p.accept("{")

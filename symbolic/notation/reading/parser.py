@@ -365,15 +365,18 @@ class Parser(Cursor, ABC):
         last, following = self.tokens[self.at - 1], self.peek()
         if last.kind not in ("number", "letter", "pi") or following.start > last.end:
             return exponent
-        if following.kind == "pi" and base == exp(1):  # but 3^2π is an area
-            raise self.error("is this π part of the exponent? Add brackets, or write *")
+        is_multiple = following.kind == "pi" or (last.kind, following.kind) == ("pi", "√")
+        if is_multiple and base == exp(1):  # but 3^2π is an area
+            name = "π" if following.kind == "pi" else "root"
+            raise self.error(f"is this {name} part of the exponent? Add brackets, or write *")
+        is_scaled = base == exp(1) and last.kind != "letter" and following.kind in ("(", "√")
         is_base = self.peek(1).kind == "^"  # as the y of x^ny^m
         if following.kind == "letter" and not is_base:
             if not base.free and not (self.in_integral and following.text == "d"):
                 raise self.error("is this letter part of the exponent? Add brackets, or write *")
             if self.follows(Convention.LONG_EXPONENT, following):
                 return exponent * self.factor()
-        elif following.kind == "function" and not base.free:  # as in e^2ln(x)
+        elif is_scaled or (following.kind == "function" and not base.free):  # e^2√x, e^2ln(x)
             if self.follows(Convention.LONG_EXPONENT, following):
                 return exponent * self.factor()
         elif following.kind == "/" and self.peek(1).kind in ("number", "letter"):
