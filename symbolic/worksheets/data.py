@@ -20,6 +20,7 @@ from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.pages import model as m
 from symbolic.worksheets.letters import Letters
 from symbolic.worksheets.markup import found
+from symbolic.worksheets.phrases import FIND, apart
 from symbolic.worksheets.posed import Posed, written
 from symbolic.worksheets.printed import pieces
 from symbolic.worksheets.values import Values, filled
@@ -45,6 +46,13 @@ _BOUNDS = {
     "<": r"(?<!no )(?<!not )(?:fewer|less) than {0}(?! or)",
     "=": r"(?<! in )(?<! for )(?<! after )exactly {0}(?!,? (?:or|and|\d))",
 }
+_MEASURE = (  # a length or a time is no count
+    r"[ -](?:[ckm]?m|\w*met(?:re|er)|mile|foot|feet|inch|k?g|\w*gram|lit(?:re|er)|second|minute"
+    r"|hour|day|week|month|year)(?:e?s)?\b"
+)
+_ASKED_OF = re.compile(  # "the cost E(C)" and "E(C), the cost" do say what C is
+    rf"(?:^|(?i:{FIND}):? )(?:P|E|Var) ?[(\[]([A-Y])\b(?! [a-z]|[^.?]*,)"
+)
 _OFF_BY_ONE = {">=": ">", ">": ">=", "<=": "<", "<": "<="}
 _COMPLEMENTS = {">=": "<", "<": ">=", "<=": ">", ">": "<="}
 
@@ -191,7 +199,8 @@ def _other_bound(text: str, asked: Expr, given: Assumptions) -> Iterator[str]:
     # Of 4 tosses, at least 2 tails are at most 2 heads, and at least 4 are exactly 4.
     sizes = {_value(e) for x in variables for e in x.args if x.args[1:]}
     is_plain = n.digits > 0 and sizes.isdisjoint((n.digits, 2 * n.digits))
-    if is_plain and len(re.findall(number, text, re.I)) == 1:
+    is_asked = re.search(rf"{number}(?!{_MEASURE})", apart(text)[1], re.I)
+    if is_plain and is_asked and len(re.findall(number, text, re.I)) == 1:
         rivals += [x for x in _BOUNDS if x != _COMPLEMENTS.get(op)]
     near = next(filter(None, map(worded.get, rivals)), None)
     if near and not worded[op]:
@@ -202,7 +211,7 @@ def _other_variable(text: str, story: str, asked: Expr, given: Assumptions) -> I
     """The paper asks for E[Y], and nowhere says what Y is. Z needs no introduction."""
     if not isinstance(asked, tree.Head) or not asked.free & given.scope.random:
         return
-    for name in re.findall(r"\b(?:P|E|Var) ?[(\[]([A-Y])\b(?! [a-z])", text):
+    for name in _ASKED_OF.findall(text):
         is_alone = len(re.findall(rf"(?<![A-Za-z]){name}(?![A-Za-z])", story)) == 1
         if is_alone and name not in asked.free:
             yield f"the paper does not say what {name} is, and the key is for {written(asked)}"

@@ -80,6 +80,7 @@ def _whole(state: StateInline, silent: bool) -> bool:
                 is_display = kind == "environment"
                 token = state.push("math_inline_double" if is_display else kind, "", 0)
                 token.content = match[0 if is_display else pattern.groups]
+                token.markup = match.groupdict().get("ticks", "")
                 token.meta = {"at": state.pos}
             state.pos = match.end()
             return True

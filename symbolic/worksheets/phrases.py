@@ -28,7 +28,7 @@ _FORMULA = r"\$[^$]+\$"
 _NUMBER = r"[-−]?\d+(?:\.\d+)?"
 _VALUE = rf"{_FORMULA}|{_NUMBER}"
 _CHANCE = r"\b(?:P|E|Var)[(\[][^$()\[\]]+[)\]]"  # typed without dollars
-_SUBJECT = rf"(?P<e>{_FORMULA}|{_CHANCE}|\(?{_NUMBER}\)?(?: ?[-−–+×÷/] ?\(?{_NUMBER}\)?)+)"
+_SUBJECT = rf"(?P<e>{_FORMULA}|{_CHANCE}|\(?{_NUMBER}\)?(?: ?[-−–+*×÷/] ?\(?{_NUMBER}\)?)+)"
 _METHOD = (
     r"(?:the |an? )?(?:suitable )?(?:(?:integration by )?parts|substitution|partial fractions"
     r"|first principles|(?:chain|product|quotient|power|l.h[oô]s?pital.s) rule|quadratic formula"
@@ -92,6 +92,7 @@ _PHRASES = (
         "solve",
         rf"make (?P<x>\$\w\$|[a-z]) the subject(?: of(?: the (?:formula|equation))?)?:? {_SUBJECT}",
     ),
+    ("solve", rf"rearrange(?: the \w+)? {_SUBJECT} to make (?P<x>\$\w\$|[a-z]) the subject"),
     ("P", rf"{FIND} the (?:probability|chance) that {_SUBJECT}"),
     ("E", rf"{FIND} the (?:mean|expectation|expected value) of {_SUBJECT}"),
     ("Var", rf"{FIND} the variance of {_SUBJECT}"),

@@ -33,6 +33,9 @@ MAX_SLIPS = 20
 _NO_PICTURES = "pictures are files, written as ![what it shows](name.png)"
 _WRITE_MARKS = "marks are written as [2 marks], with a number"
 _OPEN_BLOCK = "a block opens with three backticks, on a line of their own: ```symbolic"
+_OPEN_ASIDE = (
+    "this would be printed on the papers: put it between lines of ```solution or ```hint, and ```"
+)
 _WRITE_BLOCK = "this belongs in a block that opens with ```symbolic and closes with ```"
 _MATHEMATICAL = "|".join(
     (
@@ -64,6 +67,8 @@ _IN_WORDS = {
     r"\{@": "{@ has no @} after it",
     r"@\s?\}|\{\s+@|(?<![\w.])@[^@\s]+@|@\{\w+\}|\{#\w+#\}": "a value is written {@n@}",
     r"<!--": "<!-- has no --> after it",
+    r"<!(?:-(?!-)|[–—])": "a comment opens with <!--, and this would be printed",
+    r"(?i)^[:'‘’´]{3,}[\s{.]*(?:hint|solution)\b": _OPEN_ASIDE,
     r"^#{2,}[^#\s]": "a heading needs a space after ##",
     r"(?i)^[^\w\s]+\s*symbolic\W*$": _OPEN_BLOCK,
     r"^\d+[.)][A-Z][a-z]": "a part needs a space after its number",
@@ -97,6 +102,7 @@ _PRICE_BEFORE = re.compile(r"(?:^|[^-+*/=<>^_\s]\s+)(?:\d[\d,.]*|\{@[^@]*@\})\s?
 _LOST_IN_FORMULA = re.compile(
     r"`|(?<![\\a-zA-Z])[a-z]{2,} [a-z]{2,} [a-z]{3,}|^(?:\d+|□)\s*[-–/(]$|\[\d+ marks?\]"
 )
+_LOST_BACKSLASH = re.compile(r"(?<![\\a-zA-Z])([dt]?frac|binom|sqrt)\{")
 _WORDS_IN_FORMULA = re.compile(r"\\(?:text\w*|mbox|math\w+|operatorname)\s*\{[^{}]*\}")
 
 
@@ -167,15 +173,22 @@ def _in_formula(node: Node) -> Iterator[Slip]:
     if _LOST_IN_FORMULA.search(text):
         cause = "this formula runs on into words: close its $, or write \\text{...}, or \\$ for a dollar"
         yield Slip(line_of(node), cause)
+    if lost := _LOST_BACKSLASH.search(text):
+        yield Slip(line_of(node), f"{lost[1]} has lost its backslash: write \\{lost[1]}")
 
 
 def _is_misnamed_aside(fence: Node) -> bool:
-    """Its name is mistyped, has words after it, or has slipped to the next line."""
+    """Its name is mistyped, has words beside it, or has slipped to the next line."""
     if not (name := fence_name(fence)):
         return fence.content.partition("\n")[0].strip() in ("hint", "solution")
-    first = re.split(r"[\s:]", name)[0]
-    is_near = get_close_matches(first, ("hint", "solution", "answer", "soln"), cutoff=0.75)
-    return bool(is_near) and not is_aside(fence)
+    names = ("hint", "solution", "answer", "soln")
+    is_near = any(get_close_matches(x, names, cutoff=0.75) for x in re.split(r"[-\s:_]", name))
+    return is_near and not is_aside(fence)
+
+
+def _is_inline_aside(span: Node) -> bool:
+    """A block with too few backticks, or on the line of other text, is only a span of code."""
+    return len(span.markup) > 1 and bool(re.match(r"(?i)(?:hint|solution)\s", span.content))
 
 
 def _in_block(node: Node) -> Iterator[Slip]:
@@ -230,6 +243,8 @@ def _slips(nodes: list[Node]) -> Iterator[Slip]:
             yield from _in_block(node)
         elif is_formula(node):
             yield from _in_formula(node)
+        elif node.type == "code_inline" and _is_inline_aside(node):
+            yield Slip(line_of(node), _OPEN_ASIDE)
         elif node.type == "code_inline" and "\n" in node.content and "$" in node.content:
             yield Slip(line_of(node), "` is not closed")
 

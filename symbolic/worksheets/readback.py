@@ -119,7 +119,8 @@ def _in_stock_phrases(
     with suppress(InputError):
         if is_solve(e):
             is_rounded = not is_solve(asked) and any(x.places for x in asked.find(tree.Num))
-            if is_rounded or e.has(tree.Call, tree.Binder):
+            is_algebraic = all(x.name in ("abs", "sqrt") for x in e.find(tree.Call))
+            if is_rounded or not is_algebraic or e.has(tree.Binder):
                 return None
             equation, letter = e.children[:2]
             # "Find n if ..." may want only the root that is a count or a size.

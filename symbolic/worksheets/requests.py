@@ -146,8 +146,10 @@ def other_equation(
     is_whole_story = task == "solve" or not lead and not phrases.apart(inline(text))[0]
     if not is_like or not is_whole_story or e.has(Call, tree.Binder, tree.Head):
         return
-    if task != "solve" and not re.search(r"\b(?:max|min)\w*(?: value)?(?: of)? \$", inline(text)):
-        return  # the formula may be only one side of what is to be largest
+    if task != "solve":
+        if not (extreme := re.search(r"\b(max|min)\w*(?: value)?(?: of)? \$", inline(text))):
+            return  # the formula may be only one side of what is to be largest
+        task = "maximise" if extreme[1] == "max" else "minimise"
     with suppress(InputError):
         meant = key_of(tree.Head(task, (e, x)), given).expr
         if marked(written(meant), key_of(asked, given)).status == WRONG:

@@ -9,6 +9,7 @@ from symbolic.expr.tree import Expr, Sym
 from symbolic.notation.printing.latex import latex
 from symbolic.notation.prose import Prose, words
 from symbolic.notation.reading import reader
+from symbolic.notation.reading.conventions import Convention
 from symbolic.notation.reading.scope import Scope
 from symbolic.notation.typeset import typeset
 from symbolic.pages import model as m
@@ -21,12 +22,14 @@ _LETTER = r"[^\W\d_⁰¹²³⁴-⁹]"
 _ATOM = (
     rf"(?<!{_LETTER})(?![aAI] {_LETTER}{{2}})(?<!['’])"  # "a" and "I" are words
     rf"(?:(?:sin|cos|tan|ln|log|sqrt|exp|Var|pi)|(?-i:[A-Z][a-z]+)(?=\()|{_LETTER})(?!{_LETTER})"
-    rf"|\d+(?:\.\d+)?(?!\d)|{_MARK}|[-+−–*×·/÷^√|!%⁰¹²³⁴-⁹=<>≤≥≠∈~∼]"
+    rf"|\d+(?:\.\d+)?(?!\d)|{_MARK}|[-+−–*×·/÷^√|!%⁰¹²³⁴-⁹=<>≤≥≠∈~∼∩∪]"
 )
 _BRACKETED = rf"[(\[](?:{_ATOM}|[, ]|\((?:{_ATOM}|[, ])+\))+[)\]]"
 _RUN = re.compile(rf"(?:{_ATOM}|{_BRACKETED})(?: ?(?:{_ATOM})|{_BRACKETED}|(?<=[-+−–=<>≤≥∈]) )*")
+_APPLIED = re.compile(r"\S\([^()]+[-+−–][^()]+\)|(?:sin|cos|tan|ln|sqrt|exp)\(")  # 2(x-4), sin(2x)
 _IN_A_NUMBER = re.compile(r"(?<=\d,)\d|(?<=\d),\d")  # at the comma of 2,5 or 1,000
 _INTERVAL = re.compile(r"\[[^,]+, ?[^,]+[\])]|\([^,]+, ?[^,]+\]")
+_GROUPINGS = {Convention.MEAN_OF_POWER, Convention.WHOLE_DIVISOR, Convention.STANDARD_FORM}
 _SETS = {"ℕ": "N", "ℤ": "Z", "ℝ": "R", "ℚ": "Q", "ℂ": "C"}
 
 
@@ -35,13 +38,15 @@ def _as_latex(text: str, scope: Scope) -> str:
         text = re.sub("[ℕℤℝℚℂ]", lambda x: rf"\mathbb{{{_SETS[x[0]]}}}", text)
         text = re.sub(r"[A-Z][a-z]+", lambda x: rf"\mathrm{{{x[0]}}}", text)
         return re.sub("[~∼]", r"\\sim ", text).replace("∈", r"\in ").replace("²", "^2")
+    if not _GROUPINGS.isdisjoint(reader.rivals(text, "plain", scope)):
+        raise InputError("printed again, it would have only one of its readings")
     return latex(reader.parse(text, "plain", scope).expr)
 
 
 def _formula(text: str, typed: str, scope: Scope) -> Expr | None:
     """`typed` is the part of the text that stood outside dollars."""
     is_sum = re.search(r"\+| [-−–] ", typed) and re.search(_LETTER, text)
-    is_algebra = is_sum or re.search("[√^²³]", typed)
+    is_algebra = is_sum or re.search("[√^²³]", typed) or _APPLIED.search(typed)
     is_cut = re.match(r"[-+−–] ", text)  # from a word such as xy
     if (_RELATION.search(typed) or is_algebra or _INTERVAL.fullmatch(text)) and not is_cut:
         with suppress(InputError):

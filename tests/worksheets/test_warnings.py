@@ -116,6 +116,15 @@ vary a: 2 ¦ Find the maximum of $4 - x^2$. `find maximise(5 - x^2, x)` ¦ 7 ¦ 
 vary a: 2 ¦ Solve 2x + 3 = 7. `find solve(2x + 3 = 9, x)` ¦ 7 ¦ no solution
 vary a: 2 ¦ Solve {@a@}x – 1 = 6. `find solve(a x + 1 = 6, x)` ¦ 7 ¦ no solution
 vary a: 2 ¦ Work out 7 – {@a@}. `find 7 + a` ¦ 7 ¦ seems to ask about
+vary a: 2 ¦ Expand {@a@}(x-4). `find expand(a*(x + 4))` ¦ 7 ¦ but the key is for
+vary a: 2 ¦ Expand (x-{@a@})(x-4). `find expand((x-a)*(x + 4))` ¦ 7 ¦ but the key is for
+vary a: 2 ¦ Work out {@a@}(3 + 4). `find a*3 + 4` ¦ 7 ¦ but the key is for
+vary a: 2 ¦ Work out {@a@} * 7 * 2. `find a*7` ¦ 7 ¦ but the key is for
+vary a: 2 ¦ Differentiate sin({@a@}x). `find diff(cos(a x), x)` ¦ 7 ¦ but the key is for
+vary a: 2 ¦ Rearrange $y = {@a@}x + 1$ to make $x$ the subject. `find solve(y = a x + 1, y)` ¦ 7 ¦ seems to ask about
+vary a: 2 ¦ Solve $|x - {@a@}| = 7$. `find solve(x - a = 7, x)` ¦ 7 ¦ seems to ask about
+vary a: 2 ¦ Find the minimum of $x^2 - 4x$. `find maximise(4x - x^2, x)` ¦ 7 ¦ seems to ask about
+EVENTS;given P(A and B) = 0.1 ¦ P(A)=0.3, P(B)=0.5, P(A∩B)=0.2. Find $P(A \cup B)$. `find P(A or B)` ¦ 9 ¦ but the key has 0.1
 vary a: 20 ¦ Find √{@a@}. `find a^2` ¦ 7 ¦ but the key is for
 vary a: 2 ¦ Work out {@a@}³. `find a^2` ¦ 7 ¦ but the key is for
 vary a: 2 ¦ Make $x$ the subject of $y = {@a@}x + 1$. `find solve(y = a x + 1, y)` ¦ 7 ¦ seems to ask about
@@ -194,6 +203,17 @@ given X ~ Geometric(0.2) ¦ Each try works with chance 0.2. Find the chance of a
 given X ~ Binomial(4, 0.3) ¦ Of 4 seeds 30% grow. Find the chance that at least 2 fail. `find P(X <= 2)` ¦ Of
 given X ~ Binomial(9, 0.3) ¦ Of 9 seeds 30% fail. A tray is lost if more than 2 fail. Find the chance that it is kept. `find P(X <= 2)` ¦ Of
 CALLS ¦ Calls come at 3 an hour. We need at least 2. Find the chance of 2. `find P(X = 2)` ¦ Calls
+CALLS ¦ Flaws come at 3 a metre. Find the chance that a piece exactly 1 metre long has a flaw. `find P(X >= 1)` ¦ Flaws
+CALLS ¦ Calls come at 3 an hour. We can take no more than 2. Find the chance that we are just full. `find P(X = 2)` ¦ Calls
+CALLS ¦ Calls come at 3 an hour. Find the chance $P(A)$ that no call comes. `find P(X = 0)` ¦ Calls
+CALLS ¦ Calls come at 3 an hour. Find $E(N)$, the expected number. `find E[X]` ¦ Calls
+vary a: 2 ¦ Solve $|x - {@a@}| = 7$. `find solve((x - a)^2 = 49, x)` ¦ Solve
+vary a: 2 ¦ Solve $\sqrt{x + {@a@}} = 3$. `find solve(x + a = 9, x)` ¦ Solve
+vary a: 2 ¦ Expand (x-{@a@})(x-4). `find (x-a)*(x-4)` ¦ Expand
+vary a: 30 ¦ Find sin({@a@}). `find sin(a°)` ¦ Find
+CALLS ¦ Let $X \sim Po(3)$. Find E(X-3)². `find E[(X-3)^2]` ¦ Let
+vary a: 4 ¦ Work out {@a@}×10³ ÷ 2×10². `find 5a` ¦ Work
+vary a: 4 ¦ Work out {@a@}² ÷ 1/2. `find 2a^2` ¦ Work
 CALLS ¦ Let $Y$ count calls, which come at 3 an hour. Find $E[Y]$. `find E[X]` ¦ Let
 given X ~ Exponential(2) ¦ The calls in one hour are Poisson with mean 2. Find the chance that the first comes after 3 hours. `find P(X > 3)` ¦ The
 CALLS ¦ Calls come at 3 an hour. Find P(A call comes). `find P(X > 0)` ¦ Calls
@@ -230,7 +250,26 @@ def test_a_paper_that_agrees_has_no_warning(row, caplog):
     assert not caplog.text
 
 
-@pytest.mark.parametrize("opening", ["soluton", "hnit", "solution:", "hint 1", "⏎solution", "sol"])
+@pytest.mark.parametrize(
+    "opening", ["soluton", "hnit", "solution:", "hint 1", "⏎solution", "sol", "my hint"]
+)
 def test_a_misnamed_solution_is_not_printed_on_the_papers(opening):
     with pytest.raises(InputError, match=r"line 9: .*name it hint or solution"):
         made("vary a: 2", f"Double {{@a@}}. `find 2a`⏎⏎```{opening}⏎It is 4.⏎```")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("::: solution⏎It is 4.⏎:::", "would be printed"),
+        ("'''solution⏎It is 4.⏎'''", "would be printed"),
+        ("``solution⏎It is 4.⏎``", "would be printed"),
+        ("```hint Add it to itself.```", "would be printed"),
+        ("<!- It is 4. -->", "would be printed"),
+        ("<!— It is 4. —>", "would be printed"),
+        ("Then take $frac{1}{2}$ of it.", "lost its backslash"),
+    ],
+)
+def test_mistyped_markup_is_not_printed_on_the_papers(text, cause):
+    with pytest.raises(InputError, match=f"line 9: .*{cause}"):
+        made("vary a: 2", f"Double {{@a@}}. `find 2a`⏎⏎{text}")
