@@ -215,3 +215,7 @@ def test_no_case_divides_by_zero(problem, values, name, value):
 def test_an_inequality_is_not_turned_in_silence(relation, assume, turns):
     working = " ".join(str(steps(f"solve({relation}, x)", assume=assume)).split())
     assert ("so the sign turns" in working) == turns
+
+
+def test_a_double_sign_is_two_equations():
+    assert set(steps("solve(2x + 1 = ±3)").results["solutions"]) == {-2, 1}

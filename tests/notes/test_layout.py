@@ -30,7 +30,7 @@ def test_an_argument_may_end_before_a_factor(text):
 
 
 def test_an_argument_may_take_in_the_factor():
-    (found,) = relations(r"$\ln 5e^x = \ln 5 + x$")
+    (found,) = relations(r"$\ln 5 e^x = \ln 5 + x$")
     assert found.status == "proved"
     assert "the argument takes in the next factor" in found.reason
 

@@ -75,7 +75,8 @@ def _either(p: Parser) -> Expr:
 
 def statement(p: Parser) -> Expr:
     """A formula, a condition, or conditions that are said to hold at the same points."""
-    if not any(token.kind in ("and", "or", "iff", "\\pm") for token in p.tokens):
+    has_parts = any(token.kind in ("and", "or", "iff", "\\pm") for token in p.tokens)
+    if not has_parts or p.sees("solve"):  # which reads its own conditions
         return p.relation()
     starts, sides = [p.peek()], [_either(p)]
     while p.accept("iff"):

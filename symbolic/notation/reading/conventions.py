@@ -11,6 +11,8 @@ class Convention(Enum):
     PRODUCT = "a number before a fraction is a factor", "write 2 * 1/2"
     POWER_INSIDE = "the power is inside the function", "write ln((x + 1)^2)"
     POWER_OUTSIDE = "the power is of the whole function", "write (ln(x + 1))^2"
+    SHORT_ARGUMENT = "the argument ends before the next factor", "put brackets round the argument"
+    LONG_ARGUMENT = "the argument takes in the next factor", "put brackets round the argument"
     # These are not the usual reading, but some people mean them.
     FACTORIAL = "!= ends a factorial", "write n! = k"
     DEGREES = "the angles are in degrees", "write 30° or 30^\\circ, or use radians"
@@ -26,7 +28,6 @@ class Convention(Enum):
     LONG_EXPONENT = "the exponent goes on", "write x^(1/2) or x^(2n), with the brackets"
     SUM_EXPONENT = "the sum is the exponent", "write 2^(n+1), with the brackets"
     ROOT_INDEX = "the first number is the index of the root", "write root(x, 3) or \\sqrt[3]{x}"
-    LONG_ARGUMENT = "the argument takes in the next factor", "put brackets round the argument"
     LONG_RADICAND = "the root covers the whole fraction", "write √(4/9), with the brackets"
     SHORT_RADICAND = "the root covers only the number", "write sqrt(2)*x, with the brackets"
     MIXED_BASE = "the power is of a mixed number", "write (2 + 1/2)^2"

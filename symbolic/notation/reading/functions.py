@@ -171,12 +171,24 @@ def _divides_by_its_kind(p: Parser, name: str) -> bool:
     return below == name == "log" or {below, name} <= set(_INVERSES)
 
 
+def _ends_argument(p: Parser, factors: list[Expr], token: Token) -> bool:
+    """cos x e^x, cos y y' and sin x x are likelier to be products than functions of products."""
+    letters, following = tree.product(factors).free, p.peek().text.lstrip("\\")
+    is_exponential = following == "e" and p.peek(1).kind == "^"
+    is_coefficient = not letters and p.tokens[p.at - 1].end == p.peek().start  # ln 5e^x
+    if is_coefficient or not (is_exponential or p.peek(1).kind == "'" or following in letters):
+        return False
+    cause = f"where does the argument of {token.text} end? Add brackets"
+    chosen = p.choice(cause, token, Convention.SHORT_ARGUMENT, Convention.LONG_ARGUMENT)
+    return chosen is Convention.SHORT_ARGUMENT
+
+
 def _bare_argument(p: Parser, name: str, token: Token) -> Expr:
     factors = [p.factor()]
     is_surd = name == "sqrt" and isinstance(factors[0], Num) and p.sees("letter", "pi")
     if is_surd and p.starts_factor() and p.follows(Convention.SHORT_RADICAND, token):
         return factors[0]
-    while p.sees("letter", "pi") and p.starts_factor():
+    while p.sees("letter", "pi") and p.starts_factor() and not _ends_argument(p, factors, token):
         factors.append(p.factor())
     if factors[1:] and (joined := _JOINED_BASE.match(p.text, token.start)):
         advice = f"Write log(x, {joined[1]}), or log({joined[1]}x) for a product"

@@ -1,0 +1,31 @@
+"""Where an argument without brackets ends."""
+
+import pytest
+
+import symbolic
+from symbolic.expr.errors import InputError
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        r"\cos x e^x",
+        r"\cos x \mathrm{e}^{2x}",
+        "sin 2x x",
+        r"\sin x x^2",
+        r"\cos y y'",
+        r"\ln 2 e^x",
+    ],
+)
+def test_an_argument_that_may_end_sooner_is_asked_about(typed):
+    with pytest.raises(InputError, match="where does the argument"):
+        symbolic.verify(f"{typed} = 0")
+
+
+@pytest.mark.parametrize("argument", ["2e^x", r"n\pi x", "x_1 x_2", r"\omega t"])
+def test_an_angle_of_several_factors_is_read_whole(argument):
+    assert symbolic.verify(rf"\sin {argument} = \sin({argument})").status == "proved"
+
+
+def test_a_product_rule_without_brackets_is_not_marked_wrong():
+    assert symbolic.mark("cos x e^x + sin x e^x", "diff(exp(x)*sin(x), x)").status == "unclear"
