@@ -218,9 +218,8 @@ class Conditions(Explainer):
         self.is_unsure = compared.standing is Standing.UNCLEAR
         if found := self.rounding(new, line) or self.explained(new):
             return found
-        written = source.rounded or old
-        found = conventions.estimate(self, written, new) if line.is_approximate else None
-        if found := found or conventions.whole_number(self, written, new):
+        found = conventions.whole_number(self, source.rounded or old, new)
+        if found := found or conventions.estimate(self, source, new, line.is_approximate):
             self.begin(Role.GATHERED, new, source, is_own=True)
             return found
         is_unsure = self.is_unsure

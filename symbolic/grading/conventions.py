@@ -3,6 +3,7 @@
 from symbolic.expr import tree
 from symbolic.expr.evaluate import integer, rational
 from symbolic.expr.tree import FALSE, Expr, Sym, relation
+from symbolic.grading import figures
 from symbolic.grading.findings import RIGHT, UNCLEAR, Finding
 from symbolic.grading.reading_lines import values_in
 from symbolic.grading.shapes import (
@@ -18,7 +19,6 @@ from symbolic.grading.statements import TO_WHOLE
 from symbolic.grading.threads import Thread, Threads
 from symbolic.grading.trials import rounds_a_root
 from symbolic.kernel.logic.condition import atoms
-from symbolic.methods.solving.lines import odd_root_bases
 from symbolic.notation.prose import prose, words
 from symbolic.notation.reading.assumptions import assumptions
 from symbolic.search.tactics import approximately
@@ -49,20 +49,38 @@ def proviso(logic: Threads, old: Expr, new: Expr) -> Finding | None:
     return Finding(RIGHT, words(prose("Right, provided that {}.", where)))
 
 
-def estimate(logic: Threads, old: Expr, new: Expr) -> Finding | None:
-    """x ≈ ±14 after x^2 = 200, or x ≈ 140 after 7x = 1000, whose last 0 may be a rounding."""
-    if len(old.free) != 1 or new.free != old.free or not is_equation(old):
-        return None
-    letter, near = min(old.free), []
-    for part in tree.parted("or", new):
-        value = values_in(part).get(letter)
-        if value is None or tree.parted("and", part)[1:] or (whole := integer(value)) is None:
+def _box(point: Expr) -> Expr | None:
+    """The values that round to x = 43.3, y = 13."""
+    values, bounds = values_in(point), []
+    for letter, value in values.items():
+        size = value.arg if isinstance(value, tree.Neg) else value
+        if not isinstance(size, tree.Num):
             return None
-        unit = 10 ** (len(str(whole)) - len(str(whole).rstrip("0"))) if whole else 1
-        near.append(relation(2 * tree.call("abs", Sym(letter) - value), "<=", tree.Num(unit)))
-    if any(logic.is_empty(old, each) for each in near):
+        room = figures.half_unit_above(size, is_stated=True) - size
+        bounds.append(relation(value - room, "<=", Sym(letter)))
+        bounds.append(relation(Sym(letter), "<=", value + room))
+    return both(*bounds) if values and len(values) == len(tree.parted("and", point)) else None
+
+
+def estimate(logic: Threads, source: Thread, new: Expr, is_stated: bool) -> Finding | None:
+    """x ≈ 14 after x^3 + x = 3000, or x ≈ 43.3, y ≈ 13.3 in a system: each is near a solution."""
+    known = both(*source.grounds())
+    if not new.free <= known.free or not is_equation(both(known, new)):
         return None
-    return TO_WHOLE if logic.implies(old, either(*near)) else None
+    is_system = len(known.free) > 1
+    if is_system and len(tree.parted("and", known)) < len(known.free):
+        return None  # a formula, which may take any value
+    if is_system and any(t.rounded and t.rounded.free.isdisjoint(new.free) for t in logic.threads):
+        return Finding(UNCLEAR, "It may be worked out from the rounded value above.")
+    has_decimal = any(n.places and n.digits >= 10 for n in figures.plain_numbers(new))
+    if not is_stated and not (is_system and has_decimal):
+        return None
+    points = tree.parted("or", new)
+    boxes = [box for box in map(_box, points) if box is not None]
+    if len(boxes) < len(points) or any(logic.is_empty(known, box) for box in boxes):
+        return None
+    is_close = is_system or logic.implies(known, either(*boxes))
+    return Finding(UNCLEAR, figures.CLOSE) if is_close else None
 
 
 def whole_number(logic: Threads, old: Expr, new: Expr) -> Finding | None:
@@ -114,21 +132,14 @@ def _has_odd_root_of_negative(e: Expr) -> bool:
     return any(a and r and a < 0 and r.q > 1 and r.q % 2 for a, r in powers)
 
 
-def of_gain(logic: Threads, whole: Thread, kept: Expr, true: Expr) -> Finding | None:
-    """x = -8 solves x^(1/3) = -2, for a student who takes the power for a cube root."""
-    bases = [base for t in whole.lineage() for base in odd_root_bases(t.start)]
-    signs = (relation(base, ">=", tree.ZERO) for base in bases if base.free <= kept.free)
-    return _MAY_BE_ROOT if bases and logic.implies(both(kept, *signs), true) else None
-
-
 def _has_rounded_figures(old: Expr, new: Expr) -> bool:
     """x = 2.303/0.693 after x = ln 10/ln 2."""
     before, after = list(atoms(old)), list(atoms(new))
     if len(before) != 1 or len(after) != 1 or before[0].ops != after[0].ops:
         return False
     (left, exact), (same, rough) = before[0].sides, after[0].sides
-    figures = {n for n in rough.find(tree.Num) if n.places > 1} - set(exact.find(tree.Num))
-    if left != same or exact.free or rough.free or not figures or not rough.children[1:]:
+    decimals = {n for n in rough.find(tree.Num) if n.places > 1} - set(exact.find(tree.Num))
+    if left != same or exact.free or rough.free or not decimals or not rough.children[1:]:
         return False
     a, b = approximately(exact), approximately(rough)
     return a is not None and b is not None and abs(a - b) <= _CLOSE * abs(a)

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
+from symbolic.expr.evaluate import rational
 from symbolic.expr.functions import exp
 from symbolic.expr.tree import Expr, Num, Sym, call
 from symbolic.grading import brackets
@@ -15,6 +16,7 @@ from symbolic.notation.reading.scope import Scope
 
 # A date that is then formatted as text shows its count of days.
 _EPOCH, _SERIALS = datetime.date(1899, 12, 30), range(43_831, 54_789)  # 2020 to 2049
+REAL_ROOT = "a power such as 1/3 is the real root"
 COMMON_LOG = (r"\b(?:log|lg)(?![_a-z])", "log_10 ")
 DECIMAL_COMMA = (r"(?<=\d),(?=\d)", ".")
 EXCLAIMED = (r"(?<=[^\s!])\s*!+\s*$", "")
@@ -119,10 +121,18 @@ def in_degrees(e: Expr) -> Expr:
 
 
 def _real_root(e: Expr) -> Expr:
-    match e:
-        case tree.Pow(base, tree.Div(Num(power, 0), Num(index, 0))) if index % 2 and index < 100:
-            return call("root", base, index) ** power
-    return e
+    if not isinstance(e, tree.Pow) or isinstance(e.base, Num):
+        return e
+    power = rational(e.exponent)
+    if power is None or power.q % 2 == 0 or not 1 < power.q < 100:
+        return e
+    root = call("root", e.base, int(power.q))
+    return root if power.p == 1 else root ** int(power.p)
+
+
+def with_real_roots(e: Expr) -> Expr:
+    """x^(2/3) as the square of a cube root, which a negative x has too."""
+    return _everywhere(e, _real_root)
 
 
 def other_meanings(
@@ -131,7 +141,7 @@ def other_meanings(
     """Each with what it supposes. `letters` are those of the key."""
     found = {
         "the angle is in degrees": in_degrees(e),
-        "a power such as 1/3 is the real root": _everywhere(e, _real_root),
+        REAL_ROOT: with_real_roots(e),
     }
     if (angle := decimal(e)) and abs(angle.value) >= 10 and not letters:
         found["it is in degrees"] = call("degrees", e)

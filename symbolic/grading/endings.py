@@ -116,5 +116,4 @@ def of_widenings(logic: Threads, whole: Thread, unread: list[int]) -> Iterator[E
     verdict = following.implies(kept, true, logic.domain(kept, true), SECONDS / 4)
     if verdict.status == REFUTED:
         said = "It lets in false solutions, such as {}. No later line drops them."
-        fault = Finding(WIDENS, words(prose(said, quoting.place(verdict))))
-        yield Ending(wider[-1].first, conventions.of_gain(logic, whole, kept, true) or fault)
+        yield Ending(wider[-1].first, Finding(WIDENS, words(prose(said, quoting.place(verdict)))))

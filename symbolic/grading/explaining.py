@@ -319,16 +319,16 @@ class Explainer(Threads):
                 if line.is_approximate or is_inequality(new):
                     return Finding(RIGHT, "Right, but rounded.")
                 return Finding(UNCLEAR, "It is rounded: write ≈, or the exact value.")
-        return self.rounded_figures(new)
+        return self.rounded_figures(new, line.is_approximate)
 
-    def rounded_figures(self, new: Expr) -> Finding | None:
+    def rounded_figures(self, new: Expr, is_stated: bool) -> Finding | None:
         """x = 1 ± 1.41 after (x - 1)^2 = 2, and the lines that go on from it."""
         last = self.current
         if last.rounded is not None and self.are_same(last.rounded, new):
             last.rounded, last.last = new, self.at
             return FOLLOWS
         for thread in last.lineage():
-            for exact in figures.exact_readings(new, thread.now):
+            for exact in figures.exact_readings(new, thread.now, is_stated, is_inequality(new)):
                 if not self.are_same(exact, new) and self.explained(exact):
                     self.current.rounded = new
                     return Finding(UNCLEAR, figures.CLOSE)

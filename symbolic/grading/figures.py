@@ -36,6 +36,22 @@ def _figures(atom: Rel, exact: Expr) -> set[Num]:
     return {n for n in found if n.places} - set(exact.find(Num))
 
 
+def plain_numbers(condition: Expr) -> set[Num]:
+    """The sides that are only a number, without their signs."""
+    sides = (side for atom in atoms(condition) if atom.free for side in atom.sides)
+    sizes = (side.arg if isinstance(side, tree.Neg) else side for side in sides)
+    return {n for n in sizes if isinstance(n, Num) and n.digits}
+
+
+def half_unit_above(n: Num, is_stated: bool) -> Num:
+    """After ≈, the last zeros of a whole number may be a rounding."""
+    written = str(n.digits)
+    zeros = (
+        len(written) - len(written.rstrip("0")) if is_stated and n.digits and not n.places else 0
+    )
+    return Num(10 * n.digits + 5 * 10**zeros, n.places + 1)
+
+
 def _differentiated(e: Expr) -> Expr:
     """An antiderivative is compared by its derivative, which has digits only once it is found."""
     e = e.map(_differentiated)
@@ -45,11 +61,13 @@ def _differentiated(e: Expr) -> Expr:
     return e
 
 
-def _is_within_rounding(gap: Expr, figures: set[Num], point: Point | None = None) -> bool:
+def _is_within_rounding(
+    gap: Expr, figures: set[Num], point: Point | None = None, is_stated: bool = False
+) -> bool:
     """Could it be 0, with each figure moved by at most half a unit of its last place?"""
     miss, room = approximately(_differentiated(gap), point), 0.0
     for n in figures:
-        higher = Num(10 * n.digits + 5, n.places + 1)
+        higher = half_unit_above(n, is_stated)
         moved = approximately(_differentiated(tree.replaced(gap, {n: higher})), point)
         if miss is None or moved is None:
             return False
@@ -69,14 +87,14 @@ def may_explain(claim: Claim) -> bool:
     return bool(tried) and all(_is_within_rounding(gap, figures, x) for x in tried)
 
 
-def _moved(atom: Rel, figures: set[Num], places: list[Expr]) -> Expr:
+def _moved(atom: Rel, figures: set[Num], places: list[Expr], is_stated: bool) -> Expr:
     """So that its sides meet at the place which they miss only by rounding."""
     if len(atom.free) != 1 or not figures:
         return atom
     left, right = atom.sides
     for place in places:
         at_left, at_right = (tree.substitute(e, {min(atom.free): place}) for e in atom.sides)
-        if not _is_within_rounding(at_left - at_right, figures):
+        if not _is_within_rounding(at_left - at_right, figures, is_stated=is_stated):
             continue
         if not left.free:
             return Rel(atom.ops, (at_right, right))
@@ -84,9 +102,20 @@ def _moved(atom: Rel, figures: set[Num], places: list[Expr]) -> Expr:
     return atom
 
 
-def exact_readings(condition: Expr, exact: Expr) -> Iterator[Expr]:
-    """What it may stand for, if it was found from the exact condition."""
-    figures = {atom: _figures(atom, exact) for atom in atoms(condition)}
+def exact_readings(
+    condition: Expr, exact: Expr, is_stated: bool = False, may_be_whole: bool = False
+) -> Iterator[Expr]:
+    """What it may stand for, if it was found from the exact condition.
+
+    A whole number may be a rounding where that is stated, or else, from 10 up, beside a decimal.
+    """
+    numbers = plain_numbers(condition) - plain_numbers(exact)
+    if not is_stated:
+        may_be_whole |= any(n.places for n in numbers)
+        numbers = {n for n in numbers if may_be_whole and n.digits >= 10}
+    figures = {
+        atom: _figures(atom, exact) | (numbers & plain_numbers(atom)) for atom in atoms(condition)
+    }
     if not any(figures.values()):
         return
     constants = [e for e in exact.walk() if not e.free and not isinstance(e, Num | Rel)]
@@ -99,6 +128,6 @@ def exact_readings(condition: Expr, exact: Expr) -> Iterator[Expr]:
     if meant:
         yield tree.replaced(condition, meant)
     places = levels(exact)
-    moved = {atom: _moved(atom, own, places) for atom, own in figures.items()}
+    moved = {atom: _moved(atom, own, places, is_stated) for atom, own in figures.items()}
     if any(atom != new for atom, new in moved.items()):
         yield with_atoms(condition, moved)

@@ -10,7 +10,7 @@ from symbolic.expr.errors import InputError, Unsure
 from symbolic.expr.functions import exp
 from symbolic.expr.tree import Expr
 from symbolic.grading import chains, solution_sets, typed
-from symbolic.grading.doubts import UNIT_SIGN, other_meanings
+from symbolic.grading.doubts import REAL_ROOT, UNIT_SIGN, other_meanings, with_real_roots
 from symbolic.grading.findings import RIGHT, ROUNDED, UNCLEAR, WRONG, Finding
 from symbolic.grading.judge import BOUNDS, SECONDS, Key
 from symbolic.grading.key_reading import worked_out
@@ -20,6 +20,7 @@ from symbolic.notation.reading.tokens import NAMES, ReadError
 from symbolic.pages import model as m
 from symbolic.pages.printable import Printable
 from symbolic.search.tactics import approximately
+from symbolic.solutions.solve import is_solve
 from symbolic.workers import clock, pool
 
 MAX_SIDES = 8
@@ -178,9 +179,26 @@ def _with_either_e(answer: str | Expr, key: Key) -> Mark:
     return found
 
 
+def _with_either_root(answer: str | Expr, key: Key) -> Mark:
+    """Many books solve x^(1/3) = -2 by x = -8, though here the power needs a base of at least 0."""
+    found = _with_either_e(answer, key)
+    asked = key.question if key.question is not None and is_solve(key.question) else key.expr
+    if found.status != WRONG or (meant := with_real_roots(asked)) == asked:
+        return found
+    if is_solve(meant):
+        other = worked_out(meant, key.assumed)
+    elif meant.free:  # a formula is compared only where it has a value
+        return found
+    else:
+        other = replace(key, expr=meant)
+    if judged(answer, other).status == WRONG:
+        return found
+    return Mark(UNCLEAR, f"It may be right if {REAL_ROOT}.")
+
+
 def _as_stated(answer: str | Expr, key: Key) -> Mark:
     """3.3 rounds 10/3, but not to the 2 d.p. that it may claim."""
-    found = _with_either_e(answer, key)
+    found = _with_either_root(answer, key)
     full = to_stated_precision(answer.strip()) if isinstance(answer, str) else None
     if found.status == ROUNDED and full and judged(full, key).status not in (RIGHT, ROUNDED):
         said = "It is a right rounding, but not to the precision that it states."

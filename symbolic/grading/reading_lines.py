@@ -117,8 +117,10 @@ def _without_precision(text: str) -> tuple[str, bool]:
 
 def to_stated_precision(text: str) -> str | None:
     """3.30 for 3.3 (2 d.p.), and None where the digits are all there."""
-    full, is_stated = _without_precision(text)
-    return full if is_stated and not text.startswith(full) else None
+    number, percent, note = text.partition("%")
+    plain = number.rstrip() + note
+    full, is_stated = _without_precision(plain)
+    return full + percent if is_stated and not plain.startswith(full) else None
 
 
 def is_rounded(text: str) -> bool:

@@ -5,7 +5,13 @@ from contextlib import suppress
 
 from symbolic.expr.tree import Expr, Rel, Solutions
 from symbolic.grading import brackets, numerals, products, remarks
-from symbolic.grading.doubts import BOTH_SIGNS, DECIMAL_COMMA, respellings
+from symbolic.grading.doubts import (
+    BOTH_SIGNS,
+    DECIMAL_COMMA,
+    REAL_ROOT,
+    respellings,
+    with_real_roots,
+)
 from symbolic.grading.explaining import GIVEN
 from symbolic.grading.findings import RIGHT, UNCLEAR, WIDENS, WRONG, Finding
 from symbolic.grading.judge import Key
@@ -191,6 +197,24 @@ def _but_for_sign(
     return [other if own.is_fault and not other.is_fault else own for own, other in pairs]
 
 
+def _but_for_roots(texts: list[str], found: list[Judged], assumed: Assumptions) -> list[Judged]:
+    """x = y^(1/3) follows from x^3 = y, for a student who takes the power for a cube root."""
+    if not any(each.is_fault for each in found):
+        return found
+    lines = typed_lines(texts, assumed)
+    meant = [x._replace(expr=with_real_roots(x.expr)) if isinstance(x, Typed) else x for x in lines]
+    if meant == lines:
+        return found
+    amended = []
+    for own, other in zip(found, Marker(meant, assumed).judged(), strict=True):
+        is_wider = own.finding.status == WIDENS and other.finding.status == RIGHT
+        if is_wider or (own.is_fault and not other.is_fault):
+            said = f"It is wrong unless {REAL_ROOT}."
+            own = own._replace(finding=Finding(UNCLEAR, said), is_fault=False)
+        amended.append(own)
+    return amended
+
+
 def _in_each_reading(
     texts: list[str], assumed: Assumptions, key: Key | None = None
 ) -> list[Judged]:
@@ -216,7 +240,7 @@ def _in_each_reading(
                 # It is wrong either way: name the fault under the reading that the student meant.
                 is_meant = is_likelier or is_reread or _is_step(texts[at], lines[at])
                 found[at] = other if is_meant else found[at]
-    return found
+    return _but_for_roots(texts, found, assumed)
 
 
 def _settled_line(texts: list[str], found: list[Judged], assumed: Assumptions) -> int | None:

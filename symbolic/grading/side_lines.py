@@ -11,6 +11,7 @@ from symbolic.expr.tree import FALSE, TRUE, Expr, Neg, Num, Rel, substitute
 from symbolic.grading.calculations import Calculations, worst
 from symbolic.grading.findings import RIGHT, UNCLEAR, WRONG, Finding
 from symbolic.grading.reading_lines import Typed, values_in
+from symbolic.grading.rearranging import is_rearranged
 from symbolic.grading.shapes import is_linear, is_solved, with_piece, wording
 from symbolic.grading.statements import FAILURES, IS_RIGHT
 from symbolic.grading.threads import SECONDS, Role
@@ -22,9 +23,8 @@ _FAILED_TEST = Finding(UNCLEAR, "Not all of it holds, but it may be the test of 
 _FALSE_AS_WELL = Finding(
     UNCLEAR, "It is false, but may be meant to show that there is no solution."
 )
-_ONE_SIDE = Finding(
-    UNCLEAR, "Like the line before it has no solution, but one side alone may have changed."
-)
+_NEVER = Finding(UNCLEAR, "Like the line before it has no solution, but it may hide a slip.")
+_ALWAYS = Finding(UNCLEAR, "Like the line before it is always true, but it may hide a slip.")
 _CARRIED = Finding(
     UNCLEAR, "It is not shown to follow, but may only carry on the wrong result from above."
 )
@@ -258,12 +258,16 @@ class SideLines(Calculations):
     def step(self, new: Expr, line: Typed) -> Finding:
         """With no solution, no value shows the slip of 3x + 2 = 3x + 5 under 3(x + 2) = 3x + 5."""
         old, found = self.condition, self.following(new, line)
-        match old, new:
-            case Rel(("=",), (a, b)), Rel(("=",), (c, d)) if found is IS_RIGHT:
-                for kept, same, was, now in ((a, c, b, d), (b, d, a, c)):
-                    if kept == same and kept.free and not self.judge.is_proved(was, "=", now):
-                        return _ONE_SIDE if self.is_empty(new) else found
-        return found
+        if found is not IS_RIGHT or line.is_in_words or old is None or not old.free:
+            return found
+        if not _is_single(old) or not _is_single(new):
+            return found
+        above = (e for t in self.threads for e in t.forms if e is not new and _is_single(e))
+        if old == new or any(is_rearranged(e, new) for e in above):
+            return found
+        if self.is_empty(new):
+            return _NEVER
+        return _ALWAYS if new.ops != ("=",) and self.are_same(new, TRUE) else found
 
     def is_remainder(self, e: Rel) -> bool:
         """It is what is left once the letters cancel, as 6 - 5 = 0 is of 2x + 6 = 2x + 5."""

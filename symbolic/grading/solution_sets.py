@@ -267,7 +267,7 @@ def judge(text: str, key: Solutions, assumed: Assumptions) -> tuple[Finding, Exp
     exact = unrounded(answer, wanted)
     if exact != answer and following.same(wanted, exact, domain, SECONDS / 4).status == PROVED:
         return Finding(ROUNDED, "Right, but rounded."), answer
-    for meant in figures.exact_readings(answer, wanted):
+    for meant in figures.exact_readings(answer, wanted, "≈" in text, may_be_whole=True):
         if following.same(wanted, meant, domain, SECONDS / 8).status == PROVED:
             return Finding(UNCLEAR, figures.CLOSE), answer
     if doubt := _doubt(text, answer, Solutions(wanted, unknowns), assumed.scope, domain):

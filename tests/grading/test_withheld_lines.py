@@ -24,6 +24,25 @@ from symbolic import mark, mark_working, steps
         ("3(x+2)=3x+5 | 3x+2=3x+5 | 2=5", "unclear", None),
         ("3(x+2)=3x+5 | 3x+6=3x+5 | 6=5", "right", None),
         ("2x^2+2=0 | x^2+1=0", "right", None),
+        ("x^(1/3)=-2 | x=-6", "widens", 2),
+        ("x^(1/3)=2 | x=±8", "widens", 2),
+        ("x^3=y | x=y^(1/3)", "unclear", None),
+        ("y=x^3+1 | x=(y+1)^(1/3)", "wrong", 2),
+        ("(-8)^(2/3) | =4", "unclear", None),
+        ("(-8)^(2/3) | =-4", "wrong", 2),
+        ("x^2=200 | x≈14 | x≈-14", "unclear", None),
+        ("x^2=200 | x≈14", "wrong", 2),
+        ("x^2-20x+5=0 | x≈20 or x≈0.25", "unclear", None),
+        ("3x^2=1000 | x^2≈333 | x≈±18.3", "unclear", None),
+        ("x^3+x=3000 | x≈14", "unclear", None),
+        ("7x>1000 | x>143", "unclear", None),
+        ("2x>24 | x>13", "wrong", 2),
+        ("2(x+3)=2x+5 | 2x-2x=5+6", "unclear", None),
+        ("x^2+2x+5=0 | (x+2)^2+1=0", "unclear", None),
+        ("x^2+2x+5=0 | (x+1)^2=-4", "right", None),
+        ("2(x+3)>2x | 2x+3>2x", "unclear", None),
+        ("2(x+2)=2x+6 | x+2=x+3", "right", None),
+        ("1/(x-1)=1/(x+1) | x+1=x-1", "right", None),
     ],
 )
 def test_the_second_line(working, status, first_wrong):
@@ -35,6 +54,8 @@ def test_the_second_line(working, status, first_wrong):
     ("answer", "key", "status"),
     [
         ("3.3 (2 d.p.)", "10/3", "unclear"),
+        ("33.3% (2 d.p.)", "1/3", "unclear"),
+        ("33.33% (2 d.p.)", "1/3", "rounded"),
         ("3.33 (2 d.p.)", "10/3", "rounded"),
         ("3.3 (2 d.p.)", "3301/1000", "rounded"),
         ("0.5 (3 s.f.)", "1/2", "right"),
@@ -47,3 +68,34 @@ def test_an_answer_is_held_to_the_precision_that_it_states(answer, key, status):
 def test_solving_says_why_a_negative_base_is_left_out():
     assert "fractional power is taken only" in str(steps("solve(x^(2/3) = 4, x)"))
     assert "fractional power is taken only" not in str(steps("solve(sqrt(x) = 4, x)"))
+
+
+@pytest.mark.parametrize(
+    ("ending", "first_wrong"),
+    [
+        ("x≈43.3, y≈13.3", None),
+        ("x=43.3, y=13.3", None),
+        ("x≈43, y≈13", None),
+        ("3x=130 | x≈43.3 | y≈13.3", None),
+        ("3x=130 | x≈43.3 | y=13.4", None),
+        ("3x=130 | x≈43 | 86+y=100 | y=14", None),
+        ("x≈43.3, y≈15.3", 3),
+    ],
+)
+def test_a_system_may_end_in_rounded_values(ending, first_wrong):
+    assert mark_working(["2x+y=100", "x-y=30", *ending.split(" | ")]).first_wrong == first_wrong
+
+
+@pytest.mark.parametrize(
+    ("answer", "key", "status"),
+    [
+        ("-8", "solve(x^(1/3) = -2, x)", "unclear"),
+        ("-6", "solve(x^(1/3) = -2, x)", "wrong"),
+        ("4", "(-8)^(2/3)", "unclear"),
+        ("x=±141", "solve(x^2 = 20000, x)", "unclear"),
+        ("x=±142", "solve(x^2 = 20000, x)", "wrong"),
+        ("x>10", "x >= 10", "wrong"),
+    ],
+)
+def test_an_answer_that_is_right_by_another_convention(answer, key, status):
+    assert mark(answer, key).status == status
