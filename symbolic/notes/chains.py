@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from symbolic.notes.gaps import with_quads
 from symbolic.notes.lexer import Token
 from symbolic.notes.macros import spelled
 
@@ -167,6 +168,7 @@ def _cleaned(tokens: list[Token]) -> list[Token]:
             at += 2
         elif text in _DROPPED:
             out += [token._replace(text="\\\\")] * text.endswith("intertext")  # it ends a row
+            out += [token] * (text == "\\hspace")
             for _ in range(_DROPPED[text]):
                 at = _group_end(tokens, at)
         elif text in _UNWRAPPED and _starts_with(tokens, at, "{"):
@@ -225,7 +227,7 @@ def _wants_argument(before: list[Token], after: list[Token]) -> bool:
 
 class _Splitter:
     def __init__(self, tokens: list[Token]) -> None:
-        self.tokens = _cleaned(tokens)
+        self.tokens = with_quads(_cleaned(tokens), RELATIONS)
         self.chains = [Chain()]
         self.notes: list[Chain] = []  # the relations in margin notes
         self.aligned: list[

@@ -114,6 +114,9 @@ def _with_letters(q: Question, seconds: float) -> Finding:
         return Finding(SKIPPED, "an approximation in letters")
     if any(isinstance(a, Sym) and a.name not in b.free for a, b in (sides, sides[::-1])):
         return Finding(SKIPPED, "a definition or a condition")
+    points = [each.point.free for each in q.statement.find(tree.Indefinite)]
+    if points and not frozenset.intersection(*points):  # one would count as a constant
+        return Finding(SKIPPED, "the integrals are in letters that the text does not connect")
     where, stated = _setting(q)
     try:
         claim = claim_of(q.statement, where.domain)

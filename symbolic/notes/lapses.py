@@ -203,6 +203,25 @@ class Lapses:
         signed = (x for x in e.find(tree.Call) if x.name in ("abs", "sqrt"))
         return any(self.cases(x, at) for x in signed)
 
+    def is_superseded(self, name: str, entry: Entry, at: Formula, subjects: set[str]) -> bool:
+        """Is a letter that had a formula beside this one given another, as u is in a second round of parts?"""
+        if entry.formula.sentence == at.sentence:
+            return False
+        for key in self.memory.keys("value"):
+            own = [
+                x for x in self.memory.entries[key] if x.is_visible(at) and x.content is not None
+            ]
+            old = [
+                x
+                for x in own
+                if x.order < entry.order or x.formula.sentence == entry.formula.sentence
+            ]
+            if str(key[1]) == name or not old or _is_numerical(old[-1]):
+                continue
+            if str(key[1]) in subjects or own[-1].content != old[-1].content:
+                return True
+        return False
+
     def by_equation(self, left: Expr, right: Expr, formula: Formula) -> None:
         """A supposition about what is already fixed starts a new example."""
         memory = self.memory

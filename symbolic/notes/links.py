@@ -271,7 +271,8 @@ class Reader:
             doubts.append("the sides may be in different units")
         stale = {name: e for name, e in applied.items() if not e.is_firm(formula)}
         for name, e in moved.items():  # with y on the right too, it is a differential equation
-            if formula.paragraph - e.formula.paragraph > 1 or name in right.free:
+            is_old = self.learner.lapses.is_superseded(name, e, formula, self.subjects())
+            if is_old or formula.paragraph - e.formula.paragraph > 1 or name in right.free:
                 stale[name] = e
         doubts += [f"{name} may no longer be as line {e.line} has it" for name, e in stale.items()]
         doubts += self.usage.against_failure(formula, chain, text, (left, right), set(applied))
@@ -295,7 +296,7 @@ class Reader:
         run = Run() if denials.suspicion(formula, chain) else self.earlier[formula.paragraph]
         ranges = frozenset(each for each, _ in link.given.ranges)
         ranges |= self.learner.lapses.cases(left + right, formula)
-        earlier = run.before(relation(left, op, right), ranges)
+        earlier = run.before(relation(left, op, right), ranges, link.chain)
         if earlier and not run.is_solved and earlier[-1] is run.relations[-1]:
             earlier = (
                 *earlier[:-1],
@@ -321,7 +322,11 @@ class Reader:
             run.is_solved = True
         elif is_plain and op not in ("==", "|", "~="):
             stated = relation(left, op, right)
-            run.add(Earlier(stated, link.sign.line, ranges=ranges, defined=link.defined))
+            run.add(
+                Earlier(
+                    stated, link.sign.line, ranges=ranges, defined=link.defined, chain=link.chain
+                )
+            )
             self.end_old_root(left + right, formula)
         if op == "~=" or (left.children and op == "="):
             results = (n for n in right.find(tree.Num) if n.places and n not in left.find(tree.Num))
@@ -336,6 +341,10 @@ class Reader:
             is_apart = old.is_guess and old.formula.paragraph != formula.paragraph
             if is_apart or cues.is_being_solved(formula):
                 self.memory.add("value", name, Entry(None, formula, 0))
+
+    def subjects(self) -> set[str]:
+        """The left sides of this sentence's equations."""
+        return {chain.sides[0].text() for _, chain in self.sentence if chain.signs[0].text == "="}
 
     def values_of(self, letter: Sym) -> Iterator[Expr]:
         """Those that this sentence gives it."""

@@ -21,6 +21,7 @@ from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.notation.reading.setting import setting
 from symbolic.notes.lapses import are_at_odds
 from symbolic.notes.premises import Premise
+from symbolic.search import propose
 from symbolic.search.decide import decide
 from symbolic.search.restating import multiples
 from symbolic.search.tactics import approximately
@@ -41,6 +42,7 @@ class Earlier(NamedTuple):
     )
     ranges: frozenset[Rel] = frozenset()  # those that it was stated under
     defined: frozenset[Premise] = frozenset()  # the functions that were written out in it
+    chain: int = -1
 
 
 class Step(NamedTuple):
@@ -64,12 +66,16 @@ class Run:
         alike = (r for r in own if r.ops == ("=",) and r.free == new.relation.free)
         self.relations.append(new._replace(start=next(alike, None)))
 
-    def before(self, new: Rel, ranges: frozenset[Rel]) -> tuple[Earlier, ...]:
-        """Nothing follows from a line whose case is over."""
+    def before(self, new: Rel, ranges: frozenset[Rel], chain: int) -> tuple[Earlier, ...]:
+        """Nothing follows from a line whose case is over.
+
+        Nor from its own chain: in a = b = a, a slip in b makes two links that are equivalent.
+        """
         return tuple(
             each
             for each in self.relations[self.first :][-NEARBY:]
             if each.relation.free & new.free
+            and each.chain != chain
             and each.ranges <= ranges
             and not any(are_at_odds(a, b) for a in each.ranges for b in ranges - each.ranges)
         )
@@ -152,12 +158,27 @@ def _is_passed(old: Rel, earlier: tuple[Earlier, ...], seconds: float) -> bool:
     )
 
 
+def _multiplies_out(new: Rel) -> bool:
+    """One side has brackets and the other is nearly their expansion, so it is meant as an identity."""
+    for closed, opened in itertools.permutations(new.sides, 2):
+        if isinstance(closed, tree.Mul | tree.Pow) and len(tree.terms_of(opened)) > 2:
+            with suppress(Unsure):
+                *counts, left_over = (
+                    len(tree.terms_of(propose.rewritten("expand", e, Domain(new.free))))
+                    for e in (closed, opened, closed - opened)
+                )
+                return left_over < min(counts)
+    return False
+
+
 def reason(
     new: Rel, earlier: tuple[Earlier, ...], assumed: Assumptions, seconds: float
 ) -> Step | None:
     """How it follows, if that is proved."""
-    if earlier and _is_ruled_out(new, assumed):
+    if not earlier or _is_ruled_out(new, assumed) or _multiplies_out(new):
         return None
+    if any(each.base == Sym("i") for each in new.find(tree.Pow)):
+        return None  # i^4 = 1 gives i^2 = 1 only if i is real
     for source in reversed(earlier):
         old, line, start, roots, *_ = source
         with suppress(Unsure, InputError, Rejected):

@@ -35,6 +35,10 @@ _TOPICS = {
     "residue symbols": r"\b(legendre|jacobi|kronecker) symbol|\bquadratic (residue|reciprocity)",
 }
 _CONSTANTS = frozenset("abcCkKmn")
+_IMAGINARY_UNIT = re.compile(
+    r"(?<![\w\\])i\s*(\^\{?2\}?\s*=\s*-\s*1|=\s*\\sqrt\s*\{-1\})(?![\d.]\d|\d)"
+)
+_PARTS = frozenset("uv")
 _BRACKETED_FRACTION = re.compile(r"\(\s*\\[dt]?frac")
 _RESIDUES = re.compile(r"\\math(bb|bf)\s*\{?[ZF]\}?\s*(_\s*\{?\s*[1-9]|/\s*[1-9])")
 _OPERATION = re.compile(r"\s*[a-z]\s*(\*|\\ast)\s*[a-z]\s*:?=")
@@ -46,7 +50,13 @@ _SCALES = re.compile(
 
 
 def _held_fixed(e: Expr) -> Iterator[str]:
-    """The letters that d/dx takes as constants though they seldom are: y in (xy)', r in d(πr²)/dt."""
+    """The letters that d/dx takes as constants though they seldom are: y in (xy)', r in d(πr²)/dt.
+
+    So does the u of ∫ u dv.
+    """
+    for integral in e.find(tree.Indefinite):
+        if integral.var in _PARTS:
+            yield from sorted(integral.body.free & _PARTS - {integral.var})
     for each in e.find(tree.Derivative):
         if each.var not in each.body.free:
             yield from sorted(each.body.free - _CONSTANTS)
@@ -73,6 +83,8 @@ class Usage:
             self.topics[formula.place[:1]].update(
                 topic for topic, pattern in _TOPICS.items() if re.search(pattern, said)
             )
+            if _IMAGINARY_UNIT.search(text):
+                self.topics[formula.place[:1]].add("complex numbers")
             if _RESIDUES.search(text) or re.search(r"(?i)\b(work\w*|is) modulo\b", formula.before):
                 self.residues.add(formula.paragraph)
             self.own_star |= bool(_OPERATION.match(text)) and cues.defines(formula)
@@ -96,7 +108,7 @@ class Usage:
             yield from topics & {"points"}
         if e.free and "\\times" in text and not e.has(tree.Num):
             yield from topics & {"vectors"}
-        if e.free & {"i", "z", "w"} and uses(e, "abs", "sqrt", "log"):
+        if "i" in e.free or (e.free & {"z", "w"} and uses(e, "abs", "sqrt", "log")):
             yield from topics & {"complex numbers"}
 
     def against_failure(
@@ -111,8 +123,7 @@ class Usage:
                 yield f"{name} may be a function"
         if formula.paragraph in self.residues:
             yield "it may be about remainders"
-        is_complex = "complex numbers" in self.topics[formula.place[:1]]
-        if "i" in e.free and (is_complex or (e.free == {"i"} and not e.has(tree.Binder))):
+        if e.free == {"i"} and not e.has(tree.Binder):
             yield "i may be the imaginary unit"
         yield from self._foreign_sequences(e)
         yield from doubts.of(formula, chain, text, *sides)

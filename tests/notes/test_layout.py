@@ -86,3 +86,21 @@ def test_a_case_after_a_display_is_not_the_condition_of_that_display():
 
 def test_an_inequality_that_is_asserted_still_meets_the_value():
     assert statuses(r"Let $c = 2$. Then $c - 2 > 0$.")[-1] == "refuted"
+
+
+@pytest.mark.parametrize("gap", [r"\;\;\;\;", r"\ \ ", "~~~", r"\hspace{2em}", r"\hspace*{1cm}"])
+def test_small_spaces_may_add_up_to_a_gap(gap):
+    assert statuses(rf"\[ (t^4)' = 4t^3 {gap} (t^5)' = 5t^4 \]") == ["proved", "proved"]
+    assert statuses(rf"\[ (t^4)' = 4t^3 {gap} (t^5)' = 4t^4 \]") == ["proved", "refuted"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\[ t + t = 2 \; t = 3t - t \]",
+        r"\[ t + t = 3t \;\;\; - \;\;\; t \;\;\; = \hspace{1em} 2t \]",
+        r"\[ 2 = \int_0^2 t \;\; dt = \frac42 \]",
+    ],
+)
+def test_spaces_inside_a_side_are_no_gap(text):
+    assert statuses(text) == ["proved", "proved"]

@@ -156,3 +156,40 @@ def test_a_root_is_judged_with_what_the_text_has_said(text, never):
 )
 def test_a_book_may_take_pi_roughly(text, mistakes):
     assert len(check("notes.tex", text=text).mistakes) == mistakes
+
+
+def _statuses(text):
+    return [each.status for each in check("notes.tex", text=text, timeout=20).relations]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $u = t^3$. Then $\int u \, dv = uv + \int v \, du$.",
+        r"Let $w = t^3$. Then $\int 2 \, ds = 2s + \int 7 \, dw$.",
+        r"$\int u \, dv = uv$",
+        r"Recall $i^2 = -1$. Then $(3 + i)^2 = 9 + 6i + i^2$.",
+        r"$i^4 = 1$, so $i^2 = 1$.",
+        r"For a complex number, $(2 + i)(2 - i) = 4 - i^2$.",
+        r"\[ (ct + b)^2 = ct^2 + 2ctb + b^2 \] \[ (ct - b)^2 = ct^2 - 2ctb + b^2 \]",
+        r"$S = a(b + c) = ab + h = ab + ac$",
+    ],
+)
+def test_no_verdict_on_what_holds_only_in_another_sense(text):
+    assert set(_statuses(text)) == {"skipped"}
+
+
+@pytest.mark.parametrize(
+    "again",
+    [
+        r"Now $u = t$, $v' = e^{2t}$.",
+        r"Now $v' = e^{2t}$, $u = t$.",
+        r"Now $u = t$. And $v' = e^{2t}$.",
+    ],
+)
+def test_a_second_round_of_parts_has_its_own_letters(again):
+    assert "refuted" not in _statuses(rf"Take $u = t^2$ and $v = e^{{2t}}/2 + t$. {again}")
+
+
+def test_a_slip_in_one_round_of_parts_is_refuted():
+    assert _statuses(r"Take $u = t^2$ and $v = e^{2t}$. Then $v' = e^{2t}$.")[-1] == "refuted"
