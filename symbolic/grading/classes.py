@@ -210,6 +210,14 @@ def _unit(papers: Papers, extras: Extras, paper: int, label: str) -> units.Unit:
     return units.unit_in(own, " ".join(map(said, question)))
 
 
+def _in_view_of_method(mark: Mark) -> Mark:
+    """No method mark is refused for a line that could not be judged."""
+    if mark.status != WRONG or mark.earns_method is not None:
+        return mark
+    said = "The answer is wrong, but a line is unclear, so the working may earn method marks."
+    return replace(mark, status=UNCLEAR, feedback=f"{said} {mark.feedback}")
+
+
 def mark_class(answers: Source, key: Source, rounded: float = 1, method: float = 0) -> Marks:
     """Mark a CSV or Excel file with a JSON key. A rounded answer earns that share of its marks.
 
@@ -279,7 +287,8 @@ def mark_class(answers: Source, key: Source, rounded: float = 1, method: float =
             return question
         part = papers[paper][label]
         marks = [obeying(pair, part, unit_of(paper, label)) for pair in question]
-        return several.together(list(dict(part.results)), marks) if part.results else marks[0]
+        mark = several.together(list(dict(part.results)), marks) if part.results else marks[0]
+        return _in_view_of_method(mark) if method else mark
 
     def only_key(paper: int, label: str) -> Key | None:
         has_one = label in papers[paper] and papers[paper][label].answer is not None

@@ -21,6 +21,7 @@ from symbolic.grading.shapes import (
     is_solved,
     suppositions,
 )
+from symbolic.grading.solution_sets import unrounded
 from symbolic.grading.statements import FAILURES, IS_RIGHT, UNDECIDED
 from symbolic.grading.threads import SECONDS, Role, Thread
 from symbolic.kernel import PROVED, REFUTED, Verdict
@@ -239,21 +240,22 @@ class Conditions(Explainer):
             return UNDECIDED
         found = UNDECIDED
         if slip is not None or not is_unsure:
-            witness = None if slip and source.rounded is None else self.witness(source, new)
+            witness = None if slip and source.rounded is None else self.witness(source, new, line)
             found = self.fault(witness or compared.verdict, slip, source.last)
         self.depart(source, new)
         return found
 
-    def witness(self, source: Thread, new: Expr) -> Verdict | None:
+    def witness(self, source: Thread, written: Expr, line: Typed) -> Verdict | None:
         """A value that a right line in its place would not fail at too."""
         old = source.rounded or source.now  # the line as the student wrote it
+        new = unrounded(written, old, line.is_approximate)
         if any(t.role is Role.CASE and t.parent is source for t in self.current.lineage()):
             old = both(old, new)
         elif (defined := conventions.defined(old, new)) is not None:
             old, new = both(old, defined), both(new, defined)
         elif done := finished("or", old):
             new = either(new, *done)
-        elif source.rounded is None:
+        elif source.rounded is None and new == written:
             return None
         verdict = following.same(old, new, self.domain(old, new), SECONDS / 8)
         return verdict if verdict.status == REFUTED else None

@@ -127,7 +127,7 @@ def _may_be_degrees(old: Expr, new: Expr) -> bool:
     return not new.has(tree.Call) and any(x is not None and abs(x) > _TURN for x in sizes)
 
 
-def _has_odd_root_of_negative(e: Expr) -> bool:
+def has_odd_root_of_negative(e: Expr) -> bool:
     powers = (tuple(map(rational, p.children)) for p in e.find(tree.Pow) if not p.free)
     return any(a and r and a < 0 and r.q > 1 and r.q % 2 for a, r in powers)
 
@@ -151,7 +151,7 @@ def _holds_if(logic: Threads, supposed: list[str], old: Expr, new: Expr) -> bool
 
 
 def doubt(logic: Threads, old: Expr, new: Expr) -> Finding | None:
-    if _has_odd_root_of_negative(new):
+    if has_odd_root_of_negative(new):
         return _MAY_BE_ROOT
     if _may_be_degrees(old, new):
         return Finding(UNCLEAR, "The angle may be in degrees.")

@@ -11,7 +11,7 @@ from symbolic.expr.evaluate import rational
 from symbolic.expr.functions import exp
 from symbolic.expr.tree import Expr, Num, Sym, call
 from symbolic.grading import brackets
-from symbolic.grading.typed import DIVISOR, decimal, readings
+from symbolic.grading.typed import DIVISOR, STATED_PRECISION, decimal, readings
 from symbolic.notation.reading.scope import Scope
 
 # A date that is then formatted as text shows its count of days.
@@ -25,7 +25,7 @@ WHOLE_DIVISOR = (r"(?:÷|\\div| / ) ?([-−]?[\w.]+/[\w.]+)", r"/(\1)")
 SCALED_DIVISOR = (r"(?:÷|\\div) ?([\d.]+ ?[×*x] ?10(?:\^[-−]?\d+|[⁻⁰¹²³⁴-⁹]+))", r"/(\1)")
 _HYPHENED = (r"^(\d+)-(\d+/\d+)$", r"\1+\2")
 _REPEATED = (r"^[(\[{]?(.+?)(?:(?:,\s*|\s+(?=[-−]))\1)+[)\]}]?$", r"\1")
-UNIT_SIGN = (r"(?<=\d)\s*[%°]$", "")
+UNIT_SIGN = (rf"(?i)(?<=\d)\s*(?:[%°]|per ?cent)(?=\.?$|{STATED_PRECISION})", "")
 _RESPELLINGS = {
     "the whole fraction is the divisor": WHOLE_DIVISOR,
     "the power of ten is part of the divisor": SCALED_DIVISOR,

@@ -104,19 +104,27 @@ def _is_reworded(line: Expr, earlier: list[Expr]) -> bool:
     return is_plain and any(_is_finished(e) and line.free <= e.free for e in earlier)
 
 
-def _has_own_step(found: list[Judged], lines: list[Expr]) -> bool:
-    return any(
+def _own_steps(found: list[Judged], statuses: tuple[str, ...]) -> int:
+    read = [(each.reading, each.finding) for each in found if each.reading is not None]
+    lines = [line for line, _ in read]
+    return sum(
         not _is_reworded(line, lines[:at]) and _is_about(lines[0], line)
-        for at, (each, line) in enumerate(zip(found, lines, strict=True))
-        if each.finding.status == RIGHT and each.finding != GIVEN
+        for at, (line, finding) in enumerate(read)
+        if finding.status in statuses and finding != GIVEN
     )
 
 
-def earns_method(found: list[Judged], key: Key) -> bool:
-    """It starts from the question, has one slip, and shows a right step of the student's own."""
-    lines = [each.reading for each in found if each.reading is not None]
-    if len(lines) < len(found) or any(each.finding.status == UNCLEAR for each in found):
+def earns_method(found: list[Judged], key: Key) -> bool | None:
+    """It starts from the question, has one slip, and shows a right step of the student's own.
+
+    None if that turns on a line that is unclear.
+    """
+    first, faults = found[0].reading, sum(each.is_fault for each in found)
+    if faults > 1 or (first is not None and is_bare_answer(first)):
         return False
-    if sum(each.is_fault for each in found) != 1 or is_bare_answer(lines[0]):
-        return False
-    return _has_own_step(found, lines) and _starts_right(found, key)
+    unread = sum(each.reading is None for each in found)
+    if not unread and all(each.finding.status != UNCLEAR for each in found):
+        return bool(faults and _own_steps(found, (RIGHT,))) and _starts_right(found, key)
+    # With no fault found, one of the unclear lines would have to be the slip.
+    steps = _own_steps(found, (RIGHT, UNCLEAR)) + sum(x.reading is None for x in found[1:])
+    return None if steps + faults >= 2 and (first is None or _starts_right(found, key)) else False

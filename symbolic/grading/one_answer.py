@@ -14,7 +14,6 @@ from symbolic.grading.doubts import REAL_ROOT, UNIT_SIGN, other_meanings, with_r
 from symbolic.grading.findings import RIGHT, ROUNDED, UNCLEAR, WRONG, Finding
 from symbolic.grading.judge import BOUNDS, SECONDS, Key
 from symbolic.grading.key_reading import worked_out
-from symbolic.grading.reading_lines import to_stated_precision
 from symbolic.notation.reading import reader
 from symbolic.notation.reading.tokens import NAMES, ReadError
 from symbolic.pages import model as m
@@ -35,7 +34,7 @@ class Mark(Printable):
     reading: Expr | None = field(default=None, repr=False, compare=False)
     has_value: bool = field(default=True, repr=False, compare=False)
     lines: tuple[Finding, ...] = field(default=(), repr=False, compare=False)  # of any working
-    earns_method: bool = field(default=False, repr=False, compare=False)
+    earns_method: bool | None = field(default=False, repr=False, compare=False)  # None: in doubt
 
     def document(self) -> m.Document:
         shown = [m.Display(self.reading)] if self.reading is not None else []
@@ -199,8 +198,10 @@ def _with_either_root(answer: str | Expr, key: Key) -> Mark:
 def _as_stated(answer: str | Expr, key: Key) -> Mark:
     """3.3 rounds 10/3, but not to the 2 d.p. that it may claim."""
     found = _with_either_root(answer, key)
-    full = to_stated_precision(answer.strip()) if isinstance(answer, str) else None
-    if found.status == ROUNDED and full and judged(full, key).status not in (RIGHT, ROUNDED):
+    if found.status != ROUNDED or not isinstance(answer, str):
+        return found
+    full = typed.to_stated_precision(answer.strip())
+    if full != answer.strip() and judged(full, key).status not in (RIGHT, ROUNDED):
         said = "It is a right rounding, but not to the precision that it states."
         return replace(found, status=UNCLEAR, feedback=said)
     return found

@@ -270,6 +270,8 @@ def of_working(texts: list[str], key: Key) -> Mark:
     found, answer = with_answer(texts, found, key)
     answer = replace(answer, lines=tuple(each.finding for each in found))
     faults = [at for at, each in enumerate(found) if each.is_fault]
+    if answer.status == WRONG:
+        answer = replace(answer, earns_method=earns_method(found, key))
     if not faults:
         return answer
     said = f"Line {faults[0] + 1}: {found[faults[0]].finding.feedback}"
@@ -277,5 +279,4 @@ def of_working(texts: list[str], key: Key) -> Mark:
         return replace(
             answer, status=UNCLEAR, feedback=f"The answer is right, but the working is not. {said}"
         )
-    earns = answer.status == WRONG and earns_method(found, key)
-    return replace(answer, feedback=f"{answer.feedback} {said}", earns_method=earns)
+    return replace(answer, feedback=f"{answer.feedback} {said}")

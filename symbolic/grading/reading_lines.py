@@ -23,6 +23,7 @@ from symbolic.grading.doubts import (
     in_degrees,
 )
 from symbolic.grading.findings import UNCLEAR, Finding
+from symbolic.grading.typed import padded
 from symbolic.notation.reading.assumptions import Assumptions, assumptions
 from symbolic.notation.reading.tokens import ReadError
 
@@ -34,6 +35,9 @@ _NUMBERED = re.compile(r"(?:\s|\.{2,}|…|-{2,})+[(\[](\d)[)\]]$")
 _PRECISION = re.compile(
     r"(?i)\s*(?:\((?:to )?\d ?{0}\)| (?:to )?\d ?{0})$".format(r"(?:s\.? ?f|d\.? ?p)\.?")
 )
+_LAST = re.compile(r"\d*\.\d+$")
+# A decimal that ends a value of a list, or is the lower end of a range.
+_LISTED = re.compile(r"\d*\.\d+(?=$|\s*(?:[,;<>≤≥]|(?:or|and)\b))")
 _FUNCTION = re.compile(r"(?i:let\s+)?(([A-Za-z])(?:\([a-z]\))?)\s*=(?P<body>[^=]+)")
 _REMARK = re.compile(r"(?i)^(?:case \w{1,3}[:.]|when|if|at|for)\s+(?=\S.*[=<>≤≥])")
 _SO = re.compile(r"(?i)\S[\s,;]+(so|ie)[\s,]")  # it would be read as a product of letters
@@ -103,24 +107,13 @@ def _as_decimals(e: Expr) -> Expr:
     return e.map(_as_decimals) if isinstance(e, Rel | tree.Neg) else e
 
 
-def _without_precision(text: str) -> tuple[str, bool]:
+def _without_precision(text: str, values: re.Pattern[str] = _LISTED) -> tuple[str, bool]:
     """x = 3.32 (3 s.f.). Only a decimal has one: dp may be a differential."""
     found = _PRECISION.search(text)
-    number = found and re.search(r"(\d*)\.(\d+)$", text[: found.start()])
-    if not found or not number:
+    if not found or not _LAST.search(plain := text[: found.start()]):
         return text, False
-    # 0.3 (2 d.p.) claims to be 0.30, which 1/3 is not.
-    stated = int(next(filter(str.isdecimal, found[0])))
-    digits = number[2] if "d" in found[0].lower() else (number[1] + number[2]).lstrip("0")
-    return text[: found.start()] + "0" * (stated - len(digits)), True
-
-
-def to_stated_precision(text: str) -> str | None:
-    """3.30 for 3.3 (2 d.p.), and None where the digits are all there."""
-    number, percent, note = text.partition("%")
-    plain = number.rstrip() + note
-    full, is_stated = _without_precision(plain)
-    return full + percent if is_stated and not plain.startswith(full) else None
+    count, kind = int(next(filter(str.isdecimal, found[0]))), "d" * ("d" in found[0].lower())
+    return values.sub(lambda number: padded(number[0], count, kind), plain), True
 
 
 def is_rounded(text: str) -> bool:
@@ -281,6 +274,19 @@ def _values_of_pi(texts: list[str]) -> tuple[str, ...]:
     return () if _PI.search(texts[-1]) or re.search("sin|cos|tan", whole) else _SCHOOL_PIS
 
 
+def _with_last_precision(texts: list[str], assumed: Assumptions) -> Iterator[Rereading]:
+    """The note in x = 2.4 or x = -0.41 (2 d.p.) may be about the last value alone."""
+    plain = [_without_precision(text, _LAST)[0] for text in texts]
+    if plain == texts:
+        return
+    stated, lines = typed_lines(texts, assumed), typed_lines(plain, assumed)
+    for at, (old, new) in enumerate(zip(stated, lines, strict=True)):
+        if isinstance(old, Typed) and isinstance(new, Typed):
+            lines[at] = new._replace(is_approximate=old.is_approximate)
+    if lines != stated:
+        yield Rereading("the precision is only that of the last value", lines, is_likelier=True)
+
+
 def other_readings(texts: list[str], assumed: Assumptions) -> Iterator[Rereading]:
     """The whole working under each convention of a school's calculator, with what that supposes."""
     whole = "\n".join(texts)
@@ -290,6 +296,7 @@ def other_readings(texts: list[str], assumed: Assumptions) -> Iterator[Rereading
     for taken in _values_of_pi(texts):
         plain = [_PI.sub(f"({taken})", text) for text in texts]
         yield Rereading(f"π is taken as {taken}", typed_lines(plain, assumed), is_about_sizes=True)
+    yield from _with_last_precision(texts, assumed)
     respelled = {
         "log is to base 10": [re.sub(*COMMON_LOG, text) for text in texts],
         "the comma is a decimal point": [

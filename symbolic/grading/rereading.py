@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from symbolic.expr.tree import Expr, Rel, Solutions
 from symbolic.grading import brackets, numerals, products, remarks
+from symbolic.grading.conventions import has_odd_root_of_negative
 from symbolic.grading.doubts import (
     BOTH_SIGNS,
     DECIMAL_COMMA,
@@ -205,12 +206,16 @@ def _but_for_roots(texts: list[str], found: list[Judged], assumed: Assumptions) 
     meant = [x._replace(expr=with_real_roots(x.expr)) if isinstance(x, Typed) else x for x in lines]
     if meant == lines:
         return found
+    # One who writes (-8)^(2/3) means the real root, and is not helped by "it is undefined".
+    is_meant = any(isinstance(x, Typed) and has_odd_root_of_negative(x.expr) for x in lines)
     amended = []
     for own, other in zip(found, Marker(meant, assumed).judged(), strict=True):
         is_wider = own.finding.status == WIDENS and other.finding.status == RIGHT
         if is_wider or (own.is_fault and not other.is_fault):
             said = f"It is wrong unless {REAL_ROOT}."
             own = own._replace(finding=Finding(UNCLEAR, said), is_fault=False)
+        elif is_meant and own.is_fault:
+            own = own._replace(finding=other.finding)
         amended.append(own)
     return amended
 

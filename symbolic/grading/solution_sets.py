@@ -265,8 +265,12 @@ def judge(text: str, key: Solutions, assumed: Assumptions) -> tuple[Finding, Exp
     if verdict.status != REFUTED:
         return Finding(UNCLEAR, "It could be neither proved nor refuted."), answer
     exact = unrounded(answer, wanted)
-    if exact != answer and following.same(wanted, exact, domain, SECONDS / 4).status == PROVED:
-        return Finding(ROUNDED, "Right, but rounded."), answer
+    if exact != answer:  # the feedback must not blame a value that is only rounded
+        verdict = following.same(wanted, exact, domain, SECONDS / 4)
+        if verdict.status == PROVED:
+            return Finding(ROUNDED, "Right, but rounded."), answer
+        if verdict.status != REFUTED:
+            return Finding(UNCLEAR, "It could be neither proved nor refuted."), answer
     for meant in figures.exact_readings(answer, wanted, "≈" in text, may_be_whole=True):
         if following.same(wanted, meant, domain, SECONDS / 8).status == PROVED:
             return Finding(UNCLEAR, figures.CLOSE), answer

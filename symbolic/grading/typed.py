@@ -37,6 +37,14 @@ _THINGS = re.compile(
     rf"(?<=[\d)!])\s+(?:(?:different|distinct|possible|total)\s+)*({_PLURAL})(?: in (?:all|total))?\.?$",
     re.IGNORECASE,
 )
+STATED_PRECISION = (
+    r"\s*\(?(?:to\s+)?(?<=[\s(])(?P<count>\d+)\s*"
+    r"(?P<kind>d\.?\s?p|s\.?\s?f|sig\.? ?figs?|decimal places?)\.?\)?$"
+)
+_ROUNDED = re.compile(
+    r"(?i)(?<![\w.,^/])(?<!\d )(?<![\^e]-)(?P<number>\d*[.,]?\d+)"
+    rf"(?=\s*(?:%|[x×*]\s*10\^\S+?)?{STATED_PRECISION})"
+)
 _SAID = (
     (
         r"^(?:(?:the |final |my )?ans(?:wer)?(?: is\b|\b)\s*:?|there (?:are|is)\b|it(?: i|['’])s\b)\s*",
@@ -44,10 +52,7 @@ _SAID = (
     ),
     (r"^the (?:probability|chance|mean|variance|sum|limit|total|value|area) is\s+", ""),
     (r"^(?:about|approx(?:imately)?\.?|roughly|exactly|ca\.)\s*", ""),
-    (
-        r"(?<=[\d%])\s*\(?(?:to\s+)?(?<=[\s(])\d+\s*(?:d\.?\s?p|s\.?\s?f|sig\.? ?figs?|decimal places?)\.?\)?$",
-        "",
-    ),
+    (rf"(?<=[\d%]){STATED_PRECISION}", ""),
     (r"(?<=\d)\s*per ?cent$", "%"),
     (r"^([\d.,]+)\s+(?:out of|in)\s+([\d.,]+)$", r"\1/\2"),
     (r"(?<![\w.,)^·⋅∙*])(0[·⋅∙]|\d+[·⋅∙](?=0\d))(?=\d+(?![\d.·⋅∙]))", lambda x: f"{x[0][:-1]}."),
@@ -102,6 +107,19 @@ def decimal(e: Expr) -> Decimal | None:
                 scale = fmpq(10) ** power
                 return Decimal(found.value * scale, found.unit * scale, found.digits)
     return None
+
+
+def padded(number: str, count: int, kind: str) -> str:
+    """0.3 (2 d.p.) claims to be 0.30, which 1/3 is not."""
+    whole, point, places = number.partition("," if "," in number else ".")
+    digits = places if kind.lower().startswith("d") else (whole + places).lstrip("0")
+    zeros = "0" * (min(count, MAX_LENGTH) - len(digits))
+    return f"{whole}{point or '.'}{places}{zeros}" if zeros else number
+
+
+def to_stated_precision(answer: str) -> str:
+    """3.30 (2 d.p.) for 3.3 (2 d.p.)."""
+    return _ROUNDED.sub(lambda x: padded(x["number"], int(x["count"]), x["kind"]), answer)
 
 
 def is_date(text: str) -> bool:

@@ -1,8 +1,10 @@
 """Lines that a rule about solutions alone would misjudge."""
 
+import json
+
 import pytest
 
-from symbolic import mark, mark_working, steps
+from symbolic import mark, mark_class, mark_working, steps
 
 
 @pytest.mark.parametrize(
@@ -32,6 +34,12 @@ from symbolic import mark, mark_working, steps
         ("(-8)^(2/3) | =-4", "wrong", 2),
         ("x^2=200 | x≈14 | x≈-14", "unclear", None),
         ("x^2=200 | x≈14", "wrong", 2),
+        ("x^2-2x-1=0 | x=2.4 or x=-0.41 (2dp)", "unclear", None),
+        ("x^2-2x-1=0 | x=2.4 | or x=-0.41 (2dp)", "unclear", None),
+        ("x^2-2x-1<0 | -0.4<x<2.41 (2dp)", "unclear", None),
+        ("x^2-2x-1=0 | x=2.41 or x=-0.41 (2dp)", "right", None),
+        ("x^2-2x-1=0 | x=2.5 or x=-0.41 (2dp)", "wrong", 2),
+        ("(2x-1)(3x-4)=0 | x=0.5 or x=1.33 (2dp)", "right", None),
         ("x^2-20x+5=0 | x≈20 or x≈0.25", "unclear", None),
         ("3x^2=1000 | x^2≈333 | x≈±18.3", "unclear", None),
         ("x^3+x=3000 | x≈14", "unclear", None),
@@ -56,6 +64,11 @@ def test_the_second_line(working, status, first_wrong):
         ("3.3 (2 d.p.)", "10/3", "unclear"),
         ("33.3% (2 d.p.)", "1/3", "unclear"),
         ("33.33% (2 d.p.)", "1/3", "rounded"),
+        ("33% (1 d.p.)", "1/3", "unclear"),
+        ("33 (3 s.f.)", "100/3", "unclear"),
+        ("33 (2 s.f.)", "100/3", "rounded"),
+        ("3.3 (2 decimal places)", "10/3", "unclear"),
+        ("3.3×10^2 (2 s.f.)", "1000/3", "rounded"),
         ("3.33 (2 d.p.)", "10/3", "rounded"),
         ("3.3 (2 d.p.)", "3301/1000", "rounded"),
         ("0.5 (3 s.f.)", "1/2", "right"),
@@ -95,7 +108,46 @@ def test_a_system_may_end_in_rounded_values(ending, first_wrong):
         ("x=±141", "solve(x^2 = 20000, x)", "unclear"),
         ("x=±142", "solve(x^2 = 20000, x)", "wrong"),
         ("x>10", "x >= 10", "wrong"),
+        ("5 percent", "5", "unclear"),
+        ("5 Per Cent", "5", "unclear"),
+        ("5.2% (1 d.p.)", "5.2", "unclear"),
+        ("6 percent", "5", "wrong"),
     ],
 )
 def test_an_answer_that_is_right_by_another_convention(answer, key, status):
     assert mark(answer, key).status == status
+
+
+def test_a_wrong_power_of_a_negative_number_is_compared_with_the_real_root():
+    assert " is 4" in mark_working(["(-8)^(2/3)", "=-4"]).lines[1].feedback
+
+
+@pytest.mark.parametrize(
+    ("answer", "blamed"),
+    [("x=2.42 or x=-0.41", "x = 2.42"), ("x=2.41", "leaves out x = 1 − √2")],
+)
+def test_a_root_that_is_rightly_rounded_is_not_blamed(answer, blamed):
+    assert blamed in mark(answer, "solve(x^2 - 2x - 1 = 0, x)").feedback
+
+
+def test_a_line_is_not_blamed_for_a_root_that_it_rounds_rightly():
+    assert "x = 2.42" in mark_working(["x^2-2x-1=0", "x≈2.42 or x≈-0.41"]).lines[1].feedback
+
+
+@pytest.mark.parametrize(
+    ("working", "method", "status"),
+    [
+        ("3x+5=17 | 3x=22 | x=7.33", 0.5, "unclear"),
+        ("3x+5=17 | 3x=22 | x=7.33", 0, "wrong"),
+        ("3x+5=17 | take 5 from both sides | 3x=12 | x=36", 0.5, "unclear"),
+        ("3x+5=18 | 3x=23 | x=7.67", 0.5, "wrong"),
+        ("3x+5=17 | x=7.33", 0.5, "wrong"),
+    ],
+)
+def test_method_marks_that_turn_on_an_unclear_line_are_left_to_the_teacher(working, method, status):
+    parts = {"1": {"answer": "4", "marks": 2, "assume": []}}
+    key = json.dumps({"version": 1, "papers": [{"paper": 1, "values": {}, "parts": parts}]})
+    cell = working.replace(" | ", "\n")
+    answers = f'student,paper,1\nAda,1,"{cell}"\n'
+    marks = mark_class(("a.csv", answers.encode()), ("k.json", key.encode()), method=method)
+    assert marks.found[0]["1"].status == status
