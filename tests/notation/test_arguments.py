@@ -15,6 +15,9 @@ from symbolic.expr.errors import InputError
         r"\sin x x^2",
         r"\cos y y'",
         r"\ln 2 e^x",
+        r"\sin x a^x",
+        r"\sin x\,y",
+        r"\cos 30^\circ x",
     ],
 )
 def test_an_argument_that_may_end_sooner_is_asked_about(typed):

@@ -66,7 +66,7 @@ def test_a_spelling_is_read_as_meant(typed, meant):
         (r"\int_1^2e \frac1x dx", "upper limit"),
         ("∫_0^2√2 x dx", "upper limit"),
         ("∫_0^10π sin x dx", "upper limit"),
-        (r"\int_0^2\ln2 e^x\,dx", "upper limit"),
+        (r"\int_0^2\ln2 \exp(x)\,dx", "upper limit"),
         ("e^πx", "part of the exponent"),
         ("e^π√163", "part of the exponent"),
         ("∫_0^0.5π sin x dx", "upper limit"),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from symbolic import InputError, mark, read, steps
+from symbolic import InputError, evaluate, mark, read, steps
 
 
 @pytest.mark.parametrize(
@@ -127,3 +127,15 @@ def test_a_mean_without_brackets(text):
 )
 def test_a_root_or_a_power_with_two_reaches(answer: str, key: str, status: str) -> None:
     assert mark(answer, key).status == status
+
+
+@pytest.mark.parametrize("typed", ["2².5", "x².3x", "(x + 1).5", r"\sqrt{2}.5"])
+def test_a_point_after_a_factor_is_not_taken_for_a_decimal(typed):
+    with pytest.raises(InputError, match="is this point a product"):
+        read(typed)
+
+
+@pytest.mark.parametrize("typed", ["0·5 + 1", "3·05 + 1", "2·5 × 4"])
+def test_a_raised_dot_that_looks_like_a_decimal_point_is_asked_about(typed):
+    with pytest.raises(InputError, match="raised dot is a decimal point"):
+        evaluate(typed)

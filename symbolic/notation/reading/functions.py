@@ -174,9 +174,13 @@ def _divides_by_its_kind(p: Parser, name: str) -> bool:
 def _ends_argument(p: Parser, factors: list[Expr], token: Token) -> bool:
     """cos x e^x, cos y y' and sin x x are likelier to be products than functions of products."""
     letters, following = tree.product(factors).free, p.peek().text.lstrip("\\")
-    is_exponential = following == "e" and p.peek(1).kind == "^"
+    power = p.peek(2 + (p.peek(2).kind in ("{", "("))).text.lstrip("\\")
+    is_exponential = p.peek(1).kind == "^" and (following == "e" or power in letters)
+    gap = p.text[p.tokens[p.at - 1].end : p.peek().start]
+    is_apart = uses(factors[-1], "degrees") or (bool(letters) and "\\" in gap)  # sin x \, y
     is_coefficient = not letters and p.tokens[p.at - 1].end == p.peek().start  # ln 5e^x
-    if is_coefficient or not (is_exponential or p.peek(1).kind == "'" or following in letters):
+    is_factor = is_exponential or is_apart or p.peek(1).kind == "'" or following in letters
+    if is_coefficient or not is_factor:
         return False
     cause = f"where does the argument of {token.text} end? Add brackets"
     chosen = p.choice(cause, token, Convention.SHORT_ARGUMENT, Convention.LONG_ARGUMENT)

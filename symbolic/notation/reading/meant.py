@@ -205,12 +205,14 @@ _EVIDENCE: dict[Convention, tuple[_Evidence, str]] = {
     Convention.SHORT_RADICAND: (_typed(r"sqrt ?\d"), "sqrt(2x)"),
     Convention.LOST_POWER: (_typed(r"[-+−][^()]*\)[2-9](?![\w.])"), "the number first"),
     Convention.THOUSANDS: (_typed(r"(?<![\d.])[1-9]\d{0,2}\.\d00(?!\d)"), "1.5 for 1.500"),
+    Convention.DECIMAL_POINT: (_typed(r"(?<![\d.])0·\d+(?![\d.])|·0\d|×"), "* for the dot"),
     Convention.RECURRING: (_typed(r"^\s*\d+\.\d+\(\d+\)\s*$"), "0.1*6"),
     Convention.BRACKETED_PART: (_typed(r"^\s*\d+ ?\(\d+/\d+\)\s*$"), "2*(1/2)"),
 }
 _MENDS = {  # where the convention's own mend is for both readings
     Convention.DEGREES: "write 30° or 30^\\circ",
     Convention.BASE_10: "write log(x, 10)",
+    Convention.DECIMAL_POINT: "write 2.5",
     Convention.LOST_POWER: "write ^ before it",
     Convention.RECURRING: "write 0.1\\overline{6}",
 }

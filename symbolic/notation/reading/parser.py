@@ -284,6 +284,8 @@ class Parser(Cursor, ABC):
             raise self.error(numerals.ONE_DIGIT, before)
         if isinstance(previous, Num) and before.kind == token.kind == "number":
             raise self.error("two numbers in a row: put + or * between them", token)
+        if token.kind == "number" and token.text.startswith(".") and before.end == token.start:
+            raise self.error("is this point a product? Write *, or 0 before a decimal", token)
         is_pasted = before.kind == ")" and token.kind == "number" and isinstance(factor, Num)
         if is_pasted and self.follows(Convention.LOST_POWER, token):
             return [previous**factor]
