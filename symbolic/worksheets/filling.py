@@ -10,7 +10,7 @@ from itertools import pairwise, takewhile
 
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
-from symbolic.expr.functions import FUNCTIONS, exp
+from symbolic.expr.functions import FUNCTIONS, exp, uses
 from symbolic.expr.tree import Expr, Num
 from symbolic.notation.printing import symbols
 from symbolic.notation.printing.latex import latex
@@ -28,6 +28,7 @@ _BINOMIALS = ("\\binom", "\\dbinom", "\\tbinom")
 _ENCLOSING = [f"\\{name}" for name in (*symbols.ACCENTS, "sqrt", "bar", "widehat", "widetilde")]
 _DERIVATIVE = re.compile(r"\\.?frac\s*\{\s*(?:d|\\mathrm\s*\{?d\}?|\\partial)\s*(?:\^\S+?)?\}")
 _SPLIT_SCRIPT = re.compile(r"(?<!\\)[_^]\s*(?:\d\d|[-(][\w({\\])|\\sqrt\s*(?:\(|\d\d)")
+_ROUND_ARGUMENT = re.compile(r"\\[dt]?frac\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}\s*)?(?=[(/])")
 _CIRCULAR = re.compile(r"\\(?:sin|cos|tan|sec|csc|cot)h?\s*$")
 _UNIT = re.compile(
     r"[kcm]?[mg]|m?[sl]|h|hr|min|ft|in|lb|oz|st|p|[LN]|yr|yd|mi|mph|k?Hz|k[JNW]|USD|EUR|GBP"
@@ -39,6 +40,9 @@ _BINDS_BEFORE = re.compile(  # in a sentence
 _BINDS_AFTER = re.compile(r"\s*[*×·⋅/÷^]|[\w(!²³%]|\{@")
 _SUM_BEFORE = re.compile(r"(?:\d|@\})(?::| : )$")  # these bind only a sum
 _SUM_AFTER = re.compile(r"(?::| : )(?:\d|\{@)| \((?![^()]*[A-Za-z]{2})[^()]*[-+−]")
+_TAKES_BEFORE = re.compile(r"(?:[*×·⋅÷^√]\s*|[)/]|(?:[\d)□]|\b[b-z]) ?[-−] ?)$")  # a formula
+_TAKES_AFTER = re.compile(r"[(^]|\s*[×·⋅÷]|\s*[*/]\s*[\d(□]")
+_UPRIGHT_VALUE = re.compile(r"\\(?:text|mbox|math)[a-z]*\s*\{\s*\{@([^@]*)@\}\s*\}")
 _UNSEEN = (Kind.SPACE, Kind.BRACE)
 _LOOSE_BEFORE = (Kind.OPEN, Kind.BREAK, Kind.WORDS)
 _LOOSE_AFTER = (Kind.CLOSE, Kind.BREAK, Kind.WORDS, Kind.PLUS, Kind.MINUS)
@@ -87,6 +91,9 @@ class _Scanner:
         token = self.take()
         if VALUE.fullmatch(token):
             return [_Item(Kind.SLOT, "", self.slot(token))]
+        upright = _UPRIGHT_VALUE.fullmatch(token)
+        if upright and self.peek() == "^" and not _is_atom(e := self.value(upright[1])):
+            return [_Item(Kind.SLOT, "", e)]
         if token == "{":
             inner = self.row(inline, depth + 1)
             if any(item.text in ("\\over", "\\choose") for item in inner):
@@ -341,10 +348,20 @@ def among_words(before: str, e: Expr, after: str) -> tuple[str | Expr, ...]:
         )
     if isinstance(e, Num):
         return (e.text,)
+    if after.startswith("°") and uses(e, "degrees"):
+        raise InputError("this value already has its degree sign: leave one of them out")
     is_bound = _BINDS_BEFORE.search(before) or _BINDS_AFTER.match(after)
     if isinstance(e, tree.Add):
         is_bound = is_bound or _SUM_BEFORE.search(before) or _SUM_AFTER.match(after)
     return ("(", e, ")") if is_bound and not _is_atom(e) else (e,)
+
+
+def is_torn(before: str, e: Expr, after: str) -> bool:
+    """Would the text beside a formula that is one value take only a part of it? ${@x+3@}$(x - 1)"""
+    if after.startswith("^"):
+        return not _is_atom(e)
+    is_bound = _TAKES_BEFORE.search(before[-40:]) or _TAKES_AFTER.match(after)
+    return isinstance(e, tree.Add) and bool(is_bound)
 
 
 def formula(text: str, value: Value, inline: bool = True) -> Expr:
@@ -352,6 +369,8 @@ def formula(text: str, value: Value, inline: bool = True) -> Expr:
     if split := _SPLIT_SCRIPT.search(VALUE.sub(lambda slot: "x" * len(slot[0]), text)):
         cause = "LaTeX takes only one character here: put the whole of it in braces"
         raise ReadError(cause, text, split.start())
+    if lost := _ROUND_ARGUMENT.search(text):
+        raise ReadError("a fraction is written \\frac{1}{2}, with braces", text, lost.end())
     typeset(text, value, inline)  # its errors point into the text as it was typed
     scanner = _Scanner(text, value)
     return typeset(_written(scanner.row(inline, 0), inline), value, inline)

@@ -1,6 +1,7 @@
 """The letters that a part's key depends on, and whether its question shows them."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 
 from markdown_it.tree import SyntaxTreeNode as Node
@@ -59,6 +60,12 @@ class Letters:
     def _is_named(self, name: str) -> bool:
         stem = name.partition("_")[0]
         return bool(self.named & {stem, GREEK.get(stem, stem), stem.replace("amda", "ambda")})
+
+    def _in_products(self, asked: Expr) -> set[str]:
+        """The task's letters that stand in what looks like a word, such as xy or x²."""
+        letters = (asked.free - self.settings.declared.names) | {"e"}
+        words = re.findall(r"[^\W\d_]+", unicodedata.normalize("NFKC", " ".join(self.named)))
+        return {x for word in words if letters.issuperset(word) for x in word}
 
     def _made_of(self, name: str) -> frozenset[str]:
         """The letters in the line that gives this one its values or its distribution."""
@@ -126,7 +133,7 @@ class Letters:
         if asked.has(tree.Head):  # a mean or a chance has no variable, except as in P(X <= x)
             understood &= arguments
         unnamed = [x for x in sorted(answer.free - printed - understood) if not self._is_named(x)]
-        for name in unnamed:
+        for name in sorted(set(unnamed) - self._in_products(asked)):
             is_miscased = name.swapcase() in self.settings.varied | self.settings.derived
             if is_miscased or (self.slots and name not in arguments):
                 users = [at for x, at in self.settings.lines.items() if name in self._made_of(x)]

@@ -67,7 +67,9 @@ _IN_WORDS = {
     r"\{@": "{@ has no @} after it",
     r"@\s?\}|\{\s+@|(?<![\w.])@[^@\s]+@|@\{\w+\}|\{#\w+#\}": "a value is written {@n@}",
     r"<!--": "<!-- has no --> after it",
-    r"<!(?:-(?!-)|[–—])": "a comment opens with <!--, and this would be printed",
+    r"<!(?:-(?!-)|[–—])|<--!|<--\s.*\s-->": "a comment opens with <!--, and this would be printed",
+    r"(?i)<(?:hint|solution)>": _OPEN_ASIDE,
+    r"(?i)</su[pb]>": "HTML is printed as it is typed: write a power or an index as $x^2$ or $x_1$",
     r"(?i)^[:'‘’´]{3,}[\s{.]*(?:hint|solution)\b": _OPEN_ASIDE,
     r"^#{2,}[^#\s]": "a heading needs a space after ##",
     r"(?i)^[^\w\s]+\s*symbolic\W*$": _OPEN_BLOCK,
@@ -102,7 +104,9 @@ _PRICE_BEFORE = re.compile(r"(?:^|[^-+*/=<>^_\s]\s+)(?:\d[\d,.]*|\{@[^@]*@\})\s?
 _LOST_IN_FORMULA = re.compile(
     r"`|(?<![\\a-zA-Z])[a-z]{2,} [a-z]{2,} [a-z]{3,}|^(?:\d+|□)\s*[-–/(]$|\[\d+ marks?\]"
 )
-_LOST_BACKSLASH = re.compile(r"(?<![\\a-zA-Z])([dt]?frac|binom|sqrt)\{")
+_LOST_BACKSLASH = re.compile(
+    r"(?<![\\a-zA-Z])((?:[dt]?frac|binom|sqrt)(?=\{)|(?:times|cdot)(?=\s*[\d□(]))"
+)
 _WORDS_IN_FORMULA = re.compile(r"\\(?:text\w*|mbox|math\w+|operatorname)\s*\{[^{}]*\}")
 
 
@@ -209,6 +213,8 @@ def _in_block(node: Node) -> Iterator[Slip]:
         return
     text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), node.content)
     lines = list(enumerate(VALUE.sub("□", text).split("\n"), start + (node.type == "fence")))
+    if node.type == "html_block" and "-->" in text and "<!--" not in text:
+        yield Slip(start, "a comment ends at its first -->, and the rest would be printed")
     if "<!--" in text:
         yield from _in_words(each for each in lines if "<!--" in each[1])
     elif re.search(rf"(?m)^\s*{_SETTING}", text):

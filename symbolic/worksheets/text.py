@@ -18,6 +18,7 @@ from symbolic.worksheets.filling import (
     follows_point,
     formula,
     in_words,
+    is_torn,
     with_zeros,
 )
 from symbolic.worksheets.markup import (
@@ -72,8 +73,20 @@ def _filled(node: Node, fill: Filling) -> str:
     return in_words(with_zeros(_COMMENT.sub("", node.content), fill.spelled), fill.value)
 
 
+def _is_torn(node: Node, fill: Filling) -> bool:
+    inside = VALUE.findall(node.content)
+    if node.type != "math_inline" or len(inside) != 1 or VALUE.sub("", node.content).strip():
+        return False
+    row = [x for x in paragraph_of(node).walk() if not x.children]
+    typed, at = [x.content if x.type == "text" else "□" for x in row], row.index(node)
+    before, after = "".join(typed[:at]), "".join(typed[at + 1 :])
+    return is_torn(before, fill.value(inside[0]), after)
+
+
 def _formula(node: Node, fill: Filling) -> Expr | m.Display:
     typed = with_zeros(node.content, fill.spelled)
+    if _is_torn(node, fill):
+        typed = f"({typed})"
     try:
         e = formula(typed, fill.value, inline=node.type == "math_inline")
     except ReadError as error:

@@ -28,6 +28,8 @@ _BRACKETED = rf"[(\[](?:{_ATOM}|[, ]|\((?:{_ATOM}|[, ])+\))+[)\]]"
 _RUN = re.compile(rf"(?:{_ATOM}|{_BRACKETED})(?: ?(?:{_ATOM})|{_BRACKETED}|(?<=[-+−–=<>≤≥∈]) )*")
 _APPLIED = re.compile(r"\S\([^()]+[-+−–][^()]+\)|(?:sin|cos|tan|ln|sqrt|exp)\(")  # 2(x-4), sin(2x)
 _IN_A_NUMBER = re.compile(r"(?<=\d,)\d|(?<=\d),\d")  # at the comma of 2,5 or 1,000
+_DASH = re.compile(r" [-–] [\d.]+$")  # a minus, or the dash of "2x = 6 – 2 marks are for method"
+_COUNTED = re.compile(r" (?!(?:and|or|for|when|where|if|with|to|in|on|at|by|from|is)\b)[a-z]")
 _INTERVAL = re.compile(r"\[[^,]+, ?[^,]+[\])]|\([^,]+, ?[^,]+\]")
 _GROUPINGS = {Convention.MEAN_OF_POWER, Convention.WHOLE_DIVISOR, Convention.STANDARD_FORM}
 _SETS = {"ℕ": "N", "ℤ": "Z", "ℝ": "R", "ℚ": "Q", "ℂ": "C"}
@@ -70,6 +72,8 @@ def _read(text: Prose, scope: Scope) -> Prose:
 
     def put(run: re.Match[str]) -> str:
         if any(_IN_A_NUMBER.match(line, at) for at in run.span()):
+            return run[0]
+        if _DASH.search(run[0]) and _COUNTED.match(line, run.end()):
             return run[0]
         aside = re.fullmatch(r"\(([^()]*)\)", run[0])
         typed = aside[1] if aside else run[0]

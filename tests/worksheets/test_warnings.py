@@ -138,6 +138,13 @@ vary n: 8, 9;given X ~ Binomial(8, 0.5) ¦ A coin is tossed {@n@} times. Find th
 """
 # the block ¦ the text ¦ what is printed
 QUIET = r"""
+vary a: 6 ¦ Solve 2x = {@a@} – 2 marks are for method. `find solve(2x = a, x)` ¦ 2x = 6
+vary a: 2 ¦ Expand xy(x-{@a@}). `find expand(x y (x - a))` ¦ xy(x-2)
+vary a: 2 ¦ Factorise t² + {@a@}t³. `find factor(t^2 + a t^3)` ¦ t² + 2t³
+vary a: 3 ¦ Expand ${@x+a@}$(x - 1). `find expand((x + a)(x - 1))` ¦ (x + 3)(x - 1)
+vary a: 3 ¦ Simplify 10 - ${@x+a@}$. `find 10 - (x + a)` ¦ 10 - (x + 3)
+vary a: 3 ¦ A side - ${@x+a@}$ - is doubled. How long is it? `find 2(x + a)` ¦ side - x + 3 - is
+vary a: -3 ¦ Work out $\text{{@a@}}^2$. `find a^2` ¦ (−3)^2
 EVENTS;given A, B disjoint ¦ A and B cannot both occur. Find $P(A\cup B)$. `find P(A or B)` ¦ cannot
 EVENTS;given A, B independent ¦ They are independent. Find $P(A \cup B)$. `find P(A or B)` ¦ independent
 given x > 0 ¦ Solve $x^2 = 4$ for $x > 0$. `find solve(x^2 = 4, x)` ¦ Solve
@@ -267,9 +274,20 @@ def test_a_misnamed_solution_is_not_printed_on_the_papers(opening):
         ("```hint Add it to itself.```", "would be printed"),
         ("<!- It is 4. -->", "would be printed"),
         ("<!— It is 4. —>", "would be printed"),
+        ("<solution>It is 4.</solution>", "would be printed"),
+        ("<--! It is 4. -->", "would be printed"),
+        ("<!-- see <!-- this --> It is 4. -->", "would be printed"),
+        ("Then take 2<sup>3</sup> of it.", "printed as it is typed"),
+        ("Then take $3 times 2$ of it.", "lost its backslash"),
+        (r"Then take $\frac{1}(2)$ of it.", "with braces"),
         ("Then take $frac{1}{2}$ of it.", "lost its backslash"),
     ],
 )
 def test_mistyped_markup_is_not_printed_on_the_papers(text, cause):
     with pytest.raises(InputError, match=f"line 9: .*{cause}"):
         made("vary a: 2", f"Double {{@a@}}. `find 2a`⏎⏎{text}")
+
+
+def test_a_degree_sign_is_not_printed_twice():
+    with pytest.raises(InputError, match=r"line 7: .*already has its degree sign"):
+        made("vary a: 30°", "Find sin {@a@}°. `find sin(a)`")
