@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from symbolic.notes.gaps import with_quads
+from symbolic.notes.gaps import NARROW, space_for, with_quads, without_step_rows
 from symbolic.notes.lexer import Token
 from symbolic.notes.macros import spelled
 
@@ -31,7 +31,7 @@ _IMPLICATIONS = set(
     r" \therefore \land \lor \wedge \vee \forall \exists ⇒ ⇔".split()
 )
 _OPERATORS = {"+", "-", "−", "\\times", "\\cdot", "*", "/", "\\div", "\\pm"}
-_GAPS = {"&", "\\quad", "\\qquad", "\\hfill"}
+_GAPS = {"&", "\\quad", "\\qquad", "\\hfill", NARROW}
 _SPACES = {
     " ",
     "~",
@@ -91,8 +91,9 @@ _CONNECTIVE = re.compile(
     r"|to (?=\d|the nearest|\w+ (?:dec|sig|places))|correct to|rounded)\b|\s*[(\[,.;]"
 )
 _BLANK = re.compile(
-    r"(?P<gap>(?:\s|&|\\q?quad|\\hfill)+)d?[A-Za-z]'*(?:\([a-z]\))?\s*(?:(?P<aligned>&\s*=(?!\s*&))|=)"
+    r"(?P<gap>(?:\s|&|\\q?quad|\\hfill|\\narrowgap)+)d?[A-Za-z]'*(?:\([a-z]\))?\s*(?:(?P<aligned>&\s*=(?!\s*&))|=)"
 )
+_NAME = re.compile(r"\\?[A-Za-z]+(_\w)?(\(.*\))?|\\text.*")
 _CASES = {f"\\{end} {d}cases": f"\\{end}{{cases}}" for end in ("begin", "end") for d in ("", "d")}
 _OPEN, _CLOSE = {"{", "(", "[", "\\{", "\\left"}, {"}", ")", "]", "\\}", "\\right"}
 
@@ -168,7 +169,9 @@ def _cleaned(tokens: list[Token]) -> list[Token]:
             at += 2
         elif text in _DROPPED:
             out += [token._replace(text="\\\\")] * text.endswith("intertext")  # it ends a row
-            out += [token] * (text == "\\hspace")
+            if text == "\\hspace":
+                argument = spelled(tokens[at : _group_end(tokens, at)])
+                out.append(token._replace(text=space_for(argument)))
             for _ in range(_DROPPED[text]):
                 at = _group_end(tokens, at)
         elif text in _UNWRAPPED and _starts_with(tokens, at, "{"):
@@ -227,7 +230,7 @@ def _wants_argument(before: list[Token], after: list[Token]) -> bool:
 
 class _Splitter:
     def __init__(self, tokens: list[Token]) -> None:
-        self.tokens = with_quads(_cleaned(tokens), RELATIONS)
+        self.tokens = with_quads(without_step_rows(_cleaned(tokens)), RELATIONS)
         self.chains = [Chain()]
         self.notes: list[Chain] = []  # the relations in margin notes
         self.aligned: list[
@@ -443,7 +446,10 @@ class _Splitter:
                     self.side.doubt = "what follows the gap may be a note in the margin"
                 waits = self.next_solid(at) in ("\\\\", *_TEXTS) and not self.starts_name(at)
                 if not self.goes_on(at, text == "\\\\") and not waits:
+                    is_named = _NAME.fullmatch(self.chains[-1].sides[0].text())
                     self.cut(soft=text != "\\\\" or self.next_solid(at) != "")
+                    if text == NARROW and is_named:  # as in P = 6 \;\; (0.5)^4 = 0.375
+                        self.side.doubt = "the side may start before the gap"
             else:
                 self.side.tokens.append(token)
         self.cut()

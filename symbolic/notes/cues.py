@@ -219,6 +219,25 @@ def is_excluded(formula: Formula, chain: Chain) -> bool:
     return bool(is_approximate or re.search(words, chain.lead or formula.before, re.IGNORECASE))
 
 
+def is_side_of_equivalence(formula: Formula, chain: Chain) -> bool:
+    """Neither side of "y = ln x if and only if x = e^y" is said to hold."""
+    words = r"(iff|if,? and only if|(precisely|exactly|just|only) (when|if))\b"
+    return bool(
+        re.search(rf"\b{words}[\s,:]*(@,? (and |or )?)*$", chain.lead or formula.before)
+        or re.match(rf"[\s,]*{words}", chain.remark or formula.after)
+    )
+
+
+def has_equivalence_arrow(formula: Formula, chain: Chain) -> bool:
+    arrows = {"\\iff", "\\Leftrightarrow", "\\Longleftrightarrow", "⇔"}
+    return chain.implied and any(token.text in arrows for token in formula.tokens)
+
+
+def states_range(formula: Formula) -> bool:
+    """Does it say which values the claim is made for, as in "for all real a, b" or "for x > 0"?"""
+    return bool(re.search(r"\b[Ff]or( \w+){0,3} (@,? (and )?)*$", formula.before[-60:]))
+
+
 def gives_function(formula: Formula, chain: Chain) -> bool:
     """Do the words put f(x) = ... forward as what f is? Or it may be an equation about an f that we have."""
     words = (

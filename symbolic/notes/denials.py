@@ -101,6 +101,13 @@ def against_verdict(formula: Formula, chain: Chain) -> str:
     return f"the text says '{found[0]}'" if found and not has_log else ""
 
 
+def arithmetic_of_section(formula: Formula) -> str:
+    """The words of a heading under which 1 + 1 need not be 2."""
+    others = r"\b((modular|clock) arithmetic|number bases|(integer|floor) division)"
+    found = _OTHER_ARITHMETIC.search(formula.titles) or re.search(others, formula.titles)
+    return found[0] if found else ""
+
+
 def tries_a_point(formula: Formula) -> bool:
     """As in "Testing (0, 0) gives", after which an inequality is as likely to fail as to hold."""
     return bool(_TRIED.search(sentence(formula)[0]))

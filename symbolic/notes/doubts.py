@@ -132,6 +132,8 @@ def _in_the_words(
     e = left + right
     if re.search(r"(``|[“\"])\s*$", formula.before):
         yield "it is quoted"
+    if said := denials.arithmetic_of_section(formula):
+        yield f"the heading says '{said}'"
     if text.endswith("%") and formula.after.lstrip().startswith("of "):
         yield "the percentage is of something in the text"
     if text.endswith(")") and re.match(r" (marks?|points?)\b", formula.after):
@@ -140,7 +142,12 @@ def _in_the_words(
         yield "it may be about only one case"
     if isinstance(left, tree.Const) and rounding.adopts_value(formula):
         yield "it may be an approximation that the text adopts"
-    if rounding.names_approximation(formula, chain):
+    # A heading excuses the estimate of a chance, an integral or a function, but no mere rounding.
+    is_estimate = any(RELATIONS[sign.text] == "~=" for sign in chain.signs) and (
+        questions(e) or e.has(tree.Binder, tree.Call)
+    )
+    titles = formula.titles if is_estimate else ""
+    if rounding.names_approximation(f"{titles}. {cues.around(formula, chain)}"):
         yield "it may be an approximation that the text names"
     if questions(e) and re.search(r"(?i)\bgiven (that\b|@,)[^.]*$", formula.before):
         yield "the text may set a condition"

@@ -54,6 +54,13 @@ def ends_later(formula: Formula) -> bool:
     return not formula.display and bool(_GOES_ON.match(formula.after))
 
 
+def may_start_with_label(first_side: str) -> bool:
+    r"""As in (2)\ \ 4 + 3 = 7."""
+    return bool(
+        re.match(r"\((\d\d?|[a-h])\)\s*((\\[;: ]|~)\s*)+([\w(]|\\(?!times|cdot|div))", first_side)
+    )
+
+
 def may_end_in_label(formula: Formula, last_side: str) -> bool:
     """With the number of the equation, which would be read as a factor."""
     is_last = bool(_LABEL.search(spelled(formula.tokens))) and last_side.endswith(")")

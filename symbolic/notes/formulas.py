@@ -30,12 +30,21 @@ _PART = re.compile(  # up to its closing bracket
 )
 _OPENS_CASE = re.compile(r"[\s*_]*(If|When|For|Otherwise|Case|Suppose|Assume|Let|Now|But)\b")
 _LOOKAHEAD = 3000  # tokens
-_CONTEXT, _TITLE_LENGTH = 400, 40  # characters
+_CONTEXT, _TITLE_LENGTH = 400, 120  # characters
 
 
 def _leads_to_list(tokens: list[Token], at: int) -> bool:
     following = (t.text for t in tokens[at + 1 : at + 4] if t.text not in (" ", PARAGRAPH))
     return next(following, "").startswith(("\\begin", "\\listitem"))
+
+
+def _title(tokens: list[Token], at: int) -> str:
+    """The words of the heading that starts here: its argument, or else the rest of its line."""
+    ahead = tokens[at + 1 : at + _TITLE_LENGTH]
+    text = spelled(list(itertools.takewhile(lambda each: each.text != PARAGRAPH, ahead)))
+    argument = re.match(r"[\s*]*(?:\[[^\]]*\]\s*)?\{((?:[^{}]|\{[^{}]*\})*)", text)
+    line = spelled([each for each in ahead if each[1:] == tokens[at][1:]])
+    return " ".join(re.sub(r"\\[a-zA-Z]+|[{}~]", " ", argument[1] if argument else line).split())
 
 
 def _with_points(tokens: list[Token]) -> list[Token]:
@@ -64,6 +73,7 @@ class Formula:
     panel: tuple[int, ...] = ()  # its slide, definition or typed part
     previous: str = ""  # the formulas on each side, where only space stands between
     following: str = ""
+    titles: str = ""  # the headings that it stands under, in lower case
 
 
 def _rounding_number(before: str, body: list[Token], after: list[Token]) -> str:
@@ -153,22 +163,22 @@ class Scanner:
         tokens, where = list(expanded), Structure()
         numbered = enumerate(tokens)
         stream = (token for _, token in numbered)
-        words, sentence, in_item, in_title = "", 0, False, False
+        words, sentence, in_item = "", 0, False
         waiting: list[Formula] = []  # for the words that follow them
         touching: Formula | None = None  # the last one, while only space has followed it
         for at, token in numbered:
             opening: Token | None = token if self._is_opening(tokens, at) else None
             if opening is None and token.text not in _BLANKS:
                 touching = None
-            if in_title and len(words) < _TITLE_LENGTH:
-                where.ask_in_title(words)
             if token.text.startswith(DIRECTIVE):
                 self._obey(token, inside=False)
             elif opening is None and (
                 token.text in (PARAGRAPH, "\\listitem") or where.meet(token.text)
             ):
                 introduced = words.rstrip()[-1:] == ":"  # a colon introduces what follows the break
-                in_item, in_title = token.text == "\\listitem", token.text in HEADINGS
+                in_item = token.text == "\\listitem"
+                if token.text in HEADINGS:
+                    where.entitle(_title(tokens, at))
                 hanging = token.text == PARAGRAPH and words.rstrip()[-1:] not in ".?!"
                 where.new_paragraph(
                     introduced
@@ -183,7 +193,7 @@ class Scanner:
                 text = " " if token.text[0] in "\\{}~" and token.text != "\\%" else token.text
                 text = _SIGNS.get(token.text, text)
                 text = "" if text.isspace() and words[-1:] in ("", " ") else text
-                if text in (" ", "?", ".", ":") and (asked := ASKS.search(words[-30:])):
+                if text in (" ", "?", ".", ":", "*") and (asked := ASKS.search(words[-30:])):
                     where.ask(asked[0])
                 if text in ".:)" and _TITLE.fullmatch(words):
                     where.meet("\\example")
@@ -210,6 +220,7 @@ class Scanner:
                         formula.after += number
                     continue
                 silent = self.off or self.skip_next
+                where.ask_in_header(words)
                 self.formulas.append(
                     Formula(
                         body,
@@ -224,6 +235,7 @@ class Scanner:
                         sentence,
                         in_item,
                         where.panel,
+                        titles=where.titles,
                     )
                 )
                 if touching:

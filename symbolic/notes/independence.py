@@ -24,7 +24,7 @@ _IN_DOUBT = re.compile(
     r"\b(not|non|never|wrong|whether|unless|without|(show|check|test|decide|determine|verify)\w*)\b|n't\b",
     re.IGNORECASE,
 )
-_WEAKENED = re.compile(r"[\s,(]*(only|given|conditional\w*|pairwise|in pairs)\b")
+_WEAKENED = re.compile(r"[\s,(]*(only|given|conditional\w*|pairwise|in pairs|iff?|(\w+ly )?when)\b")
 
 
 def _names(formula: Formula) -> list[str]:

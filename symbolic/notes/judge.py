@@ -91,7 +91,8 @@ def _setting(q: Question) -> tuple[Setting, bool]:
         with suppress(InputError):  # the text may have said that it is negative
             setting(e, guessed := assumptions(f"{name} natural") | assumed)
             assumed = guessed
-    for each in [*tacit(e, setting(e, assumed).domain), *_convergent(e)]:
+    convergent = (each for each in _convergent(e) if not each.free <= q.ranged)
+    for each in [*tacit(e, setting(e, assumed).domain), *convergent]:
         with suppress(InputError):
             setting(e, wider := assumed | Assumptions((), (each,)))
             assumed = wider
@@ -114,6 +115,9 @@ def _with_letters(q: Question, seconds: float) -> Finding:
         return Finding(SKIPPED, "an approximation in letters")
     if any(isinstance(a, Sym) and a.name not in b.free for a, b in (sides, sides[::-1])):
         return Finding(SKIPPED, "a definition or a condition")
+    match q.left, q.op:
+        case tree.Call("abs", (Sym(),)), "<" | "<=" if not q.right.free:
+            return Finding(SKIPPED, "a definition or a condition")  # a range, as x < 1 is
     points = [each.point.free for each in q.statement.find(tree.Indefinite)]
     if points and not frozenset.intersection(*points):  # one would count as a constant
         return Finding(SKIPPED, "the integrals are in letters that the text does not connect")
@@ -141,6 +145,9 @@ def _with_letters(q: Question, seconds: float) -> Finding:
             words(wording.provisos(verdict)),
             f"where {words(wording.domain_words(where))}",
         )
+        needed = wording.condition_words(verdict.conditions, claim.domain)
+        if any(each.free and each.free <= q.ranged for each, _ in needed):
+            return Finding(SKIPPED, f"it needs {provided}, which the stated range does not give")
         if any(MARK in name for name in where.domain.names) and not q.told.relations:
             scope = "whatever values its unknowns have"
         return Finding(PROVED, scope + f", provided {provided}" * bool(provided))

@@ -48,7 +48,7 @@ _WORDS = "two three four five six seven eight nine ten eleven twelve"
 _SPELLED = {word: str(n) for n, word in enumerate(_WORDS.split(), 2)}
 _SPELLED |= {"twenty": "20", "thirty": "30", "forty": "40", "fifty": "50"}
 _DEPENDENT = re.compile(
-    r"\b(dependent(?! variable)|(?<!un)correlated|exclusive|disjoint"
+    r"\b(dependent(?! variable\b)|(?<!un)correlated|exclusive|disjoint"
     r"|(not|no longer|without|drop\w*) (\w+ ){0,3}independen\w+)",
     re.IGNORECASE,
 )
@@ -63,6 +63,10 @@ def _is_numerical(entry: Entry) -> bool:
     if isinstance(entry.content, Variable):
         return not tree.Add(entry.content.args).free
     return isinstance(entry.content, Expr) and not entry.content.free
+
+
+def _is_passing_formula(entry: Entry) -> bool:
+    return entry.lasts == "paragraph" and not _is_numerical(entry)
 
 
 def _is_far(entry: Entry, at: Formula) -> bool:
@@ -117,6 +121,9 @@ class Lapses:
             memory.hide(letters, at, "paragraph", _is_numerical)
         if is_general or _DEPENDENT.search(words):
             memory.hide(memory.keys("independent"), at, "paragraph")
+        if _DEPENDENT.search(words):  # and what was drawn from independence, as E(XY) = E(X)E(Y)
+            moments = [key for key in memory.keys("value") if not isinstance(key[1], Sym)]
+            memory.hide(moments, at, "paragraph", _is_passing_formula)
         if _ANY_FUNCTION.search(opening):
             memory.hide(memory.keys("function"), at, "paragraph")
         if _PICTURED.search(story):  # the picture may be all that defines this example's f

@@ -44,6 +44,14 @@ def _flipped(e: tree.Rel) -> tree.Rel:
     return tree.Rel((e.ops[0].translate(_MIRROR),), e.sides[::-1])
 
 
+def _without_bars(e: tree.Rel) -> tuple[tree.Rel, ...]:
+    """|x| < 1 is the range -1 < x < 1."""
+    match e:
+        case tree.Rel(("<" | "<=" as op,), (tree.Call("abs", (Sym() as x,)), end)) if not end.free:
+            return relation(-end, op, x), relation(x, op, end)
+    return (e,)
+
+
 def _inside(x: Sym, interval: re.Match[str]) -> Assumptions:
     low, high = (reader.parse(end, "latex").expr for end in interval.groups()[1:3])
     ends = (
@@ -151,7 +159,7 @@ class Learner:
     ) -> None:
         for name, whole in assumed.kinds:
             self.memory.add("kind", name, Entry(whole, formula, line, lasts))
-        for each in assumed.relations:
+        for each in itertools.chain(*map(_without_bars, assumed.relations)):
             (op,), (a, b) = each.ops, each.sides
             for x, side in ((a, op[0]), (b, op[0].translate(_MIRROR))):
                 if isinstance(x, Sym):
@@ -163,7 +171,7 @@ class Learner:
     ) -> None:
         if formula.suspect or formula.silent or cues.is_excluded(formula, chain):
             return
-        if denials.suspicion(formula, chain):
+        if denials.suspicion(formula, chain) or cues.is_side_of_equivalence(formula, chain):
             self.unlearn(formula, chain)
             return
         role, line = cues.role(formula, chain), chain.signs[0].line
@@ -172,6 +180,10 @@ class Learner:
         if function_defined(chain) and isinstance(read[0], Read):
             forms[0] = read[0].forms[0].expr  # the name, whatever it meant before
         ops = [RELATIONS[sign.text] for sign in chain.signs]
+        is_root = ops == ["="] and forms[1] is not None and not forms[1].free
+        if cues.has_equivalence_arrow(formula, chain) and not (is_root or cues.defines(formula)):
+            self.unlearn(formula, chain)
+            return
         if formula.in_item and ops[0] != "=":  # but the items may be the steps of one calculation
             lasts = "paragraph"
         if ops[0] != "=" and cues.is_passing_condition(formula, chain):

@@ -40,8 +40,9 @@ _MARKDOWN = re.compile(
     r"|\$`?(?P<inline>(?:[^\s$`](?:[^$\n]|\n(?![ \t]*\n)){0,2000}?)?[^\s$`\\]"
     r"|[ ](?=[^$\n]*[=\\])[^$\n]{1,500}[ ])`?\$(?!\d)"
     r"|(?P<rule>^(?:[-*_=] ?){3,}$|<hr ?/?>)"
-    r"|(?P<underlined>(?:\A|(?<=\A\n)|(?<=\n\n))(?=\w[^\n$]*\n(?:={3,}|-{3,}) *$))"
-    r"|(?P<heading>^#{1,6} )|(?P<item>^ ?(?:[-*+]|\d+[.)]) )|(?P<blank>\n[ \t]*(?=\n))|\w+|.",
+    r"|(?P<underlined>(?:\A|(?<=\A\n)|(?<=\n\n))(?=\w[^\n$]*\n(?:={2,}|-{3,}) *$))"
+    r"|(?P<heading>^#{1,6} |<h[1-6]\b[^<>\n]*>)"
+    r"|(?P<item>^ ?(?:[-*+]|\d+[.)]) )|(?P<blank>\n[ \t]*(?=\n))|\w+|.",
     re.DOTALL | re.MULTILINE,
 )
 # In bookdown and MyST, these fences hold prose.
@@ -182,13 +183,11 @@ def markdown_tokens(file: str, lines: Lines) -> list[Token]:
             out.append(source.token(_SECTIONS["=-".index(underline)], match.start()))
         elif kind == "block":
             out.append(source.token("\\" + match[kind], match.start()))
-        elif kind in ("heading", "item"):
-            out.append(
-                source.token(
-                    _SECTIONS[min(len(match[0]) - 2, 4)] if kind == "heading" else "\\listitem",
-                    match.start(),
-                )
-            )
+        elif kind == "heading":
+            level = int(match[0][2]) if match[0][0] == "<" else len(match[0]) - 1
+            out.append(source.token(_SECTIONS[min(level - 1, 4)], match.start()))
+        elif kind == "item":
+            out.append(source.token("\\listitem", match.start()))
         elif kind != "skip":
             text = PARAGRAPH if kind == "blank" else " " if match[0] in "$\\{}\n" else match[0]
             out.append(source.token(text, match.start()))

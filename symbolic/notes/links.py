@@ -119,6 +119,7 @@ class Reader:
         self.rounded: dict[tree.Num, tuple[int, ...]] = {}
         self.earlier: dict[int, Run] = defaultdict(Run)  # by paragraph
         self.quantified: frozenset[str] = frozenset()  # the letters of this sentence's "for all"
+        self.ranged: frozenset[str] = frozenset()  # and those of any "for", as in "for x > 0"
         self.sentence: list[tuple[Formula, Chain]] = []
 
     def links(self) -> Iterator[Link]:
@@ -128,6 +129,10 @@ class Reader:
                 self.learner.introduce(formula, found)
             self.quantified = frozenset(x for formula, _ in sentence for x in _quantified(formula))
             formulas = [formula for formula, _ in sentence]
+            ranges = (spelled(each.tokens) for each in formulas if cues.states_range(each))
+            self.ranged = self.quantified.union(
+                *(sides.letters_in(text) for text in ranges if "=" not in text)
+            )
             self.learner.lapses.by_words(formulas, self.quantified)
             if lapses.generalises(formulas):
                 self.earlier.pop(formulas[0].paragraph, None)
@@ -315,7 +320,7 @@ class Reader:
             rounded=frozenset(n for n in left.find(tree.Num) if self.is_rounded(n, formula, chain)),
             modulus=modulus, is_exact=rounding.says_exact(formula), is_last=link.sign is chain.signs[-1],
             not_counts=self.usage.descriptions.not_counts(formula) | _not_counts(link.given),
-            earlier=earlier, is_of_any_events=cues.is_of_any_events(formula),
+            earlier=earlier, is_of_any_events=cues.is_of_any_events(formula), ranged=self.ranged,
         )  # fmt: skip
         is_plain = (left + right).free and not (left + right).has(Head, Words, tree.Binder)
         if is_plain and naming and op == "=":

@@ -62,7 +62,8 @@ class Meanings:
                 if re.fullmatch(each.sign, name) and (given or re.search(each.said, said)):
                     self.own[section].add(each)
             said = said if "log" in text else said.replace("@", "#")
-            self.own[section].update(each for each in _CONVENTIONS if re.search(each.said, said))
+            for words in (said, formula.titles):
+                self.own[section].update(x for x in _CONVENTIONS if re.search(x.said, words))
 
     def against_verdict(self, formula: Formula, text: str) -> Iterator[str]:
         found = self.own[formula.place[:1]] | self.own[()]

@@ -57,6 +57,7 @@ class Question:
     names_a_value: bool = False  # a side is only a name, so the relation may define it
     universal: bool = False  # the sentence says "for all"
     quantified: frozenset[str] = frozenset()  # the letters that it says so of, with no restriction
+    ranged: frozenset[str] = frozenset()  # the letters whose range its own sentence states
     concluded: bool = False  # it is drawn from the definitions just before it
     rounded: frozenset[tree.Num] = frozenset()  # the decimals on the left that the text has rounded
     exact: frozenset[tree.Num] = frozenset()  # the decimals that the text gave as data

@@ -134,7 +134,7 @@ def adopts_value(formula: Formula) -> bool:
     return bool(re.search(words, formula.before, re.IGNORECASE))
 
 
-def names_approximation(formula: Formula, chain: Chain) -> bool:
+def names_approximation(said: str) -> bool:
     words = (
         r"\b(trapez\w+|simpson|stirling|midpoint rule|(euler|newton)\W?s method|tangent line"
         r"|(normal|poisson|linear|binomial|taylor) approximation"
@@ -142,4 +142,4 @@ def names_approximation(formula: Formula, chain: Chain) -> bool:
         r"|(first|second|leading)[ -]order\b(?! (linear|diff|ode|eq|deriv|rec))|lineari[sz]\w+"
         r"|(ignor|neglect|dropp)ing|up to (a )?(sign|constant|factor))"
     )
-    return bool(re.search(words, around(formula, chain), re.IGNORECASE))
+    return bool(re.search(words, said, re.IGNORECASE))

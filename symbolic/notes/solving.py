@@ -161,7 +161,7 @@ def _is_passed(old: Rel, earlier: tuple[Earlier, ...], seconds: float) -> bool:
 def _multiplies_out(new: Rel) -> bool:
     """One side has brackets and the other is nearly their expansion, so it is meant as an identity."""
     for closed, opened in itertools.permutations(new.sides, 2):
-        if isinstance(closed, tree.Mul | tree.Pow) and len(tree.terms_of(opened)) > 2:
+        if isinstance(closed, tree.Mul | tree.Pow) and len(tree.terms_of(opened)) > 1:
             with suppress(Unsure):
                 *counts, left_over = (
                     len(tree.terms_of(propose.rewritten("expand", e, Domain(new.free))))

@@ -39,12 +39,21 @@ ASKS = re.compile(
     re.IGNORECASE,
 )
 
+_MISTAKE = r"(mistake|misconception|pitfall|blunder)s?|fallac(y|ies)|wrong|incorrect"
+_TITLE_OF_MISTAKES = re.compile(
+    rf"\b({_MISTAKE}|(common|typical|frequent) (\w+ )?errors?|errors to avoid)\b", re.IGNORECASE
+)
+_COLUMN_OF_MISTAKES = re.compile(
+    rf"\b({_MISTAKE})[\s*_]*[|&]|[|&][\s*_]*({_MISTAKE})\b", re.IGNORECASE
+)
+
 
 @dataclass
 class _Level:
     number: int
     name: str  # a heading, an item, or an environment
     doubt: str = ""
+    title: str = ""
 
 
 @dataclass
@@ -69,6 +78,10 @@ class Structure:
         return self.rule, *sorted((*panels, *self.parts))
 
     @property
+    def titles(self) -> str:
+        return ". ".join(each.title for each in self.levels if each.title).lower()
+
+    @property
     def doubt(self) -> str:
         return self.asked or next((each.doubt for each in self.levels if each.doubt), "")
 
@@ -79,10 +92,17 @@ class Structure:
         if inner and inner.name not in HEADINGS and inner.name != "document":
             inner.doubt = self.asked
 
-    def ask_in_title(self, words: str) -> None:
+    def entitle(self, title: str) -> None:
         """A heading such as "Common errors" is about its whole section."""
-        if found := ASKS.match(re.sub(r"^[\W\d]*(Some )?", "", words)):
+        self.levels[-1].title = title
+        asked = ASKS.match(re.sub(r"^[\W\d]*(Some )?", "", title))
+        if found := asked or _TITLE_OF_MISTAKES.search(title):
             self.levels[-1].doubt = f"the heading says '{found[0]}'"
+
+    def ask_in_header(self, words: str) -> None:
+        """The words before the first formula of a table may head a column "Wrong"."""
+        if "@" not in words and (found := _COLUMN_OF_MISTAKES.search(words)):
+            self.ask(found[0].strip("|&*_ "))
 
     def new_paragraph(self, introduced: bool) -> None:
         self.paragraph += 1

@@ -28,7 +28,7 @@ _SEQUENCES = {
 }
 _TOPICS = {
     "matrices": r"\bmatri(x|ces)\b",
-    "sets": r"\b(sub)?sets @",
+    "sets": r"\b(sub)?sets @|(^|\. )(sets\.|set (theory|algebra|operations))",
     "points": r"\b(triangle|quadrilateral|segment|chord|figure|diagram|trapezium|parallelogram)s?\b",
     "vectors": r"\b(vector|(dot|scalar) product)s?\b",
     "complex numbers": r"\b(complex (number|plane|conjugate|root)|imaginary)",
@@ -79,7 +79,7 @@ class Usage:
         for formula, text in formulas:
             if (named := _NAMES_AMOUNT.match(text)) and (unit := units.after(formula, text)):
                 self.units[formula.place[:1], named[1]] = unit
-            said = (formula.before + formula.after).lower()
+            said = f"{formula.titles}. {formula.before}{formula.after}".lower()
             self.topics[formula.place[:1]].update(
                 topic for topic, pattern in _TOPICS.items() if re.search(pattern, said)
             )
@@ -147,6 +147,8 @@ class Usage:
             yield "the formula seems to go on in the text"
         if is_last and extent.may_end_in_label(formula, chain.sides[-1].text()):
             yield "the last number in brackets may be a label"
+        if at == 0 and extent.may_start_with_label(chain.sides[0].text()):
+            yield "what is first in brackets may be a label"
         if at == 0 and extent.starts_earlier(formula):
             yield "the formula seems to start earlier in the text"
         e = left.forms[0].expr + right.forms[0].expr

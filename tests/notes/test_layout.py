@@ -104,3 +104,32 @@ def test_small_spaces_may_add_up_to_a_gap(gap):
 )
 def test_spaces_inside_a_side_are_no_gap(text):
     assert statuses(text) == ["proved", "proved"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\[ t + t = 2 \hspace{1pt} t = 3t - t \]",
+        r"\[ 12000 = 12\hspace{2pt}000 = 12 \times 1000 \]",
+        "\\[ (t+1)^2 = t^2+2t+1 \\\n(t-1)^2 = t^2-2t+1 \\]",
+    ],
+)
+def test_the_width_of_a_space_says_whether_it_is_a_gap(text):
+    assert statuses(text) == ["proved", "proved"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\[ P = \binom{4}{2} \;\; (0.5)^4 = 0.375 \]",
+        r"\begin{align*} (1)\ \ 2+3 &= 5 \\ (2)\ \ 4+3 &= 7 \end{align*}",
+    ],
+)
+def test_a_small_gap_may_follow_a_factor_or_a_label(text):
+    assert statuses(text) == ["skipped", "skipped"]
+
+
+@pytest.mark.parametrize(("result", "status"), [(4, "proved"), (10, "refuted")])
+def test_a_row_that_names_the_step_is_no_term(result, status):
+    rows = rf"2x + 3 &= 7 \\ -3 &\quad -3 \\ 2x &= {result}"
+    assert statuses(rf"Solve \begin{{align*}} {rows} \end{{align*}}")[-1] == status
