@@ -18,6 +18,9 @@ from symbolic.expr.errors import InputError
         r"\sin x a^x",
         r"\sin x\,y",
         r"\cos 30^\circ x",
+        r"\sin x a^{-2x}",
+        r"\sin x~y",
+        r"v\cos\alpha\,t",
     ],
 )
 def test_an_argument_that_may_end_sooner_is_asked_about(typed):
@@ -25,7 +28,13 @@ def test_an_argument_that_may_end_sooner_is_asked_about(typed):
         symbolic.verify(f"{typed} = 0")
 
 
-@pytest.mark.parametrize("argument", ["2e^x", r"n\pi x", "x_1 x_2", r"\omega t"])
+@pytest.mark.parametrize(
+    "argument",
+    [
+        *("2e^x", r"n\pi x", "x_1 x_2", r"\omega t", r"\omega_0\,t", r"n\,\pi", r"2\,\pi x"),
+        *(r"2\,\pi\,f\,t", r"\frac{n\pi}{L}\,x", r"\sqrt{\lambda}\,x", r"x\!y", r"360^\circ k"),
+    ],
+)
 def test_an_angle_of_several_factors_is_read_whole(argument):
     assert symbolic.verify(rf"\sin {argument} = \sin({argument})").status == "proved"
 

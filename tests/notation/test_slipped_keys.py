@@ -139,3 +139,20 @@ def test_a_point_after_a_factor_is_not_taken_for_a_decimal(typed):
 def test_a_raised_dot_that_looks_like_a_decimal_point_is_asked_about(typed):
     with pytest.raises(InputError, match="raised dot is a decimal point"):
         evaluate(typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"),
+    [("0·1/4 + 1·1/2 + 2·1/4", 1), ("1·2^2 + 0·2^1 + 1", 5), ("3·100 + 0·10 + 7", 307)],
+)
+def test_a_raised_dot_in_a_weighted_sum_is_a_product(typed, value):
+    assert float(evaluate(typed)) == value
+
+
+def test_a_point_between_two_powers_is_asked_about(caplog):
+    evaluate("2^3.3^2")
+    assert "is this point a product" in caplog.text
+
+
+def test_inf_in_latex_is_not_three_letters():
+    assert read(r"\lim_{x->inf} 1/x") == read(r"\lim_{x\to\infty} 1/x")

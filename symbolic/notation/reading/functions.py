@@ -15,6 +15,8 @@ _CIRCULAR = ("sin", "cos", "tan", "cot", "sec", "csc")
 _INVERSES = {name: NAMES[f"arc{name}"] for stem in _CIRCULAR for name in (stem, f"{stem}h")}
 _JOINED_BASE = re.compile(r"\\?log(\d+)\s")  # as in log10 x
 _LOST_POWER = re.compile(rf"({'|'.join(_CIRCULAR)})h?([2-9])\s")  # as in sin2 x, pasted from sin² x
+# Letters that stand first in an angle, as in sin ωt and cos nx, and are seldom a whole one.
+_MULTIPLIERS = {*"abcfkmnpqw", "omega", "Omega", "lamda", "mu", "nu"}
 _RANGES = {
     "arccot": ("arccot takes its values between 0 and ", tree.PI),
     "asec": ("arcsec takes its values between 0 and ", tree.PI),
@@ -171,13 +173,35 @@ def _divides_by_its_kind(p: Parser, name: str) -> bool:
     return below == name == "log" or {below, name} <= set(_INVERSES)
 
 
+def _exponent_ahead(p: Parser) -> set[str]:
+    """The names in the exponent of the next letter."""
+    depth, names = 0, set()
+    for token in p.tokens[p.at + 2 :]:
+        depth += (token.kind in ("(", "{")) - (token.kind in (")", "}"))
+        names.add(token.text.lstrip("\\"))
+        if depth <= 0 and token.kind != "-":
+            break
+    return names
+
+
+def _stands_apart(p: Parser, factors: list[Expr]) -> bool:
+    r"""Is the next letter set off from a whole angle? It is in sin x\,y, but not in sin n\,x."""
+    if p.sees("pi"):
+        return False
+    if uses(factors[-1], "degrees"):
+        return p.peek().text not in ("k", "n")  # 360° k counts turns
+    gap = p.text[p.tokens[p.at - 1].end : p.peek().start]
+    above = (each.children[0] if isinstance(each, tree.Div) else each for each in factors)
+    stems = {name.partition("_")[0] for each in above for name in each.free}
+    return bool(re.search(r"~|\\(?!!)", gap)) and not stems <= _MULTIPLIERS
+
+
 def _ends_argument(p: Parser, factors: list[Expr], token: Token) -> bool:
     """cos x e^x, cos y y' and sin x x are likelier to be products than functions of products."""
     letters, following = tree.product(factors).free, p.peek().text.lstrip("\\")
-    power = p.peek(2 + (p.peek(2).kind in ("{", "("))).text.lstrip("\\")
-    is_exponential = p.peek(1).kind == "^" and (following == "e" or power in letters)
-    gap = p.text[p.tokens[p.at - 1].end : p.peek().start]
-    is_apart = uses(factors[-1], "degrees") or (bool(letters) and "\\" in gap)  # sin x \, y
+    is_power = p.peek(1).kind == "^"
+    is_exponential = is_power and (following == "e" or bool(letters & _exponent_ahead(p)))
+    is_apart = _stands_apart(p, factors)
     is_coefficient = not letters and p.tokens[p.at - 1].end == p.peek().start  # ln 5e^x
     is_factor = is_exponential or is_apart or p.peek(1).kind == "'" or following in letters
     if is_coefficient or not is_factor:

@@ -34,6 +34,7 @@ _NUMERALS = {
         "is a comma a decimal point here? Write 2.5, or a space after each comma"
     ),
     r"\blog(?:2|10)[a-z]\b": "is the number the base of the logarithm? Write log(x, 2) or log(2x)",
+    r"\d\^\d+\.\d+\^": "is this point a product? Write *, or put the exponent in brackets",
     r"\d[³⁴⁵]√": "a power, or the index of the root? Write root(x, 3), or * before √",
     r"\s\+-\s|(?:^|[=(,])\s*\+-|\+-\s*(?:\\?sqrt|√)": (
         "is +- the sign ±? Then state each value on its own; if not, leave out the +"
@@ -183,6 +184,12 @@ def _is_idle_bracket(text: str, e: Expr, rival: Expr) -> bool:
     return is_lone and not e.has(tree.Derivative)
 
 
+def _is_raised_point(text: str, e: Expr, rival: Expr) -> bool:
+    """0·5 is a decimal, but not in a sum of values with their chances, or of digits in their places."""
+    is_product = re.search(r"(?:·\d+/\d.*){2}|[1-9]·(\d+)\^.*·\1\^|·10\^|·100\b.*·10\b", text)
+    return not is_product and bool(re.search(r"(?<![\d.])0·\d+(?![\d.])|·0\d|×", text))
+
+
 def _typed(pattern: str) -> Callable[[str, Expr, Expr], bool]:
     return lambda text, e, rival: bool(re.search(pattern, text))
 
@@ -205,7 +212,7 @@ _EVIDENCE: dict[Convention, tuple[_Evidence, str]] = {
     Convention.SHORT_RADICAND: (_typed(r"sqrt ?\d"), "sqrt(2x)"),
     Convention.LOST_POWER: (_typed(r"[-+−][^()]*\)[2-9](?![\w.])"), "the number first"),
     Convention.THOUSANDS: (_typed(r"(?<![\d.])[1-9]\d{0,2}\.\d00(?!\d)"), "1.5 for 1.500"),
-    Convention.DECIMAL_POINT: (_typed(r"(?<![\d.])0·\d+(?![\d.])|·0\d|×"), "* for the dot"),
+    Convention.DECIMAL_POINT: (_is_raised_point, "* for the dot"),
     Convention.RECURRING: (_typed(r"^\s*\d+\.\d+\(\d+\)\s*$"), "0.1*6"),
     Convention.BRACKETED_PART: (_typed(r"^\s*\d+ ?\(\d+/\d+\)\s*$"), "2*(1/2)"),
 }

@@ -50,6 +50,8 @@ def _meaning(word: str, following: Token) -> tuple[str, str] | None:
         return "letter", _GREEK[word]
     if word in ("pi", "mod", "and", "or", "oo"):
         return word, word
+    if word in ("inf", "infinity") and following.kind in ("}", ")"):
+        return "oo", "oo"
     if word not in NAMES or (len(word) == 2 and word not in ("ln", "lg", "tg")):
         return None
     if (NAMES[word] in _BINDERS and not is_called) or (word == "sqrt" and following.kind == "["):
