@@ -28,7 +28,7 @@ _BINOMIALS = ("\\binom", "\\dbinom", "\\tbinom")
 _ENCLOSING = [f"\\{name}" for name in (*symbols.ACCENTS, "sqrt", "bar", "widehat", "widetilde")]
 _DERIVATIVE = re.compile(r"\\.?frac\s*\{\s*(?:d|\\mathrm\s*\{?d\}?|\\partial)\s*(?:\^\S+?)?\}")
 _SPLIT_SCRIPT = re.compile(r"(?<!\\)[_^]\s*(?:\d\d|[-(][\w({\\])|\\sqrt\s*(?:\(|\d\d)")
-_ROUND_ARGUMENT = re.compile(r"\\[dt]?frac\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}\s*)?(?=[(/])")
+_ROUND_ARGUMENT = re.compile(r"\\[dt]?(frac|binom)\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}\s*)?(?=[-+=(/])")
 _CIRCULAR = re.compile(r"\\(?:sin|cos|tan|sec|csc|cot)h?\s*$")
 _UNIT = re.compile(
     r"[kcm]?[mg]|m?[sl]|h|hr|min|ft|in|lb|oz|st|p|[LN]|yr|yd|mi|mph|k?Hz|k[JNW]|USD|EUR|GBP"
@@ -40,7 +40,9 @@ _BINDS_BEFORE = re.compile(  # in a sentence
 _BINDS_AFTER = re.compile(r"\s*[*×·⋅/÷^]|[\w(!²³%]|\{@")
 _SUM_BEFORE = re.compile(r"(?:\d|@\})(?::| : )$")  # these bind only a sum
 _SUM_AFTER = re.compile(r"(?::| : )(?:\d|\{@)| \((?![^()]*[A-Za-z]{2})[^()]*[-+−]")
-_TAKES_BEFORE = re.compile(r"(?:[*×·⋅÷^√]\s*|[)/]|(?:[\d)□]|\b[b-z]) ?[-−] ?)$")  # a formula
+_TAKES_BEFORE = re.compile(  # a formula
+    r"(?:[*×·⋅÷^√]\s*|[\d)/]|(?:[\d)□]|(?<![A-Za-z])[b-z]) ?[-−] *)$"
+)
 _TAKES_AFTER = re.compile(r"[(^]|\s*[×·⋅÷]|\s*[*/]\s*[\d(□]")
 _UPRIGHT_VALUE = re.compile(r"\\(?:text|mbox|math)[a-z]*\s*\{\s*\{@([^@]*)@\}\s*\}")
 _UNSEEN = (Kind.SPACE, Kind.BRACE)
@@ -92,7 +94,8 @@ class _Scanner:
         if VALUE.fullmatch(token):
             return [_Item(Kind.SLOT, "", self.slot(token))]
         upright = _UPRIGHT_VALUE.fullmatch(token)
-        if upright and self.peek() == "^" and not _is_atom(e := self.value(upright[1])):
+        is_bound = upright and (self.peek() == "^" or self.text[start - 1 : start].isalnum())
+        if upright and is_bound and not _is_atom(e := self.value(upright[1])):
             return [_Item(Kind.SLOT, "", e)]
         if token == "{":
             inner = self.row(inline, depth + 1)
@@ -338,6 +341,11 @@ def in_words(text: str, value: Value) -> str:
     return VALUE.sub(put, text)
 
 
+def _check_degrees(e: Expr, after: str) -> None:
+    if after.startswith("°") and uses(e, "degrees"):
+        raise InputError("this value already has its degree sign: leave one of them out")
+
+
 def among_words(before: str, e: Expr, after: str) -> tuple[str | Expr, ...]:
     """A value in a sentence, bracketed if the text beside it is mathematics."""
     if re.search(r"\d\.0*$", before) or re.match(r"0(?!\.[\d{])|\.\d|[, ]000\b", after):
@@ -348,8 +356,7 @@ def among_words(before: str, e: Expr, after: str) -> tuple[str | Expr, ...]:
         )
     if isinstance(e, Num):
         return (e.text,)
-    if after.startswith("°") and uses(e, "degrees"):
-        raise InputError("this value already has its degree sign: leave one of them out")
+    _check_degrees(e, after)
     is_bound = _BINDS_BEFORE.search(before) or _BINDS_AFTER.match(after)
     if isinstance(e, tree.Add):
         is_bound = is_bound or _SUM_BEFORE.search(before) or _SUM_AFTER.match(after)
@@ -358,9 +365,12 @@ def among_words(before: str, e: Expr, after: str) -> tuple[str | Expr, ...]:
 
 def is_torn(before: str, e: Expr, after: str) -> bool:
     """Would the text beside a formula that is one value take only a part of it? ${@x+3@}$(x - 1)"""
+    _check_degrees(e, after)
     if after.startswith("^"):
         return not _is_atom(e)
-    is_bound = _TAKES_BEFORE.search(before[-40:]) or _TAKES_AFTER.match(after)
+    is_bound = (
+        _TAKES_BEFORE.search(before[-40:]) or _TAKES_AFTER.match(after) or _SUM_AFTER.match(after)
+    )
     return isinstance(e, tree.Add) and bool(is_bound)
 
 
@@ -370,7 +380,7 @@ def formula(text: str, value: Value, inline: bool = True) -> Expr:
         cause = "LaTeX takes only one character here: put the whole of it in braces"
         raise ReadError(cause, text, split.start())
     if lost := _ROUND_ARGUMENT.search(text):
-        raise ReadError("a fraction is written \\frac{1}{2}, with braces", text, lost.end())
+        raise ReadError(f"this is written \\{lost[1]}{{5}}{{2}}, with braces", text, lost.end())
     typeset(text, value, inline)  # its errors point into the text as it was typed
     scanner = _Scanner(text, value)
     return typeset(_written(scanner.row(inline, 0), inline), value, inline)

@@ -36,6 +36,8 @@ _OPEN_BLOCK = "a block opens with three backticks, on a line of their own: ```sy
 _OPEN_ASIDE = (
     "this would be printed on the papers: put it between lines of ```solution or ```hint, and ```"
 )
+_OPEN_COMMENT = "a comment opens with <!--, and this would be printed"
+_ENDED_COMMENT = "a comment ends at its first -->, and the rest would be printed"
 _WRITE_BLOCK = "this belongs in a block that opens with ```symbolic and closes with ```"
 _MATHEMATICAL = "|".join(
     (
@@ -67,8 +69,9 @@ _IN_WORDS = {
     r"\{@": "{@ has no @} after it",
     r"@\s?\}|\{\s+@|(?<![\w.])@[^@\s]+@|@\{\w+\}|\{#\w+#\}": "a value is written {@n@}",
     r"<!--": "<!-- has no --> after it",
-    r"<!(?:-(?!-)|[–—])|<--!|<--\s.*\s-->": "a comment opens with <!--, and this would be printed",
-    r"(?i)<(?:hint|solution)>": _OPEN_ASIDE,
+    r"<!(?:-(?!-)|[–—]| +--)|< +!--|<--!": _OPEN_COMMENT,
+    r"<--\s(?!(?:[\d□.]+ ?[a-z]{1,2}|[A-Za-z])\s-->).*\s-->": _OPEN_COMMENT,  # not <-- 5 m -->
+    r"(?i)<(?:hint|solution)>|<summary>\W*(?:hint|solution|answer)": _OPEN_ASIDE,
     r"(?i)</su[pb]>": "HTML is printed as it is typed: write a power or an index as $x^2$ or $x_1$",
     r"(?i)^[:'‘’´]{3,}[\s{.]*(?:hint|solution)\b": _OPEN_ASIDE,
     r"^#{2,}[^#\s]": "a heading needs a space after ##",
@@ -105,7 +108,8 @@ _LOST_IN_FORMULA = re.compile(
     r"`|(?<![\\a-zA-Z])[a-z]{2,} [a-z]{2,} [a-z]{3,}|^(?:\d+|□)\s*[-–/(]$|\[\d+ marks?\]"
 )
 _LOST_BACKSLASH = re.compile(
-    r"(?<![\\a-zA-Z])((?:[dt]?frac|binom|sqrt)(?=\{)|(?:times|cdot)(?=\s*[\d□(]))"
+    r"(?<![\\a-zA-Z])((?:[dt]?frac|binom|sqrt)(?=\{)|(?:times|cdot)(?=\s*[\d□(])"
+    r"|(?<=[\d□] )(?:times|cdot|div)(?= [\d□(]| [a-z]\b))"
 )
 _WORDS_IN_FORMULA = re.compile(r"\\(?:text\w*|mbox|math\w+|operatorname)\s*\{[^{}]*\}")
 
@@ -138,6 +142,8 @@ def _in_words(lines: Iterable[tuple[int, str]]) -> Iterator[Slip]:
 def _in_paragraph(inline: Node) -> Iterator[Slip]:
     lines = list(_lines(inline))
     yield from _in_words(lines)
+    if any(_COMMENT.match(each.content) for each in found([inline], "html_inline")):
+        yield from (Slip(at, _ENDED_COMMENT) for at, text in lines if text.rstrip().endswith("-->"))
     for at, (number, text) in enumerate(lines):
         if re.match(_SETTING, text) and (at == 0 or text.startswith("vary")) and "□" not in text:
             yield Slip(number, _WRITE_BLOCK)
@@ -184,15 +190,19 @@ def _in_formula(node: Node) -> Iterator[Slip]:
 def _is_misnamed_aside(fence: Node) -> bool:
     """Its name is mistyped, has words beside it, or has slipped to the next line."""
     if not (name := fence_name(fence)):
-        return fence.content.partition("\n")[0].strip() in ("hint", "solution")
+        return fence.content.partition("\n")[0].strip(" :").lower() in ("hint", "solution")
     names = ("hint", "solution", "answer", "soln")
-    is_near = any(get_close_matches(x, names, cutoff=0.75) for x in re.split(r"[-\s:_]", name))
+    is_near = any(  # with the same first letter, since json is as near to soln as hnit is to hint
+        get_close_matches(word, [x for x in names if x[0] == word[:1]], cutoff=0.75)
+        for word in re.findall(r"[^\W_]+", name)
+    )
     return is_near and not is_aside(fence)
 
 
 def _is_inline_aside(span: Node) -> bool:
     """A block with too few backticks, or on the line of other text, is only a span of code."""
-    return len(span.markup) > 1 and bool(re.match(r"(?i)(?:hint|solution)\s", span.content))
+    after = r"\s" if len(span.markup) > 1 else r" *\n"
+    return bool(re.match(rf"(?i)(?:hint|solution){after}", span.content))
 
 
 def _in_block(node: Node) -> Iterator[Slip]:
@@ -214,7 +224,7 @@ def _in_block(node: Node) -> Iterator[Slip]:
     text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), node.content)
     lines = list(enumerate(VALUE.sub("□", text).split("\n"), start + (node.type == "fence")))
     if node.type == "html_block" and "-->" in text and "<!--" not in text:
-        yield Slip(start, "a comment ends at its first -->, and the rest would be printed")
+        yield Slip(start, _ENDED_COMMENT)
     if "<!--" in text:
         yield from _in_words(each for each in lines if "<!--" in each[1])
     elif re.search(rf"(?m)^\s*{_SETTING}", text):

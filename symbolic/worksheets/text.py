@@ -73,12 +73,24 @@ def _filled(node: Node, fill: Filling) -> str:
     return in_words(with_zeros(_COMMENT.sub("", node.content), fill.spelled), fill.value)
 
 
+def _as_signs(typed: str) -> str:
+    """A sign binds the value beside it, even from a formula of its own."""
+    signs = {"times": "×", "cdot": "·", "div": "÷"}
+    return re.sub(r"\\(times|cdot|div)(?![a-z])", lambda x: signs[x[1]], typed).replace("$", "")
+
+
+def _outline(node: Node) -> str:
+    if node.type == "math_inline":
+        return _as_signs(VALUE.sub("□", node.content))
+    return node.content if node.type == "text" else " " if node.type == "softbreak" else "□"
+
+
 def _is_torn(node: Node, fill: Filling) -> bool:
     inside = VALUE.findall(node.content)
     if node.type != "math_inline" or len(inside) != 1 or VALUE.sub("", node.content).strip():
         return False
     row = [x for x in paragraph_of(node).walk() if not x.children]
-    typed, at = [x.content if x.type == "text" else "□" for x in row], row.index(node)
+    typed, at = [_outline(x) for x in row], row.index(node)
     before, after = "".join(typed[:at]), "".join(typed[at + 1 :])
     return is_torn(before, fill.value(inside[0]), after)
 
@@ -102,6 +114,10 @@ def _among_words(node: Node, fill: Filling) -> Prose:
         before, after = before.rstrip("*_"), after.lstrip("*_")
     if follows_point(before) and (digits := fill.spelled(node.content)):
         return (digits,)
+    if re.search(r"(?:[-*/]|\\(?:times|cdot|div))\s*\$\s*$", before):
+        before = _as_signs(before)
+    if re.match(r"\s*\$\s*\\(?:times|cdot|div)", after):
+        after = _as_signs(after)
     return among_words(before.rstrip("$"), fill.value(node.content), after.lstrip("$"))
 
 

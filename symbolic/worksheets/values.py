@@ -125,6 +125,8 @@ class Settings:
                 self.doubts.append(
                     (line.number, "+- is read as -: for both signs, list each value")
                 )
+            if re.search(r"(?:^|,)\s*[-−]?\d+·\d+\s*(?:,|$)", found[2]):
+                self.doubts.append((line.number, "· is read as a product: write a decimal as 2.5"))
         else:
             self.derived[name] = reader.expression(found[2].strip(), self.declared.scope)
             causes = reader.doubts(found[2].strip(), self.derived[name], self.declared.scope)

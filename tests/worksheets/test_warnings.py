@@ -133,6 +133,7 @@ CALLS ¦ Calls come at 3 an hour. Find the chance of at least 2. `find P(X = 2)`
 CALLS ¦ Calls come at 3 an hour. Find the chance of exactly 2. `find P(X <= 2)` ¦ 7 ¦ 'exactly 2'
 CALLS ¦ Let $X \sim Po(3)$. Find $E[Y]$. `find E[X]` ¦ 7 ¦ what Y is
 CALLS ¦ Let $X \sim Po(3)$. Find $P(Y > 2)$. `find P(X > 2)` ¦ 7 ¦ what Y is
+vary a: 0·5, 2·5 ¦ Double {@a@}. `find 2a` ¦ 4 ¦ read as a product
 vary a: 3;vary b: 5, 7 ¦ A box is {@a@} by {@b@}. Find its area. `find a*a` ¦ 5 ¦ no key depends
 vary n: 8, 9;given X ~ Binomial(8, 0.5) ¦ A coin is tossed {@n@} times. Find the mean number of heads. `find E[X]` ¦ 4 ¦ no key depends
 """
@@ -145,6 +146,14 @@ vary a: 3 ¦ Expand ${@x+a@}$(x - 1). `find expand((x + a)(x - 1))` ¦ (x + 3)(x
 vary a: 3 ¦ Simplify 10 - ${@x+a@}$. `find 10 - (x + a)` ¦ 10 - (x + 3)
 vary a: 3 ¦ A side - ${@x+a@}$ - is doubled. How long is it? `find 2(x + a)` ¦ side - x + 3 - is
 vary a: -3 ¦ Work out $\text{{@a@}}^2$. `find a^2` ¦ (−3)^2
+vary a: 3 ¦ Simplify 5x - ${@x+a@}$. `find 5x - (x + a)` ¦ 5x - (x + 3)
+vary a: 3 ¦ Simplify $5x -$ ${@x+a@}$. `find 5x - (x + a)` ¦ (x + 3)
+vary a: 3 ¦ Simplify $5x -$ {@x+a@}. `find 5x - (x + a)` ¦ (x + 3)
+vary a: 3 ¦ Expand {@x+a@} $\times 2$. `find expand(2(x + a))` ¦ (x + 3)
+vary a: 3 ¦ Expand ${@x+a@}$ (x - 1). `find expand((x + a)(x - 1))` ¦ (x + 3) (x - 1)
+vary a: -3 ¦ Work out $5\text{{@a@}}$. `find 5a` ¦ (−3)
+vary a: 3 ¦ A <-- {@a@} m --> B. Double it. `find 2a` ¦ <-- 3 m -->
+vary a: 3 ¦ Double {@a@}. `find 2a`⏎⏎```json⏎null⏎``` ¦ null
 EVENTS;given A, B disjoint ¦ A and B cannot both occur. Find $P(A\cup B)$. `find P(A or B)` ¦ cannot
 EVENTS;given A, B independent ¦ They are independent. Find $P(A \cup B)$. `find P(A or B)` ¦ independent
 given x > 0 ¦ Solve $x^2 = 4$ for $x > 0$. `find solve(x^2 = 4, x)` ¦ Solve
@@ -280,6 +289,14 @@ def test_a_misnamed_solution_is_not_printed_on_the_papers(opening):
         ("Then take 2<sup>3</sup> of it.", "printed as it is typed"),
         ("Then take $3 times 2$ of it.", "lost its backslash"),
         (r"Then take $\frac{1}(2)$ of it.", "with braces"),
+        ("```⏎Solution⏎It is 4.⏎```", "would be printed"),
+        ("`solution⏎It is 4.⏎`", "would be printed"),
+        ("<details><summary>Solution</summary>It is 4.</details>", "would be printed"),
+        ("<! -- It is 4. -->", "would be printed"),
+        ("Go on. <!-- see --> It is 4. -->", "would be printed"),
+        ("Then take $6 div 2$ of it.", "lost its backslash"),
+        (r"Then take $\frac{1/2}+1$ of it.", "with braces"),
+        (r"Then take $\binom(5, 2)$ of it.", "with braces"),
         ("Then take $frac{1}{2}$ of it.", "lost its backslash"),
     ],
 )
