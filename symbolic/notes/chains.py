@@ -26,10 +26,11 @@ RELATIONS = {
     }.items()
     for spelling in spellings.split()
 }
-_IMPLICATIONS = set(
-    r"\Rightarrow \Leftrightarrow \Longrightarrow \Longleftrightarrow \Leftarrow \implies \iff"  # noqa: SIM905
-    r" \therefore \land \lor \wedge \vee \forall \exists ⇒ ⇔".split()
+_ARROWS = set(
+    r"\Rightarrow \Leftrightarrow \Longrightarrow \Longleftrightarrow \implies \iff"  # noqa: SIM905
+    r" \therefore ⇒ ⇔".split()
 )
+_IMPLICATIONS = _ARROWS | set(r"\Leftarrow \land \lor \wedge \vee \forall \exists".split())  # noqa: SIM905
 _OPERATORS = {"+", "-", "−", "\\times", "\\cdot", "*", "/", "\\div", "\\pm"}
 _GAPS = {"&", "\\quad", "\\qquad", "\\hfill", NARROW}
 _SPACES = {
@@ -127,6 +128,8 @@ class Chain:
     lead: str = ""  # the words just before it, inside a display
     modulus: str = ""
     implied: bool = False  # it is joined to another statement by an arrow
+    is_drawn: bool = False  # an arrow leads to it
+    opens_row: bool = False  # of a display, below the first
 
 
 def _group_end(tokens: list[Token], at: int) -> int:
@@ -280,7 +283,8 @@ class _Splitter:
             return True
         if following in _OPERATORS and new_row:  # a row such as -x &= 3 is an equation of its own
             row = re.split(r"\\\\", spelled(self.tokens[at : at + 200]))[0]
-            return not re.match(r"\s*-[^&=]*&\s*=", row)
+            sign = re.match(r"\s*-[^&=<>]*&\s*(\\[a-z]+|.)", row)
+            return not (sign and sign[1] in RELATIONS)
         return following in _OPERATORS
 
     def may_be_note(self, at: int) -> bool:
@@ -428,6 +432,7 @@ class _Splitter:
                 self.chains[-1].modulus = spelled(tokens[start:at])
             elif text in _IMPLICATIONS:
                 self.cut(implied=True)
+                self.chains[-1].is_drawn = text in _ARROWS
             elif text == ":" or (text in (",", ";") and not digits):
                 if self.next_solid(at) not in ("\\\\", "", *_TEXTS):
                     is_ratio = text == ":" and bool(self.side.solid())
@@ -448,6 +453,7 @@ class _Splitter:
                 if not self.goes_on(at, text == "\\\\") and not waits:
                     is_named = _NAME.fullmatch(self.chains[-1].sides[0].text())
                     self.cut(soft=text != "\\\\" or self.next_solid(at) != "")
+                    self.chains[-1].opens_row |= text == "\\\\"
                     if text == NARROW and is_named:  # as in P = 6 \;\; (0.5)^4 = 0.375
                         self.side.doubt = "the side may start before the gap"
             else:

@@ -50,12 +50,19 @@ _OPERATION = re.compile(
 _QUALIFIED = re.compile(r" +(?!(and|or|so|as|which|giving|hence|thus|therefore)\b)[a-z]")
 
 
-def link_to_last(formula: Formula, chain: Chain) -> str:
-    """How the text comes to it from the relation before.
+def link_to_last(formula: Formula, chain: Chain, is_adjacent: bool) -> str:
+    """How the text comes to it from the relation before, which other statements may part it from.
 
-    "drawn" after a word such as "so"; "worked" after "dividing by 2 gives" or the like;
-    "next" if it reads as the next step; and otherwise "listed".
+    "drawn" after an arrow or a word such as "so"; "worked" after "dividing by 2 gives" or the like;
+    "row" on a display's next row; "next" if it reads as the next step; and otherwise "listed".
     """
+    link = _by_words(formula, chain)
+    if link != "next" or not is_adjacent or chain.lead:
+        return link
+    return "drawn" if chain.is_drawn else "row" if chain.opens_row else link
+
+
+def _by_words(formula: Formula, chain: Chain) -> str:
     if _QUALIFIED.match(formula.after) or formula.after.startswith("?"):
         return "listed"
     before = f"@ {chain.lead}" if chain.lead else formula.before

@@ -1,6 +1,7 @@
 """What the words around a formula, and the rest of the document, say about how to read it."""
 
 import re
+from dataclasses import replace
 
 from symbolic.notes.chains import Chain
 from symbolic.notes.formulas import Formula
@@ -103,6 +104,11 @@ def hypothesis(formula: Formula, chain: Chain) -> str:
     clause = _CONCLUDES.split(sentence(formula)[0])[-1]
     found = _SUPPOSED.search(clause) or _SOLVED_AFTER.match(formula.after)
     return "⇒" if chain.implied else found[0] if found else ""
+
+
+def is_drawn(formula: Formula, chain: Chain) -> bool:
+    """An arrow leads to it, and no word says that it is only supposed."""
+    return chain.is_drawn and not hypothesis(formula, replace(chain, implied=False))
 
 
 def words_of(formulas: list[Formula]) -> str:

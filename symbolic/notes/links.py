@@ -303,10 +303,8 @@ class Reader:
         ranges |= self.learner.lapses.cases(left + right, formula)
         earlier = run.before(relation(left, op, right), ranges, link.chain)
         if earlier and not run.is_solved and earlier[-1] is run.relations[-1]:
-            earlier = (
-                *earlier[:-1],
-                earlier[-1]._replace(link=connectives.link_to_last(formula, chain)),
-            )
+            way = connectives.link_to_last(formula, chain, earlier[-1].chain + 1 == link.chain)
+            earlier = (*earlier[:-1], earlier[-1]._replace(link=way))
         if earlier and isinstance(left, Sym) and not connectives.claims_one_root(formula, chain):
             roots = tuple(dict.fromkeys((right, *self.values_of(left))))
             earlier = tuple(each._replace(roots=roots) for each in earlier)
@@ -320,7 +318,8 @@ class Reader:
             rounded=frozenset(n for n in left.find(tree.Num) if self.is_rounded(n, formula, chain)),
             modulus=modulus, is_exact=rounding.says_exact(formula), is_last=link.sign is chain.signs[-1],
             not_counts=self.usage.descriptions.not_counts(formula) | _not_counts(link.given),
-            earlier=earlier, is_of_any_events=cues.is_of_any_events(formula), ranged=self.ranged,
+            earlier=earlier, is_drawn=cues.is_drawn(formula, chain),
+            is_of_any_events=cues.is_of_any_events(formula), ranged=self.ranged,
         )  # fmt: skip
         is_plain = (left + right).free and not (left + right).has(Head, Words, tree.Binder)
         if is_plain and naming and op == "=":

@@ -54,6 +54,7 @@ class Question:
     in_calculation: bool = False  # another link of its chain is proved
     elsewhere: tuple[Equation, ...] = ()
     is_of_any_events: bool = False  # the text says so, and nothing more of them
+    is_drawn: bool = False  # an arrow leads to it
     names_a_value: bool = False  # a side is only a name, so the relation may define it
     universal: bool = False  # the sentence says "for all"
     quantified: frozenset[str] = frozenset()  # the letters that it says so of, with no restriction

@@ -363,7 +363,7 @@ def in_context(q: Question, readings: tuple[Reading, ...], given: Given, seconds
     if is_open and (step := solving.reason(q.statement, q.earlier, ranges, seconds / 8)):
         limits = {Premise(line) for _, line in given.ranges if step.needs_ranges}
         return Finding(PROVED, step.reason, premises=step.source.defined | limits, is_step=True)
-    is_supposed = q.hypothesis and not q.to_solve
+    is_supposed = q.hypothesis and not q.to_solve and not q.is_drawn
     is_plain = not (q.doubt or is_supposed or q.has_remainder or q.precision)
     if (
         is_open

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from symbolic.derivation import wording
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError, Unsure
-from symbolic.expr.evaluate import SIGNS
+from symbolic.expr.evaluate import SIGNS, integer
 from symbolic.expr.functions import uses
 from symbolic.expr.tree import Expr, Rel, Sym
 from symbolic.kernel import PROVED, REFUTED
@@ -224,6 +224,16 @@ def _may_be_rounded(
     return min(values) <= 0 <= max(values)
 
 
+def _may_be_nearest_whole(new: Rel, old: Rel, seconds: float) -> bool:
+    """n = 15 after 7n = 100: the old sides cross less than 1 away."""
+    name, value = new.sides
+    if new.ops != ("=",) or not isinstance(name, Sym) or not integer(value):
+        return False
+    gap = old.sides[0] - old.sides[1]
+    below, above = (tree.substitute(gap, {name.name: value + step}) for step in (-1, 1))
+    return _holds(below * above, "<", tree.ZERO, seconds)
+
+
 def mistake(new: Rel, earlier: tuple[Earlier, ...], assumed: Assumptions, seconds: float) -> str:
     """Why it cannot follow from the relation just before it, if the text says or shows that it should.
 
@@ -244,11 +254,15 @@ def mistake(new: Rel, earlier: tuple[Earlier, ...], assumed: Assumptions, second
         decimals = {n for n in new.find(tree.Num) if n.places and n not in old.walk()}
         if decimals and _may_be_rounded(new, old, decimals, domain, seconds / 6):
             return ""
+        if _may_be_nearest_whole(new, old, seconds / 6):
+            return ""
         if any(_follows(new, each.relation, seconds / 6) for each in earlier[:-1]):
             return ""  # the slip was in the line between
         if _takes_pi_roughly(new, old, seconds / 6):
             return ""
-        slip = following.slip_behind(old, new, lost, seconds / 3, strictly=link == "next")
+        # Rows that bound a letter from both sides may be a system.
+        strictly = link == "next" or (link == "row" and new.ops != old.ops)
+        slip = following.slip_behind(old, new, lost, seconds / 3, strictly)
         # The base, the degree sign or the percent sign may be left out on one line.
         has_convention = uses(old + new, "log", "sin", "cos", "tan", "degrees") or any(
             each.bottom == tree.Num(100) for each in new.find(tree.Div)
