@@ -211,10 +211,10 @@ def _unit(papers: Papers, extras: Extras, paper: int, label: str) -> units.Unit:
 
 
 def _in_view_of_method(mark: Mark) -> Mark:
-    """No method mark is refused for a line that could not be judged."""
+    """No method mark is refused for a line or a start that could not be judged."""
     if mark.status != WRONG or mark.earns_method is not None:
         return mark
-    said = "The answer is wrong, but a line is unclear, so the working may earn method marks."
+    said = "The answer is wrong, but the working may earn method marks."
     return replace(mark, status=UNCLEAR, feedback=f"{said} {mark.feedback}")
 
 

@@ -21,7 +21,7 @@ from symbolic.grading.shapes import (
     is_solved,
     suppositions,
 )
-from symbolic.grading.solution_sets import unrounded
+from symbolic.grading.solution_sets import unrounded, with_caveat
 from symbolic.grading.statements import FAILURES, IS_RIGHT, UNDECIDED
 from symbolic.grading.threads import SECONDS, Role, Thread
 from symbolic.kernel import PROVED, REFUTED, Verdict
@@ -169,7 +169,23 @@ class Conditions(Explainer):
 
     def may_have_false_root(self) -> bool:
         roles = (Role.WIDER, Role.CASE, Role.RESTRICTION, Role.CRITICAL)
+        if any(t.role is Role.WIDER and is_equation(t.now) for t in self.threads):
+            return True  # it may be tested after the true one is written down
         return any(t.role in roles for t in self.current.lineage())
+
+    def other_root(self, new: Expr) -> Finding | None:
+        """x = -1 under x = 4, where squaring gave both and the true one was written first."""
+        if not new.free or not is_equation(new):
+            return None
+        for wider in self.threads:
+            if wider.role is not Role.WIDER or not is_equation(wider.now):
+                continue
+            is_root = wider.letters == new.free and self.implies(new, wider.now)
+            if is_root and not self.is_empty(new) and not self.are_same(wider.now, tree.TRUE):
+                self.begin(Role.RESTRICTION, new, self.current, is_own=True)
+                said = f"It may be another root of line {wider.first + 1}, still to be checked."
+                return Finding(UNCLEAR, said)
+        return None
 
     def doubted(self, source: Thread, new: Expr) -> Finding | None:
         old, values = source.now, tree.parted("and", new)
@@ -229,7 +245,8 @@ class Conditions(Explainer):
             slip = following.slip_behind(old, new, compared.verdict, SECONDS / 4)
         is_rearranged = slip is not None and new.free == old.free and len(new.free) > 1
         found = None if is_rearranged else self.aside(source, new)
-        if found := found or self.dead_end(new) or self.doubted(source, new):
+        found = found or self.dead_end(new) or self.doubted(source, new)
+        if found := found or self.other_root(new):
             return found
         if compared.standing is Standing.WIDER and slip is None:
             if source.role is Role.RESTRICTION and source.parent and self.is_empty(old):
@@ -240,15 +257,17 @@ class Conditions(Explainer):
             return UNDECIDED
         found = UNDECIDED
         if slip is not None or not is_unsure:
-            witness = None if slip and source.rounded is None else self.witness(source, new, line)
+            exact = unrounded(new, source.rounded or old, line.is_approximate)
+            witness = None if slip and source.rounded is None else self.witness(source, new, exact)
             found = self.fault(witness or compared.verdict, slip, source.last)
+            if witness:
+                found = with_caveat(found, new, exact, witness)
         self.depart(source, new)
         return found
 
-    def witness(self, source: Thread, written: Expr, line: Typed) -> Verdict | None:
+    def witness(self, source: Thread, written: Expr, new: Expr) -> Verdict | None:
         """A value that a right line in its place would not fail at too."""
         old = source.rounded or source.now  # the line as the student wrote it
-        new = unrounded(written, old, line.is_approximate)
         if any(t.role is Role.CASE and t.parent is source for t in self.current.lineage()):
             old = both(old, new)
         elif (defined := conventions.defined(old, new)) is not None:

@@ -185,6 +185,9 @@ def _for_whole_numbers(logic: Threads, old: Expr, new: Expr) -> Finding | None:
     ):
         if _holds_if(logic, [f"{x} integer", *bounds], old, listed):
             return Finding(UNCLEAR, f"It is right only if {x} is {kind}.")
+    may_count = x in _COUNTS or logic.is_about_sizes
+    if may_count and whole_number(logic, both(old, relation(Sym(x), ">=", tree.ZERO)), new):
+        return _if_a_size(x)  # n = 11 after n < -11 or n > 10
     return None
 
 

@@ -8,6 +8,7 @@ from symbolic.expr.tree import Expr
 from symbolic.grading import conventions
 from symbolic.grading.findings import RIGHT, UNCLEAR, WIDENS, WRONG, Finding
 from symbolic.grading.shapes import both, either, finished, is_inequality, is_solved
+from symbolic.grading.solution_sets import with_caveat
 from symbolic.grading.threads import SECONDS, Role, Thread, Threads
 from symbolic.kernel import PROVED, REFUTED
 from symbolic.methods.marking import following, quoting
@@ -74,7 +75,9 @@ def of_cases(logic: Threads, whole: Thread, unread: list[int], end: int) -> Iter
     elif cases[1:]:
         said = words(prose("The cases leave out {}.", quoting.place(verdict)))
         blamed = next((t for t in cases if t.is_stray), last)
-        yield Ending(blamed.first, Finding(WRONG, said))
+        written = either(*(t.rounded_start or t.start for t in cases))
+        exact = either(*(t.start for t in cases))
+        yield Ending(blamed.first, with_caveat(Finding(WRONG, said), written, exact, verdict))
     else:
         yield Ending(last.first, _loss(logic, whole, last))
 
@@ -87,7 +90,8 @@ def _loss(logic: Threads, whole: Thread, line: Thread) -> Finding:
     verdict = following.compared(old, new, logic.domain(old, new), SECONDS / 4).verdict
     if verdict.status != REFUTED:
         return _UNFINISHED
-    return logic.fault(verdict, following.slip_behind(old, new, verdict, SECONDS / 4), whole.last)
+    found = logic.fault(verdict, following.slip_behind(old, new, verdict, SECONDS / 4), whole.last)
+    return with_caveat(found, line.rounded_start or new, new, verdict)
 
 
 def of_widenings(logic: Threads, whole: Thread, unread: list[int]) -> Iterator[Ending]:
@@ -106,6 +110,8 @@ def of_widenings(logic: Threads, whole: Thread, unread: list[int]) -> Iterator[E
         return
     if not is_solved(logic.current.now) or any(at > wider[0].first for at in unread):
         return
+    if logic.current not in below and logic.are_same(whole.now, logic.current.now):
+        return  # it ends with just the solutions, on a line that was taken for a case
     limits = [t.now for t in whole.family() if t.role is Role.RESTRICTION]
     kept = both(*(t.outcome() for t in wider), *limits)
     if logic.is_part(whole.now, kept) or not logic.implies(whole.now, kept):  # a case is at fault

@@ -314,6 +314,8 @@ class Explainer(Threads):
             exact = solution_sets.unrounded(new, old, line.is_approximate)
             if exact != new and (found := self.explained(exact)):
                 self.current.rounded = new
+                if self.current.first == self.at:
+                    self.current.rounded_start = new
                 if found.status != RIGHT:
                     return found
                 if line.is_approximate or is_inequality(new):

@@ -303,7 +303,8 @@ class Key:
         if digits < 10 and self.is_between(value - unit / 2, value + unit / 2):
             beyond = (value + further) / 2  # 0.25 rounds to 0.3, so 0.2 came another way
             if not self.is_between(beyond, beyond):
-                return Finding(WRONG, "It is too rough: give the exact value, or more digits.")
+                said = "If it is a rounding, it is too rough: give the exact value, or more digits."
+                return Finding(WRONG, said)
         if digits >= 100 and self.is_between(value - unit * 2, value + unit * 2):
             return Finding(
                 WRONG, "It is close, but the last digit is wrong: round only at the end."

@@ -117,14 +117,19 @@ def _own_steps(found: list[Judged], statuses: tuple[str, ...]) -> int:
 def earns_method(found: list[Judged], key: Key) -> bool | None:
     """It starts from the question, has one slip, and shows a right step of the student's own.
 
-    None if that turns on a line that is unclear.
+    None if that turns on a line that is unclear, or on a start that is not shown to have the key's
+    answer: the question may ask for the derivative of y = x^2, or the least n with 3n > 20.
     """
     first, faults = found[0].reading, sum(each.is_fault for each in found)
     if faults > 1 or (first is not None and is_bare_answer(first)):
         return False
     unread = sum(each.reading is None for each in found)
     if not unread and all(each.finding.status != UNCLEAR for each in found):
-        return bool(faults and _own_steps(found, (RIGHT,))) and _starts_right(found, key)
-    # With no fault found, one of the unclear lines would have to be the slip.
+        if not faults or not _own_steps(found, (RIGHT,)):
+            return False
+        return True if _starts_right(found, key) else None
     steps = _own_steps(found, (RIGHT, UNCLEAR)) + sum(x.reading is None for x in found[1:])
-    return None if steps + faults >= 2 and (first is None or _starts_right(found, key)) else False
+    if faults:
+        return None if steps else False
+    # With no fault found, one of the unclear lines would have to be the slip.
+    return None if steps >= 2 and (first is None or _starts_right(found, key)) else False

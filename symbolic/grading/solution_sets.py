@@ -14,7 +14,7 @@ from symbolic.grading.chains import TICKS
 from symbolic.grading.doubts import BOTH_SIGNS, DECIMAL_COMMA, EXCLAIMED
 from symbolic.grading.findings import RIGHT, ROUNDED, UNCLEAR, WRONG, Finding
 from symbolic.grading.listed_values import as_points, meant_values
-from symbolic.kernel import PROVED, REFUTED
+from symbolic.kernel import PROVED, REFUTED, Verdict
 from symbolic.kernel.logic.condition import atoms
 from symbolic.kernel.logic.domain import Domain, Rejected
 from symbolic.methods.marking import following, quoting
@@ -238,6 +238,14 @@ def unrounded(condition: Expr, exact: Expr, is_stated: bool = False) -> Expr:
     return put(condition)
 
 
+def with_caveat(found: Finding, written: Expr, exact: Expr, verdict: Verdict) -> Finding:
+    """x > 3.33 leaves out 10/3 only as x > 10/3, so feedback that quotes that value must say so."""
+    if exact == written or following.agree_at(written, exact, verdict):
+        return found
+    said = "Here a rounded value stands for the exact one."
+    return found._replace(feedback=f"{found.feedback} {said}")
+
+
 def judge(text: str, key: Solutions, assumed: Assumptions) -> tuple[Finding, Expr | None]:
     unknowns, wanted = key.unknowns, key.condition
     if unknowns == ("",):  # the key names no letter, so the student's will do
@@ -283,7 +291,8 @@ def judge(text: str, key: Solutions, assumed: Assumptions) -> tuple[Finding, Exp
         if verdict.values[0] == "true"
         else "It lets in {}, which is no solution."
     )
-    return Finding(WRONG, words(prose(said, quoting.place(verdict)))), answer
+    found = Finding(WRONG, words(prose(said, quoting.place(verdict))))
+    return with_caveat(found, answer, exact, verdict), answer
 
 
 def _offers_nothing(answer: Expr) -> bool:

@@ -45,6 +45,7 @@ class Thread:
     last: int = 0  # the line that it has come to
     forms: list[Expr] = field(default_factory=list)  # all with the same solutions
     rounded: Expr | None = None  # what the last line says, if that rounds the last form
+    rounded_start: Expr | None = None  # and what the first says, if that rounds the start
     is_own: bool = False  # a line did not follow, so that it may no longer stand as its role says
     is_stray: bool = False  # a case that the problem does not give, so that it may be a slip
     supposed: Expr | None = None  # the sign that a case supposes, which its lines leave unsaid
@@ -120,6 +121,8 @@ class Threads:
         main = [t for t in kind or wide if t.role not in (Role.PART, Role.RESTRICTION)]
         exact = [t for t in kind if new.free in (t.letters, t.now.free)]
         found = (exact or main or lineage)[0] if new.free else self.current
+        if found.role is Role.CASE and is_inequality(found.now) and not is_inequality(new):
+            return found  # n = 8 goes on from n > 7.07, whether or not that has every solution
         is_half = found.role is Role.WIDER and is_inequality(new)
         if found.parent is None or not (is_half or found.role is Role.CASE):
             return found

@@ -34,6 +34,8 @@ from symbolic import mark, mark_class, mark_working, steps
         ("(-8)^(2/3) | =-4", "wrong", 2),
         ("x^2=200 | x≈14 | x≈-14", "unclear", None),
         ("x^2=200 | x≈14", "wrong", 2),
+        ("n<-11 or n>10 | n=11", "unclear", None),
+        ("n<-11 or n>10 | n=12", "wrong", 2),
         ("x^2-2x-1=0 | x=2.4 or x=-0.41 (2dp)", "unclear", None),
         ("x^2-2x-1=0 | x=2.4 | or x=-0.41 (2dp)", "unclear", None),
         ("x^2-2x-1<0 | -0.4<x<2.41 (2dp)", "unclear", None),
@@ -140,14 +142,67 @@ def test_a_line_is_not_blamed_for_a_root_that_it_rounds_rightly():
         ("3x+5=17 | 3x=22 | x=7.33", 0.5, "unclear"),
         ("3x+5=17 | 3x=22 | x=7.33", 0, "wrong"),
         ("3x+5=17 | take 5 from both sides | 3x=12 | x=36", 0.5, "unclear"),
-        ("3x+5=18 | 3x=23 | x=7.67", 0.5, "wrong"),
+        ("3x+5=18 | 3x=13 | x=4.33", 0.5, "wrong"),
+        ("3x+5=18 | 3x=13 | x=13/3", 0.5, "wrong"),
+        ("y=x^2-8x | dy/dx=2x-8 | 2x-8=0 | 2x=-8 | x=-4", 0.5, "unclear"),
+        ("3n+2>11 | 3n>13 | n>13/3 | n=5", 0.5, "unclear"),
+        ("x+y=7 | x-y=1 | 2x=6 | x=3", 0.5, "unclear"),
+        ("x+y=7 | x-y=1 | 2x=6 | x=3", 0, "wrong"),
         ("3x+5=17 | x=7.33", 0.5, "wrong"),
     ],
 )
-def test_method_marks_that_turn_on_an_unclear_line_are_left_to_the_teacher(working, method, status):
+def test_method_marks_that_are_in_doubt_are_left_to_the_teacher(working, method, status):
     parts = {"1": {"answer": "4", "marks": 2, "assume": []}}
     key = json.dumps({"version": 1, "papers": [{"paper": 1, "values": {}, "parts": parts}]})
     cell = working.replace(" | ", "\n")
     answers = f'student,paper,1\nAda,1,"{cell}"\n'
     marks = mark_class(("a.csv", answers.encode()), ("k.json", key.encode()), method=method)
     assert marks.found[0]["1"].status == status
+
+
+@pytest.mark.parametrize(
+    ("working", "first_wrong"),
+    [
+        ("3n+2>20 | 3n>22 | n>22/3 | n=8", 2),
+        ("4n-5<50 | 4n<55 | n<12.75 | n=12", 3),
+        ("2(n+3)>21 | 2n+3>21 | n>9 | n=10", 2),
+        ("n^2>50 | n>7.07 | n=8", None),
+        ("n(n+1)/2>100 | n^2+n-200>0 | n>13.65 | n=14", None),
+    ],
+)
+def test_a_whole_number_is_judged_by_the_students_last_inequality(working, first_wrong):
+    marked = mark_working(working.split(" | "))
+    assert (marked.first_wrong, marked.lines[-1].status) == (first_wrong, "right")
+
+
+@pytest.mark.parametrize(
+    ("problem", "answer", "is_said"),
+    [("3x>=10", "x>3.33", True), ("3x<=20", "x<6.67", True), ("3x>=20", "x>6.67", False)],
+)
+def test_feedback_says_when_it_takes_a_rounded_bound_as_exact(problem, answer, is_said):
+    for found in (mark_working([problem, answer]).lines[1], mark(answer, f"solve({problem}, x)")):
+        assert (found.status, "stands for the exact" in found.feedback) == ("wrong", is_said)
+
+
+def test_a_slip_that_lands_near_the_key_is_not_taken_for_a_rounding():
+    assert mark("2x+1=6\n2x=6\nx=3", "5/2").feedback.startswith("If it is a rounding")
+
+
+@pytest.mark.parametrize(("ending", "first_wrong"), [(["2<x<5"], None), ([], 5)])
+def test_working_that_ends_with_just_the_solutions_has_dropped_the_rest(ending, first_wrong):
+    lines = ["(x+1)/(x-2)>2", "x>2", "x+1>2x-4", "x=5", "x<5", *ending]
+    assert mark_working(lines).first_wrong == first_wrong
+
+
+@pytest.mark.parametrize(
+    ("roots", "first_wrong"),
+    [
+        ("x=4 | x=-1 | x=4", None),
+        ("x-4=0 | x=4 | x+1=0 | x=-1 | x=4", None),
+        ("x=4 | x=-1 | sqrt(4)=-2 | x=4", None),
+        ("x=4 | x=1 | x=4", 5),
+    ],
+)
+def test_a_false_root_may_be_listed_after_the_true_one(roots, first_wrong):
+    lines = ["sqrt(x+5)=x-1", "x+5=(x-1)^2", "(x-4)(x+1)=0", *roots.split(" | ")]
+    assert mark_working(lines).first_wrong == first_wrong

@@ -89,10 +89,11 @@ def has_same_sides(a: Expr, b: Expr, domain: Domain) -> bool:
     return False
 
 
-def _may_be(slip: Slip, new: Expr, verdict: Verdict) -> bool:
+def agree_at(a: Expr, b: Expr, verdict: Verdict) -> bool:
+    """Are both true, or both false, at the point of this refutation?"""
     with suppress(Rejected, Unsure, Undefined), precision(128):
-        mine, theirs = (holds_at(substitute(e, verdict.place), {}) for e in (slip.line, new))
-        return mine == theirs
+        first, second = (holds_at(substitute(e, verdict.place), {}) for e in (a, b))
+        return first == second
     return False
 
 
@@ -101,7 +102,7 @@ def slip_behind(
 ) -> Slip | None:
     """One that gives this very line or, unless `strictly`, the only one that leads to this answer."""
     domain, end = verdict.claim.domain, time.monotonic() + seconds
-    likely = [slip for slip in slips.of_condition(old, domain) if _may_be(slip, new, verdict)]
+    likely = [slip for slip in slips.of_condition(old, domain) if agree_at(slip.line, new, verdict)]
     if not _may_have_crossed(old, new):
         likely = [slip for slip in likely if not slip.crosses]
     alike = [slip for slip in likely if has_same_sides(slip.line, new, domain)]
