@@ -143,7 +143,12 @@ def test_a_raised_dot_that_looks_like_a_decimal_point_is_asked_about(typed):
 
 @pytest.mark.parametrize(
     ("typed", "value"),
-    [("0·1/4 + 1·1/2 + 2·1/4", 1), ("1·2^2 + 0·2^1 + 1", 5), ("3·100 + 0·10 + 7", 307)],
+    [
+        ("2^3·3^2 × 5", 360),
+        ("0·1/4 + 1·1/2 + 2·1/4", 1),
+        ("1·2^2 + 0·2^1 + 1", 5),
+        ("3·100 + 0·10 + 7", 307),
+    ],
 )
 def test_a_raised_dot_in_a_weighted_sum_is_a_product(typed, value):
     assert float(evaluate(typed)) == value

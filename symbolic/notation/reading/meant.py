@@ -184,9 +184,18 @@ def _is_idle_bracket(text: str, e: Expr, rival: Expr) -> bool:
     return is_lone and not e.has(tree.Derivative)
 
 
+_RAISED_PRODUCT = "|".join(
+    (
+        r"(?:·\d+/\d.*){2}",  # values with their chances
+        r"[1-9]·(\d+)\^.*·\1\^|·10\^|·100\b.*·10\b",  # digits in their places
+        r"\^\d+·",  # prime factors
+    )
+)
+
+
 def _is_raised_point(text: str, e: Expr, rival: Expr) -> bool:
-    """0·5 is a decimal, but not in a sum of values with their chances, or of digits in their places."""
-    is_product = re.search(r"(?:·\d+/\d.*){2}|[1-9]·(\d+)\^.*·\1\^|·10\^|·100\b.*·10\b", text)
+    """0·5 is a decimal, unless the formula shows that its dots are products."""
+    is_product = re.search(_RAISED_PRODUCT, text)
     return not is_product and bool(re.search(r"(?<![\d.])0·\d+(?![\d.])|·0\d|×", text))
 
 
