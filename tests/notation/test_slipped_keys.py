@@ -161,3 +161,23 @@ def test_a_point_between_two_powers_is_asked_about(caplog):
 
 def test_inf_in_latex_is_not_three_letters():
     assert read(r"\lim_{x->inf} 1/x") == read(r"\lim_{x\to\infty} 1/x")
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("0·5·10^3", "raised dot"),
+        ("0·6^2·0·4", "raised dot"),
+        ("2^0·5", "raised dot"),
+        ("2½^2", "mixed number"),
+        (r"\int_0^inf e^{-x}\,dx", "is inf infinity"),
+        (r"\sum_{n=1}^inf 1/2^n", "is inf infinity"),
+    ],
+)
+def test_a_value_that_was_hardly_meant_is_asked_about(typed, cause):
+    with pytest.raises(InputError, match=cause):
+        evaluate(typed)
+
+
+def test_inf_may_have_capitals():
+    assert read(r"\int_0^{Inf} x\,dx") == read(r"\int_0^\infty x\,dx")

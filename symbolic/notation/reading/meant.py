@@ -35,6 +35,8 @@ _NUMERALS = {
     ),
     r"\blog(?:2|10)[a-z]\b": "is the number the base of the logarithm? Write log(x, 2) or log(2x)",
     r"\d\^\d+\.\d+\^": "is this point a product? Write *, or put the exponent in brackets",
+    r"\d[¼-¾⅐-⅞]\s*[\^²³]": "is the power of the whole mixed number? Write (2 + 1/2)^2 or 2*(1/2)^2",
+    r"\^inf(?![A-Za-z])": "is inf infinity? Write \\infty, or for a product write i n f",
     r"\d[³⁴⁵]√": "a power, or the index of the root? Write root(x, 3), or * before √",
     r"\s\+-\s|(?:^|[=(,])\s*\+-|\+-\s*(?:\\?sqrt|√)": (
         "is +- the sign ±? Then state each value on its own; if not, leave out the +"
@@ -184,6 +186,8 @@ def _is_idle_bracket(text: str, e: Expr, rival: Expr) -> bool:
     return is_lone and not e.has(tree.Derivative)
 
 
+# Nobody multiplies on from a factor 0, or starts two factors with a power 0: 0·6^2·0·4, 2^0·5.
+_RAISED_DECIMAL = r"(?<![\d.^])0·[1-9]\d*(?:\^\d+)?\s*[·×]|^[\s\d]+\^0·\d+\s*$"
 _RAISED_PRODUCT = "|".join(
     (
         r"(?:·\d+/\d.*){2}",  # values with their chances
@@ -195,6 +199,8 @@ _RAISED_PRODUCT = "|".join(
 
 def _is_raised_point(text: str, e: Expr, rival: Expr) -> bool:
     """0·5 is a decimal, unless the formula shows that its dots are products."""
+    if re.search(_RAISED_DECIMAL, text) and "/" not in text:
+        return True
     is_product = re.search(_RAISED_PRODUCT, text)
     return not is_product and bool(re.search(r"(?<![\d.])0·\d+(?![\d.])|·0\d|×", text))
 

@@ -50,7 +50,7 @@ def _meaning(word: str, following: Token) -> tuple[str, str] | None:
         return "letter", _GREEK[word]
     if word in ("pi", "mod", "and", "or", "oo"):
         return word, word
-    if word in ("inf", "infinity") and following.kind in ("}", ")"):
+    if word.lower() in ("inf", "infinity") and following.kind in ("}", ")"):
         return "oo", "oo"
     if word not in NAMES or (len(word) == 2 and word not in ("ln", "lg", "tg")):
         return None
