@@ -9,19 +9,15 @@ from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
 from symbolic.expr import tree
-from symbolic.expr.errors import InputError
-from symbolic.expr.functions import FUNCTIONS, exp, uses
-from symbolic.expr.tree import Expr, Num
+from symbolic.expr.functions import FUNCTIONS
+from symbolic.expr.tree import Expr
 from symbolic.notation.printing import symbols
 from symbolic.notation.printing.latex import latex
-from symbolic.notation.prose import words
 from symbolic.notation.reading.parser import MAX_NESTING
 from symbolic.notation.reading.tokens import ReadError
 from symbolic.notation.typeset import VALUE, typeset
+from symbolic.worksheets.sentences import Value, as_signs, digits_of, in_words, is_atom, is_torn
 from symbolic.worksheets.signs import TOKEN, Kind, kind_of
-
-Value = Callable[[str], Expr]
-
 
 _FRACTIONS = ("\\frac", "\\dfrac", "\\tfrac")
 _BINOMIALS = ("\\binom", "\\dbinom", "\\tbinom")
@@ -34,16 +30,6 @@ _UNIT = re.compile(
     r"[kcm]?[mg]|m?[sl]|h|hr|min|ft|in|lb|oz|st|p|[LN]|yr|yd|mi|mph|k?Hz|k[JNW]|USD|EUR|GBP"
 )
 _POINT = re.compile(r"(?:\d|@\})(?:[.,:]|\{[.,:]\})$|\d\.\d*\\(?:overline|bar)\{$")
-_BINDS_BEFORE = re.compile(  # in a sentence
-    r"(?:[-+−*×·⋅/÷^√∛]\s*|[\w)]|\d |(?:\d|@\}|\b[b-z]) ?– ?|\b(?:sin|cos|tan|sec|csc|cot|ln|log) )$"
-)
-_BINDS_AFTER = re.compile(r"\s*[*×·⋅/÷^]|[\w(!²³%]|\{@")
-_SUM_BEFORE = re.compile(r"(?:\d|@\})(?::| : )$")  # these bind only a sum
-_SUM_AFTER = re.compile(r"(?::| : )(?:\d|\{@)| \((?![^()]*[A-Za-z]{2})[^()]*[-+−]")
-_TAKES_BEFORE = re.compile(  # a formula
-    r"(?:[*×·⋅÷^√]\s*|[\d)/]|(?:[\d)□]|(?<![A-Za-z])[b-z]) ?[-−] *)$"
-)
-_TAKES_AFTER = re.compile(r"[(^]|\s*[×·⋅÷]|\s*[*/]\s*[\d(□]")
 _UPRIGHT_VALUE = re.compile(r"\\(?:text|mbox|math)[a-z]*\s*\{\s*\{@([^@]*)@\}\s*\}")
 _UNSEEN = (Kind.SPACE, Kind.BRACE)
 _LOOSE_BEFORE = (Kind.OPEN, Kind.BREAK, Kind.WORDS)
@@ -88,14 +74,20 @@ class _Scanner:
             items += self.items(inline, depth)
         return items
 
+    def binds(self, start: int, e: Expr) -> bool:
+        r"""Would a neighbour of the \text{...} just taken get only a part of its value?"""
+        before, after = self.text[:start], self.text[self.at :]
+        if after.startswith("^") or before[-1:].isalnum():
+            return not is_atom(e)
+        return isinstance(e, tree.Add) and is_torn(as_signs(before), e, as_signs(after))
+
     def items(self, inline: bool, depth: int) -> list[_Item]:
         start = self.at
         token = self.take()
         if VALUE.fullmatch(token):
             return [_Item(Kind.SLOT, "", self.slot(token))]
         upright = _UPRIGHT_VALUE.fullmatch(token)
-        is_bound = upright and (self.peek() == "^" or self.text[start - 1 : start].isalnum())
-        if upright and is_bound and not _is_atom(e := self.value(upright[1])):
+        if upright and self.binds(start, e := self.value(upright[1])):
             return [_Item(Kind.SLOT, "", e)]
         if token == "{":
             inner = self.row(inline, depth + 1)
@@ -149,10 +141,6 @@ def _pair_bars(items: list[_Item]) -> None:
         bar.kind = Kind.CLOSE if at % 2 else Kind.OPEN
 
 
-def _is_atom(e: Expr) -> bool:
-    return isinstance(e, Num | tree.Sym | tree.Const) or e == exp(1)
-
-
 def _argument_end(items: list[_Item], start: int, is_term: bool) -> int:
     """Where the argument of a function ends if it has no brackets; or the term of a derivative."""
     depth = 0
@@ -185,7 +173,7 @@ def _bracket_arguments(items: list[_Item]) -> None:
         slots = [item for item in seen if item.kind == Kind.SLOT]
         if not slots or seen[0].kind == Kind.OPEN:
             continue
-        if len(slots) == 1 and slots[0] is seen[0] and _is_atom(slots[0].value):
+        if len(slots) == 1 and slots[0] is seen[0] and is_atom(slots[0].value):
             continue
         items[start:end] = [_Item(Kind.OPEN, "("), *items[start:end], _Item(Kind.CLOSE, ")")]
 
@@ -204,7 +192,7 @@ def _swallows(e: Expr) -> bool:
 
 
 def _needs_brackets(e: Expr, before: Kind, after: Kind) -> bool:
-    if _is_atom(e):
+    if is_atom(e):
         return False
     if after in (Kind.SUFFIX, Kind.OTHER) or before in (Kind.OTHER, Kind.FUNCTION):
         return True
@@ -292,14 +280,6 @@ def follows_point(before: str) -> bool:
     return bool(_POINT.search(before[-40:]))
 
 
-def digits_of(e: Expr) -> str:
-    if not isinstance(e, Num) or e.places:
-        raise InputError(
-            f"{e} cannot stand among the digits of a number: work it out inside {{@ @}}"
-        )
-    return e.text
-
-
 def _is_next(items: list[_Item], first: _Item, second: _Item) -> bool:
     """Is there nothing but blanks between them?"""
     shown = (item for item in items if not item.text.isspace())
@@ -330,48 +310,6 @@ def _apart(items: list[_Item]) -> Iterator[str]:
     """A command must not run into a letter."""
     for item in items:
         yield f" {item.text} " if item.kind == Kind.SLOT else item.text
-
-
-def in_words(text: str, value: Value) -> str:
-    """Plain text with its values in it."""
-
-    def put(slot: re.Match[str]) -> str:
-        return words(among_words(text[: slot.start()], value(slot[1]), text[slot.end() :]))
-
-    return VALUE.sub(put, text)
-
-
-def _check_degrees(e: Expr, after: str) -> None:
-    if after.startswith("°") and uses(e, "degrees"):
-        raise InputError("this value already has its degree sign: leave one of them out")
-
-
-def among_words(before: str, e: Expr, after: str) -> tuple[str | Expr, ...]:
-    """A value in a sentence, bracketed if the text beside it is mathematics."""
-    if re.search(r"\d\.0*$", before) or re.match(r"0(?!\.[\d{])|\.\d|[, ]000\b", after):
-        return (digits_of(e),)
-    if re.search(r"(?:\d|@\})$", before) or after[:1].isdecimal():
-        raise InputError(
-            "a value touches a digit or another value: put the product between $ and $"
-        )
-    if isinstance(e, Num):
-        return (e.text,)
-    _check_degrees(e, after)
-    is_bound = _BINDS_BEFORE.search(before) or _BINDS_AFTER.match(after)
-    if isinstance(e, tree.Add):
-        is_bound = is_bound or _SUM_BEFORE.search(before) or _SUM_AFTER.match(after)
-    return ("(", e, ")") if is_bound and not _is_atom(e) else (e,)
-
-
-def is_torn(before: str, e: Expr, after: str) -> bool:
-    """Would the text beside a formula that is one value take only a part of it? ${@x+3@}$(x - 1)"""
-    _check_degrees(e, after)
-    if after.startswith("^"):
-        return not _is_atom(e)
-    is_bound = (
-        _TAKES_BEFORE.search(before[-40:]) or _TAKES_AFTER.match(after) or _SUM_AFTER.match(after)
-    )
-    return isinstance(e, tree.Add) and bool(is_bound)
 
 
 def formula(text: str, value: Value, inline: bool = True) -> Expr:

@@ -34,6 +34,9 @@ _STANDS_FOR = {"softbreak": " ", "math_inline": "□", "value": "□"}
 _WHOLE = {
     "value": VALUE,
     "math_inline": re.compile(r"\\\((.+?)\\\)", re.DOTALL),
+    "raised": re.compile(
+        r"\$([^\s$][^$]*?)(?<![\s\\])\$(?=[⁰¹²³⁴-⁹])"
+    ),  # ² passes for a price's digit
     "math_inline_double": re.compile(
         r"\\\[(?=(?:(?!\\\]).)*?(?:\\[^\]]|[_^=]|\{@))(.*?)\\\]", re.DOTALL
     ),
@@ -44,6 +47,7 @@ _WHOLE = {
     "text": re.compile(r"(?:(?<=[\d)}])|(?<=[A-Za-z])(?=\*+\d))(\*\*?)(?=[\w({])"),  # 2*3*4
     "stray": re.compile(r"(`+|\$\$?|\\\(|\\\))"),  # that nothing above could pair
 }  # \[2\] is an escape, and no formula
+_TOKENS = {"environment": "math_inline_double", "raised": "math_inline"}
 _BAR = re.compile(r"(?<!\\)\|")
 _DASHES = re.compile(r"^(?=.*\|)(?=.*--)[-|: \t]+$", re.MULTILINE)  # under a table's headings
 _MODULUS = re.compile(r"(?<![^\s|])\$\|[^|$]+\|\$(?![^\s|])")  # a lone $ would pass for a dollar
@@ -78,7 +82,7 @@ def _whole(state: StateInline, silent: bool) -> bool:
         if match := pattern.match(state.src, state.pos, state.posMax):
             if not silent:
                 is_display = kind == "environment"
-                token = state.push("math_inline_double" if is_display else kind, "", 0)
+                token = state.push(_TOKENS.get(kind, kind), "", 0)
                 token.content = match[0 if is_display else pattern.groups]
                 token.markup = match.groupdict().get("ticks", "")
                 token.meta = {"at": state.pos}

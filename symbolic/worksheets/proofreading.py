@@ -83,7 +83,8 @@ _IN_WORDS = {
 _IN_UNMARKED = re.compile(
     r"\[\s*[\d½□][\d.,/]*\s*[^\W\d]{1,12}\.?\s*(?:\]|$)|(?<![\w□])\[\s*\d+\s*\]\s*$"
     r"|\[\s*[a-z]+ points?\s*\]|[.?]\s+\(\s*[\d½][\d.,/]*\s*[^\W\d]+\.?\s*\)?\s*$"
-    r"|\b(?:\d+|two|three|four|five) marks?\)?\.?\s*$|\bmarks?:\s*\d",
+    r"|\b(?:\d+|two|three|four|five) marks?\)?\.?\s*$|\bmarks?:\s*\d"
+    r"|^\s*(?:marks?|points?|pts?)\]|^\s*marks?\)\s*$|[【［（]\s*\d+\s*marks?\b",
     re.IGNORECASE,
 )
 _NOT_MARKS = re.compile(  # an accuracy, a time, or marks in a story
@@ -104,6 +105,7 @@ _MONEY = re.compile(
     r"(?![\w^\\({]|\s*[+*=<>^\\]|\s*[-/]\s*(?:\d|\{@|[a-z]\b)|\s+[b-z]\b)"
 )
 _PRICE_BEFORE = re.compile(r"(?:^|[^-+*/=<>^_\s]\s+)(?:\d[\d,.]*|\{@[^@]*@\})\s?$|\bUS$")
+_DIGIT_OUTSIDE = re.compile(r"(?<=\d)\$[^\s$]+\$|\$[^\s$]+\$\d")
 _LOST_IN_FORMULA = re.compile(
     r"`|(?<![\\a-zA-Z])[a-z]{2,} [a-z]{2,} [a-z]{3,}|^(?:\d+|□)\s*[-–/(]$|\[\d+ marks?\]"
 )
@@ -175,6 +177,9 @@ def _stray(node: Node) -> Iterator[Slip]:
         cause = (
             "this $ has no partner: write $x + 1$, with no space just inside, or \\$ for a dollar"
         )
+        touched = _DIGIT_OUTSIDE.finditer(paragraph_of(node).content)
+        if any(each.start() <= node.meta["at"] < each.end() for each in touched):
+            cause = "a digit touches this formula: put it between the $ and $, or add a space"
         yield Slip(line_of(node), cause)
 
 
@@ -191,9 +196,10 @@ def _is_misnamed_aside(fence: Node) -> bool:
     """Its name is mistyped, has words beside it, or has slipped to the next line."""
     if not (name := fence_name(fence)):
         return fence.content.partition("\n")[0].strip(" :").lower() in ("hint", "solution")
-    names = ("hint", "solution", "answer", "soln")
+    names = ("hint", "solution", "answer", "soln", "lösung", "løsning", "oplossing")
     is_near = any(  # with the same first letter, since json is as near to soln as hnit is to hint
         get_close_matches(word, [x for x in names if x[0] == word[:1]], cutoff=0.75)
+        or get_close_matches(word, names, cutoff=0.9)
         for word in re.findall(r"[^\W_]+", name)
     )
     return is_near and not is_aside(fence)

@@ -12,15 +12,7 @@ from symbolic.notation.prose import Emphasis, Prose, Strong, words
 from symbolic.notation.reading.tokens import ReadError
 from symbolic.notation.typeset import VALUE
 from symbolic.pages import model as m
-from symbolic.worksheets.filling import (
-    Value,
-    among_words,
-    follows_point,
-    formula,
-    in_words,
-    is_torn,
-    with_zeros,
-)
+from symbolic.worksheets.filling import follows_point, formula, with_zeros
 from symbolic.worksheets.markup import (
     PLOT,
     TASK,
@@ -32,8 +24,10 @@ from symbolic.worksheets.markup import (
     paragraph_of,
     without_marks,
 )
+from symbolic.worksheets.sentences import Value, among_words, as_signs, in_words, is_torn
 
 _COMMENT = re.compile(r"<!--.*?(-->|$)", re.DOTALL)
+_ARGUMENT = re.compile(r"(?:[_^]|\\sqrt(?:\[.*\])?|\\[dt]?(?:frac|binom)(?:\w|\{.*\}))\s*$")
 _STYLES: dict[str, type[str]] = {"strong": Strong, "em": Emphasis}
 
 
@@ -73,32 +67,33 @@ def _filled(node: Node, fill: Filling) -> str:
     return in_words(with_zeros(_COMMENT.sub("", node.content), fill.spelled), fill.value)
 
 
-def _as_signs(typed: str) -> str:
-    """A sign binds the value beside it, even from a formula of its own."""
-    signs = {"times": "×", "cdot": "·", "div": "÷"}
-    return re.sub(r"\\(times|cdot|div)(?![a-z])", lambda x: signs[x[1]], typed).replace("$", "")
-
-
 def _outline(node: Node) -> str:
     if node.type == "math_inline":
-        return _as_signs(VALUE.sub("□", node.content))
-    return node.content if node.type == "text" else " " if node.type == "softbreak" else "□"
+        return as_signs(VALUE.sub("□", node.content)).replace("-", "−")  # it is no dash
+    return node.content if node.type == "text" else "□" if node.type == "value" else " "
 
 
-def _is_torn(node: Node, fill: Filling) -> bool:
-    inside = VALUE.findall(node.content)
-    if node.type != "math_inline" or len(inside) != 1 or VALUE.sub("", node.content).strip():
-        return False
+def _kept_whole(node: Node, typed: str, fill: Filling) -> str:
+    """With brackets round a value at an edge of the formula, if what stands outside would tear it."""
+    edges = [x for x in VALUE.finditer(typed) if x.start() == 0 or x.end() == len(typed)]
+    if node.type != "math_inline" or not edges:
+        return typed
     row = [x for x in paragraph_of(node).walk() if not x.children]
-    typed, at = [_outline(x) for x in row], row.index(node)
-    before, after = "".join(typed[:at]), "".join(typed[at + 1 :])
-    return is_torn(before, fill.value(inside[0]), after)
+    outlines, at = [_outline(x) for x in row], row.index(node)
+    for slot in reversed(edges):
+        before = "" if slot.start() else "".join(outlines[:at])
+        after = "".join(outlines[at + 1 :]) if slot.end() == len(slot.string) else ""
+        if slot.start() and (after.startswith(" (") or _ARGUMENT.search(typed, 0, slot.start())):
+            continue  # a remark on the whole formula, or a value that is a script or an argument
+        if before.endswith((" - ", " – ")) and "=" in typed:
+            continue  # a dash after a label, as in Line 1 - $x + 3 = 0$
+        if is_torn(before, fill.value(slot[1]), after):
+            typed = f"{typed[: slot.start()]}({slot[0]}){typed[slot.end() :]}"
+    return typed
 
 
 def _formula(node: Node, fill: Filling) -> Expr | m.Display:
-    typed = with_zeros(node.content, fill.spelled)
-    if _is_torn(node, fill):
-        typed = f"({typed})"
+    typed = _kept_whole(node, with_zeros(node.content, fill.spelled), fill)
     try:
         e = formula(typed, fill.value, inline=node.type == "math_inline")
     except ReadError as error:
@@ -114,10 +109,10 @@ def _among_words(node: Node, fill: Filling) -> Prose:
         before, after = before.rstrip("*_"), after.lstrip("*_")
     if follows_point(before) and (digits := fill.spelled(node.content)):
         return (digits,)
-    if re.search(r"(?:[-*/]|\\(?:times|cdot|div))\s*\$\s*$", before):
-        before = _as_signs(before)
+    if re.search(r"(?:[-*/]|\\(?:times|cdot|div|pm|mp|sin|cos|tan|ln|log))\s*\$\s*$", before):
+        before = as_signs(before)
     if re.match(r"\s*\$\s*\\(?:times|cdot|div)", after):
-        after = _as_signs(after)
+        after = as_signs(after)
     return among_words(before.rstrip("$"), fill.value(node.content), after.lstrip("$"))
 
 
