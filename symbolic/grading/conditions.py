@@ -1,6 +1,7 @@
 """A student's equations and inequalities. One is wrong only if no fair reading explains it."""
 
 from symbolic.expr import tree
+from symbolic.expr.evaluate import integer
 from symbolic.expr.plain import is_joined
 from symbolic.expr.tree import Expr
 from symbolic.grading import conventions
@@ -32,6 +33,12 @@ from symbolic.notation.prose import prose, words
 
 _FURTHER_FACT = Finding(UNCLEAR, "It does not follow, but may be a further fact.")
 _IDENTITY = Finding(UNCLEAR, "It is always true, and may be a piece worked out at the side.")
+
+
+def _is_whole_value(e: Expr) -> bool:
+    """n = 12, or a bare 12."""
+    values = list(values_in(e).values()) if isinstance(e, tree.Rel) else [e]
+    return len(values) == 1 and integer(values[0]) is not None
 
 
 class Conditions(Explainer):
@@ -187,6 +194,30 @@ class Conditions(Explainer):
                 return Finding(UNCLEAR, said)
         return None
 
+    def towards_whole_number(self, source: Thread, new: Expr) -> Finding | None:
+        """n = 11.75 and then n = 12 under 4n > 47: only the last value is offered as the answer."""
+        whole = next((t for t in source.lineage() if is_inequality(t.now)), None)
+        if whole is None or len(new.free) != 1 or new.free != whole.now.free:
+            return None
+        if not is_equation(new) or not is_solved(new):
+            return None
+        if source is not whole and not is_solved(source.now):
+            return None  # it solves the equation above
+        later = (line.expr for line in self.later() if not line.goes_on)
+        rest = [e for e in later if e.free == new.free or not isinstance(e, tree.Rel)]
+        ends = [e for e in rest[-1:] if _is_whole_value(e)]
+        if any(not e.free or not self.are_same(e, new) for e in ends):
+            self.begin(Role.CRITICAL, new, whole, is_own=True)
+            return Finding(UNCLEAR, "It may be a critical value, or a value that is tried.")
+        if source is whole or not _is_whole_value(new):
+            return None
+        found = conventions.whole_number(self, whole.rounded or whole.now, new)
+        if found is None and source.is_own:
+            found = Finding(UNCLEAR, "It may be a whole number that is found from the value above.")
+        if found:
+            self.begin(Role.GATHERED, new, whole, is_own=True)
+        return found
+
     def doubted(self, source: Thread, new: Expr) -> Finding | None:
         old, values = source.now, tree.parted("and", new)
         is_list = len(values) > 1 and len(new.free) == 1 and all(map(values_in, values))
@@ -246,7 +277,7 @@ class Conditions(Explainer):
         is_rearranged = slip is not None and new.free == old.free and len(new.free) > 1
         found = None if is_rearranged else self.aside(source, new)
         found = found or self.dead_end(new) or self.doubted(source, new)
-        if found := found or self.other_root(new):
+        if found := found or self.other_root(new) or self.towards_whole_number(source, new):
             return found
         if compared.standing is Standing.WIDER and slip is None:
             if source.role is Role.RESTRICTION and source.parent and self.is_empty(old):

@@ -14,6 +14,7 @@ from symbolic.grading.doubts import REAL_ROOT, UNIT_SIGN, other_meanings, with_r
 from symbolic.grading.findings import RIGHT, ROUNDED, UNCLEAR, WRONG, Finding
 from symbolic.grading.judge import BOUNDS, SECONDS, Key
 from symbolic.grading.key_reading import worked_out
+from symbolic.grading.reading_lines import without_note, without_precision
 from symbolic.notation.reading import reader
 from symbolic.notation.reading.tokens import NAMES, ReadError
 from symbolic.pages import model as m
@@ -23,6 +24,8 @@ from symbolic.solutions.solve import is_solve
 from symbolic.workers import clock, pool
 
 MAX_SIDES = 8
+_OTHER_PRECISION = "It is a right rounding, but not to the precision that it states."
+_ROUGH = "It is a right rounding, but to only one significant digit."
 
 
 @dataclass(frozen=True)
@@ -102,8 +105,17 @@ _RANKS = {RIGHT: 0, ROUNDED: 1, UNCLEAR: 2, WRONG: 3}
 
 
 def _of_set(answer: str, solutions: tree.Solutions, key: Key) -> Mark:
+    """A note such as (2 d.p.) is held to, but does not make a right rounding wrong."""
+    text = solution_sets.bare(answer)
+    full, has_note = without_precision(text)
     try:
-        finding, reading = solution_sets.judge(answer, solutions, key.assumed)
+        finding, reading = solution_sets.judge(full if has_note else answer, solutions, key.assumed)
+        if has_note and finding.status == WRONG:
+            finding, reading = solution_sets.judge(without_note(text), solutions, key.assumed, True)
+            if finding.status in (RIGHT, ROUNDED):
+                finding = Finding(
+                    UNCLEAR, _OTHER_PRECISION if full != without_note(text) else _ROUGH
+                )
     except InputError as error:
         return _unreadable(error)
     return Mark(finding.status, finding.feedback, reading)
@@ -202,8 +214,7 @@ def _as_stated(answer: str | Expr, key: Key) -> Mark:
         return found
     full = typed.to_stated_precision(answer.strip())
     if full != answer.strip() and judged(full, key).status not in (RIGHT, ROUNDED):
-        said = "It is a right rounding, but not to the precision that it states."
-        return replace(found, status=UNCLEAR, feedback=said)
+        return replace(found, status=UNCLEAR, feedback=_OTHER_PRECISION)
     return found
 
 

@@ -78,7 +78,7 @@ def _typed(text: str, assumed: Assumptions) -> Typed:
         raise InputError("it may be the label of an equation")
     if re.search(WHOLE_DIVISOR[0], text) or re.search(SCALED_DIVISOR[0], text):
         raise InputError("put brackets round the divisor, to show where it ends")
-    plain, has_precision = _without_precision(_LABEL.sub("", text.strip()))
+    plain, has_precision = without_precision(_LABEL.sub("", text.strip()))
     plain = _REMARK.sub("", solution_sets.bare(plain))
     if (word := _SO.search(plain)) and all(map(_SIGN.search, plain.split(word[1], 1))):
         raise InputError(f"start a new line at '{word[1]}'")
@@ -107,7 +107,7 @@ def _as_decimals(e: Expr) -> Expr:
     return e.map(_as_decimals) if isinstance(e, Rel | tree.Neg) else e
 
 
-def _without_precision(text: str, values: re.Pattern[str] = _LISTED) -> tuple[str, bool]:
+def without_precision(text: str, values: re.Pattern[str] = _LISTED) -> tuple[str, bool]:
     """x = 3.32 (3 s.f.). Only a decimal has one: dp may be a differential."""
     found = _PRECISION.search(text)
     if not found or not _LAST.search(plain := text[: found.start()]):
@@ -116,10 +116,15 @@ def _without_precision(text: str, values: re.Pattern[str] = _LISTED) -> tuple[st
     return values.sub(lambda number: padded(number[0], count, kind), plain), True
 
 
+def without_note(text: str) -> str:
+    """Its values as they are typed, whatever precision it claims for them."""
+    return _PRECISION.sub("", text)
+
+
 def is_rounded(text: str) -> bool:
     """Does it say so, with ≈ or a precision?"""
     text = text[-MAX_LENGTH:]
-    return bool(_ABOUT.search(text)) or _without_precision(text)[1]
+    return bool(_ABOUT.search(text)) or without_precision(text)[1]
 
 
 def _unnumbered(texts: list[str]) -> list[str]:
@@ -227,7 +232,7 @@ def _outside_brackets(text: str) -> str:
 
 def _may_be_two(text: str) -> bool:
     """Is a second relation, or a note such as -3, parted from the first by white space alone?"""
-    text = _without_precision(text)[0]
+    text = without_precision(text)[0]
     outer = _outside_brackets(text)
     for found in _GAP.finditer(outer):
         before, after = outer[: found.start()], outer[found.end() :]
@@ -276,7 +281,7 @@ def _values_of_pi(texts: list[str]) -> tuple[str, ...]:
 
 def _with_last_precision(texts: list[str], assumed: Assumptions) -> Iterator[Rereading]:
     """The note in x = 2.4 or x = -0.41 (2 d.p.) may be about the last value alone."""
-    plain = [_without_precision(text, _LAST)[0] for text in texts]
+    plain = [without_precision(text, _LAST)[0] for text in texts]
     if plain == texts:
         return
     stated, lines = typed_lines(texts, assumed), typed_lines(plain, assumed)

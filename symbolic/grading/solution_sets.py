@@ -246,7 +246,9 @@ def with_caveat(found: Finding, written: Expr, exact: Expr, verdict: Verdict) ->
     return found._replace(feedback=f"{found.feedback} {said}")
 
 
-def judge(text: str, key: Solutions, assumed: Assumptions) -> tuple[Finding, Expr | None]:
+def judge(
+    text: str, key: Solutions, assumed: Assumptions, is_stated: bool = False
+) -> tuple[Finding, Expr | None]:
     unknowns, wanted = key.unknowns, key.condition
     if unknowns == ("",):  # the key names no letter, so the student's will do
         named = re.search(
@@ -272,14 +274,16 @@ def judge(text: str, key: Solutions, assumed: Assumptions) -> tuple[Finding, Exp
         return found, answer
     if verdict.status != REFUTED:
         return Finding(UNCLEAR, "It could be neither proved nor refuted."), answer
-    exact = unrounded(answer, wanted)
+    exact = unrounded(answer, wanted, is_stated)
     if exact != answer:  # the feedback must not blame a value that is only rounded
         verdict = following.same(wanted, exact, domain, SECONDS / 4)
         if verdict.status == PROVED:
             return Finding(ROUNDED, "Right, but rounded."), answer
         if verdict.status != REFUTED:
             return Finding(UNCLEAR, "It could be neither proved nor refuted."), answer
-    for meant in figures.exact_readings(answer, wanted, "≈" in text, may_be_whole=True):
+    for meant in figures.exact_readings(
+        answer, wanted, is_stated or "≈" in text, may_be_whole=True
+    ):
         if following.same(wanted, meant, domain, SECONDS / 8).status == PROVED:
             return Finding(UNCLEAR, figures.CLOSE), answer
     if doubt := _doubt(text, answer, Solutions(wanted, unknowns), assumed.scope, domain):

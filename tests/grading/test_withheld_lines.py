@@ -206,3 +206,41 @@ def test_working_that_ends_with_just_the_solutions_has_dropped_the_rest(ending, 
 def test_a_false_root_may_be_listed_after_the_true_one(roots, first_wrong):
     lines = ["sqrt(x+5)=x-1", "x+5=(x-1)^2", "(x-4)(x+1)=0", *roots.split(" | ")]
     assert mark_working(lines).first_wrong == first_wrong
+
+
+@pytest.mark.parametrize(
+    ("working", "first_wrong"),
+    [
+        ("4n+3>50 | n=47/4 | n=12", None),
+        ("6n>101 | n=16.83 | 17", None),
+        ("15n<=160 | n<=10.67 | n=10.67 | n=10", None),
+        ("(n-10)(n+9)>0 | n=10 or n=-9 | n=11", None),
+        ("(n-10)(n+9)>=0 | n=10 or n=-9 | n=10", None),
+        ("3n>21 | 3n=21 | n=7 | n=8", None),
+        ("2^n>500 | n=8 | 256<500 | n=9 | 512>500", None),
+        ("3n>21 | 3n=21 | n=6 | n=7", 3),
+        ("3n>21 | 3n=21 | n=7 | n=10", 4),
+        ("4n+3>50 | 4n=53 | n=13.25 | n=14", 2),
+        ("2x+3>7 | 2x>4 | x=2", 3),
+        ("2x>6 | x=6/2 | x=3", 2),
+    ],
+)
+def test_a_value_on_the_way_to_a_whole_number_is_not_taken_for_the_answer(working, first_wrong):
+    assert mark_working(working.split(" | ")).first_wrong == first_wrong
+
+
+@pytest.mark.parametrize(
+    ("answer", "problem", "status"),
+    [
+        ("x=3.56 or x=-0.56 (2 d.p.)", "x^2-3x-2=0", "rounded"),
+        ("3.56, -0.562 to 3sf", "x^2-3x-2=0", "rounded"),
+        ("x>=2.86 (2dp)", "7x>=20", "rounded"),
+        ("x=3.6 or x=-0.56 (2 d.p.)", "x^2-3x-2=0", "unclear"),
+        ("x=3.6 or x=-0.6 (1 d.p.)", "x^2-3x-2=0", "unclear"),
+        ("x=140 or x=-1.4 (2sf)", "(x-100sqrt(2))(x+sqrt(2))=0", "unclear"),
+        ("x=3.56 (2 d.p.)", "x^2-3x-2=0", "wrong"),
+        ("x=3.57 or x=-0.56 (2 d.p.)", "x^2-3x-2=0", "wrong"),
+    ],
+)
+def test_a_set_may_end_with_its_precision(answer, problem, status):
+    assert mark(answer, f"solve({problem}, x)").status == status
