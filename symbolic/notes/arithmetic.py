@@ -132,6 +132,8 @@ def _is_plain_rounding(q: Question, exact: Expr, number: Shown) -> bool:
     """With =, 0.333 is plainly short for 1/3. But 0.2 for 1/4, or 0.3 for 1/3, may be a slip."""
     if q.op == "~=" or (q.precision and q.precision.is_stated):
         return True
+    if _is_percentage(q.right if exact is q.left else q.left) and not q.has_percent_sign:
+        return False  # a fraction is exact
     value = rational(exact)
     is_almost_whole = value is not None and (10 * value / number.unit).q == 1
     least = 100 if is_almost_whole or number.unit >= 1 else 10

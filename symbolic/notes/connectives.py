@@ -48,6 +48,7 @@ _OPERATION = re.compile(
 )
 # A unit, or a verb of which the formula is the subject.
 _QUALIFIED = re.compile(r" +(?!(and|or|so|as|which|giving|hence|thus|therefore)\b)[a-z]")
+_UNIT = re.compile(r"[A-Za-z]| *([°¢€£]|\\?%|\([a-z]{1,8}\)|[A-Z][A-Za-z]?[.,;])")
 
 
 def link_to_last(formula: Formula, chain: Chain, is_adjacent: bool) -> str:
@@ -57,6 +58,8 @@ def link_to_last(formula: Formula, chain: Chain, is_adjacent: bool) -> str:
     "row" on a display's next row; "next" if it reads as the next step; and otherwise "listed".
     """
     link = _by_words(formula, chain)
+    if link == "drawn" and chain.opens_row and not chain.lead:
+        link = "next"  # the "so" before a display leads only to its first row
     if link != "next" or not is_adjacent or chain.lead:
         return link
     return "drawn" if chain.is_drawn else "row" if chain.opens_row else link
@@ -64,6 +67,8 @@ def link_to_last(formula: Formula, chain: Chain, is_adjacent: bool) -> str:
 
 def _by_words(formula: Formula, chain: Chain) -> str:
     if _QUALIFIED.match(formula.after) or formula.after.startswith("?"):
+        return "listed"
+    if not formula.display and _UNIT.match(formula.after):
         return "listed"
     before = f"@ {chain.lead}" if chain.lead else formula.before
     if re.search(rf"@[\s,.;]*(and )?({_CONSEQUENCE})[\s,:]*$", before, re.IGNORECASE):

@@ -65,6 +65,11 @@ _DENIED_AFTER = re.compile(
 _ASKS_WHETHER = re.compile(  # "What is x, if ..." takes its formula as true
     r"\b(Is|Are|Does|Do|Can|Could|Would|Should|Must|Which (is|are|of))\b[^,]*$|^[\s@]*(or\s*)?$"
 )
+_DEAD_END = re.compile(
+    r"[\s.,]*[^.]*\b(no (real )?(solution|root)s?|no values? of|solution set is empty|inconsistent"
+    r"|extraneous|spurious|not a (solution|root)|(reject|discard) (it|this (root|value|solution)))\b",
+    re.IGNORECASE,
+)
 _TRIED = re.compile(
     r"\b(substitut|test(?! statistic)|tr(y|ies|ied)|plug|put|check)\w*", re.IGNORECASE
 )
@@ -106,6 +111,11 @@ def arithmetic_of_section(formula: Formula) -> str:
     others = r"\b((modular|clock) arithmetic|number bases|(integer|floor) division)"
     found = _OTHER_ARITHMETIC.search(formula.titles) or re.search(others, formula.titles)
     return found[0] if found else ""
+
+
+def is_dead_end(formula: Formula) -> bool:
+    """Does the text go on to say that there is no solution, or that a root is dropped?"""
+    return bool(_DEAD_END.match(formula.after))
 
 
 def tries_a_point(formula: Formula) -> bool:

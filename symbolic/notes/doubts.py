@@ -134,6 +134,8 @@ def _in_the_words(
         yield "it is quoted"
     if said := denials.arithmetic_of_section(formula):
         yield f"the heading says '{said}'"
+    if denials.is_dead_end(formula):
+        yield "its failure may be what rules out a solution"
     if text.endswith("%") and formula.after.lstrip().startswith("of "):
         yield "the percentage is of something in the text"
     if text.endswith(")") and re.match(r" (marks?|points?)\b", formula.after):

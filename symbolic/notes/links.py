@@ -318,7 +318,7 @@ class Reader:
             rounded=frozenset(n for n in left.find(tree.Num) if self.is_rounded(n, formula, chain)),
             modulus=modulus, is_exact=rounding.says_exact(formula), is_last=link.sign is chain.signs[-1],
             not_counts=self.usage.descriptions.not_counts(formula) | _not_counts(link.given),
-            earlier=earlier, is_drawn=cues.is_drawn(formula, chain),
+            earlier=earlier, is_drawn=cues.is_drawn(formula, chain), has_percent_sign="%" in text,
             is_of_any_events=cues.is_of_any_events(formula), ranged=self.ranged,
         )  # fmt: skip
         is_plain = (left + right).free and not (left + right).has(Head, Words, tree.Binder)

@@ -54,6 +54,7 @@ class Question:
     in_calculation: bool = False  # another link of its chain is proved
     elsewhere: tuple[Equation, ...] = ()
     is_of_any_events: bool = False  # the text says so, and nothing more of them
+    has_percent_sign: bool = False  # 33% and 33/100 are read alike, but only the first has digits
     is_drawn: bool = False  # an arrow leads to it
     names_a_value: bool = False  # a side is only a name, so the relation may define it
     universal: bool = False  # the sentence says "for all"

@@ -19,6 +19,7 @@ from symbolic.methods.marking import following, quoting
 from symbolic.notation.prose import words
 from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.notation.reading.setting import setting
+from symbolic.notes import numbers
 from symbolic.notes.lapses import are_at_odds
 from symbolic.notes.premises import Premise
 from symbolic.search import propose
@@ -28,7 +29,7 @@ from symbolic.search.tactics import approximately
 
 NEARBY = 4  # relations before one that it may follow from
 MAX_DECIMALS = 4  # that a step may bring in, and still be shown to be no rounding
-_SCHOOL_PIS = (tree.Num(22) / tree.Num(7), tree.Num(314, 2))
+_SCHOOL_PIS = (tree.Num(22) / tree.Num(7), tree.Num(314, 2), tree.Num(180))
 
 
 class Earlier(NamedTuple):
@@ -202,7 +203,7 @@ def reason(
 
 
 def _takes_pi_roughly(new: Rel, old: Rel, seconds: float) -> bool:
-    """r = 7 after πr² = 154, as a book has it that takes 22/7 for π."""
+    """r = 7 after πr² = 154, as a book has it that takes 22/7 for π; or θ = 90 after 2θ = π."""
     if tree.PI not in old.walk() or tree.PI in new.walk():
         return False
     rough = (tree.replaced(old, {tree.PI: each}) for each in _SCHOOL_PIS)
@@ -225,13 +226,28 @@ def _may_be_rounded(
 
 
 def _may_be_nearest_whole(new: Rel, old: Rel, seconds: float) -> bool:
-    """n = 15 after 7n = 100: the old sides cross less than 1 away."""
+    """n = 15 after 7n = 100, or n = 330 after 3n = 1000: the old sides cross close by."""
     name, value = new.sides
     if new.ops != ("=",) or not isinstance(name, Sym) or not integer(value):
         return False
+    number = numbers.shown(value, roughly=True)
+    has_figures = number and abs(number.value) > 10 * number.unit  # 20 is no rounding of 24
+    reach = tree.lift(number.unit / 2 if number and has_figures and number.unit > 1 else 1)
     gap = old.sides[0] - old.sides[1]
-    below, above = (tree.substitute(gap, {name.name: value + step}) for step in (-1, 1))
+    below, above = (tree.substitute(gap, {name.name: x}) for x in (value - reach, value + reach))
     return _holds(below * above, "<", tree.ZERO, seconds)
+
+
+def _is_case_of(new: Rel, old: Rel, seconds: float) -> bool:
+    """As x - 2 = 0 is of x^2 + 2x = 8."""
+    if new.free != old.free or new.ops + old.ops != ("=", "="):
+        return False
+    return following.implies(new, old, Domain(new.free), seconds).status == PROVED
+
+
+def _is_radicand_bound(e: Rel) -> bool:
+    """As in x - 2 >= 0 and 2 - x >= 0, which a display may list for a domain."""
+    return e.ops == (">=",) and e.sides[1] == tree.ZERO and not e.has(tree.Pow)
 
 
 def mistake(new: Rel, earlier: tuple[Earlier, ...], assumed: Assumptions, seconds: float) -> str:
@@ -243,6 +259,8 @@ def mistake(new: Rel, earlier: tuple[Earlier, ...], assumed: Assumptions, second
         return ""
     old, line, link = earlier[-1].relation, earlier[-1].line, earlier[-1].link
     if len(new.free) != 1 or new.free != old.free or (new.ops == ("=",)) != (old.ops == ("=",)):
+        return ""
+    if link == "row" and _is_radicand_bound(old) and _is_radicand_bound(new):
         return ""
     with suppress(Unsure, InputError, Rejected):
         domain = setting(old + new, assumed).domain
@@ -258,6 +276,8 @@ def mistake(new: Rel, earlier: tuple[Earlier, ...], assumed: Assumptions, second
             return ""
         if any(_follows(new, each.relation, seconds / 6) for each in earlier[:-1]):
             return ""  # the slip was in the line between
+        if any(_is_case_of(new, each.relation, seconds / 6) for each in earlier[:-1]):
+            return ""  # the line between was another case
         if _takes_pi_roughly(new, old, seconds / 6):
             return ""
         # Rows that bound a letter from both sides may be a system.

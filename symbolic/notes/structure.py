@@ -33,7 +33,7 @@ _OPEN = re.compile(
 _PANELS = re.compile(r"frame|defi?n?|definition")
 _ANSWERS = re.compile(r"c?proof|sol(ution|n)?|answer", re.IGNORECASE)
 ASKS = re.compile(
-    r"\b(?:(what.s|what is) wrong|(find|spot|identify|explain|correct) the (flaw|error|mistake)|true or false"
+    r"\b(?:(what.s|what is) wrong|(find|spot|identify|explain|correct) the (flaw|error|mistake|slip)|true or false"
     r"|true/false|which (one )?of (the following|these)|(?-i:Which) (one )?(is|are) (correct|true|right)"
     r"|(prove or disprove|decide whether|determine whether|is it true)|(common|typical) (errors|mistakes))",
     re.IGNORECASE,
@@ -41,7 +41,8 @@ ASKS = re.compile(
 
 _MISTAKE = r"(mistake|misconception|pitfall|blunder)s?|fallac(y|ies)|wrong|incorrect"
 _TITLE_OF_MISTAKES = re.compile(
-    rf"\b({_MISTAKE}|(common|typical|frequent) (\w+ )?errors?|errors to avoid)\b", re.IGNORECASE
+    rf"\b({_MISTAKE}|(common|typical|frequent) (\w+ )?errors?|errors to avoid|error analysis)\b",
+    re.IGNORECASE,
 )
 _COLUMN_OF_MISTAKES = re.compile(
     rf"\b({_MISTAKE})[\s*_]*[|&]|[|&][\s*_]*({_MISTAKE})\b", re.IGNORECASE
@@ -95,7 +96,8 @@ class Structure:
     def entitle(self, title: str) -> None:
         """A heading such as "Common errors" is about its whole section."""
         self.levels[-1].title = title
-        asked = ASKS.match(re.sub(r"^[\W\d]*(Some )?", "", title))
+        parts = (re.sub(r"^[\W\d]*(Some )?", "", part) for part in re.split(r"[:–—]| -", title))
+        asked = next(filter(None, map(ASKS.match, parts)), None)
         if found := asked or _TITLE_OF_MISTAKES.search(title):
             self.levels[-1].doubt = f"the heading says '{found[0]}'"
 

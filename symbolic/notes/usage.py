@@ -8,10 +8,11 @@ from symbolic.chance.question import questions
 from symbolic.expr import tree
 from symbolic.expr.functions import uses
 from symbolic.expr.tree import Expr
-from symbolic.notes import columns, cues, denials, doubts, extent, units
+from symbolic.notes import columns, cues, denials, doubts, extent, highlights, units
 from symbolic.notes.chains import RELATIONS, Chain
 from symbolic.notes.descriptions import Descriptions
 from symbolic.notes.formulas import Formula
+from symbolic.notes.macros import spelled
 from symbolic.notes.meanings import Meanings
 from symbolic.notes.sides import Read
 
@@ -149,6 +150,8 @@ class Usage:
             yield "the last number in brackets may be a label"
         if at == 0 and extent.may_start_with_label(chain.sides[0].text()):
             yield "what is first in brackets may be a label"
+        if highlights.may_group(spelled(formula.tokens)):
+            yield "a box, a colour or a brace may stand for brackets"
         if at == 0 and extent.starts_earlier(formula):
             yield "the formula seems to start earlier in the text"
         e = left.forms[0].expr + right.forms[0].expr

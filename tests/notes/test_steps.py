@@ -22,6 +22,9 @@ def rows(*lines):
         r"$2x + 3 = 7 \iff x = 5$",
         r"Solve $2x + 3 = 7 \implies 2x = 4 \implies x = 3$.",
         r"We have $-2x > 6 \implies x > -3$.",
+        r"$2x = 48 \implies x = 20$",
+        r"$2x = 500 \implies x = 240$",
+        rows(r"-x^2 + 5x - 6 &\ge 0", r"x^2 - 5x + 6 &\ge 0"),
     ],
 )
 def test_only_the_last_step_is_a_mistake(text):
@@ -44,6 +47,19 @@ def test_a_row_that_opens_with_a_minus_has_its_own_sign():
         r"$3x = 100$, so $x = 33$.",
         rows(r"x + 5 &\ge 0", r"x &\le 5"),
         rows("2x + 3 &= 7 & 2x - 3 &= 7", "2x &= 4 & 2x &= 10", "x &= 2 & x &= 5"),
+        r"$0.03N = 1000 \implies N = 33000$",
+        r"$5x = 2 \implies x = 40$p.",
+        r"$4x = 3 \implies x = 75$\%.",
+        r"$4x = 10 \implies x = 250$ (cm).",
+        r"$4x = 10 \implies x = 2500$ Kg.",
+        r"$2\theta = \pi \implies \theta = 90$",
+        r"$x^2 + 2x = 8 \implies x + 4 = 0 \implies x - 2 = 0$",
+        "$|2x - 3| = 7$, so " + rows("2x - 3 &= 7", "2x - 3 &= -7"),
+        "One factor is zero, as $ab = 0$, so " + rows("x - 3 &= 0", "x + 3 &= 0"),
+        "We have " + rows(r"x - 2 &\ge 0", r"2 - x &\ge 0"),
+        rows("2(x + 1) &= 2x + 5", "2x + 2 &= 2x + 5", "2 &= 5") + " No solution.",
+        rows("2(x + 1) &< 2x - 5", "2 &< -5") + " Hence the solution set is empty.",
+        r"Check $x = -1$: $\sqrt{-1 + 2} = -1$, so reject it.",
     ],
 )
 def test_what_may_be_right_raises_no_alarm(text):
