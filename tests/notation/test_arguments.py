@@ -41,3 +41,15 @@ def test_an_angle_of_several_factors_is_read_whole(argument):
 
 def test_a_product_rule_without_brackets_is_not_marked_wrong():
     assert symbolic.mark("cos x e^x + sin x e^x", "diff(exp(x)*sin(x), x)").status == "unclear"
+
+
+@pytest.mark.parametrize(
+    "claim", [r"\ln 2\,x = x\ln 2", r"\sin\frac{\pi}{6}\,r^2 = r^2/2", "cos k x = x cos k"]
+)
+def test_a_claim_that_holds_if_a_space_ends_the_argument_is_not_refuted(claim):
+    with pytest.raises(InputError, match="ends before the next factor"):
+        symbolic.verify(claim)
+
+
+def test_an_argument_with_no_space_is_whole():
+    assert symbolic.verify(r"\ln 2x = x\ln 2").status == "refuted"

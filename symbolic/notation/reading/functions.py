@@ -202,10 +202,12 @@ def _ends_argument(p: Parser, factors: list[Expr], token: Token) -> bool:
     is_power = p.peek(1).kind == "^"
     is_exponential = is_power and (following == "e" or bool(letters & _exponent_ahead(p)))
     is_apart = _stands_apart(p, factors)
-    is_coefficient = not letters and p.tokens[p.at - 1].end == p.peek().start  # ln 5e^x
+    touches = p.tokens[p.at - 1].end == p.peek().start
     is_factor = is_exponential or is_apart or p.peek(1).kind == "'" or following in letters
-    if is_coefficient or not is_factor:
+    if touches and not (letters and is_factor):  # sin 2x and ln 5e^x
         return False
+    if not is_factor:  # ln 2 x is seldom x ln 2
+        return not p.sees("pi") and p.follows(Convention.SHORT_ARGUMENT, token)
     cause = f"where does the argument of {token.text} end? Add brackets"
     chosen = p.choice(cause, token, Convention.SHORT_ARGUMENT, Convention.LONG_ARGUMENT)
     return chosen is Convention.SHORT_ARGUMENT
