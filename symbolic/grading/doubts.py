@@ -12,6 +12,8 @@ from symbolic.expr.functions import exp
 from symbolic.expr.tree import Expr, Num, Sym, call
 from symbolic.grading import brackets
 from symbolic.grading.typed import DIVISOR, STATED_PRECISION, decimal, readings
+from symbolic.notation.reading import reader
+from symbolic.notation.reading.conventions import Convention
 from symbolic.notation.reading.scope import Scope
 
 # A date that is then formatted as text shows its count of days.
@@ -164,6 +166,10 @@ def other_meanings(
         if re.search(pattern, text):
             with suppress(InputError):
                 found[supposed] = readings(re.sub(pattern, plain, text), scope, letters)[0].expr
+    with suppress(InputError):
+        for convention, rival in reader.rivals(text, scope=scope).items():
+            if convention is not Convention.SUM_EXPONENT:  # 2^n-1 is an everyday formula
+                found.setdefault(convention.supposition, rival)
     for spelling in brackets.spellings(text):
         with suppress(InputError):
             found[f"it means {spelling}"] = readings(spelling, scope, letters)[0].expr

@@ -53,3 +53,7 @@ def test_a_claim_that_holds_if_a_space_ends_the_argument_is_not_refuted(claim):
 
 def test_an_argument_with_no_space_is_whole():
     assert symbolic.verify(r"\ln 2x = x\ln 2").status == "refuted"
+
+
+def test_a_mark_has_the_readers_doubts():
+    assert symbolic.mark("ln 2 x", "x*ln(2)").status == "unclear"
