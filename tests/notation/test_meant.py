@@ -397,3 +397,39 @@ def test_advice_parts_two_letters_that_run_together():
 def test_a_claim_that_holds_with_a_longer_exponent_is_not_refuted(claim):
     with pytest.raises(InputError, match="the exponent goes on"):
         verify(claim)
+
+
+@pytest.mark.parametrize(
+    "text, value, cause",
+    [
+        (r"\log_{2}{8}^2", "9.00", "inside the function"),
+        (r"\ln{2}^2", "0.480", "inside the function"),
+        ("4^1·5", "20.0", "raised dot"),
+        ("9^0·5 + 1", "6.00", "raised dot"),
+        ("1·5^2", "25.0", "raised dot"),
+        ("sqrt(6·25)", "12.2", "raised dot"),
+        ("4·5%", "0.200", "raised dot"),
+        ("2 ½^2", "0.500", "mixed number"),
+        (r"2\frac12^2", "0.500", "mixed number"),
+        ("√2¼", "0.354", "mixed number"),
+    ],
+)
+def test_a_spelling_that_may_be_sound_is_warned_of(text, value, cause, caplog):
+    assert symbolic.evaluate(text, 3) == value
+    assert cause in caplog.text
+
+
+@pytest.mark.parametrize("text", ["2^3·5", "1·2·3", "1·2 + 2·3", r"\log{\left(2 \right)}^{2}"])
+def test_a_plain_product_or_power_is_not_warned_of(text, caplog):
+    symbolic.evaluate(text, 3)
+    assert not caplog.text
+
+
+@pytest.mark.parametrize("text", [r"\int_0^infty e^{-x} dx", r"\sum_{n=1}^oo 2^{-n}"])
+def test_infinity_in_letters_is_not_cut_to_its_first(text):
+    with pytest.raises(symbolic.InputError, match="infinity"):
+        symbolic.steps(text)
+
+
+def test_a_whole_power_may_stand_between_raised_decimals():
+    assert symbolic.mark("0·6^2·0·4", "0.144").status in ("right", "unclear")

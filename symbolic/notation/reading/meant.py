@@ -37,6 +37,7 @@ _NUMERALS = {
     r"\d\^\d+\.\d+\^": "is this point a product? Write *, or put the exponent in brackets",
     r"\d[¼-¾⅐-⅞]\s*[\^²³]": "is the power of the whole mixed number? Write (2 + 1/2)^2 or 2*(1/2)^2",
     r"\^inf(?![A-Za-z])": "is inf infinity? Write \\infty, or for a product write i n f",
+    r"\^(?:[Ii]nfty|[Ii]nfinity|Inf)\b|\\(?:int|sum|prod).*\^oo\b": "is this limit infinity? Write \\infty",
     r"\d[³⁴⁵]√": "a power, or the index of the root? Write root(x, 3), or * before √",
     r"\s\+-\s|(?:^|[=(,])\s*\+-|\+-\s*(?:\\?sqrt|√)": (
         "is +- the sign ±? Then state each value on its own; if not, leave out the +"
@@ -245,6 +246,26 @@ def of_conventions(text: str, e: Expr, rivals: Mapping[Convention, Expr]) -> Ite
         if convention in rivals and speaks_for(text, e, rivals[convention]):
             mend = _MENDS.get(convention, convention.mend)
             yield f"if {convention.supposition}, {mend}; if not, write {usual}"
+
+
+# A sound formula may be typed so too, so these are only warned of.
+_IDLE_POINT = (  # a factor 1, a power 0 or 1, or a product where one number is expected
+    r"(?<![\d.])1·\d|\^-?0·\d|(?:√|sqrt ?[({]?|ln ?\(?)\d+·\d+(?![\d^])|\d·\d+ ?%|\b3·14"
+)
+_BRACED_POWER = r"\\(?:ln|log|lg|(?:arc)?(?:sin|cos|tan)|sec|csc|cot)(?:_\w|_\{\w+\}|\^\{-1\})?\s*\{[\w. \\]+\}\^"
+_MIXED = (
+    r"\d [¼-¾⅐-⅞]\s*[\^²³]|(?<![\^_\d])\d+\\[dt]?frac(?:\d\d|\{\d+\}\{\d+\})\^|[√∛]\d+ ?[¼-¾⅐-⅞]"
+)
+
+
+def suspicions(text: str, rivals: Mapping[Convention, Expr]) -> Iterator[str]:
+    if Convention.POWER_INSIDE in rivals and re.search(_BRACED_POWER, text):
+        yield "braces do not print, so is the power inside the function? Write \\ln(x^2) or (\\ln x)^2"
+    is_lone = text.count("·") == 1
+    if Convention.DECIMAL_POINT in rivals and is_lone and re.search(_IDLE_POINT, text):
+        yield "the raised dot is read as a product: for a decimal write 2.5, or else * for the dot"
+    if re.search(_MIXED, text):
+        yield "a number before a fraction is read as a factor: for a mixed number write (2 + 1/2)"
 
 
 def is_code(text: str) -> bool:

@@ -23,7 +23,8 @@ def number(p: Cursor) -> Num:
     text = token.text.replace("\\,", "").replace(",\\!", "")
     dot, after = p.peek(), p.peek(1)
     is_dotted = dot.text == "·" and re.fullmatch(r"\d+·\d+", p.text[token.start : after.end])
-    if is_dotted and p.follows(Convention.DECIMAL_POINT, dot):
+    is_power = p.text.endswith("^", 0, token.start) and p.text.startswith("·0·", token.end)
+    if is_dotted and not is_power and p.follows(Convention.DECIMAL_POINT, dot):  # 0·6^2·0·4
         p.at += 2
         text += f".{after.text}"
     elif re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text) and p.follows(Convention.THOUSANDS, token):

@@ -242,7 +242,8 @@ def _of_spelling(text: str, e: Expr, scope: Scope, others: dict[Convention, Expr
 def doubts(text: str, e: Expr, scope: Scope) -> list[str]:
     """Why a problem or a claim, which was read as e, may not be the one that was meant."""
     others = _other_readings(text, e, scope)
-    return [*_of_spelling(text, e, scope, others), *_of_extent(text, e, scope, others)]
+    causes = [*_of_spelling(text, e, scope, others), *_of_extent(text, e, scope, others)]
+    return causes or list(meant.suspicions(text, others))
 
 
 def check_reach(text: str, e: Expr, scope: Scope) -> None:
@@ -254,6 +255,8 @@ def check_reach(text: str, e: Expr, scope: Scope) -> None:
         logging.getLogger("symbolic").warning("warning: %s", cause)
     for cause in _of_extent(text, e, scope, others):
         raise InputError(cause)
+    for cause in meant.suspicions(text, others):
+        logging.getLogger("symbolic").warning("warning: %s", cause)
 
 
 def check_means(text: str, e: Expr, scope: Scope) -> None:
