@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import groupby
 from typing import NamedTuple
 
 from markdown_it.tree import SyntaxTreeNode as Node
 
 from symbolic.expr.errors import InputError
-from symbolic.expr.tree import Num, Sym
+from symbolic.expr.tree import Div, Neg, Num, Sym
 from symbolic.grading import precision
 from symbolic.notation.reading import reader
 from symbolic.notation.reading.ellipsis import seem_different
@@ -117,6 +118,24 @@ def _lost_signs(printed: list[Node]) -> Iterator[Doubt]:
             yield line_of(node), cause
 
 
+def _pairs(printed: list[Node], settings: Settings, tried: list[Values]) -> Iterator[Doubt]:
+    """$4$ ${@a@}$ may be a product, a sum or a list. Three in a row are a list."""
+    for inline in found(printed, "inline"):
+        seen = (x for x in inline.children if x.type != "text" or x.content.strip())
+        for kind, group in groupby(seen, lambda x: x.type):
+            row = list(group)
+            if kind != "math_inline" or len(row) != 2:
+                continue
+            first, slot = VALUE.sub("1", row[0].content), VALUE.fullmatch(row[1].content)
+            if not first.isdecimal() or not slot:
+                continue
+            is_apart = row[0].next_sibling is not row[1]  # otherwise -2 is bracketed
+            shown = (settings.shown(slot[1], values) for values in tried)
+            if any(isinstance(e, Div) or (is_apart and isinstance(e, Neg)) for e in shown):
+                cause = "these two numbers print side by side: put a sign or a comma between them"
+                yield line_of(row[1]), cause
+
+
 def doubts(
     printed: list[Node], settings: Settings, combinations: list[Values], used: frozenset[str]
 ) -> Iterator[Doubt]:
@@ -132,6 +151,8 @@ def doubts(
                 yield slot.line, f"in {{@{slot.inside}@}}, {cause}"
     with suppress(InputError):
         yield from _rounded(slots, settings, tried, used)
+    with suppress(InputError):
+        yield from _pairs(printed, settings, tried)
     for node in found(printed, "math_inline", "math_inline_double"):
         shape = VALUE.sub("□", node.content)
         yield from ((line_of(node), x) for each, x in _FORMULAS.items() if re.match(each, shape))

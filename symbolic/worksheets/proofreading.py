@@ -106,9 +106,8 @@ _MONEY = re.compile(
 )
 _PRICE_BEFORE = re.compile(r"(?:^|[^-+*/=<>^_\s]\s+)(?:\d[\d,.]*|\{@[^@]*@\})\s?$|\bUS$")
 _DIGIT_OUTSIDE = re.compile(r"(?<=\d)\$[^\s$]+\$|\$[^\s$]+\$\d")
-_LOST_IN_FORMULA = re.compile(
-    r"`|(?<![\\a-zA-Z])[a-z]{2,} [a-z]{2,} [a-z]{3,}|^(?:\d+|□)\s*[-–/(]$|\[\d+ marks?\]"
-)
+_LOST_IN_FORMULA = re.compile(r"`|(?<![\\a-zA-Z])[a-z]{2,} [a-z]{2,} [a-z]{3,}|\[\d+ marks?\]")
+_BETWEEN_PRICES = re.compile(r"(?:\d+|□)\s*[-–/(]")  # $5-${@a@}
 _LOST_BACKSLASH = re.compile(
     r"(?<![\\a-zA-Z])((?:[dt]?frac|binom|sqrt)(?=\{)|(?:times|cdot)(?=\s*[\d□(])"
     r"|(?<=[\d□] )(?:times|cdot|div)(?= [\d□(]| [a-z]\b))"
@@ -183,9 +182,20 @@ def _stray(node: Node) -> Iterator[Slip]:
         yield Slip(line_of(node), cause)
 
 
+def _goes_on(formula: Node) -> bool:
+    """Is the next thing a formula too, as in $10 -$ $x$, or a value that the $ does not touch?"""
+    after = formula.next_sibling
+    while after and after.type in ("text", "softbreak") and not after.content.strip():
+        after = after.next_sibling
+    if after is None:
+        return False
+    return is_formula(after) or (after.type == "value" and after is not formula.next_sibling)
+
+
 def _in_formula(node: Node) -> Iterator[Slip]:
     text = _WORDS_IN_FORMULA.sub("", VALUE.sub("□", node.content))
-    if _LOST_IN_FORMULA.search(text):
+    is_price = _BETWEEN_PRICES.fullmatch(text) and not _goes_on(node)
+    if is_price or _LOST_IN_FORMULA.search(text):
         cause = "this formula runs on into words: close its $, or write \\text{...}, or \\$ for a dollar"
         yield Slip(line_of(node), cause)
     if lost := _LOST_BACKSLASH.search(text):

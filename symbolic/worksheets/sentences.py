@@ -26,16 +26,21 @@ _TAKES_BEFORE = re.compile(
     "(?:{})$".format(
         "|".join(
             (
-                r"[*×·⋅÷^√−∓]\s*|[\d)/]|[\d)□] / ?|[\w)□] ?± ?",
+                r"[*×·⋅÷^√−∓]\s*|[\d)/π¼-¾⅐-⅞]|[\d)□] / ?|[\w)□] ?± ?",
                 rf"(?:[\d)□]|{_LETTER}) ?- *|(?:^|[\s(=])-|\d[ntxyz] ?– ?",
-                rf"{_FUNCTION} *|\d x ",
+                rf"{_FUNCTION} *|\d x |(?:\bd/d[a-z]|\\[dt]?frac\{{d\}}\{{d[a-z]\}}) *",
             )
         )
     )
 )
-_TAKES_AFTER = re.compile(r"[(°]|\s*[×·⋅÷]|\s*[*/]\s*[\d(□]| x \d|[abcnrtxyz]\b")
+_TAKES_AFTER = re.compile(
+    rf"[(°π√]|\s*[×·⋅÷]|\s*[*/]\s*[\d(□]| x \d|[abcnrtxyz]\b| ?\\?{_FUNCTION}(?:\(| [xtθ]\b)"
+)
+_MINUS = re.compile(  # after a request, the number is no label and the dash is a sign
+    r"(?i)(\b(?:solve|expand|simplify|find|evaluate|differentiate|factori[sz]e) \d+ )[-–] $"
+)
 _FACTOR_BEFORE = re.compile(rf"(?:{_LETTER}|□)$")
-_DIVIDEND_BEFORE = re.compile(r"[\d)□] ?/ ?$")
+_TIGHT_BEFORE = re.compile(r"(?:[\d)□] ?/ ?|[\^√∛])$")  # these take less than a product
 _SUFFIX = re.compile(rf"{_POWER}|!(?= [a-z=]|[.,?/])")  # a last ! may end the sentence
 _SIGNS = {"times": "×", "cdot": "·", "div": "÷", "pm": "±", "mp": "∓"}
 
@@ -44,6 +49,22 @@ def as_signs(typed: str) -> str:
     """A sign binds the value beside it, even from a formula of its own."""
     typed = re.sub(r"\\([a-z]+)", lambda name: _SIGNS.get(name[1], name[0]), typed)
     return typed.replace("$", "")
+
+
+def with_minus(before: str) -> str:
+    return _MINUS.sub(r"\1− ", before)
+
+
+def is_joined(before: str, e: Expr, after: str) -> bool:
+    """Would a value run into a formula next to its own? $2$${@a@}$ is neither 23 nor 2 - 3."""
+    if isinstance(e, tree.Add):
+        return bool(re.fullmatch(r"−?\d+ ", before))
+    if isinstance(e, tree.Neg):
+        return bool(re.search(r"[\d)]$", before))
+    if not isinstance(e, Num):
+        return False
+    follows_number = re.search(r"(?:(?<![\d.,])\d+|\.\d*[1-9]|□)$", before)  # but 0.0 takes digits
+    return bool(follows_number or re.match(r"[1-9](?!\d*/)", after))
 
 
 def is_atom(e: Expr) -> bool:
@@ -99,7 +120,7 @@ def is_torn(before: str, e: Expr, after: str) -> bool:
     if isinstance(e, tree.Neg):
         return bool(_FACTOR_BEFORE.search(before))
     if isinstance(e, tree.Mul | tree.Div):
-        return bool(_DIVIDEND_BEFORE.search(before))
+        return bool(_TIGHT_BEFORE.search(before))
     is_taken = _TAKES_BEFORE.search(before) or _FACTOR_BEFORE.search(before)
     is_bound = is_taken or _TAKES_AFTER.match(after) or _SUM_AFTER.match(after)
     return isinstance(e, tree.Add) and bool(is_bound)

@@ -24,7 +24,15 @@ from symbolic.worksheets.markup import (
     paragraph_of,
     without_marks,
 )
-from symbolic.worksheets.sentences import Value, among_words, as_signs, in_words, is_torn
+from symbolic.worksheets.sentences import (
+    Value,
+    among_words,
+    as_signs,
+    in_words,
+    is_joined,
+    is_torn,
+    with_minus,
+)
 
 _COMMENT = re.compile(r"<!--.*?(-->|$)", re.DOTALL)
 _ARGUMENT = re.compile(r"(?:[_^]|\\sqrt(?:\[.*\])?|\\[dt]?(?:frac|binom)(?:\w|\{.*\}))\s*$")
@@ -73,6 +81,16 @@ def _outline(node: Node) -> str:
     return node.content if node.type == "text" else "□" if node.type == "value" else " "
 
 
+def _formula_beside(nodes: list[Node]) -> list[str]:
+    """The outlines up to the first formula, if only blanks come before it."""
+    for count, each in enumerate(nodes, 1):
+        if each.type == "math_inline":
+            return [_outline(x) for x in nodes[:count]]
+        if _outline(each).strip():
+            break
+    return []
+
+
 def _kept_whole(node: Node, typed: str, fill: Filling) -> str:
     """With brackets round a value at an edge of the formula, if what stands outside would tear it."""
     edges = [x for x in VALUE.finditer(typed) if x.start() == 0 or x.end() == len(typed)]
@@ -81,13 +99,18 @@ def _kept_whole(node: Node, typed: str, fill: Filling) -> str:
     row = [x for x in paragraph_of(node).walk() if not x.children]
     outlines, at = [_outline(x) for x in row], row.index(node)
     for slot in reversed(edges):
-        before = "" if slot.start() else "".join(outlines[:at])
+        before = "" if slot.start() else with_minus("".join(outlines[:at]))
         after = "".join(outlines[at + 1 :]) if slot.end() == len(slot.string) else ""
         if slot.start() and (after.startswith(" (") or _ARGUMENT.search(typed, 0, slot.start())):
             continue  # a remark on the whole formula, or a value that is a script or an argument
         if before.endswith((" - ", " – ")) and "=" in typed:
             continue  # a dash after a label, as in Line 1 - $x + 3 = 0$
-        if is_torn(before, fill.value(slot[1]), after):
+        left = "".join(_formula_beside(row[:at][::-1])[::-1]) if before else ""
+        right = "".join(_formula_beside(row[at + 1 :])) if after else ""
+        if left.endswith(" ") and "=" in typed:
+            left = ""  # the number of an equation
+        e = fill.value(slot[1])
+        if is_torn(before, e, after) or is_joined(left, e, right):
             typed = f"{typed[: slot.start()]}({slot[0]}){typed[slot.end() :]}"
     return typed
 

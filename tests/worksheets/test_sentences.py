@@ -31,6 +31,23 @@ def printed(typed):
         ("x ± {@s@}", "x ± (x + 3)"),
         ("5x – {@s@}", "5x – (x + 3)"),
         ("3 x {@s@}", "3 x (x + 3)"),
+        ("$2$${@a@}$", "2(3)"),
+        ("${@a@}$${@a@}$", "3(3)"),
+        ("${@a@}$$2^3$", "(3)2"),
+        ("$5$${@m@}$", "5(−2)"),
+        ("$2$ ${@s@}$", "2 (x + 3)"),
+        ("$10 -$ ${@s@} + 1$", "(x + 3) + 1"),
+        ("$10 -$ {@s@}", "10 − (x + 3)"),
+        ("$0.5$${@a@}$", "0.5(3)"),
+        ("$0.0$${@a@}$", "0.03"),
+        ("2^${@h@}$", "2^(1/3)"),
+        ("√${@h@}$", "√(1/3)"),
+        ("½${@s@}$", "½(x + 3)"),
+        ("${@s@}$π", "(x + 3)π"),
+        ("${@s@}$ sin x", "(x + 3) sin x"),
+        (r"$\frac{d}{dx}$ ${@s@}$", "d/dx (x + 3)"),
+        ("and solve 10 - ${@s@} = 2$", "10 - (x + 3) = 2"),
+        ("and expand 10 – ${@s@}$", "10 – (x + 3)"),
     ],
 )
 def test_a_value_is_bracketed(typed, shown):
@@ -48,6 +65,8 @@ def test_a_value_is_bracketed(typed, shown):
         r"Take $\sqrt{@s@}$ × 2.",
         r"Take $\text{{@s@}} + 1$.",
         "Take ${@m@}$x.",
+        "The data are ${@a@}$ ${@m@}$ $4$.",
+        "Line $1$ ${@s@} = 0$.",
     ],
 )
 def test_a_value_that_is_whole_gets_no_brackets(typed):
@@ -60,6 +79,7 @@ def test_a_value_that_is_whole_gets_no_brackets(typed):
     ("typed", "cause"),
     [
         ("Take 2${@m@}$.", "a digit touches"),
+        ("It costs $5-${@a@}.", "runs on into words"),
         ("Add 2 and 2. [2\nmarks] `find 2 + 2`", "marks are written"),
         ("Add 2 and 2. 【2 marks】 `find 2 + 2`", "marks are written"),
         ("Add.\n\n```Lösung\nIt is 4.\n```", "would be printed"),
@@ -69,3 +89,18 @@ def test_a_value_that_is_whole_gets_no_brackets(typed):
 def test_a_slip_is_named(typed, cause):
     with pytest.raises(InputError, match=cause):
         printed(typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "is_warned"),
+    [
+        ("$4$${@h@}$", True),
+        ("${@a@}$ ${@m@}$", True),
+        ("${@a@}$${@m@}$", False),
+        ("${@a@}$, ${@m@}$", False),
+        ("$4$ ${@m@}$ $5$", False),
+    ],
+)
+def test_two_numbers_side_by_side_are_warned_of(typed, is_warned, caplog):
+    printed(f"Take {typed} now.")
+    assert ("side by side" in caplog.text) == is_warned
