@@ -134,6 +134,8 @@ def _is_plain_rounding(q: Question, exact: Expr, number: Shown) -> bool:
         return True
     if _is_percentage(q.right if exact is q.left else q.left) and not q.has_percent_sign:
         return False  # a fraction is exact
+    if q.cuts_endless:
+        return False  # it may mistake the one for the other
     value = rational(exact)
     is_almost_whole = value is not None and (10 * value / number.unit).q == 1
     least = 100 if is_almost_whole or number.unit >= 1 else 10

@@ -94,6 +94,7 @@ _CONNECTIVE = re.compile(
 _BLANK = re.compile(
     r"(?P<gap>(?:\s|&|\\q?quad|\\hfill|\\narrowgap)+)d?[A-Za-z]'*(?:\([a-z]\))?\s*(?:(?P<aligned>&\s*=(?!\s*&))|=)"
 )
+_IN_NUMBER = re.compile(r"\d+(?:(\{,\})|\{(\.)\})\d")  # the marks of 1\text{,}000 and 2\text{.}5
 _NAME = re.compile(r"\\?[A-Za-z]+(_\w)?(\(.*\))?|\\text.*")
 _CASES = {f"\\{end} {d}cases": f"\\{end}{{cases}}" for end in ("begin", "end") for d in ("", "d")}
 _OPEN, _CLOSE = {"{", "(", "[", "\\{", "\\left"}, {"}", ")", "]", "\\}", "\\right"}
@@ -177,6 +178,13 @@ def _cleaned(tokens: list[Token]) -> list[Token]:
                 out.append(token._replace(text=space_for(argument)))
             for _ in range(_DROPPED[text]):
                 at = _group_end(tokens, at)
+        elif (
+            text in _TEXTS
+            and out
+            and (mark := _IN_NUMBER.match(spelled([out[-1], *tokens[at : at + 4]])))
+        ):
+            at += 3
+            out += [token._replace(text=each) for each in mark[1] or mark[2]]
         elif text in _UNWRAPPED and _starts_with(tokens, at, "{"):
             dropped.add(_group_end(tokens, at) - 1)
             at += 1 + (tokens[at].text == " ")

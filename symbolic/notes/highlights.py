@@ -4,7 +4,10 @@ import re
 
 _OPENS = re.compile(
     r"\\(?:boxed|underbrace|overbrace|textcolor\s*\{[^{}]*\})\s*\{|\{\s*\\color\s*\{[^{}]*\}"
+    # Bare braces print as nothing.
+    r"|(?:^|(?<=[-+=&*/(])|(?<=\\times)|(?<=\\cdot)|(?<=\\div))\s*\{(?!\s*(?:\||\\l(?:eft|vert)))"
 )
+_STACKED = re.compile(r"\\(?:over|choose|atop)(?![a-z])")
 _BINDS_BEFORE = re.compile(r"(\\(times|cdot|div)|[-*/\d)]|(?<![a-zA-Z\\])[a-z])\s*$")
 _BINDS_AFTER = re.compile(r"\s*(\\(times|cdot|div)(?![a-z])|[*/^(!\w])")
 _LABEL = re.compile(r"\s*[_^]\s*(\{(?:[^{}]|\{[^{}]*\})*\}|\\[a-zA-Z]+|.)")
@@ -27,7 +30,7 @@ def may_group(text: str) -> bool:
     r"""As in 2 \cdot \boxed{3 + 4}, which is 14 or 10."""
     for opening in _OPENS.finditer(text):
         end = _end_of_sum(text, opening.end())
-        if end is None:
+        if end is None or _STACKED.search(text, opening.end(), end):
             continue
         if "brace" in opening[0] and (label := _LABEL.match(text, end)):
             end = label.end()

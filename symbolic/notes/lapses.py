@@ -20,7 +20,12 @@ from symbolic.notes.macros import spelled
 from symbolic.notes.memory import RANGES, Entry, Memory
 
 _ADDS = re.compile(r"\b(also|further(more)?|in addition|moreover|as well)\b", re.IGNORECASE)
-_NEW_CASE = re.compile(r"\W*((but|and|now) )?(if|when|otherwise)\b(?! we| you)", re.IGNORECASE)
+_NEW_CASE = re.compile(
+    r"\W*((but|and|now) )?((if|when|otherwise)\b(?! we| you)"
+    r"|((in|for) )?((sub)?case \(?(\d|[ivx]+|[a-d]|two|three)|(the )?(second|third|other|next) case)\b"
+    r"|in the (second|third|other)(?=,? @))",
+    re.IGNORECASE,
+)
 _GENERAL = re.compile(
     r"\b(in general|more generally|for other\b|for (any|every|all) (\w+ ){0,2}\w+(?<!real),"
     r"|(any|every) (\w+ )?(random variable|events?)\b)",

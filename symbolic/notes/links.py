@@ -18,6 +18,7 @@ from symbolic.notes import (
     cues,
     denials,
     directives,
+    endless,
     lapses,
     premises,
     rounding,
@@ -108,6 +109,13 @@ def _is_plainly_mixed(side: Read) -> bool:
         case (Form(tree.Add((tree.Num(), tree.Div())), _, True), Form(product, _, False)):
             return integer(product) is None
     return False
+
+
+def _may_open_working(chain: Chain, left: Expr, right: Expr, given: Given) -> bool:
+    """As x + 1 = -4 does if an arrow leads on from it, though x has had a value."""
+    is_first = chain.implied and not chain.is_drawn and len(chain.signs) == 1
+    valued = {str(each.name) for each in given.values if not each.value.free}
+    return is_first and len((left + right).free) == 1 and (left + right).free <= valued
 
 
 class Reader:
@@ -290,6 +298,8 @@ class Reader:
         link.defined = frozenset(_premises(applied | moved))
         is_open = bool(hypothesis or to_solve) or op in _INEQUALITIES
         link.given = self.given(left, right, formula, is_open)
+        if _may_open_working(chain, left, right, link.given):
+            doubts.append("it may be a new equation, which the earlier value need not solve")
         naming = [
             a for a, b in ((left, right), (right, left)) if is_name(a) and a not in set(b.walk())
         ]
@@ -320,6 +330,7 @@ class Reader:
             not_counts=self.usage.descriptions.not_counts(formula) | _not_counts(link.given),
             earlier=earlier, is_drawn=cues.is_drawn(formula, chain), has_percent_sign="%" in text,
             is_of_any_events=cues.is_of_any_events(formula), ranged=self.ranged,
+            cuts_endless=endless.is_cut_off([side.text() for side in chain.sides[at : at + 2]]),
         )  # fmt: skip
         is_plain = (left + right).free and not (left + right).has(Head, Words, tree.Binder)
         if is_plain and naming and op == "=":

@@ -55,6 +55,7 @@ class Question:
     elsewhere: tuple[Equation, ...] = ()
     is_of_any_events: bool = False  # the text says so, and nothing more of them
     has_percent_sign: bool = False  # 33% and 33/100 are read alike, but only the first has digits
+    cuts_endless: bool = False  # its sides are written as 0.\overline{45} and 0.45 are
     is_drawn: bool = False  # an arrow leads to it
     names_a_value: bool = False  # a side is only a name, so the relation may define it
     universal: bool = False  # the sentence says "for all"

@@ -43,6 +43,8 @@ _MEAN_OF_POWER = re.compile(
     r"(E\}?)\s*((?:\\left)?(?:\((?=[^()]*[-+])(?:[^()]|\([^()]*\))*\)"
     r"|\[(?=[^\[\]]*-)(?:[^\[\]]|\[[^\[\]]*\])*\])\s*\^\s*(?:\w|\{\w+\}))"
 )
+# As in 1\mathrm{e}{-3}, which is read as 1e-3 is.
+_POWER_OF_TEN = re.compile(r"(?<=\d)\\mathrm\s*\{([eE])\}(\{[-+]?\d+\}|\{[-+]\}\d+|\d+)")
 _UPRIGHT = re.compile(r"\\(?:mathrm|operatorname)\s*\{([A-Za-z]+)\}")
 
 
@@ -238,6 +240,7 @@ def differentials(left: str, right: str) -> tuple[str, str] | None:
 
 def _prepared(text: str) -> str:
     text = re.sub(r"(\.\d+)\s*(\\[lc]?dots|\.\.\.|…)$", r"\1", text).replace("\\$", "")
+    text = _POWER_OF_TEN.sub(lambda m: m[1] + re.sub("[{}]", "", m[2]), text)
     text = re.sub(r"(\+\s*\\[lc]?dots)\s*(?=\\frac|\d)", r"\1+", text)
     text = re.sub(
         r"((?<![a-zA-Z\\])d|\\mathrm\s*\{d\})\s*\{\s*(\\?[a-zA-Z]+)\s*\}", r"\1 \2 ", text
@@ -290,6 +293,7 @@ def read(text: str, context: Context) -> Read | str:
     try:
         forms = _forms(prepared, context)
         if recurring != text:
+            forms = [each._replace(proves=False) for each in forms]  # 0.999... is not below 1
             forms.insert(0, Form(_parsed(recurring, context)[0], "the digits repeat for ever"))
         if (raised := _MEAN_OF_POWER.sub(r"\1[\2]", prepared)) != prepared:
             forms[0] = forms[0]._replace(supposed="the power is of the mean")

@@ -238,6 +238,14 @@ def _may_be_nearest_whole(new: Rel, old: Rel, seconds: float) -> bool:
     return _holds(below * above, "<", tree.ZERO, seconds)
 
 
+def _may_be_in_thousands(new: Rel, old: Rel, seconds: float) -> bool:
+    """x = 5000 after 2x = 10, where the working was in thousands."""
+    name, value = new.sides
+    if new.ops + old.ops != ("=", "=") or not isinstance(name, Sym) or not integer(value):
+        return False
+    return any(_holds_at(old, "=", name, value / scale, seconds) for scale in (10**3, 10**6))
+
+
 def _is_case_of(new: Rel, old: Rel, seconds: float) -> bool:
     """As x - 2 = 0 is of x^2 + 2x = 8."""
     if new.free != old.free or new.ops + old.ops != ("=", "="):
@@ -273,6 +281,8 @@ def mistake(new: Rel, earlier: tuple[Earlier, ...], assumed: Assumptions, second
         if decimals and _may_be_rounded(new, old, decimals, domain, seconds / 6):
             return ""
         if _may_be_nearest_whole(new, old, seconds / 6):
+            return ""
+        if _may_be_in_thousands(new, old, seconds / 6):
             return ""
         if any(_follows(new, each.relation, seconds / 6) for each in earlier[:-1]):
             return ""  # the slip was in the line between

@@ -8,7 +8,7 @@ from symbolic.chance.question import questions
 from symbolic.expr import tree
 from symbolic.expr.functions import uses
 from symbolic.expr.tree import Expr
-from symbolic.notes import columns, cues, denials, doubts, extent, highlights, units
+from symbolic.notes import columns, cues, denials, doubts, endless, extent, highlights, units
 from symbolic.notes.chains import RELATIONS, Chain
 from symbolic.notes.descriptions import Descriptions
 from symbolic.notes.formulas import Formula
@@ -158,6 +158,9 @@ class Usage:
         text = " ".join(side.text() for side in chain.sides[at : at + 2])
         yield from self.meanings.against_verdict(formula, text)
         op = RELATIONS[chain.signs[at].text]
+        texts = [side.text() for side in chain.sides[at : at + 2]]
+        if endless.hidden_digits_decide(texts, op, left, right):
+            yield "it depends on the digits that the dots stand for"
         claim = tree.Rel((op,), (left.forms[0].expr, right.forms[0].expr))
         yield from self.descriptions.against_verdict(formula, claim)
         yield from (f"the letters may be {kind}" for kind in self._other_objects(formula, text, e))
