@@ -1,5 +1,7 @@
 """A student's expressions: each goes on from the one before, or stands beside the working."""
 
+import itertools
+
 from symbolic.chance.question import questions
 from symbolic.derivation.context import Context
 from symbolic.expr import tree
@@ -19,6 +21,7 @@ CHECKING = Finding(UNCLEAR, "It may begin a check of the answer.")
 _APART = Finding(
     UNCLEAR, "It does not equal the line before, and may be a new calculation. Begin a step with =."
 )
+_ESTIMATE = Finding(UNCLEAR, "It is an approximation, and does not say how close it should be.")
 _CONSTANTS = frozenset("CcKk")  # of integration
 _RANKS = (WRONG, UNCLEAR, WIDENS, RIGHT)
 
@@ -59,7 +62,7 @@ class Calculations(Conditions):
             has_constant = bool(right.free & _CONSTANTS)
             if has_constant and self.judge.is_proved(next(rates), "=", next(rates)):
                 finding = IS_RIGHT
-        return finding
+        return _ESTIMATE if finding.status == WRONG and line.is_estimate else finding
 
     def calculation(self, sides: tuple[Expr, ...], ops: tuple[str, ...], line: Typed) -> Finding:
         links = zip(sides, ops, sides[1:], strict=False)
@@ -157,14 +160,17 @@ class Calculations(Conditions):
 
     def changes_letters(self, old: Expr, new: Expr) -> Finding | None:
         """Values may have been put into a formula, or a unit written after a number."""
-        if old.has(tree.Head, tree.Binder) or new.has(tree.Head, tree.Binder) or self.variable:
+        if old.has(tree.Head, tree.Derivative) or new.has(tree.Head, tree.Derivative):
             return None
-        if not old.free and new.free:
+        is_plain = not (old.has(tree.Binder) or new.has(tree.Binder) or self.variable)
+        if is_plain and not old.free and new.free:
             return Finding(
                 UNCLEAR, f"It brings in the letter {min(new.free)}, which may be a unit."
             )
-        unknown = old.free - self.known(old, new).keys()
-        if new.free or self.judge.slip(old, new):
+        unknown = old.free - new.free - self.known(old, new).keys()
+        if self.variable:
+            unknown -= {self.variable, *_CONSTANTS}
+        if not unknown or self.judge.slip(old, new):
             return None
         if all(self.judge.is_proved(tree.derivative(old, x), "=", tree.ZERO) for x in unknown):
             return None
@@ -235,8 +241,10 @@ class Calculations(Conditions):
             return finding
         before = self.end
         finding = self.calculation((before, *sides), ("=", *ops), line)
-        if finding.status == WRONG and (doubt := self.changes_letters(before, sides[0])):
-            return worst([doubt, self.calculation(sides, ops, line)])
+        for at, pair in enumerate(itertools.pairwise((before, *sides))):
+            if finding.status == WRONG and (doubt := self.changes_letters(*pair)):
+                head = self.calculation((before, *sides[:at]), ("=", *ops)[:at], line)
+                return worst([doubt, head, self.calculation(sides[at:], ops[at:], line)])
         if (
             isinstance(self.condition, Rel)
             and self.condition.ops[1:] == ()

@@ -32,6 +32,7 @@ from symbolic.methods.marking.following import Comparison, Standing
 from symbolic.notation.prose import prose, words
 
 _FURTHER_FACT = Finding(UNCLEAR, "It does not follow, but may be a further fact.")
+_TEST_POINT = Finding(UNCLEAR, "It may be a value at which the inequality is tested.")
 _IDENTITY = Finding(UNCLEAR, "It is always true, and may be a piece worked out at the side.")
 
 
@@ -109,7 +110,7 @@ class Conditions(Explainer):
             return Finding(UNCLEAR, "It is an equation, and may be for the critical values.")
         if may_resume and self.is_test_point(source, new):
             self.begin(Role.RESTRICTION, new, source, is_own=True)
-            return Finding(UNCLEAR, "It may be a value at which the inequality is tested.")
+            return _TEST_POINT
         if self.is_opening() and is_exchange(old, new):
             self.begin(Role.GIVEN, new, source, is_own=True)
             return Finding(
@@ -218,6 +219,17 @@ class Conditions(Explainer):
             self.begin(Role.GATHERED, new, whole, is_own=True)
         return found
 
+    def tested(self, source: Thread, new: Expr, line: Typed) -> Finding | None:
+        """x = 0 and then 3 < 12 under x < 4.5. Only a last value is offered as the answer."""
+        if not is_equation(new) or not is_solved(new):
+            return None
+        solved = (t for t in source.lineage() if is_inequality(t.now) and is_solved(t.now))
+        whole = next((t for t in solved if t.now.free == new.free), None)
+        if whole is None or not (line.is_test or self.lines[self.at + 1 :]):
+            return None
+        self.begin(Role.RESTRICTION, new, whole, is_own=True)
+        return _TEST_POINT
+
     def doubted(self, source: Thread, new: Expr) -> Finding | None:
         old, values = source.now, tree.parted("and", new)
         is_list = len(values) > 1 and len(new.free) == 1 and all(map(values_in, values))
@@ -277,7 +289,8 @@ class Conditions(Explainer):
         is_rearranged = slip is not None and new.free == old.free and len(new.free) > 1
         found = None if is_rearranged else self.aside(source, new)
         found = found or self.dead_end(new) or self.doubted(source, new)
-        if found := found or self.other_root(new) or self.towards_whole_number(source, new):
+        found = found or self.other_root(new) or self.towards_whole_number(source, new)
+        if found := found or self.tested(source, new, line):
             return found
         if compared.standing is Standing.WIDER and slip is None:
             if source.role is Role.RESTRICTION and source.parent and self.is_empty(old):

@@ -87,6 +87,13 @@ def may_explain(claim: Claim) -> bool:
     return bool(tried) and all(_is_within_rounding(gap, figures, x) for x in tried)
 
 
+def may_be_worked_with(left: Expr, right: Expr, point: Point | None) -> bool:
+    """0.0498 × 8.5 for 8.5/e³: a factor, a power or a difference magnifies a figure's rounding."""
+    written = {n for n in right.find(Num) if n.places > 1 or (n.places and n.digits >= 10)}
+    figures = written - {right, *left.find(Num)}
+    return bool(figures) and _is_within_rounding(left - right, figures, point)
+
+
 def _moved(atom: Rel, figures: set[Num], places: list[Expr], is_stated: bool) -> Expr:
     """So that its sides meet at the place which they miss only by rounding."""
     if len(atom.free) != 1 or not figures:

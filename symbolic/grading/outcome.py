@@ -16,7 +16,7 @@ from symbolic.grading.judge import Key
 from symbolic.grading.lines import Judged
 from symbolic.grading.method import earns_method
 from symbolic.grading.one_answer import Mark, of_answer
-from symbolic.grading.reading_lines import grouped, is_note, values_in
+from symbolic.grading.reading_lines import CHECK, grouped, is_note, values_in
 from symbolic.grading.rereading import judged_lines
 from symbolic.grading.shapes import divisors, is_bare_answer, is_equation, is_solved
 from symbolic.grading.statements import FAILURES
@@ -67,9 +67,8 @@ def last_answer(texts: Sequence[str], found: list[Judged], key: Key) -> Mark:
 
 
 def _last_line(texts: Sequence[str], found: list[Judged], key: Key) -> Mark:
-    checks = re.compile(r"(?i)\s*(?:check|test)\b")
     kept = [text for at, text in enumerate(texts) if not (found and found[at].is_check)]
-    kept = [text for text in kept if not checks.match(text)] or [texts[-1]]
+    kept = [text for text in kept if not CHECK.match(text)] or [texts[-1]]
     kept = [" ".join(group) for group in grouped(kept)]
     *earlier, last = (
         re.sub(r"(?i)^(?:so|hence|thus|therefore)\b[,:]?", "", x).strip() for x in kept

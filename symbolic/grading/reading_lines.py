@@ -29,6 +29,9 @@ from symbolic.notation.reading.tokens import ReadError
 
 MAX_LENGTH = 2000
 _ABOUT = re.compile(r"≈|\\approx(?![a-z])|~=")
+# A formula after ≈, and not a rounded number: a series cut short, or 40 × 5 for 39.2 × 4.6.
+_ESTIMATE = re.compile(rf"(?:{_ABOUT.pattern})(?!\s*[-−±]?[\d.]+ ?%?\s*(?:$|[=≈,;]|or\b|and\b))")
+CHECK = re.compile(r"(?i)\s*(?:check|test)\b")
 _LET = re.compile(r"(?i)^(?:let|put|set|substitute|write)\s+")
 _LABEL = re.compile(r"^(?:\(?\d{1,2}\)|\d{1,2}[.:]|[Ss]tep \d+:)\s+(?![-+*/=<>^])")
 _NUMBERED = re.compile(r"(?:\s|\.{2,}|…|-{2,})+[(\[](\d)[)\]]$")
@@ -69,6 +72,8 @@ class Typed(NamedTuple):
     curve: str = ""  # the y of an opening y = x^3, which is read as x^3 alone
     cases: Expr | None = None  # what it says if its commas mean "or"
     is_trial: bool = False  # a value or a bound in trial and improvement
+    is_estimate: bool = False  # it has a formula after ≈
+    is_test: bool = False  # it says that it is a check
 
 
 def _typed(text: str, assumed: Assumptions) -> Typed:
@@ -82,6 +87,7 @@ def _typed(text: str, assumed: Assumptions) -> Typed:
     plain = _REMARK.sub("", solution_sets.bare(plain))
     if (word := _SO.search(plain)) and all(map(_SIGN.search, plain.split(word[1], 1))):
         raise InputError(f"start a new line at '{word[1]}'")
+    is_estimate = bool(_ESTIMATE.search(plain))
     plain, count = _ABOUT.subn("=", plain)
     plain, lets = _LET.subn("", plain)
     goes_on, plain = plain.startswith("="), plain.lstrip("=& ")
@@ -96,7 +102,8 @@ def _typed(text: str, assumed: Assumptions) -> Typed:
         e = solution_sets.without_infinities(e)
     if "%" in plain:
         e = _as_decimals(e)
-    return Typed(e, goes_on, bool(count) or has_precision, bool(lets))
+    line = Typed(e, goes_on, bool(count) or has_precision, bool(lets))
+    return line._replace(is_estimate=is_estimate, is_test=bool(CHECK.match(text)))
 
 
 def _as_decimals(e: Expr) -> Expr:

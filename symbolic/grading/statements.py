@@ -10,6 +10,7 @@ from symbolic.expr import tree
 from symbolic.expr.errors import InputError, Undefined, Unsure
 from symbolic.expr.evaluate import rational
 from symbolic.expr.tree import Expr, Head, Rel, relation
+from symbolic.grading.figures import half_unit_above, may_be_worked_with
 from symbolic.grading.findings import RIGHT, UNCLEAR, WRONG, Finding, has_values, short
 from symbolic.grading.shapes import is_number, rounds_to_whole
 from symbolic.kernel import PROVED, REFUTED, Verdict
@@ -132,8 +133,12 @@ class Judge:
         if left is None or right is None:
             return False
         is_whole = is_number(link.sides[1]) and not link.sides[1].has(tree.Div) and right % 1 == 0
-        if is_approximate and is_whole and right and abs(left - right) <= 0.5:
-            return True  # to the nearest whole number, as in 10/3 ≈ 3
+        numbers = link.sides[1].find(tree.Num)
+        halves = (float(half_unit_above(n, True).value - n.value) for n in numbers)
+        if is_approximate and is_whole and right and abs(left - right) <= max([0.5, *halves]):
+            return True  # to the nearest whole number or ten, as in 10/3 ≈ 3 or 180.3 ≈ 200
+        if may_be_worked_with(verdict.claim.left, verdict.claim.right, verdict.point):
+            return True
         if abs(left - right) > NEAR * abs(left):
             return False
         figures = [n for n in link.sides[1].find(tree.Num) if n.places > 1]

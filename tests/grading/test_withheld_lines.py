@@ -244,3 +244,57 @@ def test_a_value_on_the_way_to_a_whole_number_is_not_taken_for_the_answer(workin
 )
 def test_a_set_may_end_with_its_precision(answer, problem, status):
     assert mark(answer, f"solve({problem}, x)").status == status
+
+
+@pytest.mark.parametrize(
+    ("working", "first_wrong"),
+    [
+        ("a+(n-1)d | =3+(n-1)4 | =4n-1", None),
+        ("A=xy | =x(20-x) | =20x-x^2", None),
+        ("A=xy | =x*y=x(20-x)", None),
+        ("x^2+6x+1=(x+a)^2+b | =(x+3)^2-8", None),
+        (r"\int_0^2 pi y^2 dx | =\int_0^2 pi x^4 dx | =32pi/5", None),
+        ("∫y dx | =∫x^2 dx | =x^3/3+c", None),
+        (r"\sum_{r=1}^n r | =20*21/2", None),
+        ("a+(n-1)d | =3+(n-1)4 | =4n+1", 3),
+        ("A=xy | =x(20-x)=20x-x", 2),
+        ("3a+2b-a+b | =2a+b", 2),
+        ("∫2x dx | =2", 2),
+    ],
+)
+def test_values_may_be_put_in_for_some_of_the_letters(working, first_wrong):
+    assert mark_working(working.split(" | ")).first_wrong == first_wrong
+
+
+@pytest.mark.parametrize(
+    ("working", "first_wrong"),
+    [
+        ("e^(-3)*(1+3+4.5) | =0.0498*8.5 | =0.423", None),
+        ("1/(1-e^(-0.1)) | =1/(1-0.905) | =10.5", None),
+        ("100/3-(17/3)^2 | =33.33-5.67^2 | =1.18", None),
+        ("e^(-3)*8.5 | =0.0598*8.5", 2),
+        ("sin(x)/x | ≈x/x | =1", None),
+        ("(1+2x)^5 | ≈1+10x+40x^2", None),
+        ("39.2*4.6 | ≈40*5 | =200", None),
+        ("39.2*4.6 | ≈200", None),
+        ("39.2*4.6 | ≈40*5 | =240", 3),
+        ("39.2*4.6 | ≈300", 2),
+        ("17/3 | ≈6.67", 2),
+    ],
+)
+def test_an_approximation_is_no_slip(working, first_wrong):
+    assert mark_working(working.split(" | ")).first_wrong == first_wrong
+
+
+@pytest.mark.parametrize(
+    ("working", "first_wrong"),
+    [
+        ("2x+3<12 | x<4.5 | check x=0", None),
+        ("2x+3<12 | x<4.5 | x=0 | 3<12 | x=6 | 15>12", None),
+        ("x^2-x-6<0 | -2<x<3 | when x=0 | -6<0", None),
+        ("2x+3<12 | x<7.5 | x=0 | 3<12", 2),
+        ("2x+3<12 | x<4.5 | x=7", 3),
+    ],
+)
+def test_a_solved_inequality_may_be_tested_at_a_value(working, first_wrong):
+    assert mark_working(working.split(" | ")).first_wrong == first_wrong
