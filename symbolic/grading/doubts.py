@@ -27,6 +27,7 @@ WHOLE_DIVISOR = (r"(?:÷|\\div| / ) ?([-−]?[\w.]+/[\w.]+)", r"/(\1)")
 SCALED_DIVISOR = (r"(?:÷|\\div) ?([\d.]+ ?[×*x] ?10(?:\^[-−]?\d+|[⁻⁰¹²³⁴-⁹]+))", r"/(\1)")
 _HYPHENED = (r"^(\d+)-(\d+/\d+)$", r"\1+\2")
 _REPEATED = (r"^[(\[{]?(.+?)(?:(?:,\s*|\s+(?=[-−]))\1)+[)\]}]?$", r"\1")
+_EVENS = (r"^50 ?%? ?[-–−/] ?50 ?%?$", "1/2")
 UNIT_SIGN = (rf"(?i)(?<=\d)\s*(?:[%°]|per ?cent)(?=\.?$|{STATED_PRECISION})", "")
 _RESPELLINGS = {
     "the whole fraction is the divisor": WHOLE_DIVISOR,
@@ -37,6 +38,7 @@ _RESPELLINGS = {
     "the base of the logarithm comes first": (r"\blog\((\w+), ?([^(),]+)\)", r"log(\2, \1)"),
     "the last fraction is a factor": (r"([A-Za-z√)]\s*\d+)\s+(?=\d+/\d)", r"\1*"),
     "it lists a repeated root": _REPEATED,
+    "it means an even chance": _EVENS,
     "it is a binomial coefficient": (r"^\((\d+),\s*(\d+)\)$", r"binomial(\1, \2)"),
     "the number in brackets is a label": (r"^\(\d\d?\)\s+", ""),
     "the power of e is the whole fraction": (r"e\^([-−]?[\w^]+/\w+)", r"e^(\1)"),
@@ -89,7 +91,7 @@ _RESPELLINGS = {
 }
 
 # In working, a usual slip gives the same text: a sign for the hyphen, or 0.35% for 0.35.
-_OF_ANSWERS_ONLY = (_HYPHENED, _REPEATED, UNIT_SIGN)
+_OF_ANSWERS_ONLY = (_HYPHENED, _REPEATED, _EVENS, UNIT_SIGN)
 _BETWEEN_SIDES = re.compile(r"(\s*(?:[=<>≤≥≠≈;]|, |\bor\b|\band\b)\s*)")
 # Where a letter is given its value, a % or that same letter may be the unit: h = 2h.
 _OWN_UNIT = re.compile(r"^(([A-Za-z]) ?[=≈] ?[-−]?[\d.]+) ?(?:%|\2)$")

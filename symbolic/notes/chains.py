@@ -95,6 +95,7 @@ _BLANK = re.compile(
     r"(?P<gap>(?:\s|&|\\q?quad|\\hfill|\\narrowgap)+)d?[A-Za-z]'*(?:\([a-z]\))?\s*(?:(?P<aligned>&\s*=(?!\s*&))|=)"
 )
 _IN_NUMBER = re.compile(r"\d+(?:(\{,\})|\{(\.)\})\d")  # the marks of 1\text{,}000 and 2\text{.}5
+_PERIOD = re.compile(r"\d+,\(\d+\)(?!\^)")  # 0,(3) is one number, which recurs
 _NAME = re.compile(r"\\?[A-Za-z]+(_\w)?(\(.*\))?|\\text.*")
 _CASES = {f"\\{end} {d}cases": f"\\{end}{{cases}}" for end in ("begin", "end") for d in ("", "d")}
 _OPEN, _CLOSE = {"{", "(", "[", "\\{", "\\left"}, {"}", ")", "]", "\\}", "\\right"}
@@ -441,6 +442,8 @@ class _Splitter:
             elif text in _IMPLICATIONS:
                 self.cut(implied=True)
                 self.chains[-1].is_drawn = text in _ARROWS
+            elif text == "," and _PERIOD.match(spelled(tokens[max(at - 2, 0) : at + 9])):
+                self.side.tokens.append(token)
             elif text == ":" or (text in (",", ";") and not digits):
                 if self.next_solid(at) not in ("\\\\", "", *_TEXTS):
                     is_ratio = text == ":" and bool(self.side.solid())

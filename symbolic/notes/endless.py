@@ -9,15 +9,15 @@ from symbolic.notes.sides import Read
 
 _DOTTED = re.compile(r"\.(\d+)\s*(?:\\[lc]?dots|\.\.\.|…)$")
 _RECURRING = re.compile(
-    r"-?\d*\.\d*(?:(?:\s*\\(?:overline|bar|dot)[\s\d{}]+)+(?:\\%)?|\(\d+\)"
+    r"(?:\.|\{,\})\d*(?:(?:\s*\\(?:overline|bar|dot)[\s\d{}]+)+(?:\\%)?|\(\d+\)"
     r"|(\d\d?)\1{2,}\s*(?:\\[lc]?dots|\.\.\.|…))"
 )
-_ENDING = re.compile(r"-?[\d.]*\d\s*(?:\\%)?")
+_ENDING = re.compile(r"-?(?:[\d.]|\{,\})*\d\s*(?:\\%)?")
 
 
 def is_cut_off(texts: list[str]) -> bool:
-    """Is one side a recurring decimal, and the other a decimal that ends?"""
-    return any(map(_RECURRING.fullmatch, texts)) and any(map(_ENDING.fullmatch, texts))
+    """Has one side a recurring decimal, while the other is a decimal that ends?"""
+    return any(map(_RECURRING.search, texts)) and any(map(_ENDING.fullmatch, texts))
 
 
 def hidden_digits_decide(texts: list[str], op: str, left: Read, right: Read) -> bool:

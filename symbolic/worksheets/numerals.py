@@ -3,19 +3,20 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import groupby
+from itertools import groupby, product
 from typing import NamedTuple
 
 from markdown_it.tree import SyntaxTreeNode as Node
 
 from symbolic.expr.errors import InputError
-from symbolic.expr.tree import Div, Neg, Num, Sym
+from symbolic.expr.tree import Add, Div, Neg, Num, Sym
 from symbolic.grading import precision
 from symbolic.notation.reading import reader
 from symbolic.notation.reading.ellipsis import seem_different
 from symbolic.notation.typeset import VALUE
 from symbolic.worksheets import text
 from symbolic.worksheets.markup import found, is_formula, line_of, paragraph_of
+from symbolic.worksheets.sentences import is_joined, is_torn
 from symbolic.worksheets.values import Settings, Values
 
 Doubt = tuple[int, str]  # with its line
@@ -36,6 +37,10 @@ _FORMULAS = {  # with □ for each value
         "is the next factor a part of the divisor? Write \\frac, or add brackets"
     ),
 }
+_FACTORS = re.compile(  # two formulas, a line each, with no sign or unit where they meet
+    r"(?!\(\w\)\n).*(?:[\d)}□]|(?<![\\a-zA-Z])[a-z]+|\\pi)\n(?:[\w(□]|\\(?:[dt]?frac|sqrt|pi|left)).*"
+)
+_RELATION = re.compile(r"[=<>]|\\(?:[lgn]eq?|text\w*)\b")
 
 
 class _Slot(NamedTuple):
@@ -136,6 +141,31 @@ def _pairs(printed: list[Node], settings: Settings, tried: list[Values]) -> Iter
                 yield line_of(row[1]), cause
 
 
+def _loose_sums(printed: list[Node], settings: Settings, tried: list[Values]) -> Iterator[Doubt]:
+    """$2x$ ${@x + a@}$ prints as 2x x + 3. It may be a list, so it gets no brackets."""
+    for inline in found(printed, "inline"):
+        seen = (x for x in inline.children if x.type != "text" or x.content.strip())
+        for is_row, group in groupby(seen, lambda x: x.type in ("math_inline", "value")):
+            row = list(group)
+            if not is_row or len(row) != 2 or row[0].next_sibling is row[1]:
+                continue
+            first, second = (x.content if is_formula(x) else f"{{@{x.content}@}}" for x in row)
+            left, right = (VALUE.sub("□", x).strip() for x in (first, second))
+            if not _FACTORS.fullmatch(f"{left}\n{right}") or _RELATION.search(left + right):
+                continue
+            facing = [
+                (x[1], "", f" {right}") for x in VALUE.finditer(first) if x.end() == len(first)
+            ]
+            facing += [(x[1], f"{left} ", "") for x in VALUE.finditer(second) if x.start() == 0]
+            for (inside, before, after), values in product(facing, tried):
+                e = settings.shown(inside, values)
+                is_whole = is_torn(before, e, after) or is_joined(before, e, after)
+                if isinstance(e, Add) and not is_whole:
+                    cause = "a sum prints beside another formula: put brackets round it, or a comma between them"
+                    yield line_of(row[1]), cause
+                    break
+
+
 def doubts(
     printed: list[Node], settings: Settings, combinations: list[Values], used: frozenset[str]
 ) -> Iterator[Doubt]:
@@ -153,6 +183,8 @@ def doubts(
         yield from _rounded(slots, settings, tried, used)
     with suppress(InputError):
         yield from _pairs(printed, settings, tried)
+    with suppress(InputError):
+        yield from _loose_sums(printed, settings, tried)
     for node in found(printed, "math_inline", "math_inline_double"):
         shape = VALUE.sub("□", node.content)
         yield from ((line_of(node), x) for each, x in _FORMULAS.items() if re.match(each, shape))

@@ -43,3 +43,8 @@ def test_angles_that_need_a_proof_each():
 )
 def test_other_shapes_of_an_inequality_sign(answer, status):
     assert mark(answer, "x >= 3").status == status
+
+
+@pytest.mark.parametrize("answer", ["50-50", "50/50", "50% - 50%"])
+def test_fifty_fifty_may_be_a_half(answer):
+    assert [mark(answer, key).status for key in ("1/2", "1/3")] == ["unclear", "wrong"]

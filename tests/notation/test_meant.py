@@ -433,3 +433,24 @@ def test_infinity_in_letters_is_not_cut_to_its_first(text):
 
 def test_a_whole_power_may_stand_between_raised_decimals():
     assert symbolic.mark("0·6^2·0·4", "0.144").status in ("right", "unclear")
+
+
+@pytest.mark.parametrize(
+    "claim",
+    ["(a) 3 + 4 = 7", "(2) 3 + 4 = 7", r"(b)\ \frac12 + \frac12 = 1", "3 + 4 = 7   (2)"],
+)
+def test_a_claim_that_holds_without_its_label_is_not_refuted(claim):
+    with pytest.raises(InputError, match="a label"):
+        verify(claim)
+
+
+@pytest.mark.parametrize("problem", ["(a) 1/2 + 1/3", r"(3) \int_0^1 x dx"])
+def test_a_problem_that_may_have_a_label_is_warned_of(problem, caplog):
+    steps(problem)
+    assert "a label" in caplog.text
+
+
+@pytest.mark.parametrize("claim", ["(a) (b + c) = ab + ac", "(2) (3) = 6", "10 = 5 (2)"])
+def test_a_factor_in_brackets_is_no_label(claim, caplog):
+    assert verify(claim).status == "proved"
+    assert not caplog.text

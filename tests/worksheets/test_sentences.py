@@ -104,3 +104,24 @@ def test_a_slip_is_named(typed, cause):
 def test_two_numbers_side_by_side_are_warned_of(typed, is_warned, caplog):
     printed(f"Take {typed} now.")
     assert ("side by side" in caplog.text) == is_warned
+
+
+@pytest.mark.parametrize(
+    ("typed", "is_warned"),
+    [
+        ("$2x$ ${@s@}$", True),
+        ("$2x$ {@s@}", True),
+        (r"$\frac12$ ${@s@}$", True),
+        ("${@a@}$ ${@s@}$", True),
+        ("${@s@}$ $x$", True),
+        ("$2$ ${@s@}$", False),
+        ("${@s@}$ $(x - 1)$", False),
+        ("$x$, ${@s@}$", False),
+        ("$y =$ ${@s@}$", False),
+        ("${@s@}$ $+ 1$", False),
+        (r"${@s@}$ $\text{cm}$", False),
+    ],
+)
+def test_a_sum_beside_a_formula_is_warned_of(typed, is_warned, caplog):
+    printed(f"Take {typed} now.")
+    assert ("a sum prints beside" in caplog.text) == is_warned

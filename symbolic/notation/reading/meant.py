@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Mapping
 from symbolic.expr import tree
 from symbolic.expr.evaluate import integer, rational
 from symbolic.expr.tree import Call, Div, Expr, Neg, Num, Pow, Sym
+from symbolic.notation.reading import labels
 from symbolic.notation.reading.conventions import Convention
 from symbolic.notation.reading.ellipsis import seem_different
 from symbolic.notation.reading.slips import imaginary
@@ -258,7 +259,11 @@ _MIXED = (
 )
 
 
-def suspicions(text: str, rivals: Mapping[Convention, Expr]) -> Iterator[str]:
+def suspicions(
+    text: str, rivals: Mapping[Convention, Expr], declared: frozenset[str]
+) -> Iterator[str]:
+    if labels.seems_labelled(text, declared):
+        yield labels.CAUSE
     if Convention.POWER_INSIDE in rivals and re.search(_BRACED_POWER, text):
         yield "braces do not print, so is the power inside the function? Write \\ln(x^2) or (\\ln x)^2"
     is_lone = text.count("·") == 1

@@ -81,7 +81,7 @@ def is_amount(e: Expr) -> bool:
 
 def recurring(written: str) -> Expr | None:
     """The fraction that 0.1(6) stands for in some countries."""
-    found = re.fullmatch(r"(\d+)\.(\d+)\((\d+)\)", written, re.ASCII)
+    found = re.fullmatch(r"(\d+)(?:\.|\{,\})(\d+)\((\d+)\)", written, re.ASCII)
     if found is None:
         return None
     whole, fixed, period = found.groups()

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from symbolic.expr import tree
 from symbolic.expr.errors import InputError
 from symbolic.expr.tree import Expr, call, relation
-from symbolic.notation.reading import conditions, dependence, exclamation, meant, slips
+from symbolic.notation.reading import conditions, dependence, exclamation, labels, meant, slips
 from symbolic.notation.reading.commands import Reader
 from symbolic.notation.reading.conventions import Convention
 from symbolic.notation.reading.ellipsis import seem_different, seem_equal
@@ -234,6 +234,10 @@ def _of_extent(text: str, e: Expr, scope: Scope, others: dict[Convention, Expr])
 
 
 def _of_spelling(text: str, e: Expr, scope: Scope, others: dict[Convention, Expr]) -> Iterator[str]:
+    if (bare := labels.unlabelled(text)) != text and _seems_true(e) is False:
+        with suppress(InputError):
+            if _seems_true(parse(bare, scope=scope).expr):
+                yield labels.CAUSE
     yield from meant.of_numerals(text)
     yield from meant.of_letters(text, e, scope.letters)
     yield from meant.of_conventions(text, e, others)
@@ -243,7 +247,7 @@ def doubts(text: str, e: Expr, scope: Scope) -> list[str]:
     """Why a problem or a claim, which was read as e, may not be the one that was meant."""
     others = _other_readings(text, e, scope)
     causes = [*_of_spelling(text, e, scope, others), *_of_extent(text, e, scope, others)]
-    return causes or list(meant.suspicions(text, others))
+    return causes or list(meant.suspicions(text, others, scope.letters))
 
 
 def check_reach(text: str, e: Expr, scope: Scope) -> None:
@@ -255,7 +259,7 @@ def check_reach(text: str, e: Expr, scope: Scope) -> None:
         logging.getLogger("symbolic").warning("warning: %s", cause)
     for cause in _of_extent(text, e, scope, others):
         raise InputError(cause)
-    for cause in meant.suspicions(text, others):
+    for cause in meant.suspicions(text, others, scope.letters):
         logging.getLogger("symbolic").warning("warning: %s", cause)
 
 
