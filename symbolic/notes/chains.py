@@ -5,88 +5,25 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from symbolic.notes.gaps import NARROW, space_for, with_quads, without_step_rows
+from symbolic.notes.cleaning import (
+    GAPS,
+    OPERATORS,
+    RELATIONS,
+    SPACES,
+    TEXTS,
+    cleaned,
+    group_end,
+    starts_with,
+)
+from symbolic.notes.gaps import NARROW, with_quads, without_step_rows
 from symbolic.notes.lexer import Token
 from symbolic.notes.macros import spelled
 
-RELATIONS = {
-    spelling: op
-    for op, spellings in {
-        "=": "=",
-        "~=": r"\approx \simeq \doteq \approxeq ≈",
-        "<": r"< \lt",
-        ">": r"> \gt",
-        "<=": r"\le \leq \leqslant ≤",
-        ">=": r"\ge \geq \geqslant ≥",
-        "!=": r"\ne \neq ≠",
-        "==": r"\equiv ≡",
-        "|": r"\mid",
-        "other": r"\sim \cong \propto \in \notin \subset \subseteq \to \rightarrow \mapsto \ll \gg"
-        r" \coloneqq \triangleq \leftarrow \gets \longrightarrow",
-    }.items()
-    for spelling in spellings.split()
-}
 _ARROWS = set(
     r"\Rightarrow \Leftrightarrow \Longrightarrow \Longleftrightarrow \implies \iff"  # noqa: SIM905
     r" \therefore ⇒ ⇔".split()
 )
 _IMPLICATIONS = _ARROWS | set(r"\Leftarrow \land \lor \wedge \vee \forall \exists".split())  # noqa: SIM905
-_OPERATORS = {"+", "-", "−", "\\times", "\\cdot", "*", "/", "\\div", "\\pm"}
-_GAPS = {"&", "\\quad", "\\qquad", "\\hfill", NARROW}
-_SPACES = {
-    " ",
-    "~",
-    "\\,",
-    "\\;",
-    "\\:",
-    "\\!",
-    "\\ ",
-    "\\\n",
-    "\\nonumber",
-    "\\notag",
-    "\\displaystyle",
-}
-_SPACES |= {"\\enspace", "\\thinspace", "\\hline", "\\qedhere", "\\textstyle", "\\allowbreak"}
-_TEXTS = {
-    "\\text",
-    "\\mbox",
-    "\\textrm",
-    "\\textit",
-    "\\textsf",
-    "\\textbf",
-    "\\textnormal",
-    "\\hbox",
-    "\\parbox",
-}
-_DROPPED = {
-    "\\label": 1,
-    "\\tag": 1,
-    "\\hspace": 1,
-    "\\vspace": 1,
-    "\\color": 1,
-    "\\textcolor": 1,
-    "\\phantom": 1,
-}
-_DROPPED |= {
-    "\\renewcommand": 2,
-    "\\setlength": 2,
-    "\\addtolength": 2,
-    "\\index": 1,
-    "\\intertext": 1,
-    "\\shortintertext": 1,
-}
-_UNWRAPPED = {
-    "\\boxed",
-    "\\lefteqn",
-    "\\ensuremath",
-    "\\shoveleft",
-    "\\shoveright",
-    "\\mathclap",
-    "\\mathrlap",
-}
-_LAYOUTS = re.compile(
-    r"\\(begin|end) (aligned|split|gathered|align|equation|gather|eqnarray|multline|(array|alignedat|alignat))\*?"
-)
 _CONNECTIVE = re.compile(
     r"\W*(and|or|for|if|when|where|with|so|since|by|because|as|then|thus|hence|but|i\.e|provided"
     r"|to (?=\d|the nearest|\w+ (?:dec|sig|places))|correct to|rounded)\b|\s*[(\[,.;]"
@@ -94,7 +31,6 @@ _CONNECTIVE = re.compile(
 _BLANK = re.compile(
     r"(?P<gap>(?:\s|&|\\q?quad|\\hfill|\\narrowgap)+)d?[A-Za-z]'*(?:\([a-z]\))?\s*(?:(?P<aligned>&\s*=(?!\s*&))|=)"
 )
-_IN_NUMBER = re.compile(r"\d+(?:(\{,\})|\{(\.)\})\d")  # the marks of 1\text{,}000 and 2\text{.}5
 _PERIOD = re.compile(r"\d+,\(\d+\)(?!\^)")  # 0,(3) is one number, which recurs
 _NAME = re.compile(r"\\?[A-Za-z]+(_\w)?(\(.*\))?|\\text.*")
 _CASES = {f"\\{end} {d}cases": f"\\{end}{{cases}}" for end in ("begin", "end") for d in ("", "d")}
@@ -108,16 +44,16 @@ class Side:
     is_cut: bool = False  # it is one term of a ratio
 
     def solid(self) -> list[Token]:
-        return [token for token in self.tokens if token.text not in _SPACES]
+        return [token for token in self.tokens if token.text not in SPACES]
 
     def text(self) -> str:
         tokens = list(self.tokens)
         while tokens and (
-            tokens[-1].text in _SPACES
+            tokens[-1].text in SPACES
             or (tokens[-1].text == "." and not spelled(tokens[-3:]).endswith(("...", "\\right.")))
         ):
             tokens.pop()
-        while tokens and tokens[0].text in _SPACES:
+        while tokens and tokens[0].text in SPACES:
             tokens.pop(0)
         return re.sub(r"\s+", " ", spelled(tokens))
 
@@ -134,115 +70,9 @@ class Chain:
     opens_row: bool = False  # of a display, below the first
 
 
-def _group_end(tokens: list[Token], at: int) -> int:
-    """The position after the argument that starts at or just after `at`."""
-    while at < len(tokens) and tokens[at].text in (" ", "*"):
-        at += 1
-    depth = 0
-    for end in range(at, len(tokens)):
-        depth += (
-            (tokens[end].text in ("{", "[")) - (tokens[end].text in ("}", "]"))
-            if tokens[at].text == "["
-            else (tokens[end].text == "{") - (tokens[end].text == "}")
-        )
-        if depth <= 0:
-            return end + 1
-    return len(tokens)
-
-
-def _starts_with(tokens: list[Token], at: int, text: str) -> bool:
-    return next((t.text for t in tokens[at : at + 3] if t.text != " "), "") == text
-
-
-def _next_is_large(tokens: list[Token], at: int) -> bool:
-    """Before these, \\d is short for \\displaystyle."""
-    return any(
-        _starts_with(tokens, at, name) for name in ("\\sum", "\\int", "\\lim", "\\frac", "\\prod")
-    )
-
-
-def _cleaned(tokens: list[Token]) -> list[Token]:
-    """Without what only affects the layout."""
-    out, at, dropped = list[Token](), 0, set[int]()
-    while at < len(tokens):
-        token, text = tokens[at], tokens[at].text
-        at += 1
-        layout = _LAYOUTS.fullmatch(text)
-        if text.endswith("skip") or (text == "\\d" and _next_is_large(tokens, at)):
-            continue
-        if text in ("\\nonumber", "\\notag") and spelled(tokens[at : at + 2]) == "{}":
-            at += 2
-        elif text in _DROPPED:
-            out += [token._replace(text="\\\\")] * text.endswith("intertext")  # it ends a row
-            if text == "\\hspace":
-                argument = spelled(tokens[at : _group_end(tokens, at)])
-                out.append(token._replace(text=space_for(argument)))
-            for _ in range(_DROPPED[text]):
-                at = _group_end(tokens, at)
-        elif (
-            text in _TEXTS
-            and out
-            and (mark := _IN_NUMBER.match(spelled([out[-1], *tokens[at : at + 4]])))
-        ):
-            at += 3
-            out += [token._replace(text=each) for each in mark[1] or mark[2]]
-        elif text in _UNWRAPPED and _starts_with(tokens, at, "{"):
-            dropped.add(_group_end(tokens, at) - 1)
-            at += 1 + (tokens[at].text == " ")
-        elif layout and not (
-            out and spelled([t for t in out[-4:] if t.text != " "][-2:]).startswith("\\left")
-        ):
-            if layout[1] == "begin" and layout[3]:
-                at = _group_end(
-                    tokens, _group_end(tokens, at) if _starts_with(tokens, at, "[") else at
-                )
-        elif text in ("\\stackrel", "\\overset") and (
-            end := _group_end(tokens, _group_end(tokens, at))
-        ):
-            label, sign = (
-                spelled(tokens[at : _group_end(tokens, at)]),
-                spelled(tokens[_group_end(tokens, at) : end]),
-            )
-            plain = sign.strip("{} ") in RELATIONS and not re.search(r"[?!]|def|set", label)
-            out.append(token._replace(text=sign.strip("{} ") if plain else "\\to"))
-            at = end
-        elif text == "\\\\":
-            at += at < len(tokens) and tokens[at].text == "*"
-            if re.match(r"\s*\[-?[\d.]+\s*[a-z]{2}\]", spelled(tokens[at : at + 12])):
-                at = _group_end(tokens, at)
-            out.append(token)
-        elif text == "=" and out and out[-1].text in (":", "\\not", "<", ">"):
-            out[-1] = token._replace(
-                text={":": "\\coloneqq", "\\not": "\\ne", "<": "\\le", ">": "\\ge"}[out[-1].text]
-            )
-        elif (
-            text == "}"
-            and out
-            and out[-1].text == "{"
-            and not _wants_argument(out[:-1][-3:], tokens[at : at + 1])
-        ):
-            out.pop()
-        elif at - 1 not in dropped:
-            out.append(token)
-    return out
-
-
-def _wants_argument(before: list[Token], after: list[Token]) -> bool:
-    """Is an empty pair of braces more than a spacer?"""
-    last = before[-1].text if before else ""
-    command = (
-        last[:1] == "\\" and last not in _GAPS and last not in RELATIONS and last not in _OPERATORS
-    )
-    return (
-        command
-        or last in ("}", "^", "_")
-        or (not last.isdigit() and any(t.text in "^_" for t in after))
-    )
-
-
 class _Splitter:
     def __init__(self, tokens: list[Token]) -> None:
-        self.tokens = with_quads(without_step_rows(_cleaned(tokens)), RELATIONS)
+        self.tokens = with_quads(without_step_rows(cleaned(tokens)), RELATIONS)
         self.chains = [Chain()]
         self.notes: list[Chain] = []  # the relations in margin notes
         self.aligned: list[
@@ -256,7 +86,7 @@ class _Splitter:
         return self.chains[-1].sides[-1]
 
     def next_solid(self, at: int) -> str:
-        skipped = _SPACES | _GAPS
+        skipped = SPACES | GAPS
         return next(
             (
                 self.tokens[i].text
@@ -288,23 +118,23 @@ class _Splitter:
     def goes_on(self, at: int, new_row: bool) -> bool:
         """Does what follows a gap or a line break continue the chain?"""
         solid, following = self.side.solid(), self.next_solid(at)
-        if not solid or solid[-1].text in _OPERATORS or following in RELATIONS:
+        if not solid or solid[-1].text in OPERATORS or following in RELATIONS:
             return True
-        if following in _OPERATORS and new_row:  # a row such as -x &= 3 is an equation of its own
+        if following in OPERATORS and new_row:  # a row such as -x &= 3 is an equation of its own
             row = re.split(r"\\\\", spelled(self.tokens[at : at + 200]))[0]
             sign = re.match(r"\s*-[^&=<>]*&\s*(\\[a-z]+|.)", row)
             return not (sign and sign[1] in RELATIONS)
-        return following in _OPERATORS
+        return following in OPERATORS
 
     def may_be_note(self, at: int) -> bool:
         """After a wide gap in its row, the -3 of 2x + 3 &= 7 && -3 may name the next step."""
         solid = self.side.solid()
-        if not (self.chains[-1].signs and solid) or solid[-1].text in _OPERATORS:
+        if not (self.chains[-1].signs and solid) or solid[-1].text in OPERATORS:
             return False
         before = (self.tokens[i].text for i in range(at - 1, -1, -1))
-        gap = list(itertools.takewhile(lambda text: text in _SPACES | _GAPS | {"\\\\"}, before))
-        is_wide = [text for text in gap if text in _GAPS] != ["&"]
-        return is_wide and "\\\\" not in gap and self.next_solid(at) in _OPERATORS
+        gap = list(itertools.takewhile(lambda text: text in SPACES | GAPS | {"\\\\"}, before))
+        is_wide = [text for text in gap if text in GAPS] != ["&"]
+        return is_wide and "\\\\" not in gap and self.next_solid(at) in OPERATORS
 
     def is_blank(self, at: int) -> bool:
         r"""Is a side left empty, before the next equation of its row, as in u = \qquad v = x?"""
@@ -324,23 +154,23 @@ class _Splitter:
 
     def words(self, at: int) -> int:
         """Words that explain or join are dropped; any others, such as units, stay in the side."""
-        end = _group_end(self.tokens, at + 1)
+        end = group_end(self.tokens, at + 1)
         if self.tokens[at].text == "\\parbox":
-            end = _group_end(
+            end = group_end(
                 self.tokens,
-                _group_end(self.tokens, end) if _starts_with(self.tokens, at + 1, "[") else end,
+                group_end(self.tokens, end) if starts_with(self.tokens, at + 1, "[") else end,
             )
         said = re.sub(r"\\[a-zA-Z]+|[{}]", " ", spelled(self.tokens[at + 1 : end]))
         previous = next(
             (
                 self.tokens[i].text
                 for i in range(at - 1, -1, -1)
-                if self.tokens[i].text not in _SPACES
+                if self.tokens[i].text not in SPACES
             ),
             "&",
         )
         apart = (
-            previous in _GAPS
+            previous in GAPS
             and (previous == "&" or len(said.split()) > 1)
             and self.next_solid(end) not in RELATIONS
         )
@@ -349,7 +179,7 @@ class _Splitter:
         is_name = (
             not self.side.solid()
             and not said.rstrip().endswith(":")
-            and following in (*_OPEN, *_OPERATORS, "_", "^")
+            and following in (*_OPEN, *OPERATORS, "_", "^")
         )
         is_connective = _CONNECTIVE.match(said) and not (
             is_name and len(said.split()) == 1 and said == said.strip()
@@ -380,7 +210,7 @@ class _Splitter:
 
     def sign(self, at: int) -> None:
         """A sign that starts its column goes on with the chain above it."""
-        before = [t.text for t in self.tokens[max(at - 12, 0) : at] if t.text not in _SPACES]
+        before = [t.text for t in self.tokens[max(at - 12, 0) : at] if t.text not in SPACES]
         starts_column = before[-2:] in (["\\\\", "&"], ["&", "&"]) or before[-1:] == ["\\\\"]
         above = self.aligned[len(self.row) :]
         has_own_side = not self.chains[-1].signs and self.side.solid()
@@ -403,7 +233,7 @@ class _Splitter:
         in_cases = False
         while at < len(tokens):
             token, text = tokens[at], tokens[at].text
-            if not depth and text in _TEXTS:
+            if not depth and text in TEXTS:
                 at = self.words(at)
                 continue
             at += 1
@@ -437,7 +267,7 @@ class _Splitter:
                     self.cut()
             elif text in ("\\pmod", "\\mod"):
                 self.chains[-1].remark += " modulo"
-                start, at = at, _group_end(tokens, at)
+                start, at = at, group_end(tokens, at)
                 self.chains[-1].modulus = spelled(tokens[start:at])
             elif text in _IMPLICATIONS:
                 self.cut(implied=True)
@@ -445,7 +275,7 @@ class _Splitter:
             elif text == "," and _PERIOD.match(spelled(tokens[max(at - 2, 0) : at + 9])):
                 self.side.tokens.append(token)
             elif text == ":" or (text in (",", ";") and not digits):
-                if self.next_solid(at) not in ("\\\\", "", *_TEXTS):
+                if self.next_solid(at) not in ("\\\\", "", *TEXTS):
                     is_ratio = text == ":" and bool(self.side.solid())
                     is_ratio &= bool(re.match(r"[\d(]|\\(d?frac|sqrt)", self.next_solid(at)))
                     self.side.is_cut |= is_ratio
@@ -455,12 +285,12 @@ class _Splitter:
                     self.side.is_cut = is_ratio
             elif text == "\\only":
                 self.side.doubt = "it is shown on only some slides"
-            elif text == "\\\\" or text in _GAPS:
+            elif text == "\\\\" or text in GAPS:
                 if text == "\\\\":
                     self.aligned, self.row = self.row or self.aligned, []
                 if self.may_be_note(at):
                     self.side.doubt = "what follows the gap may be a note in the margin"
-                waits = self.next_solid(at) in ("\\\\", *_TEXTS) and not self.starts_name(at)
+                waits = self.next_solid(at) in ("\\\\", *TEXTS) and not self.starts_name(at)
                 if not self.goes_on(at, text == "\\\\") and not waits:
                     is_named = _NAME.fullmatch(self.chains[-1].sides[0].text())
                     self.cut(soft=text != "\\\\" or self.next_solid(at) != "")
@@ -479,7 +309,7 @@ def chains(tokens: list[Token]) -> Iterator[Chain]:
     if any(token.text in RELATIONS for token in tokens):
         for at in (i for i, token in enumerate(tokens) if token.text.endswith("intertext")):
             between = itertools.groupby(
-                tokens[at : _group_end(tokens, at + 1)], lambda t: t.text == "$"
+                tokens[at : group_end(tokens, at + 1)], lambda t: t.text == "$"
             )
             for inline in [list(group) for is_mark, group in between if not is_mark][1::2]:
                 yield from chains(inline)

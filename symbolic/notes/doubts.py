@@ -9,7 +9,8 @@ from symbolic.expr.evaluate import rational
 from symbolic.expr.tree import Expr
 from symbolic.notation.reading.ellipsis import seem_equal
 from symbolic.notes import columns, cues, denials, extent, numbers, rounding, units
-from symbolic.notes.chains import RELATIONS, Chain
+from symbolic.notes.chains import Chain
+from symbolic.notes.cleaning import RELATIONS
 from symbolic.notes.formulas import Formula
 from symbolic.notes.macros import spelled
 from symbolic.notes.sides import Context, Read, read

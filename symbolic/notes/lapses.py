@@ -14,7 +14,8 @@ from symbolic.notation.reading.assumptions import Assumptions
 from symbolic.notation.reading.givens import Variable
 from symbolic.notation.reading.setting import facts, setting
 from symbolic.notes import cues
-from symbolic.notes.chains import RELATIONS, Chain
+from symbolic.notes.chains import Chain
+from symbolic.notes.cleaning import RELATIONS
 from symbolic.notes.formulas import Formula
 from symbolic.notes.macros import spelled
 from symbolic.notes.memory import RANGES, Entry, Memory

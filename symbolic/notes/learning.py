@@ -17,7 +17,8 @@ from symbolic.notation.reading.ellipsis import seem_equal
 from symbolic.notation.reading.givens import Variable
 from symbolic.notation.reading.scope import Definition
 from symbolic.notes import cues, denials, events, independence, rounding, sides, unknowns
-from symbolic.notes.chains import RELATIONS, Chain
+from symbolic.notes.chains import Chain
+from symbolic.notes.cleaning import RELATIONS
 from symbolic.notes.formulas import Formula
 from symbolic.notes.lapses import Lapses, are_at_odds
 from symbolic.notes.macros import spelled

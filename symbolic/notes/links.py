@@ -25,7 +25,8 @@ from symbolic.notes import (
     sides,
     spellings,
 )
-from symbolic.notes.chains import RELATIONS, Chain, chains
+from symbolic.notes.chains import Chain, chains
+from symbolic.notes.cleaning import RELATIONS
 from symbolic.notes.extent import ends_later, may_end_in_label
 from symbolic.notes.formulas import Formula, Scanner
 from symbolic.notes.judge import WHOLE_LETTERS

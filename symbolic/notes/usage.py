@@ -9,7 +9,8 @@ from symbolic.expr import tree
 from symbolic.expr.functions import uses
 from symbolic.expr.tree import Expr
 from symbolic.notes import columns, cues, denials, doubts, endless, extent, highlights, units
-from symbolic.notes.chains import RELATIONS, Chain
+from symbolic.notes.chains import Chain
+from symbolic.notes.cleaning import RELATIONS
 from symbolic.notes.descriptions import Descriptions
 from symbolic.notes.formulas import Formula
 from symbolic.notes.macros import spelled

@@ -9,7 +9,15 @@ from symbolic.expr.functions import binomial, factorial
 from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import Expr, Num, Sym, call
 from symbolic.notation.letters import FUNCTION_LETTERS
-from symbolic.notation.reading import binders, conditions, course, derivatives, reach, sets
+from symbolic.notation.reading import (
+    binders,
+    conditions,
+    course,
+    derivatives,
+    integrals,
+    reach,
+    sets,
+)
 from symbolic.notation.reading.conventions import Convention
 from symbolic.notation.reading.functions import (
     arguments,
@@ -235,7 +243,7 @@ _STARTERS: dict[str, Callable[[Parser, Token], Expr]] = {
     "begin": cases,
     "\\frac": _fraction,
     "\\binom": _binomial,
-    "\\int": binders.integral,
+    "\\int": integrals.integral,
     "\\lim": binders.limit,
     **dict.fromkeys(("\\sqrt", "√"), _root),
     **dict.fromkeys(("\\sum", "\\prod"), _big),
