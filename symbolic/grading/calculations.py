@@ -21,7 +21,10 @@ CHECKING = Finding(UNCLEAR, "It may begin a check of the answer.")
 _APART = Finding(
     UNCLEAR, "It does not equal the line before, and may be a new calculation. Begin a step with =."
 )
-_ESTIMATE = Finding(UNCLEAR, "It is an approximation, and does not say how close it should be.")
+_GENERAL = Finding(
+    UNCLEAR, "It may use a general formula, whose letters have not been given values."
+)
+_VALUES_PUT = Finding(UNCLEAR, "It may put in values for the letters, which are not written down.")
 _CONSTANTS = frozenset("CcKk")  # of integration
 _RANKS = (WRONG, UNCLEAR, WIDENS, RIGHT)
 
@@ -43,6 +46,11 @@ class Calculations(Conditions):
         self.paused: tuple[Expr, Expr] | None = None  # the subject and end, before a substitution
         self.is_after_check = False
         self.set_aside: list[Expr] = []  # each calculation that a line with no = stood apart from
+        self.stated = assumed.names.union(  # the letters of the givens
+            *(e.free for e in (*assumed.relations, *assumed.stated)),
+            *(each.parameters for each in assumed.variables),
+        )
+        self.general: set[str] = set()  # letters that a formula brought in, as in E(X) = np
         self.definitions: dict[str, Expr] = {}
         self.rates: dict[Expr, Expr] = {}  # what the student found for each derivative
 
@@ -59,14 +67,27 @@ class Calculations(Conditions):
             finding = FOLLOWS
         if finding.status == WRONG and self.variable and not link.has(tree.Indefinite):
             rates = (tree.derivative(side, self.variable) for side in link.sides)
-            has_constant = bool(right.free & _CONSTANTS)
-            if has_constant and self.judge.is_proved(next(rates), "=", next(rates)):
-                finding = IS_RIGHT
-        return _ESTIMATE if finding.status == WRONG and line.is_estimate else finding
+            if link.free & _CONSTANTS and self.judge.is_proved(next(rates), "=", next(rates)):
+                finding = IS_RIGHT if right.free & _CONSTANTS else _VALUES_PUT
+        return finding
+
+    def step_of(self, left: Expr, op: str, right: Expr, line: Typed) -> Finding:
+        """No slip makes a new letter, so a link that gains one may quote a formula or a form."""
+        finding = self.link(left, op, right, line)
+        if finding.status != WRONG:
+            return finding
+        fresh = right.free - left.free
+        if self.at and not left.has(tree.Head, tree.Binder):  # D = b^2 - 4ac = 25 - 24
+            before = (x.expr.free for x in self.lines[: self.at] if isinstance(x, Typed))
+            fresh |= left.free.difference(*before)
+        if self.variable or right.has(tree.Indefinite):
+            fresh -= _CONSTANTS
+        self.general |= fresh.difference(self.stated, *(t.letters for t in self.threads))
+        return _GENERAL if self.general & (left.free ^ right.free) else finding
 
     def calculation(self, sides: tuple[Expr, ...], ops: tuple[str, ...], line: Typed) -> Finding:
         links = zip(sides, ops, sides[1:], strict=False)
-        found = [self.link(left, op, right, line) for left, op, right in links]
+        found = [self.step_of(left, op, right, line) for left, op, right in links]
         self.end = sides[-1]
         if isinstance(self.subject, tree.Head) and set(ops) == {"="} and not questions(self.end):
             self.judge.own[self.subject] = self.end
@@ -174,7 +195,7 @@ class Calculations(Conditions):
             return None
         if all(self.judge.is_proved(tree.derivative(old, x), "=", tree.ZERO) for x in unknown):
             return None
-        return Finding(UNCLEAR, "It may put in values for the letters, which are not written down.")
+        return _VALUES_PUT
 
     def note(self, e: Expr, said: str) -> Finding:
         if any(each.goes_on for each in self.later()[:1]):

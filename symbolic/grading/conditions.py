@@ -33,6 +33,7 @@ from symbolic.notation.prose import prose, words
 
 _FURTHER_FACT = Finding(UNCLEAR, "It does not follow, but may be a further fact.")
 _TEST_POINT = Finding(UNCLEAR, "It may be a value at which the inequality is tested.")
+_CHOSEN = Finding(UNCLEAR, "It may choose a value, which need not follow from the line before.")
 _IDENTITY = Finding(UNCLEAR, "It is always true, and may be a piece worked out at the side.")
 
 
@@ -230,6 +231,16 @@ class Conditions(Explainer):
         self.begin(Role.RESTRICTION, new, whole, is_own=True)
         return _TEST_POINT
 
+    def chosen(self, source: Thread, new: Expr, line: Typed) -> Finding | None:
+        """x = 2 under 5 = A(x + 3) + B(x - 2): one equation in so many letters fixes none."""
+        if len(new.free) != 1 or not values_in(new):
+            return None
+        is_loose = len(source.now.free) > 2 and len(list(atoms(source.now))) == 1
+        if not line.is_definition and not (is_loose and self.later()):
+            return None
+        self.begin(Role.GIVEN, new, source, is_own=True)
+        return _CHOSEN
+
     def doubted(self, source: Thread, new: Expr) -> Finding | None:
         old, values = source.now, tree.parted("and", new)
         is_list = len(values) > 1 and len(new.free) == 1 and all(map(values_in, values))
@@ -290,7 +301,7 @@ class Conditions(Explainer):
         found = None if is_rearranged else self.aside(source, new)
         found = found or self.dead_end(new) or self.doubted(source, new)
         found = found or self.other_root(new) or self.towards_whole_number(source, new)
-        if found := found or self.tested(source, new, line):
+        if found := found or self.tested(source, new, line) or self.chosen(source, new, line):
             return found
         if compared.standing is Standing.WIDER and slip is None:
             if source.role is Role.RESTRICTION and source.parent and self.is_empty(old):

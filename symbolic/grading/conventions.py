@@ -206,7 +206,7 @@ def _may_gain_roots(problem: Expr) -> bool:
 def _is_about_sizes(problem: Expr) -> bool:
     """The area of a circle, or the theorem of Pythagoras."""
     squares = [p for p in problem.find(tree.Pow) if p.exponent == tree.TWO]
-    is_pythagoras = len(squares) == 3 and sum(bool(p.free) for p in squares) == 1
+    is_pythagoras = len(squares) == 3 and sum(bool(p.free) for p in squares) == len(problem.free)
     return is_pythagoras or (bool(squares) and tree.PI in problem.walk())
 
 
@@ -219,7 +219,7 @@ def of_loss(logic: Threads, whole: Thread, old: Expr, new: Expr) -> Finding | No
     problem = whole.lineage()[-1].start
     if _may_gain_roots(problem) and any(t.is_own for t in whole.lineage()):
         return Finding(UNCLEAR, "It leaves out a root of yours, which may have been ruled out.")
-    is_figure = any(_is_about_sizes(t.start) for t in whole.lineage())
+    is_figure = any(_is_about_sizes(t.start) for t in logic.threads)
     if len(old.free) == 1 and (is_figure or logic.is_about_sizes or old.free <= _SIZES):
         letter, sign = min(old.free), ">" if is_figure else ">="  # x^2 = 5x must keep its 0
         if logic.are_same(both(old, relation(Sym(letter), sign, tree.ZERO)), new):

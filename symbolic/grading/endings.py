@@ -110,6 +110,8 @@ def of_widenings(logic: Threads, whole: Thread, unread: list[int]) -> Iterator[E
         return
     if not is_solved(logic.current.now) or any(at > wider[0].first for at in unread):
         return
+    if len(whole.letters) > 2 and not whole.letters <= logic.current.now.free:
+        return  # it may be an identity whose coefficients are found, as in partial fractions
     if logic.current not in below and logic.are_same(whole.now, logic.current.now):
         return  # it ends with just the solutions, on a line that was taken for a case
     limits = [t.now for t in whole.family() if t.role is Role.RESTRICTION]

@@ -28,6 +28,7 @@ from symbolic.grading.trials import TRIAL
 from symbolic.workers.clock import limited
 
 AFTER_UNREAD = Finding(UNCLEAR, "It cannot be checked: a line above it could not be read.")
+_ESTIMATE = Finding(UNCLEAR, "It is an approximation, and does not say how close it should be.")
 _OTHER_POINT = Finding(UNCLEAR, "It is not shown to be the value at a point that you have found.")
 _OTHER_CASE = Finding(UNCLEAR, "It gives the letter a second value, and may be of another case.")
 
@@ -270,7 +271,8 @@ class Marker(SideLines):
     def attempted(self, line: Typed) -> Finding:
         """If it cannot be worked out, a line that begins with = still goes on from it."""
         with suppress(*FAILURES), limited(SECONDS):
-            return self.line(line)
+            finding = self.line(line)
+            return _ESTIMATE if finding.status == WRONG and line.is_estimate else finding
         sides = line.expr.sides if isinstance(line.expr, Rel) else (line.expr,)
         self.end = None if is_joined(line.expr) else self.with_definitions(sides[-1])
         if not line.goes_on:
