@@ -12,7 +12,7 @@ from symbolic.expr.functions import exp
 from symbolic.expr.tree import Expr, Num, Sym, call
 from symbolic.grading import brackets
 from symbolic.grading.typed import DIVISOR, STATED_PRECISION, decimal, readings
-from symbolic.notation.reading import reader
+from symbolic.notation.reading import labels, reader
 from symbolic.notation.reading.conventions import Convention
 from symbolic.notation.reading.scope import Scope
 
@@ -168,6 +168,11 @@ def other_meanings(
         if re.search(pattern, text):
             with suppress(InputError):
                 found[supposed] = readings(re.sub(pattern, plain, text), scope, letters)[0].expr
+    if (bare := labels.unlabelled(text)) != text:
+        with suppress(InputError):
+            meant = readings(bare, scope, letters)[0].expr
+            if meant not in found.values():
+                found["the bracket at its edge is a label"] = meant
     with suppress(InputError):
         for convention, rival in reader.rivals(text, scope=scope).items():
             if convention is not Convention.SUM_EXPONENT:  # 2^n-1 is an everyday formula

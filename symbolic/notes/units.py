@@ -106,5 +106,9 @@ def other_senses(formula: Formula, said: str, left: Expr, right: Expr) -> Iterat
         yield "the words may give the sign"
     if result == 100 * value and re.search(r"\bper ?cent", said):
         yield "a percent sign may be left out"
-    if ((value - result) / 12).q == 1 and _CLOCK.match(formula.after):
+    if not _CLOCK.match(formula.after):
+        return
+    if ((value - result) / 12).q == 1:
         yield "the hours start again at 12"
+    elif value.q != 1 or result.q != 1:
+        yield "the digits after the point may be minutes"

@@ -48,3 +48,8 @@ def test_other_shapes_of_an_inequality_sign(answer, status):
 @pytest.mark.parametrize("answer", ["50-50", "50/50", "50% - 50%"])
 def test_fifty_fifty_may_be_a_half(answer):
     assert [mark(answer, key).status for key in ("1/2", "1/3")] == ["unclear", "wrong"]
+
+
+@pytest.mark.parametrize("answer", ["(ii) 12", "(iv) 12", "(k) 12", "(a)12", "12 (2)", "12 [2]"])
+def test_a_bracket_at_the_edge_may_be_a_label(answer):
+    assert [mark(answer, key).status for key in ("12", "17")] == ["unclear", "wrong"]

@@ -437,20 +437,56 @@ def test_a_whole_power_may_stand_between_raised_decimals():
 
 @pytest.mark.parametrize(
     "claim",
-    ["(a) 3 + 4 = 7", "(2) 3 + 4 = 7", r"(b)\ \frac12 + \frac12 = 1", "3 + 4 = 7   (2)"],
+    [
+        "(a) 3 + 4 = 7",
+        "(2) 3 + 4 = 7",
+        r"(b)\ \frac12 + \frac12 = 1",
+        "3 + 4 = 7   (2)",
+        "(j) 6 * 7 = 42",
+        "(a)3 + 4 = 7",
+        "(a)x + x = 2x",
+        "(vi) 3 + 4 = 7",
+        "12 + 9 = 21 [2]",
+    ],
 )
 def test_a_claim_that_holds_without_its_label_is_not_refuted(claim):
     with pytest.raises(InputError, match="a label"):
         verify(claim)
 
 
-@pytest.mark.parametrize("problem", ["(a) 1/2 + 1/3", r"(3) \int_0^1 x dx"])
+@pytest.mark.parametrize(
+    "problem",
+    [
+        "(a) 1/2 + 1/3",
+        r"(3) \int_0^1 x dx",
+        "(iv) 1/2 + 1/4",
+        "(k) 2 + 3",
+        "(b)2 + 3",
+        "3 + 4   (2)",
+    ],
+)
 def test_a_problem_that_may_have_a_label_is_warned_of(problem, caplog):
     steps(problem)
     assert "a label" in caplog.text
 
 
-@pytest.mark.parametrize("claim", ["(a) (b + c) = ab + ac", "(2) (3) = 6", "10 = 5 (2)"])
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "(a) (b + c) = ab + ac",
+        "(2) (3) = 6",
+        "10 = 5 (2)",
+        "(2)3 = 6",
+        "(a)x = ax",
+        "(p) (1 - q) = p - pq",
+        "(x) 2x = 2x^2",
+    ],
+)
 def test_a_factor_in_brackets_is_no_label(claim, caplog):
     assert verify(claim).status == "proved"
     assert not caplog.text
+
+
+@pytest.mark.parametrize("claim", ["(x) (x + 1) = x + 1", "(3) (4) = 4", "(x) (y) = y"])
+def test_a_factor_that_is_lost_is_still_refuted(claim):
+    assert verify(claim).status == "refuted"
