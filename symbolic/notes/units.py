@@ -44,6 +44,7 @@ _UNIT = re.compile(
 _THINGS = re.compile(r" (each|whole|full|complete|people|(?!(is|as|was|has|thus)\b)[a-z]+s)\b")
 _SIGNED = re.compile(r"\b(less|fewer|below|loss|lose|fall|drop|decrease|debt|owe)s?\b")
 _CLOCK = re.compile(r" ?([ap]\.?m\b|o.clock)")
+_TIME = re.compile(r"[\s~]*(h|hrs?|hours?|mins?|minutes?)\b")
 
 
 def after(formula: Formula, text: str = "") -> str:
@@ -94,6 +95,19 @@ def are_mixed(units: Iterable[str]) -> bool:
     return any(len({_size(unit, family) for unit in named} - {None}) > 1 for family in _FAMILIES)
 
 
+def _in_sixtieths(e: Expr, scale: int) -> Expr:
+    """Each number as a clock shows it, once it is scaled to four digits: 1045 is 645 minutes."""
+    if not isinstance(e, Num):
+        return e.map(lambda child: _in_sixtieths(child, scale))
+    hours: int = e.digits * scale // 10 ** (e.places + 2)
+    return e * scale - 40 * hours
+
+
+def _holds_on_a_clock(left: Expr, right: Expr) -> bool:
+    """As 19.40 + 1.30 = 21.10 and 1045 + 30 = 1115 do."""
+    return any(rational(_in_sixtieths(left - right, scale)) == 0 for scale in (1, 100))
+
+
 def other_senses(formula: Formula, said: str, left: Expr, right: Expr) -> Iterator[str]:
     """What the words make of a result that is not the value of its sum."""
     value, result = rational(left), rational(right)
@@ -106,6 +120,9 @@ def other_senses(formula: Formula, said: str, left: Expr, right: Expr) -> Iterat
         yield "the words may give the sign"
     if result == 100 * value and re.search(r"\bper ?cent", said):
         yield "a percent sign may be left out"
+    is_time = _TIME.match(formula.after) or _CLOCK.match(formula.after)
+    if is_time and _holds_on_a_clock(left, right):
+        yield "the last two digits may be sixtieths, as on a clock"
     if not _CLOCK.match(formula.after):
         return
     if ((value - result) / 12).q == 1:

@@ -53,3 +53,18 @@ def test_fifty_fifty_may_be_a_half(answer):
 @pytest.mark.parametrize("answer", ["(ii) 12", "(iv) 12", "(k) 12", "(a)12", "12 (2)", "12 [2]"])
 def test_a_bracket_at_the_edge_may_be_a_label(answer):
     assert [mark(answer, key).status for key in ("12", "17")] == ["unclear", "wrong"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "key"),
+    [
+        ("(B) 12", "12"),
+        ("(xi) 12", "12"),
+        ("[2] 12", "12"),
+        ("12 (ii)", "12"),
+        ("(c)-5", "-5"),
+        ("(b)(x+1)(x+2)", "x^2+3x+2"),
+    ],
+)
+def test_a_label_may_be_a_capital_or_touch_the_answer(answer, key):
+    assert [mark(answer, each).status for each in (key, "17")] == ["unclear", "wrong"]

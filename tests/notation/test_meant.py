@@ -447,6 +447,13 @@ def test_a_whole_power_may_stand_between_raised_decimals():
         "(a)x + x = 2x",
         "(vi) 3 + 4 = 7",
         "12 + 9 = 21 [2]",
+        "(A) 8 + 7 = 15",
+        "(xi) 9 * 9 = 81",
+        "(1.2) 5 + 6 = 11",
+        "[3] 14 - 5 = 9",
+        "(c)-3 + 8 = 5",
+        "6*4 = 24 (2a)",
+        "(b)(x+2)(x-2) = x^2-4",
     ],
 )
 def test_a_claim_that_holds_without_its_label_is_not_refuted(claim):
@@ -462,6 +469,9 @@ def test_a_claim_that_holds_without_its_label_is_not_refuted(claim):
         "(iv) 1/2 + 1/4",
         "(k) 2 + 3",
         "(b)2 + 3",
+        "(B) 2/3 + 1/6",
+        "[3] 2 + 5",
+        "3 + 4 [2]",
         "3 + 4   (2)",
     ],
 )
@@ -480,6 +490,10 @@ def test_a_problem_that_may_have_a_label_is_warned_of(problem, caplog):
         "(a)x = ax",
         "(p) (1 - q) = p - pq",
         "(x) 2x = 2x^2",
+        "(1.5) 4 = 6",
+        "(a)(b + c) = ab + ac",
+        "(A) (B + 1) = A*B + A",
+        "6a = 3 (2a)",
     ],
 )
 def test_a_factor_in_brackets_is_no_label(claim, caplog):
@@ -487,6 +501,8 @@ def test_a_factor_in_brackets_is_no_label(claim, caplog):
     assert not caplog.text
 
 
-@pytest.mark.parametrize("claim", ["(x) (x + 1) = x + 1", "(3) (4) = 4", "(x) (y) = y"])
+@pytest.mark.parametrize(
+    "claim", ["(x) (x + 1) = x + 1", "(3) (4) = 4", "(x) (y) = y", "(a)(a + 1) = a + 1"]
+)
 def test_a_factor_that_is_lost_is_still_refuted(claim):
     assert verify(claim).status == "refuted"

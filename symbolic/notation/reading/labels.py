@@ -1,16 +1,16 @@
-"""The label of an exercise or an equation, pasted with it: (a) 3 + 4 = 7, or 3 + 4 = 7 (2)."""
-
 import re
 
 _GAP = r"(?:\s|~|\\[,;: ]|\\q?quad\b)+"
 _NUMBER = r"\d|\\[dt]?frac"
+_COUNT = r"[1-9]\d?(?:\.\d\d?)?"
+_ROMAN = r"i{2,3}|iv|vi{1,3}|ix|xi{1,3}|xiv"
 _FIRST = re.compile(
-    rf"\s*\((?P<name>[a-z]|i{{2,3}}|iv|vi{{1,3}}|ix|[1-9]\d?[a-h]?)\)"
-    rf"(?:{_GAP}|(?={_NUMBER})|(?<=[a-i]\))(?=[a-z]))"
+    rf"\s*(?:\(|\[(?=\d+\]))(?P<name>[A-Za-z]|{_ROMAN}|{_COUNT}[a-h]?)[)\]]"
+    rf"(?:{_GAP}|(?={_NUMBER})|(?<=[a-i]\))(?=[-−(a-z]))"
     r"(?![\s*×·⋅/÷^=<>!]|\\(?:cdot|times|div)|\(\w+\))"  # (3) (4) is a product
 )
-_COUNT = r"[1-9]\d?(?:\.\d\d?)?"
-_LAST = re.compile(rf"(?<=\S){_GAP}(?:\({_COUNT}\)|\[{_COUNT}\])\s*$")  # [2] may be the marks
+_LAST = re.compile(rf"(?<=\S){_GAP}(?:\((?P<name>{_COUNT}[a-h]?|{_ROMAN})\)|\[{_COUNT}\])\s*$")
+_MARKS = re.compile(r"[\d)]\s+\[[1-9]\d?\]\s*$")
 CAUSE = "is the bracket at its edge a label? Then leave it out; for a product write *"
 
 
@@ -18,11 +18,20 @@ def _letters(text: str) -> str:
     return re.sub(r"\\[A-Za-z]+|[A-Za-z]{3,}", "", text)
 
 
+def _may_be_variable(name: str) -> bool:
+    """A capital or a late letter is more often one."""
+    return re.fullmatch("[j-zA-Z]", name) is not None
+
+
 def _first(text: str) -> re.Match[str] | None:
-    """A late letter is more often a variable: (x) (x + 1) has no label."""
+    """(x) (x + 1) and (a)(a + 1) have no label."""
     found = _FIRST.match(text)
-    if found and re.fullmatch("[j-z]", found["name"]):
-        return None if found["name"] in _letters(text[found.end() :]) else found
+    if found is None:
+        return None
+    name, rest = found["name"], text[found.end() :]
+    is_joined = found[0].endswith(")") and rest.startswith(("(", "-", "−"))
+    if (is_joined or _may_be_variable(name)) and name in _letters(rest):
+        return None
     return found
 
 
@@ -32,18 +41,26 @@ def unlabelled(text: str) -> str:
     return _LAST.sub("", text[found.end() :] if found else text)
 
 
+def _ends_in_label(text: str) -> bool:
+    """3 + 4 [2] may end in its marks. 3 (2a) is a product, however wide the gap."""
+    last = _LAST.search(text)
+    if last is None or re.search("[a-h]", last["name"] or ""):
+        return False
+    return bool(_MARKS.search(text) or re.search(r"\s\s|quad", last[0].rstrip()))
+
+
 def seems_labelled(text: str, declared: frozenset[str]) -> bool:
-    """(a) 3 + 4 does. (2) (3), (2)3, (a) (a + 1) and (p) (1 - q) are products."""
-    if (last := _LAST.search(text)) and re.search(r"\s\s|quad", last[0].rstrip()):
+    """(a) 3 + 4 does. (2) (3), (2)3, (1.5) 4, (a) (a + 1) and (p) (1 - q) are products."""
+    if _ends_in_label(text):
         return True
     found = _first(text)
-    if found is None or found["name"] in declared:
+    if found is None or found["name"] in declared or "." in found["name"]:
         return False
     name, rest = found["name"], text[found.end() :]
-    is_apart = not found[0].endswith(")")
+    is_apart = not found[0].endswith((")", "]"))
     if name.isdecimal():
         return is_apart and not _letters(rest).startswith(("(", "+", "-", "−"))
-    if (re.fullmatch("[j-z]", name) or not is_apart) and not re.match(_NUMBER, rest):
+    if (_may_be_variable(name) or not is_apart) and not re.match(_NUMBER, rest):
         return False
     is_roman = name.isalpha() and len(name) > 1
     return is_roman or name[-1] not in _letters(rest)
