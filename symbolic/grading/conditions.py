@@ -4,7 +4,7 @@ from symbolic.expr import tree
 from symbolic.expr.evaluate import integer
 from symbolic.expr.plain import is_joined
 from symbolic.expr.tree import Expr
-from symbolic.grading import conventions
+from symbolic.grading import conventions, figures
 from symbolic.grading.explaining import CASE, GIVEN, Explainer
 from symbolic.grading.findings import RIGHT, UNCLEAR, WIDENS, Finding
 from symbolic.grading.reading_lines import Typed, values_in
@@ -241,6 +241,20 @@ class Conditions(Explainer):
         self.begin(Role.GIVEN, new, source, is_own=True)
         return _CHOSEN
 
+    def rough(self, source: Thread, new: Expr) -> Finding | None:
+        """x = 33 under 3x = 100. The line does not say how many digits were asked for."""
+        if not is_bare_answer(new):
+            return None
+        for old in filter(None, (source.now, source.rounded)):
+            for exact in figures.rough_readings(new, old):
+                if self.are_same(old, exact):
+                    self.go_on(source, new, follows=False)
+                    return Finding(UNCLEAR, figures.CLOSE)
+                if self.explained(exact):
+                    self.current.rounded = new
+                    return Finding(UNCLEAR, figures.CLOSE)
+        return None
+
     def doubted(self, source: Thread, new: Expr) -> Finding | None:
         old, values = source.now, tree.parted("and", new)
         is_list = len(values) > 1 and len(new.free) == 1 and all(map(values_in, values))
@@ -301,7 +315,8 @@ class Conditions(Explainer):
         found = None if is_rearranged else self.aside(source, new)
         found = found or self.dead_end(new) or self.doubted(source, new)
         found = found or self.other_root(new) or self.towards_whole_number(source, new)
-        if found := found or self.tested(source, new, line) or self.chosen(source, new, line):
+        found = found or self.tested(source, new, line) or self.chosen(source, new, line)
+        if found := found or self.rough(source, new):
             return found
         if compared.standing is Standing.WIDER and slip is None:
             if source.role is Role.RESTRICTION and source.parent and self.is_empty(old):

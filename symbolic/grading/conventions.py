@@ -49,14 +49,14 @@ def proviso(logic: Threads, old: Expr, new: Expr) -> Finding | None:
     return Finding(RIGHT, words(prose("Right, provided that {}.", where)))
 
 
-def _box(point: Expr) -> Expr | None:
+def _box(point: Expr, is_stated: bool) -> Expr | None:
     """The values that round to x = 43.3, y = 13."""
     values, bounds = values_in(point), []
     for letter, value in values.items():
         size = value.arg if isinstance(value, tree.Neg) else value
         if not isinstance(size, tree.Num):
             return None
-        room = figures.half_unit_above(size, is_stated=True) - size
+        room = figures.half_unit_above(size, is_stated) - size
         bounds.append(relation(value - room, "<=", Sym(letter)))
         bounds.append(relation(Sym(letter), "<=", value + room))
     return both(*bounds) if values and len(values) == len(tree.parted("and", point)) else None
@@ -73,11 +73,12 @@ def estimate(logic: Threads, source: Thread, new: Expr, is_stated: bool) -> Find
     if is_system and any(t.rounded and t.rounded.free.isdisjoint(new.free) for t in logic.threads):
         return Finding(UNCLEAR, "It may be worked out from the rounded value above.")
     has_decimal = any(n.places and n.digits >= 10 for n in figures.plain_numbers(new))
-    if not is_stated and not (is_system and has_decimal):
+    if not is_stated and not (is_system and (has_decimal or logic.is_empty(known, new))):
         return None
     points = tree.parted("or", new)
-    boxes = [box for box in map(_box, points) if box is not None]
-    if len(boxes) < len(points) or any(logic.is_empty(known, box) for box in boxes):
+    boxes = [box for x in points if (box := _box(x, is_stated or has_decimal)) is not None]
+    is_far = logic.is_empty if is_stated or has_decimal else logic.may_be_empty
+    if len(boxes) < len(points) or any(is_far(known, box) for box in boxes):
         return None
     is_close = is_system or logic.implies(known, either(*boxes))
     return Finding(UNCLEAR, figures.CLOSE) if is_close else None

@@ -7,8 +7,9 @@ from contextlib import suppress
 from symbolic.expr import tree
 from symbolic.expr.differentiate import differentiate
 from symbolic.expr.errors import Unsure
-from symbolic.expr.evaluate import Point
+from symbolic.expr.evaluate import Point, integer
 from symbolic.expr.tree import Expr, Num, Rel
+from symbolic.grading.typed import decimal
 from symbolic.kernel import Claim
 from symbolic.kernel.logic.condition import atoms
 from symbolic.kernel.logic.domain import Domain
@@ -52,6 +53,31 @@ def half_unit_above(n: Num, is_stated: bool) -> Num:
     return Num(10 * n.digits + 5 * 10**zeros, n.places + 1)
 
 
+def rounds(exact: Expr, written: Expr) -> bool:
+    """At the written number's own last digit: 6327 for 6326.6, 0.06 for 0.0595, 850 for 851.8."""
+    number = decimal(written)
+    x = None if number is None or exact.free else approximately(exact)
+    if number is None or x is None or (value := approximately(written)) is None:
+        return False
+    _, unit, digits = number
+    while unit >= 1 and digits % 10 == 0 and digits >= 100:  # final zeros may only hold places
+        unit, digits = unit * 10, digits // 10
+    miss = abs(x - value)
+    return miss > 1e-12 * abs(x) and miss * int(unit.q) <= (0.5 + 1e-9) * int(unit.p)
+
+
+def rough_readings(answer: Expr, exact: Expr) -> Iterator[Expr]:
+    """x = 33 under 3x = 100, with each number put back to a value that it rounds."""
+    written = list(dict.fromkeys(e for a in atoms(answer) for e in a.sides if decimal(e)))
+    places = dict.fromkeys(levels(exact)) if written else {}
+    choices = ([*(e for e in places if rounds(e, n)), n] for n in written)
+    for values in itertools.islice(itertools.product(*choices), 8):
+        meant = dict(zip(written, values, strict=True))
+        if list(values) != written:
+            new = {a: Rel(a.ops, tuple(meant.get(e, e) for e in a.sides)) for a in atoms(answer)}
+            yield with_atoms(answer, new)
+
+
 def _differentiated(e: Expr) -> Expr:
     """An antiderivative is compared by its derivative, which has digits only once it is found."""
     e = e.map(_differentiated)
@@ -90,6 +116,8 @@ def may_explain(claim: Claim) -> bool:
 def may_be_worked_with(left: Expr, right: Expr, point: Point | None) -> bool:
     """0.0498 × 8.5 for 8.5/e³: a factor, a power or a difference magnifies a figure's rounding."""
     written = {n for n in right.find(Num) if n.places > 1 or (n.places and n.digits >= 10)}
+    parts = [e for e in left.walk() if not e.free and integer(e) is None]
+    written |= {n for n in right.find(Num) if n.digits >= 100 and any(rounds(e, n) for e in parts)}
     figures = written - {right, *left.find(Num)}
     return bool(figures) and _is_within_rounding(left - right, figures, point)
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 
 from symbolic.expr import tree
-from symbolic.expr.evaluate import integer, rational
+from symbolic.expr.evaluate import integer
 from symbolic.expr.tree import Expr, Rel, relation
 from symbolic.grading import solution_sets
 from symbolic.kernel.logic.condition import atoms
@@ -52,14 +52,10 @@ def is_number(e: Expr) -> bool:
 
 
 def rounds_to_whole(old: Expr, new: Expr) -> bool:
-    """17 buses for 16.67, or 154 for 49π: the question may ask for a whole number."""
+    """16 full buses for 16.67: the question may ask for a whole number, up or down."""
     size, is_decimal = integer(new), is_number(old) and not old.has(tree.Div)
-    exact = None if old.free or integer(old) is not None else approximately(old)
-    if size is None or exact is None or not is_number(new):
-        return False
-    if is_decimal:
-        return abs(exact - size) < 1
-    return abs(size) >= 10 and rational(old) is None and 1e-9 < abs(exact - size) < 0.5
+    exact = approximately(old) if is_decimal and integer(old) is None else None
+    return size is not None and exact is not None and is_number(new) and abs(exact - size) < 1
 
 
 def is_bare_answer(e: Expr) -> bool:

@@ -10,7 +10,7 @@ from symbolic.expr import tree
 from symbolic.expr.errors import InputError, Undefined, Unsure
 from symbolic.expr.evaluate import rational
 from symbolic.expr.tree import Expr, Head, Rel, relation
-from symbolic.grading.figures import half_unit_above, may_be_worked_with
+from symbolic.grading.figures import CLOSE, half_unit_above, may_be_worked_with, rounds
 from symbolic.grading.findings import RIGHT, UNCLEAR, WRONG, Finding, has_values, short
 from symbolic.grading.shapes import is_number, rounds_to_whole
 from symbolic.kernel import PROVED, REFUTED, Verdict
@@ -119,10 +119,13 @@ class Judge:
             return Finding(RIGHT, "Right, but rounded.")
         if verdict.point and not has_values(verdict):
             return Finding(UNCLEAR, f"A side has no value at {words(quoting.place(verdict))}.")
+        pairs = (verdict.claim.sides, *(x.sides for x in (link, *others)))
+        if link.ops == ("=",) and any(rounds(*pair) for pair in pairs):
+            return Finding(UNCLEAR, CLOSE)
         if link.ops == ("=",) and (said := self.slip(*link.sides)):
             return Finding(WRONG, said)
         if self._may_be_rounding(verdict, link, is_approximate):
-            return Finding(UNCLEAR, "It is close, and may differ only by rounding.")
+            return Finding(UNCLEAR, CLOSE)
         if link.ops == ("=",) and rounds_to_whole(*link.sides):
             return TO_WHOLE
         return Finding(WRONG, _shown(link, verdict))

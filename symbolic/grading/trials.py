@@ -91,12 +91,14 @@ def trial_lines(texts: list[str], readings: list[Expr | None]) -> list[int]:
 
 
 def rounds_a_root(old: Expr, value: Expr) -> bool:
-    """Do the sides of the equation cross within half a unit of the decimal's last place?"""
+    """Do the sides of the equation cross within half a unit of the number's last place?"""
     size = value.arg if isinstance(value, tree.Neg) else value
-    if not isinstance(size, Num) or not size.places:
+    if not isinstance(size, Num):
         return False
     if not isinstance(old, Rel) or old.ops != ("=",) or not is_equation(old) or is_solved(old):
         return False
     gap, half = old.sides[0] - old.sides[1], Num(5, size.places + 1)
+    if not size.places and (size.digits < 10 or abs(_height(gap, value) or 0) < 1e-9):
+        return False  # one digit is near a root by chance, and an exact root is no rounding
     below, above = _height(gap, value - half), _height(gap, value + half)
     return below is not None and above is not None and below * above < 0

@@ -96,7 +96,7 @@ from symbolic.workers import clock
         ("π×7^2 | =154", "unclear"),
         ("6x=100 | x≈16.67 | x=17", "right unclear"),
         ("6x=100 | x≈16.67 | x=18", "right wrong"),
-        ("7x=100 | x=14", "wrong"),
+        ("7x=100 | x=14", "unclear"),
         ("2x+1=9 | 2x=8 /2 | x=4", "unclear right"),
         ("2x=8 | x=9 / 2", "wrong"),
         ("3+5/2 | 8/2 | 4", "unclear right"),

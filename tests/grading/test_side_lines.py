@@ -331,7 +331,7 @@ def test_a_stated_precision_is_held_to(working, is_right):
 
 
 @pytest.mark.parametrize(
-    ("line", "status"), [("x≈14", "unclear"), ("x≈15", "wrong"), ("x=14", "wrong")]
+    ("line", "status"), [("x≈14", "unclear"), ("x≈15", "wrong"), ("x=14", "unclear")]
 )
 def test_a_root_may_be_estimated_to_the_nearest_whole_number(line, status):
     assert mark_working(["7x=100", line]).lines[1].status == status
