@@ -170,7 +170,7 @@ def _in_an_equation(
     formula: Formula, chain: Chain, text: str, left: Expr, right: Expr
 ) -> Iterator[str]:
     said = cues.around(formula, chain)
-    yield from units.other_senses(formula, said, left, right)
+    yield from units.other_senses(formula, said, text, left, right)
     if "bearing" in said and _are_a_turn_apart(left, right):
         yield "a bearing starts again at 360°"
     if columns.hold_by_rows(text, left, right):

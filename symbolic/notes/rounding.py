@@ -44,7 +44,9 @@ _ROUNDED = re.compile(
 _DIRECTED = re.compile(r"\b(round(s|ed|ing)? (\w+ )?((?P<up>up)|down)|truncat\w+)\b")
 _VAGUE = re.compile(r"\b(approx\w*|about|around|roughly|nearly|almost)\b")
 _ESTIMATED = re.compile(r"\bestimat(e[sd]?|ing)\b")
-_SCALE = re.compile(r"(\s*(\\?%|per ?cent|thousand|million|billion|trillion|bn)|[kKM])(?![a-z])")
+_SCALE = re.compile(
+    r"(\s*(\\?%|per ?cent|thousand|lakhs?|crores?|[mb]illion|trillion|bn)|[kKM])(?![a-z])"
+)
 
 
 def is_scaled(formula: Formula) -> bool:

@@ -30,6 +30,7 @@ _FAMILIES: tuple[dict[str, float], ...] = (
     {"": 1, "pairs?": 2},
     {"": 1, "tens": 10},
     {"": 1, "hundreds?": 100},
+    {"": 1, "lakhs?": 1e5, "crores?": 1e7},
     {"": 1, "tenths?": 0.1},
     {"": 1, "hundredths?": 0.01},
     {"": 1, "half|halves": 1 / 2},
@@ -45,6 +46,9 @@ _THINGS = re.compile(r" (each|whole|full|complete|people|(?!(is|as|was|has|thus)
 _SIGNED = re.compile(r"\b(less|fewer|below|loss|lose|fall|drop|decrease|debt|owe)s?\b")
 _CLOCK = re.compile(r" ?([ap]\.?m\b|o.clock)")
 _TIME = re.compile(r"[\s~]*(h|hrs?|hours?|mins?|minutes?)\b")
+_DAY = 24 * 60
+_READING = r"(?:[0-2]?\d\.|[0-2]\d)[0-5]\d"
+_SUM_OF_TIMES = re.compile(rf"\s*{_READING}\s*[-+−][-+−\d.\s]+=\s*{_READING}\s*")
 
 
 def after(formula: Formula, text: str = "") -> str:
@@ -104,11 +108,19 @@ def _in_sixtieths(e: Expr, scale: int) -> Expr:
 
 
 def _holds_on_a_clock(left: Expr, right: Expr) -> bool:
-    """As 19.40 + 1.30 = 21.10 and 1045 + 30 = 1115 do."""
-    return any(rational(_in_sixtieths(left - right, scale)) == 0 for scale in (1, 100))
+    """As 19.40 + 1.30 = 21.10 and 1045 + 30 = 1115 do, and 22.30 + 3.00 = 1.30 past midnight."""
+    gaps = (rational(_in_sixtieths(left - right, scale)) for scale in (1, 100))
+    return any(gap in (0, _DAY, -_DAY) for gap in gaps)
 
 
-def other_senses(formula: Formula, said: str, left: Expr, right: Expr) -> Iterator[str]:
+def _may_be_times(formula: Formula, text: str) -> bool:
+    """By its unit, or else by its digits, since the words for a time are not all known."""
+    if _TIME.match(formula.after) or _CLOCK.match(formula.after):
+        return True
+    return bool(_SUM_OF_TIMES.fullmatch(text)) and not is_unit(after(formula))
+
+
+def other_senses(formula: Formula, said: str, text: str, left: Expr, right: Expr) -> Iterator[str]:
     """What the words make of a result that is not the value of its sum."""
     value, result = rational(left), rational(right)
     if value is None or result is None:
@@ -120,8 +132,7 @@ def other_senses(formula: Formula, said: str, left: Expr, right: Expr) -> Iterat
         yield "the words may give the sign"
     if result == 100 * value and re.search(r"\bper ?cent", said):
         yield "a percent sign may be left out"
-    is_time = _TIME.match(formula.after) or _CLOCK.match(formula.after)
-    if is_time and _holds_on_a_clock(left, right):
+    if _may_be_times(formula, text) and _holds_on_a_clock(left, right):
         yield "the last two digits may be sixtieths, as on a clock"
     if not _CLOCK.match(formula.after):
         return

@@ -11,7 +11,6 @@ from markdown_it.tree import SyntaxTreeNode as Node
 from symbolic.expr.errors import InputError
 from symbolic.expr.tree import Add, Div, Neg, Num, Sym
 from symbolic.grading import precision
-from symbolic.notation.reading import reader
 from symbolic.notation.reading.ellipsis import seem_different
 from symbolic.notation.typeset import VALUE
 from symbolic.worksheets import text
@@ -177,7 +176,7 @@ def doubts(
             if cause := _as_decimals(slot, settings, tried):
                 yield slot.line, cause
             typed = precision.split(slot.inside)[0]
-            for cause in reader.doubts(typed, settings.slot(typed), settings.scope):
+            for cause in settings.misreadings(typed, settings.slot(typed), settings.scope):
                 yield slot.line, f"in {{@{slot.inside}@}}, {cause}"
     with suppress(InputError):
         yield from _rounded(slots, settings, tried, used)

@@ -16,8 +16,9 @@ from symbolic.expr.tree import Expr
 from symbolic.grading import keys, precision
 from symbolic.grading.precision import Precision
 from symbolic.grading.worked import as_typed
+from symbolic.notation.reading import labels
 from symbolic.notation.reading.assumptions import assumptions
-from symbolic.notation.reading.reader import doubts, reading
+from symbolic.notation.reading.reader import reading
 from symbolic.numeric.progress import progress
 from symbolic.pages import model as m
 from symbolic.pages.style import OURS
@@ -161,7 +162,8 @@ class _Setter:
                 raise InputError(
                     "`find` takes an expression, and `prove` an equation or inequality"
                 )
-            for cause in doubts(asked, e, scope):
+            causes = [labels.CAUSE] if labels.ends_in_marks(asked) else []
+            for cause in (*self.settings.misreadings(asked, e, scope), *causes):
                 self._doubt("task", task.number, f"in `{task.word}`, {cause}", _place(name, ()))
         return e
 

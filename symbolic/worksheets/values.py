@@ -15,7 +15,7 @@ from symbolic.expr.tidy import tidy
 from symbolic.expr.tree import Expr, Num, Sym
 from symbolic.expr.values import precision
 from symbolic.grading import precision as asked
-from symbolic.notation.reading import reader
+from symbolic.notation.reading import numerals, reader
 from symbolic.notation.reading.assumptions import Assumptions, assumptions
 from symbolic.notation.reading.givens import Variable
 from symbolic.notation.reading.scope import Scope
@@ -129,12 +129,34 @@ class Settings:
                 self.doubts.append((line.number, "· is read as a product: write a decimal as 2.5"))
         else:
             self.derived[name] = reader.expression(found[2].strip(), self.declared.scope)
-            causes = reader.doubts(found[2].strip(), self.derived[name], self.declared.scope)
+            causes = self.misreadings(found[2].strip(), self.derived[name], self.declared.scope)
             self.doubts += [(line.number, f"in `let`, {cause}") for cause in causes]
         if found[2].strip(" ,").endswith("%") or self._is_share(name):
             self.percentages.add(name)
         self.declared |= declared
         self.lines[name] = line.number
+
+    def misreadings(self, text: str, e: Expr, scope: Scope) -> Iterator[str]:
+        """Why the text, which was read as e, may not be what was meant."""
+        yield from reader.doubts(text, e, scope)
+        if re.search(r"[-+−]\s*[\w.]+\s*\\?%", text) and self._adds_share_to_amount(e):
+            yield "if the percentage is of the amount before it, write a * (1 + 10%); if not, a decimal"
+
+    def _adds_share_to_amount(self, e: Expr) -> bool:
+        """The reader refuses 50 + 10%, but cannot see that the a of a + 10% is 50."""
+        for name in reversed(self.derived):
+            e = tree.substitute(e, {name: self.derived[name]})
+        pairs = (pair for each in e.find(tree.Add) for pair in itertools.pairwise(each.terms))
+        for before, term in pairs:
+            match term:
+                case tree.Div(_, Num(100, 0)) | tree.Neg(tree.Div(_, Num(100, 0))):
+                    names = sorted(before.free & self.varied.keys())
+                    rows = itertools.product(*(self.varied[name] for name in names))
+                    for row in itertools.islice(rows, MAX_COMBINATIONS):
+                        values = dict(zip(names, row, strict=True))
+                        if numerals.is_amount(tree.substitute(before, values)):
+                            return True
+        return False
 
     def _is_share(self, name: str) -> bool:
         """As q = 1 - p is, where p is a percentage. But 100p is not."""

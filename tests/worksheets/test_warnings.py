@@ -54,6 +54,10 @@ vary a: 4 ¦ Solve these for $x>0$:⏎⏎1. $x^2={@a@}$ `find solve(x^2 = a, x)`
 vary a: 100 ¦ Find $\lg {@a@}$. `find lg(a)` ¦ 7 ¦ base 10
 vary a: 10 ¦ Find {@a@}% of 50. `find 50a` ¦ 7 ¦ seems to ask about
 vary a: 3 ¦ How many halves are in {@a@}? `find a ÷ 1/2` ¦ 7 ¦ whole fraction
+vary a: 80 ¦ Increase {@a@} by 15%. `find a + 15%` ¦ 7 ¦ of the amount
+vary a: 80;vary p: 5;let b = a - p% ¦ Take {@p@}% off {@a@}. `find b` ¦ 6 ¦ of the amount
+vary a: 40;let b = 2a ¦ Increase {@b@} by 15%. `find b + 15%` ¦ 8 ¦ of the amount
+vary a: 5 ¦ Add 4 to {@a@}. `find a + 4[3]` ¦ 7 ¦ a label
 vary a: 5, 25 ¦ It is 1.{@a@} m. Give it in cm. `find 100 + a` ¦ 7 ¦ leading zero
 vary a: 5 ¦ It leaves at 9:{@a@}. How long is it to 10:00? `find 60 - a` ¦ 7 ¦ leading zero
 vary a: 05 ¦ It is 1.{@a + 1@} m. Give it in cm. `find 101 + a` ¦ 7 ¦ leading zero
@@ -165,6 +169,10 @@ vary a: 4 ¦ Solve $x^2 = {@a@}$ for $x\in\mathbb Z$. `find solve(x^2 = a, x)` �
 vary a: 4 ¦ Solve $x^2 = {@a@}$ for $x\in\mathbb R$. `find solve(x^2 = a, x)` ¦ Solve
 vary a: 4 ¦ Let $n\in\mathbb N$. Solve $x^2 = {@a@}$. `find solve(x^2 = a, x)` ¦ Solve
 vary a: 4 ¦ Find all $x$ with $x^2 < {@a@}$. `find solve(x^2 < a, x)` ¦ Find all
+vary a: 80 ¦ Increase {@a@} by 15%. `find a * (1 + 15%)` ¦ 80
+vary a: 80 ¦ Increase {@a@} by 15%. `find a + 15% * a` ¦ 80
+vary a: 20 ¦ Add {@a@}% and 15%. `find a% + 15%` ¦ 20%
+vary a: 0.2 ¦ Add {@a@} and 15%. `find a + 15%` ¦ 0.2
 vary a: 05 ¦ It costs £1.{@a@}. What do 100 cost? `find 100 + a` ¦ £1.05.
 vary a: 05 ¦ Work out $1.{@a@}\times100$. `find 100 + a` ¦ 1.05 × 100
 vary a: 07..07 ¦ It leaves at 9:{@a@}, which is {@a@} past. Halve that. `find a/2` ¦ 9:07, which is 7 past
