@@ -20,6 +20,7 @@ from symbolic.search.restating import cuts
 from symbolic.search.tactics import approximately
 
 CLOSE = "It is close, and may differ only by rounding."
+MAX_RUN = 8  # factors or terms, of which each run of neighbours is tried
 
 
 def levels(exact: Expr) -> list[Expr]:
@@ -31,10 +32,27 @@ def levels(exact: Expr) -> list[Expr]:
     return found
 
 
+def _pieces(e: Expr) -> Iterator[Expr]:
+    """What may be worked out first, such as the π·12² of π·12²·5."""
+    for part in e.walk():
+        yield part
+        if isinstance(part, tree.Mul | tree.Add) and len(part.children) <= MAX_RUN:
+            ends = itertools.combinations(range(len(part.children) + 1), 2)
+            yield from (type(part)(part.children[i:j]) for i, j in ends if j - i > 1)
+
+
+def _whole_figures(new: Expr, exact: Expr) -> set[Num]:
+    """Its new whole numbers, from 10 up, that round a piece of the exact line."""
+    numbers = {n for n in new.find(Num) if not n.places and n.digits >= 10} - set(exact.find(Num))
+    pieces = [e for e in _pieces(exact) if not e.free and integer(e) is None] if numbers else []
+    return {n for n in numbers if any(rounds(e, n) for e in pieces if not isinstance(e, Rel))}
+
+
 def _figures(atom: Rel, exact: Expr) -> set[Num]:
-    """Its new decimals. Beside a letter, one of two digits is more likely to be exact."""
+    """Its new roundings. Beside a letter, a decimal of two digits is more likely to be exact."""
     found = (n for e in atom.sides for n in e.find(Num) if n.digits >= (100 if e.free else 10))
-    return {n for n in found if n.places} - set(exact.find(Num))
+    inside = _whole_figures(atom, exact) - plain_numbers(atom)
+    return ({n for n in found if n.places} - set(exact.find(Num))) | inside
 
 
 def plain_numbers(condition: Expr) -> set[Num]:
@@ -116,9 +134,7 @@ def may_explain(claim: Claim) -> bool:
 def may_be_worked_with(left: Expr, right: Expr, point: Point | None) -> bool:
     """0.0498 × 8.5 for 8.5/e³: a factor, a power or a difference magnifies a figure's rounding."""
     written = {n for n in right.find(Num) if n.places > 1 or (n.places and n.digits >= 10)}
-    parts = [e for e in left.walk() if not e.free and integer(e) is None]
-    written |= {n for n in right.find(Num) if n.digits >= 100 and any(rounds(e, n) for e in parts)}
-    figures = written - {right, *left.find(Num)}
+    figures = (written | _whole_figures(right, left)) - {right, *left.find(Num)}
     return bool(figures) and _is_within_rounding(left - right, figures, point)
 
 
