@@ -46,6 +46,9 @@ _OPERATION = re.compile(
     r"(:|,? (gives|yields|leaves|to get|we (get|obtain|have|find)))[\s:]*",
     re.IGNORECASE,
 )
+_ONE_PROBLEM = re.compile(
+    r"\bsolve( th(e|is)( following)? (equation|inequality))?[\s:.]*$", re.IGNORECASE
+)
 # A unit, or a verb of which the formula is the subject.
 _QUALIFIED = re.compile(r" +(?!(and|or|so|as|which|giving|hence|thus|therefore)\b)[a-z]")
 _UNIT = re.compile(r"[A-Za-z]| *([°¢€£]|\\?%|\([a-z]{1,8}\)|[A-Z][A-Za-z]?[.,;])")
@@ -73,7 +76,7 @@ def _by_words(formula: Formula, chain: Chain) -> str:
     before = f"@ {chain.lead}" if chain.lead else formula.before
     if re.search(rf"@[\s,.;]*(and )?({_CONSEQUENCE})[\s,:]*$", before, re.IGNORECASE):
         return "drawn"
-    if re.search(r"\bsolve[\s:]*$", before, re.IGNORECASE) and "@" not in before:
+    if _ONE_PROBLEM.search(before) and "@" not in before:
         return "next"  # a later row of the one display that is being solved
     opening = chain.lead or re.split(r"(?i)\bsolv(?:e|ing)\b", sentence(formula)[0])[-1]
     if _OPERATION.fullmatch(opening):
