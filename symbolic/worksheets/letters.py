@@ -18,6 +18,8 @@ from symbolic.worksheets.values import Settings, Values
 
 _UPRIGHT = re.compile(r"\\(?:text\w*|mathrm|operatorname|begin|end)\s*\{[^{}]*\}")
 _UNDERSTOOD = frozenset("xCc")  # the usual variable, and constants of integration
+_CROSS = re.compile(r"(?<![^\d)%])\sx\s(?![^\d(])")  # between numbers; a value ends its text node
+CROSS_CAUSE = "x is read as a letter, which the paper does not have: for times write *"
 
 
 def _typed(nodes: list[Node]) -> Iterator[tuple[Node, str]]:
@@ -52,10 +54,13 @@ class Letters:
                 self.slots.append((line, settings.slot(inside)))
         typed = list(_typed(printed))
         self.named = {name for each in typed for name in _names(*each)}
+        uncrossed = [(node, x if is_formula(node) else _CROSS.sub(" ", x)) for node, x in typed]
+        self.has_x = any("x" in _names(*each) for each in uncrossed)
         self.in_formulas = {x for each in typed if is_formula(each[0]) for x in _names(*each)}
         self.numbers = [(line_of(node), x) for node, each in typed for x in _numbers(node, each)]
         self.typed = [(line_of(node), each) for node, each in typed if "=" in each]
         self.shown = tree.Add(tuple(e for _, e in self.slots)).free
+        self.has_x |= "x" in self.shown
 
     def _is_named(self, name: str) -> bool:
         stem = name.partition("_")[0]

@@ -2,7 +2,7 @@
 
 import logging
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -38,7 +38,7 @@ from symbolic.worksheets import (
     text,
 )
 from symbolic.worksheets.dealing import dealt_together
-from symbolic.worksheets.letters import Letters
+from symbolic.worksheets.letters import CROSS_CAUSE, Letters
 from symbolic.worksheets.markup import at_line, blaming, line_of
 from symbolic.worksheets.posed import Posed, Task, Unit, written
 from symbolic.worksheets.preamble import Preamble, has_space
@@ -147,6 +147,18 @@ class _Setter:
         self.letters = Letters(printed, self.settings)
         self.unintroduced = definitions.unintroduced(printed, self.settings)
         self.printed = printed
+        if not self.letters.has_x:
+            for line in self._crossed(question):
+                self._doubt("cross", line, CROSS_CAUSE)
+
+    def _crossed(self, question: Question) -> Iterator[int]:
+        """The lines that may have x for a times sign."""
+        yield from self.settings.crossed
+        for part in question.parts:
+            if part.task and part.task.word == "find":
+                typed = precision.split(part.task.rest)[0]
+                if self.settings.may_multiply_by_x(typed, self.asked[part.name]):
+                    yield part.task.number
 
     def _doubt(self, kind: str, line: int, cause: str, place: str = "") -> None:
         self.doubts.setdefault((line, kind), f"line {line}{place and ', '}{place}: {cause}")

@@ -86,6 +86,7 @@ class Settings:
         self.percentages: set[str] = set()  # the letters whose values are percentages
         self.padded: dict[str, dict[Expr, str]] = {}  # the values that were typed as 05
         self.doubts: list[tuple[int, str]] = []  # of how a line was read
+        self.crossed: list[int] = []  # the `let` lines whose x may be a times sign
         order = ("vary", "let", "require", "given")
         for line in lines:
             if line.word not in order:
@@ -131,6 +132,8 @@ class Settings:
             self.derived[name] = reader.expression(found[2].strip(), self.declared.scope)
             causes = self.misreadings(found[2].strip(), self.derived[name], self.declared.scope)
             self.doubts += [(line.number, f"in `let`, {cause}") for cause in causes]
+            if self.may_multiply_by_x(found[2], self.derived[name]):
+                self.crossed.append(line.number)
         if found[2].strip(" ,").endswith("%") or self._is_share(name):
             self.percentages.add(name)
         self.declared |= declared
@@ -139,8 +142,15 @@ class Settings:
     def misreadings(self, text: str, e: Expr, scope: Scope) -> Iterator[str]:
         """Why the text, which was read as e, may not be what was meant."""
         yield from reader.doubts(text, e, scope)
-        if re.search(r"[-+−]\s*[\w.]+\s*\\?%", text) and self._adds_share_to_amount(e):
+        has_share = re.search(r"[-+−]\s*[\w.]+\s*\\?%", text) or e.free & self.percentages
+        if has_share and self._adds_share_to_amount(e):
             yield "if the percentage is of the amount before it, write a * (1 + 10%); if not, a decimal"
+
+    def may_multiply_by_x(self, text: str, e: Expr) -> bool:
+        """As in a x b, where each x stands between two things that have values."""
+        if e.free - self.varied.keys() - self.derived.keys() != {"x"} or e.has(tree.Binder):
+            return False
+        return "x" not in re.sub(r"(?<=[\w)%²³])\s*x\s*(?=[\w(√])(?![²³])", "", text)
 
     def _adds_share_to_amount(self, e: Expr) -> bool:
         """The reader refuses 50 + 10%, but cannot see that the a of a + 10% is 50."""
@@ -148,7 +158,10 @@ class Settings:
             e = tree.substitute(e, {name: self.derived[name]})
         pairs = (pair for each in e.find(tree.Add) for pair in itertools.pairwise(each.terms))
         for before, term in pairs:
-            match term:
+            if before.free & self.percentages:
+                continue
+            shares = {name: self.varied[name][0] for name in self.percentages & self.varied.keys()}
+            match tree.substitute(term, shares):
                 case tree.Div(_, Num(100, 0)) | tree.Neg(tree.Div(_, Num(100, 0))):
                     names = sorted(before.free & self.varied.keys())
                     rows = itertools.product(*(self.varied[name] for name in names))

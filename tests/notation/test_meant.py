@@ -452,6 +452,9 @@ def test_a_whole_power_may_stand_between_raised_decimals():
         "(a)(i) 9 + 4 = 13",
         "3 (b) (ii) 9 + 4 = 13",
         "2(a) 5 + 8 = 13",
+        "2(i) 5 + 8 = 13",
+        r"4(iii) 5 \times 8 = 40",
+        "2(a) -5 + 8 = 3",
         "9 + 4 = 13 (b)",
         "9 + 4 = 13[2]",
         "(c)√49 = 7",
@@ -504,6 +507,7 @@ def test_a_problem_that_may_have_a_label_is_warned_of(problem, caplog):
         "2(a) + 3 = 2a + 3",
         "2(a) (b + 1) = 2ab + 2a",
         "3b = 3 (b)",
+        "2(a) -5 = 2a - 5",
         "(c)√49 = 7c",
     ],
 )

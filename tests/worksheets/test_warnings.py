@@ -57,6 +57,11 @@ vary a: 3 ¦ How many halves are in {@a@}? `find a ÷ 1/2` ¦ 7 ¦ whole fractio
 vary a: 80 ¦ Increase {@a@} by 15%. `find a + 15%` ¦ 7 ¦ of the amount
 vary a: 80;vary p: 5;let b = a - p% ¦ Take {@p@}% off {@a@}. `find b` ¦ 6 ¦ of the amount
 vary a: 40;let b = 2a ¦ Increase {@b@} by 15%. `find b + 15%` ¦ 8 ¦ of the amount
+vary a: 80;vary p: 15% ¦ Increase {@a@} by {@100p@}%. `find a + p` ¦ 8 ¦ of the amount
+vary a: 80;vary p: 15% ¦ Take {@100p@}% off {@a@}. `find a - p` ¦ 8 ¦ of the amount
+vary a: 4 ¦ Double {@a@}. `find a x 2` ¦ 7 ¦ for times
+vary a: 4;vary b: 3 ¦ Work out {@a@} x {@b@}. `find a x b` ¦ 8 ¦ for times
+vary a: 4;let b = 2 x a ¦ Double {@a@}. `find b` ¦ 5 ¦ for times
 vary a: 5 ¦ Add 4 to {@a@}. `find a + 4[3]` ¦ 7 ¦ a label
 vary a: 5, 25 ¦ It is 1.{@a@} m. Give it in cm. `find 100 + a` ¦ 7 ¦ leading zero
 vary a: 5 ¦ It leaves at 9:{@a@}. How long is it to 10:00? `find 60 - a` ¦ 7 ¦ leading zero
@@ -171,6 +176,11 @@ vary a: 4 ¦ Let $n\in\mathbb N$. Solve $x^2 = {@a@}$. `find solve(x^2 = a, x)` 
 vary a: 4 ¦ Find all $x$ with $x^2 < {@a@}$. `find solve(x^2 < a, x)` ¦ Find all
 vary a: 80 ¦ Increase {@a@} by 15%. `find a * (1 + 15%)` ¦ 80
 vary a: 80 ¦ Increase {@a@} by 15%. `find a + 15% * a` ¦ 80
+vary a: 80;vary p: 15% ¦ Increase {@a@} by {@100p@}%. `find a + a*p` ¦ 80
+vary a: 80;vary p: 15% ¦ Take {@100p@}% off {@a@}. `find a*(1 - p)` ¦ 80
+vary a: 4;vary b: 3 ¦ Multiply ${@a@}x$ by {@b@}. `find a x b` ¦ Multiply
+vary a: 4;vary b: 3 ¦ Multiply {@a@}x by {@b@}. `find a x b` ¦ Multiply
+vary a: 3 ¦ Work out $2[{@a@}+1] - 4[3]$. `find 2[a+1] - 4[3]` ¦ Work out
 vary a: 20 ¦ Add {@a@}% and 15%. `find a% + 15%` ¦ 20%
 vary a: 0.2 ¦ Add {@a@} and 15%. `find a + 15%` ¦ 0.2
 vary a: 05 ¦ It costs £1.{@a@}. What do 100 cost? `find 100 + a` ¦ £1.05.

@@ -6,10 +6,10 @@ _GAP = r"(?:\s|~|\\[,;: ]|\\q?quad\b)+"
 _NUMBER = r"\d|\\[dt]?frac"
 _COUNT = r"[1-9]\d?(?:\.\d\d?)?"
 _ROMAN = r"i{2,3}|iv|vi{1,3}|ix|xi{1,3}|xiv"
-_PART = r"\([a-h]\)"
+_PART = rf"\((?:[a-i]|{_ROMAN})\)"
 _SUBPART = rf" ?\((?:i|v|{_ROMAN})\)"
 _FIRST = re.compile(
-    rf"\s*(?:[1-9]\d? ?(?={_PART}(?:{_SUBPART})?{_GAP}[^-+−\s]))?"  # the 2 of 2(a)
+    rf"\s*(?:[1-9]\d? ?(?={_PART}(?:{_SUBPART})?{_GAP}[-−]?[^-+−\s]))?"  # the 2 of 2(a)
     rf"(?:\(|\[(?=(?:\d+|[a-h])\]))(?P<name>[A-Za-z]|{_ROMAN}|{_COUNT}[a-h]?)[)\]]"
     rf"(?:(?<=[a-h\d]\)){_SUBPART})?"
     rf"(?:{_GAP}|(?={_NUMBER})|(?<=[a-i]\))(?=[-−(a-z√∛¼-¾|\\]))"
@@ -53,8 +53,9 @@ def unlabelled(text: str) -> str:
 
 
 def ends_in_marks(text: str) -> bool:
-    """As a + 4[3] may, where marks are expected."""
-    return _MARKS.search(text) is not None
+    """As a + 4[3] may, where marks are expected. In 2[a + 1] - 4[3], such brackets multiply."""
+    found = _MARKS.search(text)
+    return found is not None and not re.search(r"\d\[", text[: found.start()])
 
 
 def _ends_in_label(text: str) -> bool:
@@ -62,7 +63,7 @@ def _ends_in_label(text: str) -> bool:
     last = _LAST.search(text)
     if last is None or re.search("[a-h]", last["name"] or ""):
         return False
-    return bool(ends_in_marks(text) or re.search(r"\s\s|quad", last[0].rstrip()))
+    return bool(_MARKS.search(text) or re.search(r"\s\s|quad", last[0].rstrip()))
 
 
 def seems_labelled(text: str, declared: frozenset[str]) -> bool:
