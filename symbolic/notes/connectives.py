@@ -46,8 +46,11 @@ _OPERATION = re.compile(
     r"(:|,? (gives|yields|leaves|to get|we (get|obtain|have|find)))[\s:]*",
     re.IGNORECASE,
 )
+# After other words, as in "for each of these, solve the equation", each row may be a problem.
 _ONE_PROBLEM = re.compile(
-    r"\bsolve( th(e|is)( following)? (equation|inequality))?[\s:.]*$", re.IGNORECASE
+    rf"((?-i:\bS)|(^|[.?!])(\W|\b({_JOINING}|let('s)?|will)\b)*\bs)olve"
+    r"( th(e|is)( following)? (equation|inequality))?[\s:.]*$",
+    re.IGNORECASE,
 )
 # A unit, or a verb of which the formula is the subject.
 _QUALIFIED = re.compile(r" +(?!(and|or|so|as|which|giving|hence|thus|therefore)\b)[a-z]")

@@ -158,8 +158,8 @@ class Settings:
             e = tree.substitute(e, {name: self.derived[name]})
         pairs = (pair for each in e.find(tree.Add) for pair in itertools.pairwise(each.terms))
         for before, term in pairs:
-            if before.free & self.percentages:
-                continue
+            # What is left without the percentages: a(1 - p) is an amount, and np may be a share.
+            before = tree.substitute(before, dict.fromkeys(self.percentages, Num(0)))
             shares = {name: self.varied[name][0] for name in self.percentages & self.varied.keys()}
             match tree.substitute(term, shares):
                 case tree.Div(_, Num(100, 0)) | tree.Neg(tree.Div(_, Num(100, 0))):

@@ -17,6 +17,7 @@ def rows(*lines):
     "text",
     [
         rows("-3x &> 12", "x &> -4"),
+        "We now solve the inequality: " + rows("-2x &> 6", "x &> -3"),
         "Solve the inequality: " + rows("5 - 2x &> 11", "-2x &> 6", "x &> -3"),
         rows(r"2 - 3x &\ge 14", r"-3x &\ge 12", r"x &\ge -4"),
         rows("& 2x + 3 = 7", r"\Rightarrow & 2x = 4", r"\Rightarrow & x = 8"),
@@ -48,6 +49,8 @@ def test_a_row_that_opens_with_a_minus_has_its_own_sign():
         r"$3x = 100$, so $x = 33$.",
         rows(r"x + 5 &\ge 0", r"x &\le 5"),
         "Solve the inequalities: " + rows("-2x &> 6", "x &> -3"),
+        "For each of the following, solve the inequality: " + rows("-2x &> 6", "2x &> -6"),
+        "In each case solve: " + rows("-2x &> 6", "2x &> -6"),
         rows("2x + 3 &= 7 & 2x - 3 &= 7", "2x &= 4 & 2x &= 10", "x &= 2 & x &= 5"),
         r"$0.03N = 1000 \implies N = 33000$",
         r"Working in thousands, $2x = 10 \implies x = 5000$.",

@@ -59,6 +59,8 @@ vary a: 80;vary p: 5;let b = a - p% ¦ Take {@p@}% off {@a@}. `find b` ¦ 6 ¦ o
 vary a: 40;let b = 2a ¦ Increase {@b@} by 15%. `find b + 15%` ¦ 8 ¦ of the amount
 vary a: 80;vary p: 15% ¦ Increase {@a@} by {@100p@}%. `find a + p` ¦ 8 ¦ of the amount
 vary a: 80;vary p: 15% ¦ Take {@100p@}% off {@a@}. `find a - p` ¦ 8 ¦ of the amount
+vary a: 80;vary p: 15%;let b = a*(1 - p) ¦ Take {@100p@}% off {@a@} twice. `find b - p` ¦ 9 ¦ of the amount
+vary a: 80;vary p: 15% ¦ Take {@100p@}% off {@a@} and add 5%. `find a*(1 - p) + 5%` ¦ 8 ¦ of the amount
 vary a: 4 ¦ Double {@a@}. `find a x 2` ¦ 7 ¦ for times
 vary a: 4;vary b: 3 ¦ Work out {@a@} x {@b@}. `find a x b` ¦ 8 ¦ for times
 vary a: 4;let b = 2 x a ¦ Double {@a@}. `find b` ¦ 5 ¦ for times
@@ -178,6 +180,9 @@ vary a: 80 ¦ Increase {@a@} by 15%. `find a * (1 + 15%)` ¦ 80
 vary a: 80 ¦ Increase {@a@} by 15%. `find a + 15% * a` ¦ 80
 vary a: 80;vary p: 15% ¦ Increase {@a@} by {@100p@}%. `find a + a*p` ¦ 80
 vary a: 80;vary p: 15% ¦ Take {@100p@}% off {@a@}. `find a*(1 - p)` ¦ 80
+vary a: 80;vary p: 15% ¦ Of {@a@} and one more, {@100p@}% win. How many? `find a*p + p` ¦ 80
+vary p: 15% ¦ Add 5% to {@100p@}%. `find p + 5%` ¦ 15
+vary p: 15% ¦ Two have {@100p@}% each. What is left? `find 1 - p - p` ¦ 15
 vary a: 4;vary b: 3 ¦ Multiply ${@a@}x$ by {@b@}. `find a x b` ¦ Multiply
 vary a: 4;vary b: 3 ¦ Multiply {@a@}x by {@b@}. `find a x b` ¦ Multiply
 vary a: 3 ¦ Work out $2[{@a@}+1] - 4[3]$. `find 2[a+1] - 4[3]` ¦ Work out
