@@ -52,6 +52,9 @@ _ONE_PROBLEM = re.compile(
     r"( th(e|is)( following)? (equation|inequality))?[\s:.]*$",
     re.IGNORECASE,
 )
+_SEVERAL = re.compile(
+    r"\b(each|every|both|all|these|(exercise|question|problem|item|part)s)\b", re.IGNORECASE
+)
 # A unit, or a verb of which the formula is the subject.
 _QUALIFIED = re.compile(r" +(?!(and|or|so|as|which|giving|hence|thus|therefore)\b)[a-z]")
 _UNIT = re.compile(r"[A-Za-z]| *([°¢€£]|\\?%|\([a-z]{1,8}\)|[A-Z][A-Za-z]?[.,;])")
@@ -80,6 +83,8 @@ def _by_words(formula: Formula, chain: Chain) -> str:
     if re.search(rf"@[\s,.;]*(and )?({_CONSEQUENCE})[\s,:]*$", before, re.IGNORECASE):
         return "drawn"
     if _ONE_PROBLEM.search(before) and "@" not in before:
+        if _SEVERAL.search(before):
+            return "listed"
         return "next"  # a later row of the one display that is being solved
     opening = chain.lead or re.split(r"(?i)\bsolv(?:e|ing)\b", sentence(formula)[0])[-1]
     if _OPERATION.fullmatch(opening):

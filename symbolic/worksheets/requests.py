@@ -26,7 +26,7 @@ from symbolic.worksheets.readback import SECONDS
 from symbolic.worksheets.solving import Solution
 
 _DEGREES = re.compile(
-    r"(?:°|\d\$?[º˚]|\^\{?\s*(?:\\circ|o)\b|\d\$?[ -]?deg(?:rees?)?\b)"
+    r"(?:°|\d\$?(?:\\text\{)?[º˚]|\^\{?\s*(?:\\circ|o)\b|\d\$?[ -]?deg(?:rees?)?\b)"
     r"(?!(?:[\s${}]|\\[,; ]|\\mathrm|\\text|\\operatorname)*(?:[CF]|Celsius|Fahrenheit)\b)"
 )
 _DEFINITION = re.compile(r"\$(?P<left>(?P<name>[A-Za-z])(?:\(\w+\)|_\d|_\{\d+\}))\s*=[^$]+\$")

@@ -156,20 +156,28 @@ class Settings:
         """The reader refuses 50 + 10%, but cannot see that the a of a + 10% is 50."""
         for name in reversed(self.derived):
             e = tree.substitute(e, {name: self.derived[name]})
-        pairs = (pair for each in e.find(tree.Add) for pair in itertools.pairwise(each.terms))
-        for before, term in pairs:
-            # What is left without the percentages: a(1 - p) is an amount, and np may be a share.
-            before = tree.substitute(before, dict.fromkeys(self.percentages, Num(0)))
-            shares = {name: self.varied[name][0] for name in self.percentages & self.varied.keys()}
+        shares = {name: self.varied[name][0] for name in self.percentages & self.varied.keys()}
+        sums = e.find(tree.Add)
+        for before, term in (pair for s in sums for pair in itertools.combinations(s.terms, 2)):
+            if isinstance(before, tree.Mul) and any(Sym(p) in before.factors for p in term.free):
+                continue  # np + p is (n + 1)p
             match tree.substitute(term, shares):
                 case tree.Div(_, Num(100, 0)) | tree.Neg(tree.Div(_, Num(100, 0))):
                     names = sorted(before.free & self.varied.keys())
                     rows = itertools.product(*(self.varied[name] for name in names))
                     for row in itertools.islice(rows, MAX_COMBINATIONS):
                         values = dict(zip(names, row, strict=True))
-                        if numerals.is_amount(tree.substitute(before, values)):
+                        if self._is_amount(before, values):
                             return True
         return False
+
+    def _is_amount(self, e: Expr, values: dict[str, Expr]) -> bool:
+        """A percentage is none, however large. But a(1 - p) and a/p may be."""
+        number = tree.substitute(e, values)
+        if e.free & self.percentages and not isinstance(e, Sym):
+            value = rational(number)
+            return value is not None and abs(value) > 1
+        return numerals.is_amount(number)
 
     def _is_share(self, name: str) -> bool:
         """As q = 1 - p is, where p is a percentage. But 100p is not."""

@@ -17,6 +17,7 @@ def rows(*lines):
     "text",
     [
         rows("-3x &> 12", "x &> -4"),
+        "Example 2. Solve the inequality: " + rows("-2x &> 6", "x &> -3"),
         "We now solve the inequality: " + rows("-2x &> 6", "x &> -3"),
         "Solve the inequality: " + rows("5 - 2x &> 11", "-2x &> 6", "x &> -3"),
         rows(r"2 - 3x &\ge 14", r"-3x &\ge 12", r"x &\ge -4"),
@@ -50,6 +51,9 @@ def test_a_row_that_opens_with_a_minus_has_its_own_sign():
         rows(r"x + 5 &\ge 0", r"x &\le 5"),
         "Solve the inequalities: " + rows("-2x &> 6", "x &> -3"),
         "For each of the following, solve the inequality: " + rows("-2x &> 6", "2x &> -6"),
+        "For each of the following: Solve the inequality. " + rows("-2x &> 6", "2x &> -6"),
+        "Answer both questions. Solve: " + rows("-2x &> 6", "2x &> -6"),
+        r"\textbf{Exercises.} Solve: " + rows("-2x &> 6", "2x &> -6"),
         "In each case solve: " + rows("-2x &> 6", "2x &> -6"),
         rows("2x + 3 &= 7 & 2x - 3 &= 7", "2x &= 4 & 2x &= 10", "x &= 2 & x &= 5"),
         r"$0.03N = 1000 \implies N = 33000$",

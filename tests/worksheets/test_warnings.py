@@ -58,6 +58,10 @@ vary a: 80 ¦ Increase {@a@} by 15%. `find a + 15%` ¦ 7 ¦ of the amount
 vary a: 80;vary p: 5;let b = a - p% ¦ Take {@p@}% off {@a@}. `find b` ¦ 6 ¦ of the amount
 vary a: 40;let b = 2a ¦ Increase {@b@} by 15%. `find b + 15%` ¦ 8 ¦ of the amount
 vary a: 80;vary p: 15% ¦ Increase {@a@} by {@100p@}%. `find a + p` ¦ 8 ¦ of the amount
+vary a: 80;vary p: 15% ¦ Increase {@a@} by {@100p@}% twice. `find a + a*p + p` ¦ 8 ¦ of the amount
+vary a: 80;vary p: 15% ¦ Add 10% to {@100p@}% of {@a@}. `find a*p + 10%` ¦ 8 ¦ of the amount
+vary a: 80;vary p: 15% ¦ {@100p@}% of it is {@a@}. Add 10% to it. `find a/p + 10%` ¦ 8 ¦ of the amount
+vary a: 80;vary p: 15% ¦ {@100p@}% of it is {@a@}. Take that off it. `find a/p - p` ¦ 8 ¦ of the amount
 vary a: 80;vary p: 15% ¦ Take {@100p@}% off {@a@}. `find a - p` ¦ 8 ¦ of the amount
 vary a: 80;vary p: 15%;let b = a*(1 - p) ¦ Take {@100p@}% off {@a@} twice. `find b - p` ¦ 9 ¦ of the amount
 vary a: 80;vary p: 15% ¦ Take {@100p@}% off {@a@} and add 5%. `find a*(1 - p) + 5%` ¦ 8 ¦ of the amount
@@ -76,6 +80,7 @@ vary a: 2.345 ¦ It is {@a to 1 places@} m. Double it. `find 2a` ¦ 7 ¦ is roun
 vary a: 1.500, 2.500 ¦ It costs {@a@} €. Add 500. `find a + 500` ¦ 4 ¦ thousands
 vary a: 30 ¦ A 5 m ladder makes a {@a@}-degree angle. How high is it? `find 5 sin(a)` ¦ 7 ¦ radians
 vary a: 30 ¦ A 5 m ladder makes {@a@}º. How high is it? `find 5 sin(a)` ¦ 7 ¦ radians
+vary a: 30 ¦ Find $\cos {@a@}º$. `find cos(a)` ¦ 7 ¦ radians
 vary a: 30 ¦ At {@a@}° it is {@5 sin(a) to 2 places@} m high. Double the angle. `find 2a` ¦ 7 ¦ radians
 vary a: 3 ¦ Give angles in degrees.⏎⏎1. It rises {@a@} in 4. What is twice its angle? `find 2 atan(a/4)` ¦ 9 ¦ radians
 vary a: 3 ¦ It is ${@a@}\,\frac{1}{2}\text{ m}$. Double it. `find 2a + 1` ¦ 7 ¦ mixed number
