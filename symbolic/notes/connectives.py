@@ -2,7 +2,7 @@
 
 import re
 
-from symbolic.notes.chains import Chain
+from symbolic.notes.chains import Chain, chains
 from symbolic.notes.cues import sentence
 from symbolic.notes.formulas import Formula
 
@@ -55,6 +55,7 @@ _ONE_PROBLEM = re.compile(
 _SEVERAL = re.compile(
     r"\b(each|every|both|all|these|(exercise|question|problem|item|part)s)\b", re.IGNORECASE
 )
+_LETTER = re.compile(r"([A-Za-z]|\\(?!pi\b)[a-z]+)(_\w|_\{\w+\})?")
 # A unit, or a verb of which the formula is the subject.
 _QUALIFIED = re.compile(r" +(?!(and|or|so|as|which|giving|hence|thus|therefore)\b)[a-z]")
 _UNIT = re.compile(r"[A-Za-z]| *([°¢€£]|\\?%|\([a-z]{1,8}\)|[A-Z][A-Za-z]?[.,;])")
@@ -74,6 +75,22 @@ def link_to_last(formula: Formula, chain: Chain, is_adjacent: bool) -> str:
     return "drawn" if chain.is_drawn else "row" if chain.opens_row else link
 
 
+def _is_worked_out(formula: Formula) -> bool:
+    """A solution gets its letter alone, or the text goes on from it. A list of exercises does neither."""
+    sides = (side.text() for chain in chains(formula.tokens) for side in chain.sides)
+    goes_on = re.match(rf"[\s,.]*(and )?({_CONSEQUENCE})\b", formula.after, re.IGNORECASE)
+    return bool(goes_on) or any(_LETTER.fullmatch(side) for side in sides)
+
+
+def _is_lone_step(formula: Formula) -> bool:
+    """Two rows, with no earlier words or heading that may set them as exercises."""
+    is_pair = sum(bool(chain.signs) for chain in chains(formula.tokens)) == 2
+    words = re.findall(r"\w+", formula.before.lower().rpartition("solve")[0])
+    titles = re.findall(r"\w+", formula.titles)  # a heading may run on into the paragraph
+    is_bare = all(word in titles or re.fullmatch(_JOINING, word) for word in words)
+    return is_pair and is_bare and not _SEVERAL.search(formula.titles)
+
+
 def _by_words(formula: Formula, chain: Chain) -> str:
     if _QUALIFIED.match(formula.after) or formula.after.startswith("?"):
         return "listed"
@@ -83,7 +100,9 @@ def _by_words(formula: Formula, chain: Chain) -> str:
     if re.search(rf"@[\s,.;]*(and )?({_CONSEQUENCE})[\s,:]*$", before, re.IGNORECASE):
         return "drawn"
     if _ONE_PROBLEM.search(before) and "@" not in before:
-        if _SEVERAL.search(before):
+        if _SEVERAL.search(before) or not (
+            chain.is_drawn or _is_worked_out(formula) or _is_lone_step(formula)
+        ):
             return "listed"
         return "next"  # a later row of the one display that is being solved
     opening = chain.lead or re.split(r"(?i)\bsolv(?:e|ing)\b", sentence(formula)[0])[-1]

@@ -35,6 +35,19 @@ def test_only_the_last_step_is_a_mistake(text):
     assert last == "refuted" and "refuted" not in before
 
 
+@pytest.mark.parametrize(
+    "working",
+    [
+        rows("2x + 3 &= 7", "2x &= 10", "x &= 5"),
+        rows("2x + 3 &= 7", "2x &= 10") + " Hence $x = 5$.",
+        rows("2x + 3 &= 7", r"\implies 2x &= 10"),
+        rows(r"2\theta + 3 &= 7", r"2\theta &= 10", r"\theta &= 5"),
+    ],
+)
+def test_rows_after_solve_are_steps_if_they_are_worked_out(working):
+    assert statuses("Solve: " + working)[1] == "refuted"
+
+
 def test_a_row_that_opens_with_a_minus_has_its_own_sign():
     assert statuses(rows("2 - 3x &> 14", "-3x &> 12", "x &< -4")) == ["skipped", "proved", "proved"]
 
@@ -54,6 +67,11 @@ def test_a_row_that_opens_with_a_minus_has_its_own_sign():
         "For each of the following: Solve the inequality. " + rows("-2x &> 6", "2x &> -6"),
         "Answer both questions. Solve: " + rows("-2x &> 6", "2x &> -6"),
         r"\textbf{Exercises.} Solve: " + rows("-2x &> 6", "2x &> -6"),
+        "\\section*{Exercises}\n\nSolve:" + rows("-3x &> 12", "3x &> -12"),
+        "Homework for Monday. Solve:" + rows("2x + 3 &= 7", "2x &= 10", "5x - 1 &= 9"),
+        "Warm-up. Solve" + rows("-2x &< 8", "2x &< -8", r"x/2 &\ge 3"),
+        "Quiz 3. Solve the inequality:" + rows(r"-4x &\ge 20 \tag{a}", r"4x &\ge -20 \tag{b}"),
+        "Solve:" + rows("2x + 3 &= 7", "2x &= 10", "5x - 1 &= 9"),
         "In each case solve: " + rows("-2x &> 6", "2x &> -6"),
         rows("2x + 3 &= 7 & 2x - 3 &= 7", "2x &= 4 & 2x &= 10", "x &= 2 & x &= 5"),
         r"$0.03N = 1000 \implies N = 33000$",
