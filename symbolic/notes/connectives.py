@@ -3,8 +3,10 @@
 import re
 
 from symbolic.notes.chains import Chain, chains
+from symbolic.notes.cleaning import cleaned
 from symbolic.notes.cues import sentence
 from symbolic.notes.formulas import Formula
+from symbolic.notes.gaps import without_step_rows
 
 _CONSEQUENCE = r"so( that)?|hence|therefore|thus|which gives|giving|\\?(implies|iff|(Left|Long)?[Rr]ightarrow)|[⇒⟹⟺⇔]"
 _STEP = re.compile(
@@ -55,6 +57,8 @@ _ONE_PROBLEM = re.compile(
 _SEVERAL = re.compile(
     r"\b(each|every|both|all|these|(exercise|question|problem|item|part)s)\b", re.IGNORECASE
 )
+_TASK = re.compile(r"\b(solve for|find) @[\s:.]*$", re.IGNORECASE)
+_SET_WORK = re.compile(r"\b(exercise|question|problem|homework|practice|quiz|worksheet)")
 _LETTER = re.compile(r"([A-Za-z]|\\(?!pi\b)[a-z]+)(_\w|_\{\w+\})?")
 # A unit, or a verb of which the formula is the subject.
 _QUALIFIED = re.compile(r" +(?!(and|or|so|as|which|giving|hence|thus|therefore)\b)[a-z]")
@@ -70,25 +74,33 @@ def link_to_last(formula: Formula, chain: Chain, is_adjacent: bool) -> str:
     link = _by_words(formula, chain)
     if link == "drawn" and chain.opens_row and not chain.lead:
         link = "next"  # the "so" before a display leads only to its first row
+    is_bare_row = chain.opens_row and not (chain.lead or chain.is_drawn)
+    if is_bare_row and _may_be_exercises(formula):
+        return "listed"
     if link != "next" or not is_adjacent or chain.lead:
         return link
     return "drawn" if chain.is_drawn else "row" if chain.opens_row else link
 
 
+def _is_answer(chain: Chain) -> bool:
+    """A letter stands alone, as in x = 5, and is on no other side, as it is in x = 3x - 8."""
+    letters = [side for side in chain.sides if _LETTER.fullmatch(side.text())]
+    spelling = [token.text for side in chain.sides for token in side.solid()]
+    return bool(chain.signs) and any(spelling.count(x.solid()[0].text) == 1 for x in letters)
+
+
 def _is_worked_out(formula: Formula) -> bool:
-    """A solution gets its letter alone, or the text goes on from it. A list of exercises does neither."""
-    sides = (side.text() for chain in chains(formula.tokens) for side in chain.sides)
-    goes_on = re.match(rf"[\s,.]*(and )?({_CONSEQUENCE})\b", formula.after, re.IGNORECASE)
-    return bool(goes_on) or any(_LETTER.fullmatch(side) for side in sides)
+    """Unlike a list of exercises, it names a step, reaches an answer or leads to a formula."""
+    goes_on = re.match(rf"[\s,.]*(and )?({_CONSEQUENCE})[\s,:]*@", formula.after, re.IGNORECASE)
+    tokens = cleaned(formula.tokens)
+    names_step = len(without_step_rows(tokens)) < len(tokens)
+    return bool(goes_on) or names_step or any(map(_is_answer, chains(formula.tokens)))
 
 
-def _is_lone_step(formula: Formula) -> bool:
-    """Two rows, with no earlier words or heading that may set them as exercises."""
-    is_pair = sum(bool(chain.signs) for chain in chains(formula.tokens)) == 2
-    words = re.findall(r"\w+", formula.before.lower().rpartition("solve")[0])
-    titles = re.findall(r"\w+", formula.titles)  # a heading may run on into the paragraph
-    is_bare = all(word in titles or re.fullmatch(_JOINING, word) for word in words)
-    return is_pair and is_bare and not _SEVERAL.search(formula.titles)
+def _may_be_exercises(formula: Formula) -> bool:
+    """Its rows are not worked out, and a task or a heading may set each of them."""
+    is_task = _TASK.search(formula.before) or _ONE_PROBLEM.search(formula.before)
+    return bool(is_task or _SET_WORK.search(formula.titles)) and not _is_worked_out(formula)
 
 
 def _by_words(formula: Formula, chain: Chain) -> str:
@@ -100,9 +112,7 @@ def _by_words(formula: Formula, chain: Chain) -> str:
     if re.search(rf"@[\s,.;]*(and )?({_CONSEQUENCE})[\s,:]*$", before, re.IGNORECASE):
         return "drawn"
     if _ONE_PROBLEM.search(before) and "@" not in before:
-        if _SEVERAL.search(before) or not (
-            chain.is_drawn or _is_worked_out(formula) or _is_lone_step(formula)
-        ):
+        if _SEVERAL.search(before):
             return "listed"
         return "next"  # a later row of the one display that is being solved
     opening = chain.lead or re.split(r"(?i)\bsolv(?:e|ing)\b", sentence(formula)[0])[-1]
