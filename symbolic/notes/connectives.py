@@ -97,10 +97,20 @@ def _is_worked_out(formula: Formula) -> bool:
     return bool(goes_on) or names_step or any(map(_is_answer, chains(formula.tokens)))
 
 
+def _is_lone_step(formula: Formula) -> bool:
+    """Two equations, with no words before their task that may set them as exercises."""
+    signs = [sign.text for chain in chains(formula.tokens) for sign in chain.signs]
+    words = re.findall(r"\w+", re.split(r"\b(?:solve|find)\b", formula.before.lower())[0])
+    titles = re.findall(r"\w+", formula.titles)  # a heading may run on into the paragraph
+    is_bare = all(word in titles or re.fullmatch(_JOINING, word) for word in words)
+    return signs == ["=", "="] and is_bare
+
+
 def _may_be_exercises(formula: Formula) -> bool:
     """Its rows are not worked out, and a task or a heading may set each of them."""
     is_task = _TASK.search(formula.before) or _ONE_PROBLEM.search(formula.before)
-    return bool(is_task or _SET_WORK.search(formula.titles)) and not _is_worked_out(formula)
+    is_set = _SET_WORK.search(formula.titles) or (is_task and not _is_lone_step(formula))
+    return bool(is_set) and not _is_worked_out(formula)
 
 
 def _by_words(formula: Formula, chain: Chain) -> str:

@@ -17,6 +17,8 @@ def rows(*lines):
     "text",
     [
         rows("-3x &> 12", "x &> -4"),
+        "Solve" + rows("2x + 3 &= 7", "2x &= 10"),
+        "We solve for $x$:" + rows("3(x + 2) &= 12", "3x + 2 &= 12"),
         "Example 2. Solve the inequality: " + rows("-2x &> 6", "x &> -3"),
         "We now solve the inequality: " + rows("-2x &> 6", "x &> -3"),
         "Solve the inequality: " + rows("5 - 2x &> 11", "-2x &> 6", "x &> -3"),
@@ -78,6 +80,8 @@ def test_a_row_that_opens_with_a_minus_has_its_own_sign():
         "\\section*{Quiz 3}\nSolve:" + rows("-3x &> 12", "3x &> -12"),
         "Try these at home.\n\nSolve:" + rows("-2x &< 8", "2x &< -8"),
         r"\begin{exercise}Solve:" + rows("-2x &< 8", "2x &< -8") + r"\end{exercise}",
+        "\\section*{Homework}\nSolve:" + rows("2x + 3 &= 7", "2x &= 10"),
+        "Warm-up. Solve:" + rows("2x + 3 &= 7", "2x &= 10"),
         "Find $x$:" + rows("2x + 3 &= 7", "2x &= 10", "5x - 1 &= 9"),
         "Solve for $x$:" + rows("2x + 3 &= 7", "2x &= 10", "5x - 1 &= 9"),
         "\\section*{Exercises}\n" + rows("-2x &> 6", "2x &> -6", "x + 1 &< 4"),
