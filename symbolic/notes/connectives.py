@@ -58,7 +58,9 @@ _SEVERAL = re.compile(
     r"\b(each|every|both|all|these|(exercise|question|problem|item|part)s)\b", re.IGNORECASE
 )
 _TASK = re.compile(r"\b(solve for|find) @[\s:.]*$", re.IGNORECASE)
-_SET_WORK = re.compile(r"\b(exercise|question|problem|homework|practice|quiz|worksheet)")
+_SET_WORK = re.compile(
+    r"\b(exercise|question|problem|homework|practice|quiz|(work)?sheet|assignment|(test|exam)s?\b)"
+)
 _LETTER = re.compile(r"([A-Za-z]|\\(?!pi\b)[a-z]+)(_\w|_\{\w+\})?")
 # A unit, or a verb of which the formula is the subject.
 _QUALIFIED = re.compile(r" +(?!(and|or|so|as|which|giving|hence|thus|therefore)\b)[a-z]")
@@ -98,7 +100,9 @@ def _is_worked_out(formula: Formula) -> bool:
 
 
 def _is_lone_step(formula: Formula) -> bool:
-    """Two equations, with no words before their task that may set them as exercises."""
+    """Two equations, with no labels, and no words or question that may set them as exercises."""
+    if any(token.text == "\\tag" for token in formula.tokens) or "?" in formula.after:
+        return False
     signs = [sign.text for chain in chains(formula.tokens) for sign in chain.signs]
     words = re.findall(r"\w+", re.split(r"\b(?:solve|find)\b", formula.before.lower())[0])
     titles = re.findall(r"\w+", formula.titles)  # a heading may run on into the paragraph
