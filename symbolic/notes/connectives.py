@@ -59,7 +59,7 @@ _SEVERAL = re.compile(
 )
 _TASK = re.compile(r"\b(solve for|find) @[\s:.]*$", re.IGNORECASE)
 _SET_WORK = re.compile(
-    r"\b(exercise|question|problem|homework|practice|quiz|(work)?sheet|assignment|(test|exam)s?\b)"
+    r"\b(exercise|question|problem|homework|practice|quiz|(work)?sheet|assignment)"
 )
 _LETTER = re.compile(r"([A-Za-z]|\\(?!pi\b)[a-z]+)(_\w|_\{\w+\})?")
 # A unit, or a verb of which the formula is the subject.
@@ -113,8 +113,8 @@ def _is_lone_step(formula: Formula) -> bool:
 def _may_be_exercises(formula: Formula) -> bool:
     """Its rows are not worked out, and a task or a heading may set each of them."""
     is_task = _TASK.search(formula.before) or _ONE_PROBLEM.search(formula.before)
-    is_set = _SET_WORK.search(formula.titles) or (is_task and not _is_lone_step(formula))
-    return bool(is_set) and not _is_worked_out(formula)
+    is_set = formula.may_be_task or _SET_WORK.search(formula.titles)
+    return bool(is_set or (is_task and not _is_lone_step(formula))) and not _is_worked_out(formula)
 
 
 def _by_words(formula: Formula, chain: Chain) -> str:

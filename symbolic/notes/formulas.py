@@ -74,6 +74,7 @@ class Formula:
     previous: str = ""  # the formulas on each side, where only space stands between
     following: str = ""
     titles: str = ""  # the headings that it stands under, in lower case
+    may_be_task: bool = False  # its environment may be an exercise
 
 
 def _rounding_number(before: str, body: list[Token], after: list[Token]) -> str:
@@ -236,6 +237,7 @@ class Scanner:
                         in_item,
                         where.panel,
                         titles=where.titles,
+                        may_be_task=where.may_be_task,
                     )
                 )
                 if touching:

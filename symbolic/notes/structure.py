@@ -31,7 +31,7 @@ _OPEN = re.compile(
     r"document|frame|block|center|flush\w+|figure\*?|table\*?|minipage|columns?|defi?n?|definition|notation|multicols"
 )
 _PANELS = re.compile(r"frame|defi?n?|definition")
-_TASKS = re.compile(r"(exercise|problem|question|homework)s?\*?", re.IGNORECASE)
+_WORKED = re.compile(r"c?proof|sol|ans|example|worked", re.IGNORECASE)
 _ANSWERS = re.compile(r"c?proof|sol(ution|n)?|answer", re.IGNORECASE)
 ASKS = re.compile(
     r"\b(?:(what.s|what is) wrong|(find|spot|identify|explain|correct) the (flaw|error|mistake|slip)|true or false"
@@ -81,11 +81,13 @@ class Structure:
 
     @property
     def titles(self) -> str:
-        """An exercise environment prints its name as one, which does not head its solution."""
-        is_answer = any(_ANSWERS.fullmatch(each.name) for each in self.levels)
-        printed = (each.name for each in self.levels if _TASKS.fullmatch(each.name))
-        typed = (each.title for each in self.levels if each.title)
-        return ". ".join((*typed, *(() if is_answer else printed))).lower()
+        return ". ".join(each.title for each in self.levels if each.title).lower()
+
+    @property
+    def may_be_task(self) -> bool:
+        """Any environment may be an exercise, unless it is known to hold working or only to lay out."""
+        names = [each.name for each in self.levels if not each.name.startswith("\\")]
+        return not any(map(_WORKED.match, names)) and not all(map(_OPEN.fullmatch, names))
 
     @property
     def doubt(self) -> str:
