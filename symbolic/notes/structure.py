@@ -31,7 +31,7 @@ _OPEN = re.compile(
     r"document|frame|block|center|flush\w+|figure\*?|table\*?|minipage|columns?|defi?n?|definition|notation|multicols"
 )
 _PANELS = re.compile(r"frame|defi?n?|definition")
-_WORKED = re.compile(r"c?proof|sol|ans|example|worked", re.IGNORECASE)
+_WORKED = re.compile(r"(c?proof|soln?|\w*solution\w*|answer|example|eg)\*?", re.IGNORECASE)
 _ANSWERS = re.compile(r"c?proof|sol(ution|n)?|answer", re.IGNORECASE)
 ASKS = re.compile(
     r"\b(?:(what.s|what is) wrong|(find|spot|identify|explain|correct) the (flaw|error|mistake|slip)|true or false"
@@ -86,8 +86,9 @@ class Structure:
     @property
     def may_be_task(self) -> bool:
         """Any environment may be an exercise, unless it is known to hold working or only to lay out."""
-        names = [each.name for each in self.levels if not each.name.startswith("\\")]
-        return not any(map(_WORKED.match, names)) and not all(map(_OPEN.fullmatch, names))
+        names = (each.name for each in reversed(self.levels) if not each.name.startswith("\\"))
+        innermost = next((name for name in names if not _OPEN.fullmatch(name)), "")
+        return bool(innermost) and not _WORKED.fullmatch(innermost)
 
     @property
     def doubt(self) -> str:
