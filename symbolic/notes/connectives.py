@@ -60,9 +60,9 @@ _SEVERAL = re.compile(
 )
 _TASK = re.compile(r"\b(solve for|find) @[\s:.]*$", re.IGNORECASE)
 _SET_WORK = re.compile(
-    r"\b(exercise|question|problem|homework|practice|quiz|(work)?sheet|assignment|(test|exam)s?\b)"
+    r"\b(exercise|question|problem|homework|practice|quiz|(work)?sheet|assignment|midterm|(test|exam)s?\b)"
 )
-_SOLUTION = re.compile(r"\bSolution[\s*_]*[.:][\s*_]*(We have[\s:]*)?$")
+_SOLUTION = re.compile(r"^\W*(Solve @\W*)?Solution[\s*_]*[.:][\s*_]*(We have[\s:]*)?$")
 _LETTER = re.compile(r"([A-Za-z]|\\(?!pi\b)[a-z]+)(_\w|_\{\w+\})?")
 # A unit, or a verb of which the formula is the subject.
 _QUALIFIED = re.compile(r" +(?!(and|or|so|as|which|giving|hence|thus|therefore)\b)[a-z]")
@@ -76,7 +76,7 @@ def link_to_last(formula: Formula, chain: Chain, is_adjacent: bool) -> str:
     "row" on a display's next row; "next" if it reads as the next step; and otherwise "listed".
     """
     if chain.opens_row and _SOLUTION.search(formula.before):
-        formula = replace(formula, before="")  # the words before the label are the problem's
+        formula = replace(formula, before="")  # the label only says that working follows
     link = _by_words(formula, chain)
     if link == "drawn" and chain.opens_row and not chain.lead:
         link = "next"  # the "so" before a display leads only to its first row

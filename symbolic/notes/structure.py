@@ -31,7 +31,7 @@ _OPEN = re.compile(
     r"document|frame|block|center|flush\w+|figure\*?|table\*?|minipage|columns?|defi?n?|definition|notation|multicols"
 )
 _PANELS = re.compile(r"frame|defi?n?|definition")
-_WORKED = re.compile(r"(c?proof|soln?|\w*solution\w*|answer|example|eg)\*?", re.IGNORECASE)
+_WORKED = re.compile(r"(c?proof|soln?|solution\w*|answer|example|eg)\*?", re.IGNORECASE)
 _ANSWERS = re.compile(r"c?proof|sol(ution|n)?|answer", re.IGNORECASE)
 ASKS = re.compile(
     r"\b(?:(what.s|what is) wrong|(find|spot|identify|explain|correct) the (flaw|error|mistake|slip)|true or false"
