@@ -102,8 +102,8 @@ def _typed(text: str, assumed: Assumptions) -> Typed:
         e = solution_sets.without_infinities(e)
     if "%" in plain:
         e = _as_decimals(e)
-    line = Typed(e, goes_on, bool(count) or has_precision, bool(lets))
-    return line._replace(is_estimate=is_estimate, is_test=bool(CHECK.match(text)))
+    is_approximate, is_test = bool(count) or has_precision, bool(CHECK.match(text))
+    return Typed(e, goes_on, is_approximate, bool(lets), is_estimate=is_estimate, is_test=is_test)
 
 
 def _as_decimals(e: Expr) -> Expr:

@@ -38,9 +38,7 @@ class Earlier(NamedTuple):
     start: Rel | None = None  # the first equation in the same letters, which this one came from
     # The values that the text gives as all its roots: x^2 = 9 does not imply x = 3. None asks for no more.
     roots: tuple[Expr, ...] | None = None
-    link: str = (
-        ""  # how the text goes from it to the relation in hand: see `connectives.link_to_last`
-    )
+    link: str = ""  # how the text goes from it to the relation in hand: see `link_to_last`
     ranges: frozenset[Rel] = frozenset()  # those that it was stated under
     defined: frozenset[Premise] = frozenset()  # the functions that were written out in it
     chain: int = -1

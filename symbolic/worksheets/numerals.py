@@ -122,47 +122,46 @@ def _lost_signs(printed: list[Node]) -> Iterator[Doubt]:
             yield line_of(node), cause
 
 
-def _pairs(printed: list[Node], settings: Settings, tried: list[Values]) -> Iterator[Doubt]:
-    """$4$ ${@a@}$ may be a product, a sum or a list. Three in a row are a list."""
+def _side_by_side(printed: list[Node], *kinds: str) -> Iterator[list[Node]]:
+    """Each two of these kinds with only blanks between them. Three in a row are a list."""
     for inline in found(printed, "inline"):
         seen = (x for x in inline.children if x.type != "text" or x.content.strip())
-        for kind, group in groupby(seen, lambda x: x.type):
-            row = list(group)
-            if kind != "math_inline" or len(row) != 2:
-                continue
-            first, slot = VALUE.sub("1", row[0].content), VALUE.fullmatch(row[1].content)
-            if not first.isdecimal() or not slot:
-                continue
-            is_apart = row[0].next_sibling is not row[1]  # otherwise -2 is bracketed
-            shown = (settings.shown(slot[1], values) for values in tried)
-            if any(isinstance(e, Div) or (is_apart and isinstance(e, Neg)) for e in shown):
-                cause = "these two numbers print side by side: put a sign or a comma between them"
-                yield line_of(row[1]), cause
+        for is_row, group in groupby(seen, lambda x: x.type in kinds):
+            if is_row and len(row := list(group)) == 2:
+                yield row
+
+
+def _pairs(printed: list[Node], settings: Settings, tried: list[Values]) -> Iterator[Doubt]:
+    """$4$ ${@a@}$ may be a product, a sum or a list."""
+    for row in _side_by_side(printed, "math_inline"):
+        first, slot = VALUE.sub("1", row[0].content), VALUE.fullmatch(row[1].content)
+        if not first.isdecimal() or not slot:
+            continue
+        is_apart = row[0].next_sibling is not row[1]  # otherwise -2 is bracketed
+        shown = (settings.shown(slot[1], values) for values in tried)
+        if any(isinstance(e, Div) or (is_apart and isinstance(e, Neg)) for e in shown):
+            cause = "these two numbers print side by side: put a sign or a comma between them"
+            yield line_of(row[1]), cause
 
 
 def _loose_sums(printed: list[Node], settings: Settings, tried: list[Values]) -> Iterator[Doubt]:
     """$2x$ ${@x + a@}$ prints as 2x x + 3. It may be a list, so it gets no brackets."""
-    for inline in found(printed, "inline"):
-        seen = (x for x in inline.children if x.type != "text" or x.content.strip())
-        for is_row, group in groupby(seen, lambda x: x.type in ("math_inline", "value")):
-            row = list(group)
-            if not is_row or len(row) != 2 or row[0].next_sibling is row[1]:
-                continue
-            first, second = (x.content if is_formula(x) else f"{{@{x.content}@}}" for x in row)
-            left, right = (VALUE.sub("□", x).strip() for x in (first, second))
-            if not _FACTORS.fullmatch(f"{left}\n{right}") or _RELATION.search(left + right):
-                continue
-            facing = [
-                (x[1], "", f" {right}") for x in VALUE.finditer(first) if x.end() == len(first)
-            ]
-            facing += [(x[1], f"{left} ", "") for x in VALUE.finditer(second) if x.start() == 0]
-            for (inside, before, after), values in product(facing, tried):
-                e = settings.shown(inside, values)
-                is_whole = is_torn(before, e, after) or is_joined(before, e, after)
-                if isinstance(e, Add) and not is_whole:
-                    cause = "a sum prints beside another formula: put brackets round it, or a comma between them"
-                    yield line_of(row[1]), cause
-                    break
+    for row in _side_by_side(printed, "math_inline", "value"):
+        if row[0].next_sibling is row[1]:
+            continue
+        first, second = (x.content if is_formula(x) else f"{{@{x.content}@}}" for x in row)
+        left, right = (VALUE.sub("□", x).strip() for x in (first, second))
+        if not _FACTORS.fullmatch(f"{left}\n{right}") or _RELATION.search(left + right):
+            continue
+        facing = [(x[1], "", f" {right}") for x in VALUE.finditer(first) if x.end() == len(first)]
+        facing += [(x[1], f"{left} ", "") for x in VALUE.finditer(second) if x.start() == 0]
+        for (inside, before, after), values in product(facing, tried):
+            e = settings.shown(inside, values)
+            is_whole = is_torn(before, e, after) or is_joined(before, e, after)
+            if isinstance(e, Add) and not is_whole:
+                cause = "a sum prints beside another formula: put brackets round it, or a comma between them"
+                yield line_of(row[1]), cause
+                break
 
 
 def doubts(

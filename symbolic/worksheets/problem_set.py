@@ -211,7 +211,8 @@ class _Setter:
         (asked, given), typed = problem, (lead, body)
         known = given | assumptions(solution.domain)
         lead, body = with_formulas(lead, given.scope), with_formulas(body, given.scope)
-        for each in (typed, (lead, body))[: 1 + (typed != (lead, body))]:
+        is_reread = typed != (lead, body)
+        for each in [typed, (lead, body)] if is_reread else [typed]:
             if (other := readback.other_in_words(*each, asked, solution.answer, known)) is not None:
                 doubt = f"the paper seems to ask about {written(other)}, but the key is for {written(asked)}"
                 self._doubt("formula", line, doubt, place)
@@ -219,7 +220,7 @@ class _Setter:
                 self._doubt("request", line, doubt, place)
         if self._is_doubted(line):
             return
-        if typed != (lead, body) and (cause := _disagreement(lead, body, problem, solution)):
+        if is_reread and (cause := _disagreement(lead, body, problem, solution)):
             self._doubt("formula", line, cause, place)
         for doubt in requests.other_equation(lead, body, asked, known):
             self._doubt("formula", line, doubt, place)
